@@ -1,0 +1,58 @@
+import * as z from "zod";
+import { messageOf } from "./errors.ts";
+import { type AnyTool, defineTool } from "./tool.ts";
+import type { AnyToolset, Check, Resource } from "./toolset.ts";
+
+/** The tools that a toolset has with these settings, whether or not they have anything to work on. */
+export function toolsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
+  return toolset.offer?.(settings) ?? toolset.tools;
+}
+
+/** Everything that a toolset's sandbox can run. Resources and checks are dressed as tools, to take the same path. */
+export function jobsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
+  const resources = toolset.resources?.(settings) ?? [];
+  return [
+    ...toolsOf(toolset, settings),
+    ...toolset.commands ?? [],
+    ...resources.flatMap((resource) => [readJob(resource), namesJob(resource)]),
+    checkJob(toolset),
+  ];
+}
+
+/** Reads a resource. */
+export function readJob(resource: Resource<unknown>): AnyTool {
+  return { ...resource.tool, name: resource.uri };
+}
+
+/** Lists the names in a family of resources. */
+export function namesJob(resource: Resource<unknown>): AnyTool {
+  return defineTool({
+    name: `list ${resource.uri}`,
+    description: resource.description,
+    effect: "reads",
+    input: { typed: z.string() },
+    run: async ({ typed }, context) => ({ names: await resource.names?.(typed, context) ?? [] }),
+    render: () => "",
+  });
+}
+
+/** Runs a toolset's checks for `toolbox doctor`. */
+export function checkJob(toolset: AnyToolset): AnyTool {
+  return defineTool({
+    name: `check ${toolset.name}`,
+    description: toolset.summary,
+    effect: "reads",
+    input: {},
+    run: async (_input, context) => ({ checks: await toolset.check?.(context) ?? [] }),
+    render: () => "",
+  });
+}
+
+/** A check that passes with the text that `attempt` returns, and fails with the message that it throws. */
+export async function checkThat(name: string, attempt: () => string | Promise<string>): Promise<Check> {
+  try {
+    return { name, status: "ok", detail: await attempt() };
+  } catch (error) {
+    return { name, status: "failed", detail: messageOf(error) };
+  }
+}

@@ -1,0 +1,32 @@
+/** What the flags of every command say. */
+export interface Options {
+  config: string[];
+  userConfig: boolean;
+  toolsets?: string[];
+  write: string[];
+  root: string[];
+  defaultRoots: boolean;
+  notes: string[];
+  workflows: string[];
+  project?: string;
+  timeout?: number;
+  maxOutputChars?: number;
+  json: boolean;
+}
+
+/** Who is calling, and through what. */
+export interface Caller {
+  face: "cli" | "stdio" | "http";
+  /** The token of a caller over HTTP. `id` names a cache that no other token shares. */
+  token?: { name: string; id: string; toolsets?: string[]; readOnly: boolean };
+}
+
+/** Names that no tool may take, being commands. */
+export const RESERVED_TOOLS: string[] = "serve tools permissions doctor install token audit context completion help"
+  .split(" ");
+
+/** Names that no argument may take, being flags of every command. */
+export const RESERVED_ARGUMENTS: string[] = [
+  ...["config", "user_config", "no_user_config", "toolsets", "write", "root", "default_roots", "no_default_roots"],
+  ...["notes", "workflows", "project", "timeout", "max_output_chars", "json", "input", "check", "help", "version"],
+];
