@@ -1,0 +1,134 @@
+import { dirname, join, resolve } from "node:path";
+import { ToolError } from "../errors.ts";
+import { pathRoleOf, schemaOf } from "../schema.ts";
+import type { AnyTool, FileInfo, Published, ReadOptions } from "../tool.ts";
+import { removeQuietly, sweepLeftovers, temporaryPath } from "./leftovers.ts";
+import { Outputs } from "./outputs.ts";
+import { absolutePath, fileError, isInside, realPath } from "./paths.ts";
+import { admit, type PathPolicy } from "./policy.ts";
+import { type Admitted, readFile, requireKind, statFile } from "./reading.ts";
+
+/** What decides the files of a call. `typed` means that a person typed its paths, so they need no root. */
+export interface FileAccess {
+  policy: PathPolicy;
+  typed: boolean;
+  /** Where relative paths start; the working folder by default. */
+  base?: string;
+  served: string[];
+  cache: string;
+}
+
+/** The files of one call. The tool gets these and no others, and only through the host. */
+export class CallFiles {
+  /** The arguments, with their paths made absolute. */
+  readonly input: Record<string, unknown>;
+  /** The folders that the tool will walk by itself. */
+  readonly folders: string[] = [];
+  readonly outputs: Outputs | undefined;
+  #inputs = new Map<string, string>();
+  #scratch: Promise<string> | undefined;
+
+  /** Checks every path argument. */
+  constructor(private tool: AnyTool, input: Record<string, unknown>, private access: FileAccess) {
+    this.input = { ...input };
+    const policy = access.typed ? { ...access.policy, roots: ["/"] } : access.policy;
+    const { properties } = schemaOf(tool.input);
+    for (const [name, schema] of Object.entries(properties)) {
+      const kind = pathRoleOf(schema)?.kind;
+      const value = input[name] as string | string[] | undefined;
+      if (!kind || value === undefined) continue;
+      const take = (typed: string): string => {
+        const path = absolutePath(typed, access.base);
+        return kind === "output" ? path : this.#takeInput({ path, real: admit(path, "read", policy) }, kind);
+      };
+      this.input[name] = Array.isArray(value) ? value.map(take) : take(value);
+    }
+    if (tool.effect !== "makes_file") return;
+    const [first] = this.#inputs.keys();
+    const { output, overwrite } = this.input as { output?: string; overwrite?: boolean };
+    const beside = properties.output?.path?.beside;
+    this.outputs = new Outputs({ output, overwrite: overwrite === true, input: first, beside }, policy);
+  }
+
+  #takeInput(file: Admitted, kind: "file" | "folder" | "any"): string {
+    if (kind === "any") statFile(file);
+    else requireKind(file, kind);
+    const path = kind === "folder" ? file.real : file.path;
+    if (kind === "folder") this.folders.push(path);
+    this.#inputs.set(path, file.real);
+    return path;
+  }
+
+  /** The real path of one of the call's files. */
+  locate(path: string): Admitted {
+    const real = this.#inputs.get(path);
+    if (real && realPath(real) === real) return { path, real };
+    const served = this.access.served.filter((place) => isInside(resolve(path), place));
+    if (served.length === 0) throw notGiven(path);
+    const policy = { ...this.access.policy, roots: served.map(realPath), readRoots: [] };
+    return { path, real: admit(resolve(path), "read", policy) };
+  }
+
+  read(path: string, options?: ReadOptions): Promise<Uint8Array> {
+    return readFile(this.locate(path), options);
+  }
+
+  readLinked(link: string, options?: ReadOptions): Promise<Uint8Array> {
+    if (!this.tool.linksFiles) throw notGiven(link);
+    const { policy, typed, base } = this.access;
+    const path = absolutePath(link, base);
+    const beside = typed ? [...this.#inputs.keys()].map((input) => realPath(dirname(input))) : [];
+    const real = admit(path, "read", { ...policy, readRoots: [...policy.readRoots, ...beside] });
+    return readFile({ path, real }, options);
+  }
+
+  stat(path: string): FileInfo {
+    return statFile(this.locate(path));
+  }
+
+  /** Lists a folder, without the secrets and the links that lead out of it. */
+  async list(path: string): Promise<(FileInfo & { name: string })[]> {
+    const entries = await Array.fromAsync(Deno.readDir(this.locate(path).real)).catch((error) => {
+      throw fileError(error, path);
+    });
+    return entries.flatMap(({ name }) => {
+      try {
+        return { name, ...this.stat(join(path, name)) };
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  scratch(): Promise<string> {
+    return this.#scratch ??= makeScratch(this.access.cache);
+  }
+
+  async publish(file: string, n?: number): Promise<Published> {
+    if (!this.outputs) {
+      throw new ToolError("denied", `${this.tool.name} may not make files`, `Declare it with the effect "makes_file"`);
+    }
+    const real = realPath(resolve(file));
+    if (!isInside(real, await this.scratch()) || !(n === undefined || Number.isInteger(n))) throw notGiven(file);
+    requireKind({ path: file, real }, "file");
+    return this.outputs.stage(real, n);
+  }
+
+  /** Removes the scratch folder. */
+  async close(): Promise<void> {
+    await this.#scratch?.then(removeQuietly, () => {});
+  }
+}
+
+async function makeScratch(cache: string): Promise<string> {
+  await sweepLeftovers(cache);
+  const folder = temporaryPath(cache, "scratch");
+  await Deno.mkdir(folder, { mode: 0o700, recursive: true }).catch((error) => {
+    throw fileError(error, cache);
+  });
+  return folder;
+}
+
+function notGiven(path: string): ToolError {
+  return new ToolError("denied", `${path} is not one of this call's files`, "Pass it as a path argument");
+}

@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import process from "node:process";
+
+const TEMPORARY_NAME = /^\.toolbox-(\d+)-[0-9a-f]{8}\.(part|scratch)$/;
+
+/** A new hidden name in a folder, for something that this process removes again. */
+export function temporaryPath(folder: string, kind: "part" | "scratch"): string {
+  return join(folder, `.toolbox-${Deno.pid}-${crypto.randomUUID().slice(0, 8)}.${kind}`);
+}
+
+/** Removes from a folder the temporary files of hosts that were killed. */
+export async function sweepLeftovers(folder: string): Promise<void> {
+  try {
+    for await (const { name } of Deno.readDir(folder)) {
+      const owner = TEMPORARY_NAME.exec(name)?.[1];
+      if (owner && !isRunning(Number(owner))) await removeQuietly(join(folder, name));
+    }
+  } catch { /* A folder may be writable and still not listable. */ }
+}
+
+/** Removes a file or a folder if it can. */
+export function removeQuietly(path: string): Promise<void> {
+  return Deno.remove(path, { recursive: true }).catch(() => {});
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as { code?: string }).code !== "ESRCH";
+  }
+}

@@ -1,0 +1,116 @@
+import { dirname, extname, join, parse } from "node:path";
+import { ToolError } from "../errors.ts";
+import type { PathRole } from "../schema.ts";
+import type { Published } from "../tool.ts";
+import { removeQuietly, sweepLeftovers, temporaryPath } from "./leftovers.ts";
+import { fileError } from "./paths.ts";
+import { admit, type PathPolicy } from "./policy.ts";
+import { type Admitted, requireKind } from "./reading.ts";
+
+/** Where a call wants its files: at `output`, else beside `input` under the name that `beside` describes. */
+export interface OutputRequest {
+  output?: string;
+  overwrite: boolean;
+  input?: string;
+  beside?: PathRole["beside"];
+}
+
+/** The files that one call makes. They wait in its scratch folder, and appear together once it has succeeded. */
+export class Outputs {
+  #staged = new Map<string, Admitted & { source: string }>();
+  #name: string | undefined;
+
+  /** Refuses a bad `output` at once, before the work is done. */
+  constructor(private request: OutputRequest, private policy: PathPolicy) {
+    this.#name = request.output;
+    if (request.output) this.#target(numbered(request.output));
+    else if (request.input && request.beside) admit(this.#unusedName(), "write", policy);
+  }
+
+  /** Whether the call is going to write. */
+  get planned(): boolean {
+    return Boolean(this.request.output ?? this.request.beside);
+  }
+
+  /** Takes a finished file from scratch, and says where it will be. */
+  stage(source: string, n?: number): Published {
+    this.#name ??= this.#unusedName(n);
+    const target = this.#target(numbered(this.#name, n));
+    this.#staged.set(target.real, { ...target, source });
+    return { output: target.path, bytes: Deno.statSync(source).size };
+  }
+
+  /** Puts every staged file in place, or none, and returns their paths. */
+  async commit(): Promise<string[]> {
+    const files = [...this.#staged.values()].map((file) => ({
+      ...file,
+      part: temporaryPath(dirname(file.real), "part"),
+    }));
+    const placed: string[] = [];
+    let current = files[0];
+    try {
+      if (current) await sweepLeftovers(dirname(current.real));
+      for (current of files) await copyDurably(current.source, current.part, lookAt(current.real)?.mode);
+      for (current of files) {
+        // A link refuses a file that appeared in the meantime; a rename would replace it.
+        await (this.request.overwrite ? Deno.rename : Deno.link)(current.part, current.real);
+        placed.push(current.real);
+      }
+      return files.map(({ path }) => path);
+    } catch (error) {
+      if (!this.request.overwrite) await Promise.all(placed.map(removeQuietly));
+      throw error instanceof Deno.errors.AlreadyExists ? taken(current.path) : fileError(error, current.path);
+    } finally {
+      await Promise.all(files.map(({ part }) => removeQuietly(part)));
+    }
+  }
+
+  #target(path: string): Admitted {
+    const real = admit(path, "write", this.policy);
+    if (!lookAt(dirname(real))?.isDirectory) {
+      throw new ToolError("not_found", `The folder ${dirname(path)} does not exist`, `Make it, or change "output"`);
+    }
+    const existing = lookAt(real);
+    if (existing && !existing.isSymlink) requireKind({ path, real }, "file");
+    if (existing && !this.request.overwrite) throw taken(path);
+    return { path, real };
+  }
+
+  #unusedName(n?: number): string {
+    const { input, beside, overwrite } = this.request;
+    if (!input || !beside) throw new ToolError("invalid_input", "The new file has no name", `Give one as "output"`);
+    const { dir, name, ext } = parse(input);
+    const stem = beside.suffix ? `${name}-${beside.suffix}` : name;
+    const extension = beside.extension ? `.${beside.extension}` : ext;
+    for (let copy = 1;; copy++) {
+      const path = join(dir, `${stem}${copy > 1 ? `-${copy}` : ""}${extension}`);
+      if (path !== input && (overwrite || !lookAt(numbered(path, n)))) return path;
+    }
+  }
+}
+
+/** Puts a file's number at `{n}`, or before the extension of a name that has no place for it. */
+function numbered(name: string, n?: number): string {
+  if (name.includes("{n}") || n === undefined) return name.replaceAll("{n}", String(n ?? 1));
+  const extension = extname(name);
+  return `${name.slice(0, name.length - extension.length)}-${n}${extension}`;
+}
+
+function lookAt(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function taken(path: string): ToolError {
+  return new ToolError("invalid_input", `${path} already exists`, `Choose another "output", or pass "overwrite"`);
+}
+
+async function copyDurably(source: string, target: string, mode?: number | null): Promise<void> {
+  await Deno.copyFile(source, target);
+  using file = await Deno.open(target, { write: true });
+  await file.sync();
+  if (mode) await Deno.chmod(target, mode & 0o777);
+}
