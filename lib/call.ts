@@ -1,0 +1,149 @@
+import { CallRecord } from "./audit/call_record.ts";
+import { fit, renderBounded } from "./bound.ts";
+import type { Catalog, Target } from "./catalog.ts";
+import { type Failure, toFailure, ToolError, UsageError } from "./errors.ts";
+import { CallFiles } from "./files/call_files.ts";
+import type { Progress } from "./sandbox/messages.ts";
+import { Sandboxes } from "./sandbox/sandboxes.ts";
+import type { Attachment } from "./tool.ts";
+import type { Unit } from "./units.ts";
+import { parseArguments } from "./validate.ts";
+
+/** One call. `target` is for jobs that are not listed as tools, such as the read of a resource. */
+export interface Call {
+  name: string;
+  arguments: unknown;
+  target?: Target;
+  signal?: AbortSignal;
+  progress?(progress: Progress): void;
+}
+
+/** How a call ended, masked and bounded. */
+export interface Outcome {
+  text: string;
+  data: Record<string, unknown>;
+  images: Attachment[];
+  failure?: Failure & { wrongCall: boolean };
+}
+
+// Some clients give up after 60 s.
+const DEFAULT_TIMEOUT_SECONDS = 55;
+const DEFAULT_MAX_CHARS = 20_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** The one path of every call: validate, check paths, run in the sandbox, publish, render, mask, bound and audit. */
+export class Calls {
+  /** The longest text that this caller gets. */
+  readonly maxChars: number;
+  #sandboxes: Sandboxes;
+  #underWay = new Set<Promise<Outcome>>();
+
+  constructor(readonly catalog: Catalog) {
+    const { caller, options, config } = catalog;
+    this.maxChars = caller.face === "cli"
+      ? Infinity
+      : options.maxOutputChars ?? config.values.max_output_chars ?? DEFAULT_MAX_CHARS;
+    this.#sandboxes = new Sandboxes(catalog);
+  }
+
+  /** Never throws: a failure is an outcome too. */
+  call(call: Call): Promise<Outcome> {
+    const outcome = this.#audited(call).finally(() => this.#underWay.delete(outcome));
+    this.#underWay.add(outcome);
+    return outcome;
+  }
+
+  async #audited(call: Call): Promise<Outcome> {
+    const record = new CallRecord(this.catalog, call.name, call.arguments);
+    const written: string[] = [];
+    try {
+      const outcome = await this.#run(call, record, written);
+      record.end("ok", written);
+      return outcome;
+    } catch (error) {
+      const outcome = this.#failed(error);
+      record.end(call.signal?.aborted ? "cancelled" : outcome.failure!.code, written);
+      return outcome;
+    }
+  }
+
+  #failed(error: unknown): Outcome {
+    const { code, message: whole } = toFailure(error);
+    const room = Math.min(this.maxChars, DEFAULT_MAX_CHARS) - "ERROR: ".length;
+    const message = fit(this.catalog.config.masker.text(whole), room, "The rest is left out");
+    const failure = { code, message, wrongCall: error instanceof UsageError };
+    return { text: `ERROR: ${message}`, data: { error: { code, message } }, images: [], failure };
+  }
+
+  /** Ends every sandbox, and waits for the calls that this stops to clean up. */
+  async close(): Promise<void> {
+    await this.#sandboxes.close();
+    await Promise.all(this.#underWay);
+  }
+
+  async #run(call: Call, record: CallRecord, written: string[]): Promise<Outcome> {
+    const { catalog, maxChars } = this;
+    const { masker } = catalog.config;
+    const { unit, tool } = call.target ?? catalog.find(call.name);
+    const checked = parseArguments(tool, call.arguments);
+    if (unit.problem) throw ToolError.from(unit.problem);
+    const files = new CallFiles(tool, checked, {
+      policy: catalog.policy,
+      typed: catalog.caller.face === "cli",
+      base: catalog.caller.face === "http" ? catalog.workspace.roots[0] : undefined,
+      served: unit.toolset.serves?.(unit.settings) ?? [],
+      cache: unit.cache,
+    });
+    if (tool.effect === "changes" || tool.effect === "stores" || files.outputs?.planned) record.begin();
+
+    using deadline = deadlineFor({ unit, tool }, this.#secondsFor(unit), call.signal);
+    try {
+      const job = { tool: tool.name, input: files.input, deadline: deadline.time, maxChars };
+      const progress = (report: Progress): void => call.progress?.(masker.data(report));
+      const { json, images } = await this.#sandboxes.run(unit, job, { files, signal: deadline.signal, progress });
+      const data = masker.data(JSON.parse(json));
+      const result = renderBounded(tool, { data, input: files.input }, { maxChars, mask: (text) => masker.text(text) });
+      if (files.outputs?.planned) {
+        if (call.signal?.aborted) throw deadline.signal.reason;
+        written.push(...await files.outputs.commit());
+      }
+      return { ...result, images };
+    } finally {
+      await files.close();
+    }
+  }
+
+  #secondsFor({ toolset, settings }: Unit): number {
+    const { options, config, caller } = this.catalog;
+    if (options.timeout !== undefined) return options.timeout;
+    if (caller.face === "cli") return Infinity;
+    return Math.max(toolset.timeout?.(settings) ?? 0, config.values.timeout ?? 0) || DEFAULT_TIMEOUT_SECONDS;
+  }
+}
+
+/** A signal that aborts, with the error to report, on a cancel or when the time is up. */
+function deadlineFor(
+  { tool }: Target,
+  seconds: number,
+  cancelled?: AbortSignal,
+): Disposable & { signal: AbortSignal; time: number } {
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort(new ToolError("unavailable", "The call was cancelled", "Call again"));
+  const expire = (): void => {
+    const remedy = tool.effect === "changes"
+      ? "The change may have been made all the same, so look before you repeat it"
+      : "Ask for less at once, or raise --timeout";
+    controller.abort(new ToolError("timeout", `${tool.name} did not finish in ${seconds} s`, remedy));
+  };
+  const timer = seconds * 1000 < MAX_TIMER_MS ? setTimeout(expire, seconds * 1000) : undefined;
+  if (cancelled?.aborted) cancel();
+  cancelled?.addEventListener("abort", cancel);
+  return {
+    signal: controller.signal,
+    time: Date.now() + seconds * 1000,
+    [Symbol.dispose]() {
+      clearTimeout(timer);
+      cancelled?.removeEventListener("abort", cancel);
+    },
+  };
+}

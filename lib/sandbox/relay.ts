@@ -1,0 +1,52 @@
+import process from "node:process";
+import type { FromSandbox, Setup, ToSandbox } from "./messages.ts";
+
+const MEMORY_POLL_MS = 25;
+
+/** The main thread of a sandbox child: it starts the narrowed Worker, and passes messages to and from the host. */
+export function relay(): void {
+  process.on("disconnect", () => Deno.exit(0));
+  process.once("message", (message) => startWorker((message as { setup: Setup }).setup));
+}
+
+function startWorker(setup: Setup): void {
+  const lists = Object.entries(setup.grant).map(([name, list]) => [name, list.length ? list : false]);
+  const permissions = { ...Object.fromEntries(lists), ffi: false, import: false };
+  const worker = new Worker(Deno.mainModule, { type: "module", deno: { permissions } });
+
+  const send = (message: FromSandbox): void => void (process.connected && process.send!(message));
+  const checkMemory = (): void => {
+    if (Deno.memoryUsage().rss > setup.maxMemory) send({ type: "memory" });
+  };
+  let watch: ReturnType<typeof setInterval> | undefined;
+  // A message posted before the Worker listens would be lost.
+  let early: ToSandbox[] | undefined = [{ type: "setup", setup }];
+
+  process.on("message", (received) => {
+    const message = received as ToSandbox;
+    if (message.type === "job") watch = setInterval(checkMemory, MEMORY_POLL_MS);
+    if (early) early.push(message);
+    else worker.postMessage(message);
+  });
+  worker.onmessage = ({ data }: MessageEvent<FromSandbox>) => {
+    if (data.type === "done" || data.type === "failed") clearInterval(watch);
+    if (data.type !== "ready") return send(data);
+    // Not sooner: the Worker's own code is loaded with this thread's permissions.
+    giveUpPermissions(setup.grant.run.length > 0);
+    for (const message of early ?? []) worker.postMessage(message);
+    early = undefined;
+  };
+  worker.onerror = (event) => {
+    event.preventDefault();
+    send({ type: "crashed", reason: event.message });
+  };
+}
+
+/** Where the tool starts programs, `run` is kept: it takes that to end them with this process when the host dies. */
+function giveUpPermissions(startsPrograms: boolean): void {
+  for (const name of ["read", "write", "net", "env", "sys", "ffi", "import"] as const) {
+    Deno.permissions.revokeSync({ name });
+  }
+  if (startsPrograms) process.prependListener("disconnect", () => Deno.kill(-Deno.pid, "SIGKILL"));
+  else Deno.permissions.revokeSync({ name: "run" });
+}

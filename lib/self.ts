@@ -1,0 +1,24 @@
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The first argument of a sandbox child. */
+export const SANDBOX_ARGUMENT = "--sandbox-child";
+
+/** The flags that the host runs with. A Worker can only narrow them. */
+export const RUNTIME_FLAGS = ["--allow-all", "--no-prompt", "--unstable-worker-options"];
+
+// A Worker has a location in place of a main module.
+const entry = fileURLToPath(Deno.mainModule ?? location.href);
+const bundled = !import.meta.url.endsWith(".ts");
+
+/** The folder with the program's code and assets. */
+export const programFolder: string = bundled ? dirname(entry) : dirname(import.meta.dirname!);
+
+/** Where the wasm and data files of npm packages are: beside the bundle, or installed in a checkout. */
+export const assetFolder: string = join(programFolder, bundled ? "assets" : "node_modules");
+
+/** The command that starts this program again. */
+export function selfCommand(): string[] {
+  if (Deno.build.standalone) return [Deno.execPath()];
+  return [Deno.execPath(), "run", ...RUNTIME_FLAGS, ...bundled ? ["--no-config"] : [], entry];
+}
