@@ -1,0 +1,3 @@
+import { start } from "./lib/start.ts";
+
+await start(async () => (await import("./tools/mod.ts")).toolsets);
