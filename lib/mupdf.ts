@@ -1,0 +1,17 @@
+import { readAsset } from "./assets.ts";
+
+export type Mupdf = typeof import("mupdf");
+
+let loading: Promise<Mupdf> | undefined;
+
+/** MuPDF, loaded on first use. Import the package itself for its types only. */
+export function loadMupdf(): Promise<Mupdf> {
+  return loading ??= load();
+}
+
+async function load(): Promise<Mupdf> {
+  const wasmBinary = await readAsset("mupdf/dist/mupdf-wasm.wasm");
+  // It warns about every flaw that it repairs, which is no news to the caller.
+  Object.assign(globalThis, { $libmupdf_wasm_Module: { wasmBinary, printErr: () => {} } });
+  return await import("mupdf");
+}
