@@ -1,0 +1,22 @@
+// Writes dist/toolbox: compiled where `deno compile` can get its runtime, and self-extracting where it cannot.
+import { join } from "node:path";
+import { formatBytes } from "../lib/format.ts";
+import { RUNTIME_FLAGS } from "../lib/self.ts";
+import { bundle } from "./build/bundle.ts";
+import { packSelfExtracting } from "./build/self_extracting.ts";
+import { DIST, PROJECT, run } from "./build/shell.ts";
+
+const app = join(DIST, "app");
+const [draft, program] = [join(DIST, "toolbox.part"), join(DIST, "toolbox")];
+
+await bundle(join(PROJECT, "main.ts"), app);
+const flags = [...RUNTIME_FLAGS, "--no-config", "--no-check", "--include", app, "--output", draft];
+try {
+  await run(Deno.execPath(), ["compile", ...flags, join(app, "main.js")]);
+} catch (error) {
+  if (!/denort|download/i.test(String(error))) throw error;
+  console.log("deno compile cannot download its runtime here, so the bundle is packed with the installed deno.");
+  await packSelfExtracting(app, draft);
+}
+await Deno.rename(draft, program);
+console.log(`Wrote dist/toolbox (${formatBytes((await Deno.stat(program)).size)})`);
