@@ -1,0 +1,5 @@
+import type { AnyTool } from "../../../lib/tool.ts";
+import type { PdfSettings } from "../settings.ts";
+
+/** The tools that convert to and from PDF. */
+export const convertTools: AnyTool<PdfSettings>[] = [];

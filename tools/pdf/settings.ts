@@ -1,0 +1,52 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { configProgram } from "../../lib/config/keys.ts";
+import type { Program } from "../../lib/programs.ts";
+import type { Context } from "../../lib/tool.ts";
+import type { Grant, Host } from "../../lib/toolset.ts";
+
+/** The config sections that the pdf toolset reads. */
+export const sections = {
+  pdf: z.strictObject({
+    libreoffice: configProgram.optional().describe("LibreOffice's program, for the exact layout of Office files"),
+  }).optional(),
+};
+
+/** What the pdf tools know of the config and the machine. */
+export interface PdfSettings {
+  /** Set when `[pdf] libreoffice` is; `program` is missing when nothing of that name was found. */
+  libreoffice?: { name: string; program?: Program };
+  /** The real paths of the machine's font folders, which the sandbox may read. */
+  fontFolders: string[];
+}
+
+/** The context of a pdf tool's `run`. */
+export type PdfContext = Context<PdfSettings>;
+
+/** Turns the config into settings. */
+export function configure(config: z.output<z.ZodObject<typeof sections>>, host: Host): PdfSettings {
+  const name = config.pdf?.libreoffice;
+  return {
+    ...name && { libreoffice: { name, program: host.program(name) } },
+    fontFolders: fontFolders(host),
+  };
+}
+
+/** Fonts to read and, if configured, LibreOffice to run. */
+export function grant({ fontFolders, libreoffice }: PdfSettings): Partial<Grant> {
+  return { read: fontFolders, run: libreoffice?.program ? [libreoffice.program.path] : [] };
+}
+
+function fontFolders(host: Host): string[] {
+  const home = host.env("HOME");
+  const shared = ["/usr/share/fonts", "/usr/local/share/fonts", "/System/Library/Fonts", "/Library/Fonts"];
+  const personal = home ? [".local/share/fonts", ".fonts", "Library/Fonts"].map((folder) => join(home, folder)) : [];
+  return [...shared, ...personal].flatMap((folder) => {
+    try {
+      return [realpathSync(folder)];
+    } catch {
+      return [];
+    }
+  });
+}
