@@ -1,0 +1,49 @@
+import type { Page, Pixmap } from "mupdf";
+import { loadMupdf } from "../mupdf.ts";
+import { flatten } from "./flatten.ts";
+import type { Pixels } from "./pixels.ts";
+
+/** A page of any size is drawn with no more pixels than this, which A3 at 300 dpi stays under. */
+const MAX_PAGE_PIXELS = 20_000_000;
+
+/** Runs `work` on one of MuPDF's objects, and then frees it. */
+export function borrow<Owned extends { destroy(): void }, Result>(
+  owned: Owned,
+  work: (owned: Owned) => Result,
+): Result {
+  try {
+    return work(owned);
+  } finally {
+    owned.destroy();
+  }
+}
+
+/** A copy of a grey or RGB pixmap, with any transparency flattened. */
+export function pixelsOf(pixmap: Pixmap): Pixels {
+  const channels = pixmap.getNumberOfComponents() - pixmap.getAlpha() === 1 ? 1 : 3;
+  const shape = { width: pixmap.getWidth(), height: pixmap.getHeight(), channels } as const;
+  const data = pixmap.getPixels();
+  return pixmap.getAlpha() ? flatten({ ...shape, data }) : { ...shape, data: new Uint8Array(data) };
+}
+
+/** Draws a page as a viewer shows it. `scale` is the pixels for each point, and is less than asked on a huge page. */
+export async function renderPage(
+  page: Page,
+  { dpi = 300, channels = 1 }: { dpi?: number; channels?: 1 | 3 } = {},
+): Promise<Pixels & { scale: number }> {
+  const { ColorSpace, Matrix } = await loadMupdf();
+  const [left, top, right, bottom] = page.getBounds();
+  const scale = Math.min(dpi / 72, Math.sqrt(MAX_PAGE_PIXELS / ((right - left) * (bottom - top))));
+  const space = channels === 1 ? ColorSpace.DeviceGray : ColorSpace.DeviceRGB;
+  return { ...borrow(page.toPixmap(Matrix.scale(scale, scale), space, false, true), pixelsOf), scale };
+}
+
+/** The picture as a PNG file. */
+export async function encodePng({ width, height, channels, data }: Pixels): Promise<Uint8Array> {
+  const { ColorSpace, Pixmap } = await loadMupdf();
+  const space = channels === 1 ? ColorSpace.DeviceGray : ColorSpace.DeviceRGB;
+  return borrow(new Pixmap(space, [0, 0, width, height], false), (pixmap) => {
+    pixmap.getPixels().set(data);
+    return pixmap.asPNG();
+  });
+}
