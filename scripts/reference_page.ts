@@ -18,7 +18,7 @@ export function referencePage(toolsets: AnyToolset[]): string {
     ...tools.flatMap(toolSection),
   ]);
   return [
-    "<!-- Written by `deno task docs` from the declarations in tools/. -->\n<!-- deno-fmt-ignore-file -->",
+    "<!-- deno-fmt-ignore-file -->\n<!-- Written by `deno task docs` from the declarations in tools/. -->",
     "# Tool reference",
     "Every argument is also a `--kebab-case` flag. Required arguments are in bold.",
     ...sections,
