@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { unescape } from "node:querystring";
 import { readSettingsFile } from "./config/layer.ts";
 import { type ErrorCode, messageOf, ToolError } from "./errors.ts";
 import { formatBytes, shorten } from "./format.ts";
@@ -15,6 +16,10 @@ export interface Endpoint {
   headers: Record<string, string>;
   /** A private certificate authority, as PEM. */
   ca?: string;
+  /** A client's certificate and its key, as PEM. */
+  identity?: { cert: string; key: string };
+  /** A Unix socket to talk through. `url` then only names the service in errors. */
+  socket?: string;
 }
 
 /** One request. `path` is already encoded, and `json` becomes the body. */
@@ -25,6 +30,8 @@ export interface HttpRequest {
   headers?: Record<string, string>;
   body?: BodyInit;
   json?: unknown;
+  /** Marks a POST that changes nothing. Any other that is cut off may have taken effect, and its error says so. */
+  reads?: boolean;
   /** How long the service may stay silent before its headers. */
   patienceMs?: number;
   /** The most that `fetchJson` reads. */
@@ -38,10 +45,13 @@ const PATIENCE_MS = 30_000;
 // Leaves time to say which service was silent, before the host's own deadline says less.
 const REPORTING_MS = 250;
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const NEVER_SENT = /\(Connect\)|connect E[A-Z]+|Requires net access/;
+const UNCONFIRMED = "The change may have been made all the same, so look before you repeat it";
 
-/** Makes an endpoint from a source's keys, in the host. `variable` is where an address can also come from. */
+/** Makes an endpoint from a source's keys, in the host. The variables are where an address and a token can come from. */
 export function endpointFrom(
-  { service, variable }: { service: string; variable: string },
+  { service, variable, tokenVariable }: { service: string; variable: string; tokenVariable?: string },
   keys: { url?: string; user?: string; password?: string; token?: string; ca?: string },
   host: Host,
 ): Endpoint {
@@ -49,22 +59,33 @@ export function endpointFrom(
   if (!address) {
     throw new ToolError("unavailable", `${service} has no address`, `Set ${variable}, or "url" in the config`);
   }
-  const whole = address.includes("://") ? address : `http://${address}`;
-  host.secretsIn(whole);
-  const url = URL.parse(whole);
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new ToolError("unavailable", `The address of ${service} is not an HTTP URL`, `Check ${variable}, or "url"`);
+  host.secretsIn(withScheme(address));
+  const url = URL.parse(withScheme(address));
+  // An unescaped "/", "?" or "#" in a password would pass the user's name off as the host.
+  if (!url || !/^https?:$/.test(url.protocol) || (!url.username && /^\w+:\/\/[^/]*:.*@/.test(withScheme(address)))) {
+    const remedy = `Check ${variable}, or "url"; a password is best given as "password"`;
+    throw new ToolError("unavailable", `The address of ${service} is not an HTTP URL`, remedy);
   }
-  const user = keys.user ?? decodeURIComponent(url.username);
-  const basic = Buffer.from(`${user}:${keys.password ?? decodeURIComponent(url.password)}`).toString("base64");
-  const credentials = keys.token?.trim() || (user ? basic : undefined);
+  const user = keys.user ?? unescape(url.username);
+  const basic = Buffer.from(`${user}:${keys.password ?? unescape(url.password)}`).toString("base64");
+  // A variable's token goes with the variable's address, and must not reach a source on another host.
+  const isUsual = URL.parse(withScheme(host.env(variable)?.trim() ?? address))?.origin === url.origin;
+  const token = (keys.token ?? (tokenVariable && isUsual && !user ? host.env(tokenVariable) : undefined))?.trim();
+  const credentials = token || (user ? basic : undefined);
   host.secret(credentials);
+  if (token && /[^ -~]/.test(token)) {
+    throw new ToolError("unavailable", `The token of ${service} holds a line break or an odd letter`, "Copy it again");
+  }
   return {
     service,
     url: url.origin + url.pathname.replace(/\/+$/, ""),
-    headers: credentials ? { authorization: `${keys.token ? "Bearer" : "Basic"} ${credentials}` } : {},
+    headers: credentials ? { authorization: `${token ? "Bearer" : "Basic"} ${credentials}` } : {},
     ca: keys.ca && readCertificate(keys.ca),
   };
+}
+
+function withScheme(address: string): string {
+  return address.includes("://") ? address : `http://${address}`;
 }
 
 /** Reads a PEM file, in the host. A missing one fails its source, and not the program. */
@@ -82,12 +103,20 @@ export function hostAndPort(address: string): string {
   return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
 }
 
+/** A name as one segment of a path. Dots alone are refused, since a URL would climb by them. */
+export function segment(name: string): string {
+  if (/^\.{0,2}$/.test(name)) throw new ToolError("invalid_input", `"${name}" is not a name`, "Give the real one");
+  return encodeURIComponent(name.toWellFormed());
+}
+
 const clients = new Map<string, Deno.HttpClient>();
 
-function clientFor(ca = ""): Deno.HttpClient {
+function clientFor({ ca, identity }: Endpoint): Deno.HttpClient {
+  const key = `${ca}${identity?.cert}`;
   // No connection is kept: one that a restart has closed would fail the next call, or have a change sent again.
-  if (!clients.has(ca)) clients.set(ca, Deno.createHttpClient({ caCerts: ca ? [ca] : [], poolMaxIdlePerHost: 0 }));
-  return clients.get(ca)!;
+  const options = { caCerts: ca ? [ca] : [], ...identity, poolMaxIdlePerHost: 0 };
+  if (!clients.has(key)) clients.set(key, Deno.createHttpClient(options));
+  return clients.get(key)!;
 }
 
 /** Sends a request once, and returns the reply whatever its status. */
@@ -96,33 +125,48 @@ export async function send(
   request: HttpRequest,
   { signal, timeLeft }: Deadline,
 ): Promise<Response> {
-  const { path, method, query = {}, json, patienceMs = PATIENCE_MS } = request;
-  const url = new URL(endpoint.url + path);
-  for (const [name, value] of Object.entries(query)) {
-    for (const item of [value ?? []].flat()) url.searchParams.append(name, String(item));
-  }
-  const wait = Math.max(Math.min(patienceMs, timeLeft() - REPORTING_MS, 2 ** 31 - 1), 1);
+  const { method = "GET", json, patienceMs = PATIENCE_MS } = request;
+  const changes = !request.reads && method !== "GET" && method !== "HEAD";
+  const left = Math.ceil(Math.max(Math.min(timeLeft() - REPORTING_MS, MAX_TIMER_MS), 1));
+  const wait = Math.min(patienceMs, left);
   const silence = new AbortController();
   const timer = setTimeout(() => silence.abort(), wait);
+  const init = {
+    method,
+    headers: {
+      ...json !== undefined && { "content-type": "application/json" },
+      ...endpoint.headers,
+      ...request.headers,
+    },
+    body: json === undefined ? request.body : JSON.stringify(json),
+    // The last outlives the headers, so that a body that stalls is put down to its service too.
+    signal: AbortSignal.any([signal, silence.signal, ...left < MAX_TIMER_MS ? [AbortSignal.timeout(left)] : []]),
+    // Followed, a redirect would send a change again, or turn it into a GET that seems to succeed.
+    redirect: changes ? "manual" as const : "follow" as const,
+  };
   try {
-    return await fetch(url, {
-      method,
-      headers: {
-        ...json !== undefined && { "content-type": "application/json" },
-        ...endpoint.headers,
-        ...request.headers,
-      },
-      body: json === undefined ? request.body : JSON.stringify(json),
-      signal: AbortSignal.any([signal, silence.signal]),
-      client: clientFor(endpoint.ca),
-    });
+    if (!endpoint.socket) {
+      return await fetch(endpoint.url + targetOf(request), { ...init, client: clientFor(endpoint) });
+    }
+    const { fetchOverSocket } = await import("./http_socket.ts");
+    return await fetchOverSocket(endpoint.socket, targetOf(request), init);
   } catch (error) {
-    if (!silence.signal.aborted) throw networkError(endpoint, error);
-    const happened = `${describe(endpoint)} did not answer in ${Math.round(wait / 100) / 10} s`;
-    throw new ToolError("timeout", happened, "Check that it is not stalled; a change may have been made all the same");
+    if (init.signal.aborted) throw silent(endpoint, `did not answer in ${Math.round(wait / 100) / 10} s`, changes);
+    const { code, message } = networkError(endpoint, error);
+    throw new ToolError(code, message, changes && !NEVER_SENT.test(causesOf(error)) ? UNCONFIRMED : "");
   } finally {
     clearTimeout(timer);
   }
+}
+
+function targetOf({ path, query = {} }: HttpRequest): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((item) => [name, `${item}`]));
+  return pairs.length ? `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams(pairs)}` : path;
+}
+
+function silent(endpoint: Endpoint, how: string, changes = false): ToolError {
+  const remedy = `Check that it is not stalled or overloaded${changes ? `. ${UNCONFIRMED}` : ""}`;
+  return new ToolError("timeout", `${describe(endpoint)} ${how}`, remedy);
 }
 
 /** Sends a request, and parses its reply. An error status, a page of HTML or an endless reply is a clear error. */
@@ -142,24 +186,51 @@ export async function fetchJson<Reply>(endpoint: Endpoint, request: HttpRequest,
   }
 }
 
+/** The body of a reply as it comes. One that breaks off or falls silent is a clear error. */
+export async function* chunksOf(endpoint: Endpoint, response: Response): AsyncGenerator<Uint8Array> {
+  const reader = response.body?.getReader();
+  if (!reader) return;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    while (true) {
+      const silence = Promise.withResolvers<never>();
+      timer = setTimeout(() => silence.reject(new DOMException("", "TimeoutError")), PATIENCE_MS);
+      const { value, done } = await Promise.race([reader.read(), silence.promise]);
+      clearTimeout(timer);
+      if (done) return;
+      yield value;
+    }
+  } catch (error) {
+    throw networkError(endpoint, error);
+  } finally {
+    clearTimeout(timer);
+    await reader.cancel().catch(() => {});
+  }
+}
+
 /** The text of a reply, refused once it passes `maxBytes`. */
 export async function readText(endpoint: Endpoint, response: Response, maxBytes = MAX_REPLY_BYTES): Promise<string> {
-  const { bytes, truncated } = await readUpTo(response.body, maxBytes).catch((error) => {
-    throw networkError(endpoint, error);
-  });
+  const { bytes, truncated } = await readUpTo(chunksOf(endpoint, response), maxBytes);
   if (!truncated) return new TextDecoder().decode(bytes);
   throw new ToolError("too_large", `${describe(endpoint)} sent more than ${formatBytes(maxBytes)}`, "Ask for less");
 }
 
 /** The error for a status that is not a success, in the service's own words. */
 export async function statusError(endpoint: Endpoint, response: Response): Promise<ToolError> {
-  const { bytes } = await readUpTo(response.body, 64 * 1024).catch(() => ({ bytes: new Uint8Array() }));
+  const { bytes } = await readUpTo(chunksOf(endpoint, response), 64 * 1024).catch(() => ({ bytes: new Uint8Array() }));
   const words = gistOf(new TextDecoder().decode(bytes)) || response.statusText;
   const [code, remedy] = meaningOf(response.status);
-  return new ToolError(code, `${describe(endpoint)} answered ${response.status}: ${words}`, remedy);
+  const error = new ToolError(code, `${describe(endpoint)} answered ${response.status}: ${words}`, remedy);
+  return Object.assign(error, { status: response.status, words });
+}
+
+/** The status and the service's words, if `statusError` made this error. */
+export function refusalIn(error: unknown): { status?: number; words?: string } {
+  return error instanceof ToolError ? error as { status?: number; words?: string } : {};
 }
 
 function meaningOf(status: number): [ErrorCode, string] {
+  if (status >= 300 && status < 400) return ["unavailable", "Configure the address that it redirects to"];
   if (status === 401 || status === 403) return ["denied", "Check the token or password, and what it may do"];
   if (status === 404 || status === 410) return ["not_found", "Check the name, and the base path of the address"];
   if (status === 408 || status === 504) return ["timeout", "Ask for less, or try again later"];
@@ -185,7 +256,8 @@ function gistOf(text: string): string {
 /** Says what a failed connection means. */
 export function networkError(endpoint: Endpoint, error: unknown): ToolError {
   if (error instanceof ToolError) return error;
-  const causes = [error, (error as Error)?.cause].filter(Boolean).map(messageOf).join(": ");
+  if ((error as Error)?.name === "TimeoutError") return silent(endpoint, "did not finish its answer in time");
+  const causes = causesOf(error);
   const cause = causes.split(/\(Connect\): |\(SendRequest\): /).at(-1)!.replace(/ \(os error \d+\)/, "");
   if (/Requires net access/.test(causes)) {
     const other = /access to "([^"]+)"/.exec(causes)?.[1];
@@ -195,12 +267,26 @@ export function networkError(endpoint: Endpoint, error: unknown): ToolError {
       "Configure the final address instead",
     );
   }
-  const remedy = /certificate|UnknownIssuer/i.test(cause)
-    ? `Check its certificate, or give the private authority's PEM file as "ca"`
-    : "Check that it is running, and that the address is right";
-  return new ToolError("unavailable", `${describe(endpoint)} cannot be reached (${cause})`, remedy);
+  return new ToolError("unavailable", `${describe(endpoint)} cannot be reached (${cause})`, remedyFor(cause));
 }
 
-function describe({ service, url }: Endpoint): string {
+function causesOf(error: unknown): string {
+  return [error, (error as Error)?.cause].filter(Boolean).map(messageOf).join(": ");
+}
+
+function remedyFor(cause: string): string {
+  if (/alert: (BadCertificate|CertificateRequired|UnknownCA)/.test(cause)) {
+    return "It wants a client certificate from an authority that it trusts";
+  }
+  if (/certificate|UnknownIssuer/i.test(cause)) {
+    return `Check its certificate, or give the private authority's PEM file as "ca"`;
+  }
+  if (/corrupt message|InvalidContentType/.test(cause)) return "It does not seem to speak TLS: try http://";
+  if (/EACCES/.test(cause)) return "Join the group that owns the socket, and log in again";
+  return "Check that it is running, and that the address is right";
+}
+
+/** Such as "Grafana at https://grafana.example.org". */
+export function describe({ service, url }: Endpoint): string {
   return `${service} at ${url}`;
 }
