@@ -6,5 +6,10 @@ import { assetFolder } from "./self.ts";
  * The build packs the files that it finds as string literals in calls to this function.
  */
 export function readAsset(name: string): Promise<Uint8Array<ArrayBuffer>> {
-  return Deno.readFile(join(assetFolder, name));
+  return Deno.readFile(assetPath(name));
+}
+
+/** The path of such a file, for a library that insists on reading it by itself. The build packs these too. */
+export function assetPath(name: string): string {
+  return join(assetFolder, name);
 }

@@ -23,11 +23,11 @@ export async function bundle(entry: string, folder: string): Promise<void> {
   }
 }
 
-/** The files that the source names in calls to `readAsset`. */
+/** The files that the source names in calls to `readAsset` and `assetPath`. */
 export function assetsInUse(): Set<string> {
   const sources = globSync(["lib/**/*.ts", "tools/**/*.ts"], { cwd: PROJECT });
   const calls = sources.flatMap((
     file,
-  ) => [...Deno.readTextFileSync(join(PROJECT, file)).matchAll(/readAsset\(\s*"(.+?)"/g)]);
+  ) => [...Deno.readTextFileSync(join(PROJECT, file)).matchAll(/(?:readAsset|assetPath)\(\s*"(.+?)"/g)]);
   return new Set(calls.map(([, asset]) => asset));
 }
