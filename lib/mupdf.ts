@@ -13,5 +13,8 @@ async function load(): Promise<Mupdf> {
   const wasmBinary = await readAsset("mupdf/dist/mupdf-wasm.wasm");
   // It warns about every flaw that it repairs, which is no news to the caller.
   Object.assign(globalThis, { $libmupdf_wasm_Module: { wasmBinary, printErr: () => {} } });
-  return await import("mupdf");
+  const mupdf = await import("mupdf");
+  // The null object belongs to no document, so looking into an entry that a file lacks would throw a TypeError.
+  mupdf.PDFObject.Null._doc = new mupdf.PDFDocument();
+  return mupdf;
 }
