@@ -26,12 +26,13 @@ export class CallFiles {
   readonly folders: string[] = [];
   readonly outputs: Outputs | undefined;
   #inputs = new Map<string, string>();
+  #policy: PathPolicy;
   #scratch: Promise<string> | undefined;
 
   /** Checks every path argument. */
   constructor(private tool: AnyTool, input: Record<string, unknown>, private access: FileAccess) {
     this.input = { ...input };
-    const policy = access.typed ? { ...access.policy, roots: ["/"] } : access.policy;
+    const policy = this.#policy = access.typed ? { ...access.policy, roots: ["/"] } : access.policy;
     const { properties } = schemaOf(tool.input);
     for (const [name, schema] of Object.entries(properties)) {
       const kind = pathRoleOf(schema)?.kind;
@@ -59,14 +60,16 @@ export class CallFiles {
     return path;
   }
 
-  /** The real path of one of the call's files. */
+  /** The real path of one of the call's files, which include those directly inside a folder that it was given. */
   locate(path: string): Admitted {
     const real = this.#inputs.get(path);
     if (real && realPath(real) === real) return { path, real };
-    const served = this.access.served.filter((place) => isInside(resolve(path), place));
+    const whole = resolve(path);
+    if (this.#inputs.has(dirname(whole))) return { path, real: admit(whole, "read", this.#policy) };
+    const served = this.access.served.filter((place) => isInside(whole, place));
     if (served.length === 0) throw notGiven(path);
     const policy = { ...this.access.policy, roots: served.map(realPath), readRoots: [] };
-    return { path, real: admit(resolve(path), "read", policy) };
+    return { path, real: admit(whole, "read", policy) };
   }
 
   read(path: string, options?: ReadOptions): Promise<Uint8Array> {
