@@ -19,6 +19,8 @@ export interface Host {
   roots: string[];
   /** The absolute paths given as `--notes` and `--workflows`. */
   flags: { notes: string[]; workflows: string[] };
+  /** Whether this is one call typed in a shell, whose files and standard input are the user's to give. */
+  commandLine: boolean;
   /** Whether `--write` names this toolset. */
   write: boolean;
   /** This toolset's folder for what cannot be rebuilt. It is made when the grant writes to it. */
@@ -33,6 +35,8 @@ export interface Host {
   secretsIn(url: string | undefined): void;
   /** The failure for an unset `${NAME}` under this key. One that nobody asks about fails all the toolset's calls. */
   unset(key: KeyPath): Failure | undefined;
+  /** A key's value before its `${NAME}`s were filled in, and the file that has it. */
+  asWritten(key: KeyPath): { value: unknown; file: string };
   /** An error to throw, which names the file and line of a key and stops the program. */
   configError(key: KeyPath, happened: string, remedy: string): UsageError;
 }

@@ -5,7 +5,7 @@ import type { Workspace } from "./config/workspace.ts";
 import { type Failure, toFailure, UsageError } from "./errors.ts";
 import { absolutePath } from "./files/paths.ts";
 import { toolsOf } from "./jobs.ts";
-import { type Options, RESERVED_ARGUMENTS, RESERVED_TOOLS } from "./options.ts";
+import { type Caller, type Options, RESERVED_ARGUMENTS, RESERVED_TOOLS } from "./options.ts";
 import type { AnyTool } from "./tool.ts";
 import type { AnyToolset, Host, KeyPath } from "./toolset.ts";
 
@@ -27,6 +27,7 @@ export interface Surroundings {
   config: Config;
   options: Options;
   workspace: Workspace;
+  caller: Caller;
 }
 
 /** Configures a toolset. Only a wrong config throws: any other fault waits for a call, so that the server starts. */
@@ -55,7 +56,8 @@ function startsWith(key: KeyPath, start: KeyPath): boolean {
   return start.every((part, index) => key[index] === part);
 }
 
-function hostFor(toolset: AnyToolset, { toolsets, config, options, workspace }: Surroundings, asked: KeyPath[]): Host {
+function hostFor(toolset: AnyToolset, surroundings: Surroundings, asked: KeyPath[]): Host {
+  const { toolsets, config, options, workspace, caller } = surroundings;
   const absolute = (paths: string[]): string[] => paths.map((path) => absolutePath(path));
   const names = toolsets.flatMap(({ name, tools, commands = [] }) => [{ name }, ...tools, ...commands]);
   return {
@@ -63,6 +65,7 @@ function hostFor(toolset: AnyToolset, { toolsets, config, options, workspace }: 
     project: workspace.project,
     roots: workspace.roots,
     flags: { notes: absolute(options.notes), workflows: absolute(options.workflows) },
+    commandLine: caller.face === "cli",
     write: options.write.includes(toolset.name),
     data: join(workspace.data, toolset.name),
     reserved: { tools: [...RESERVED_TOOLS, ...names.map(({ name }) => name)], arguments: RESERVED_ARGUMENTS },
@@ -73,6 +76,7 @@ function hostFor(toolset: AnyToolset, { toolsets, config, options, workspace }: 
       asked.push(start);
       return config.unset.find(({ key }) => startsWith(key, start))?.failure;
     },
+    asWritten: (key) => config.asWritten(key),
     configError: (key, happened, remedy) => config.error(key, happened, remedy),
   };
 }

@@ -61,6 +61,12 @@ export class Config {
     return new UsageError(this.masker.text(`${this.#locate(key)}: ${happened}`), this.masker.text(remedy));
   }
 
+  /** The value of a key that a file has, before its variables were filled in, and that file. */
+  asWritten(key: KeyPath): { value: unknown; file: string } {
+    const { file, values } = this.#layerOf(key)!;
+    return { file, value: key.reduce<unknown>((table, part) => (table as Table | undefined)?.[part], values) };
+  }
+
   #locate(key: KeyPath): string {
     const layer = this.#layerOf(key);
     return layer ? `${layer.file}:${lineOf(layer, key.slice(0, depthIn(layer.values, key)))}` : "The config";
