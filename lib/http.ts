@@ -32,6 +32,8 @@ export interface HttpRequest {
   json?: unknown;
   /** Marks a POST that changes nothing. Any other that is cut off may have taken effect, and its error says so. */
   reads?: boolean;
+  /** Has a redirect returned, and not followed. */
+  keepsRedirect?: boolean;
   /** How long the service may stay silent before its headers. */
   patienceMs?: number;
   /** The most that `fetchJson` reads. */
@@ -142,7 +144,7 @@ export async function send(
     // The last outlives the headers, so that a body that stalls is put down to its service too.
     signal: AbortSignal.any([signal, silence.signal, ...left < MAX_TIMER_MS ? [AbortSignal.timeout(left)] : []]),
     // Followed, a redirect would send a change again, or turn it into a GET that seems to succeed.
-    redirect: changes ? "manual" as const : "follow" as const,
+    redirect: changes || request.keepsRedirect ? "manual" as const : "follow" as const,
   };
   try {
     if (!endpoint.socket) {

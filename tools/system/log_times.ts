@@ -1,0 +1,34 @@
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTH = `(?<month>${MONTHS.join("|")})`;
+const CLOCK = String.raw`(?<clock>\d\d:\d\d:\d\d)(?:[.,]\d+)?`;
+const ZONE = String.raw`(?: ?(?<zone>z\b|utc|gmt|[+-]\d\d(?::?\d\d)?\b))?`;
+const SPELLINGS = [
+  // ISO 8601, and Python, Go, nginx's errors and Postgres.
+  String.raw`(?<year>\d{4})[-/.](?<month>\d\d)[-/.](?<day>\d\d)[t _]${CLOCK}${ZONE}`,
+  // Access logs, Redis and Tomcat.
+  String.raw`(?<day>\d\d?)[-/ ]${MONTH}[-/ ](?<year>\d{4})[: ]${CLOCK}${ZONE}`,
+  // syslog, and Apache's errors.
+  String.raw`${MONTH} +(?<day>\d\d?) ${CLOCK}(?: (?<year>\d{4})\b)?`,
+].map((spelling) => new RegExp(spelling, "i"));
+const JSON_TIME = /"(?:time|ts|@?timestamp|@t)": ?"?([^",}]+)/;
+// Further in, a date is more likely to be what the line is about.
+const PREFIX_CHARS = 100;
+const DAY_MS = 86_400_000;
+
+/** When a log's line was written, in milliseconds since 1970, if it says. A time with no zone is local. */
+export function timeOfLine(line: string, now: number): number | undefined {
+  const text = (line.startsWith("{") && JSON_TIME.exec(line)?.[1]) || line.slice(0, PREFIX_CHARS);
+  const [, seconds, milliseconds] = /^\[?(?:(1\d{9})|(1\d{12}))\b/.exec(text) ?? [];
+  if (seconds || milliseconds) return Number(milliseconds ?? `${seconds}000`);
+  const [first] = SPELLINGS.flatMap((spelling) => [spelling.exec(text)]).filter((match) => match !== null)
+    .sort((a, b) => a.index - b.index);
+  if (!first) return undefined;
+  const { year, month, day, clock, zone = "" } = first.groups!;
+  const pad = (number: string | number): string => String(number).padStart(2, "0");
+  const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}` : zone && "Z";
+  const inYear = (year: string | number): number =>
+    Date.parse(`${year}-${pad(MONTHS.indexOf(month.toLowerCase()) + 1 || month)}-${pad(day)}T${clock}${offset}`);
+  const thisYear = new Date(now).getFullYear();
+  // syslog gives no year, and December's lines are still there in January.
+  return inYear(year ?? (inYear(thisYear) > now + DAY_MS ? thisYear - 1 : thisYear)) || undefined;
+}

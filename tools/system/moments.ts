@@ -1,0 +1,13 @@
+import { formatDuration } from "../../lib/format.ts";
+
+/** A time with its distance from now, such as "2025-03-14T03:00:01Z (6h 2m ago)". A model does not know the time. */
+export function describeMoment(time: string): string {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  const distance = formatDuration(Math.max(Math.abs(seconds), 1));
+  return `${time} (${seconds < 0 ? `in ${distance}` : `${distance} ago`})`;
+}
+
+/** Milliseconds since 1970 as ISO 8601, to the second. */
+export function isoSeconds(milliseconds: number): string {
+  return new Date(milliseconds).toISOString().replace(/\.\d+/, "");
+}

@@ -1,0 +1,56 @@
+import { stripVTControlCharacters } from "node:util";
+import { shorten } from "../../lib/format.ts";
+import { lineMatcher } from "../../lib/grep.ts";
+import { parseTime } from "../../lib/time.ts";
+import type { Context } from "../../lib/tool.ts";
+import { journalBackwards } from "./journal.ts";
+import { linesBackwards, linesSince } from "./log_file.ts";
+import type { Settings } from "./settings.ts";
+
+interface Request {
+  name: string;
+  lines: number;
+  since?: string;
+  grep?: string;
+  user?: boolean;
+}
+
+/** The end of a log, oldest line first. `stopped` says why there are fewer lines than were asked for. */
+export interface Tail {
+  lines: string[];
+  stopped?: "size" | "time";
+}
+
+const MAX_LINE_CHARS = 2_000;
+const NOTE_CHARS = 100;
+const REPORTING_MS = 1_000;
+
+/** Reads a log backwards until it has enough lines, so that what does not fit is the oldest. */
+export async function tail(request: Request, context: Context<Settings>): Promise<Tail> {
+  const matches = lineMatcher(request.grep);
+  const kept: string[] = [];
+  const ending = (stopped?: Tail["stopped"]): Tail => ({ lines: kept.reverse(), stopped });
+  let room = context.maxChars - NOTE_CHARS;
+  for await (const batch of newestFirst(request, context)) {
+    for (const whole of batch) {
+      if (!matches(whole)) continue;
+      // Rotating a log by truncation leaves NULs where the old lines were.
+      const plain = stripVTControlCharacters(whole).replaceAll("\0", "");
+      // Cut between words: half of a secret could not be masked.
+      const line = shorten(plain, MAX_LINE_CHARS).replace(/(?<=\s)\S{1,200}…$/, "…");
+      room -= line.length + 1;
+      if (room < 0 && kept.length > 0) return ending("size");
+      if (kept.push(line) === request.lines) return ending();
+    }
+    if (context.timeLeft() < REPORTING_MS) return ending("time");
+  }
+  return ending();
+}
+
+function newestFirst({ name, since, user }: Request, context: Context<Settings>): AsyncIterable<string[]> {
+  const from = since === undefined ? 0 : parseTime(since, "since").getTime();
+  const { logs } = context.settings;
+  if (!Object.hasOwn(logs, name)) return journalBackwards(name, from, { ...context, user });
+  const lines = linesBackwards(logs[name], context);
+  return since === undefined ? lines : linesSince(lines, from);
+}
