@@ -26,7 +26,7 @@ export function inputPath(description?: string): z.ZodString {
 const overwrite = z.boolean().optional();
 
 /** `output` and `overwrite`, where the default is an unused name beside the input, such as `report-SUFFIX.pdf`. */
-export function outputFile(name: { suffix?: string; extension?: string }): OutputShape<Optional<z.ZodString>> {
+export function outputFile(name: NonNullable<PathRole["beside"]>): OutputShape<Optional<z.ZodString>> {
   return { output: path({ kind: "output", beside: name }, "Default: beside the input").optional(), overwrite };
 }
 

@@ -3,7 +3,12 @@ import * as z from "zod";
 /** How the host treats a path. `beside` gives an output its default name. */
 export interface PathRole {
   kind: "file" | "folder" | "any" | "output";
-  beside?: { suffix?: string; extension?: string };
+  beside?: {
+    suffix?: string;
+    extension?: string;
+    /** Other suffixes, each for when the switch of that name is on. */
+    switched?: Record<string, string>;
+  };
 }
 
 /** JSON Schema as zod writes it, with toolbox's own marks: `path` and `secret`. */

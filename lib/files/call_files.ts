@@ -47,7 +47,9 @@ export class CallFiles {
     if (tool.effect !== "makes_file") return;
     const [first] = this.#inputs.keys();
     const { output, overwrite } = this.input as { output?: string; overwrite?: boolean };
-    const beside = properties.output?.path?.beside;
+    const named = properties.output?.path?.beside;
+    const [, suffix = named?.suffix] = Object.entries(named?.switched ?? {}).find(([name]) => input[name]) ?? [];
+    const beside = named && { ...named, suffix };
     this.outputs = new Outputs({ output, overwrite: overwrite === true, input: first, beside }, policy);
   }
 
