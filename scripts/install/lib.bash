@@ -7,7 +7,7 @@ as_root=$([ "$(id -u)" = 0 ] || echo sudo)
 
 # Installs Debian packages, and starts none of their services.
 debian() {
-  dpkg-query -W -f '${Status}\n' "$@" 2>&1 | grep -qv 'install ok installed' || return 0
+  grep -qv 'install ok installed' <<<"$(dpkg-query -W -f '${Status}\n' "$@" 2>&1)" || return 0
   (
     flock 9
     [ -n "$(find "$INSTALLED/apt-updated" -mmin -60 2>/dev/null)" ] ||
