@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { configProgram } from "../../lib/config/keys.ts";
+import { configureOcr, ocrGrant, ocrSection, type OcrSettings } from "../../lib/ocr/config.ts";
 import type { Program } from "../../lib/programs.ts";
 import type { Context } from "../../lib/tool.ts";
 import type { Grant, Host } from "../../lib/toolset.ts";
@@ -11,6 +12,7 @@ export const sections = {
   pdf: z.strictObject({
     libreoffice: configProgram.optional().describe("LibreOffice's program, for the exact layout of Office files"),
   }).optional(),
+  ocr: ocrSection,
 };
 
 /** What the pdf tools know of the config and the machine. */
@@ -19,6 +21,7 @@ export interface PdfSettings {
   libreoffice?: { name: string; program?: Program };
   /** The real paths of the machine's font folders, which the sandbox may read. */
   fontFolders: string[];
+  ocr: OcrSettings;
 }
 
 /** The context of a pdf tool's `run`. */
@@ -30,12 +33,13 @@ export function configure(config: z.output<z.ZodObject<typeof sections>>, host: 
   return {
     ...name && { libreoffice: { name, program: host.program(name) } },
     fontFolders: fontFolders(host),
+    ocr: configureOcr(config.ocr),
   };
 }
 
-/** Fonts to read and, if configured, LibreOffice to run. */
-export function grant({ fontFolders, libreoffice }: PdfSettings): Partial<Grant> {
-  return { read: fontFolders, run: libreoffice?.program ? [libreoffice.program.path] : [] };
+/** Fonts and OCR languages to read and, if configured, LibreOffice to run. */
+export function grant({ fontFolders, libreoffice, ocr }: PdfSettings): Partial<Grant> {
+  return { read: [...fontFolders, ...ocrGrant(ocr).read], run: libreoffice?.program ? [libreoffice.program.path] : [] };
 }
 
 function fontFolders(host: Host): string[] {

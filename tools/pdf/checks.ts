@@ -1,0 +1,57 @@
+import { borrow, renderPage } from "../../lib/image/pixmap.ts";
+import { checkThat } from "../../lib/jobs.ts";
+import { loadMupdf } from "../../lib/mupdf.ts";
+import { installedLanguages } from "../../lib/ocr/languages.ts";
+import { recognize } from "../../lib/ocr/recognize.ts";
+import type { Check } from "../../lib/toolset.ts";
+import { readInk } from "./extract/ink/read.ts";
+import type { PdfContext, PdfSettings } from "./settings.ts";
+
+const SAMPLE = "Read this short line again";
+
+/** Makes a small PDF and reads it back, from its text and from its pixels. */
+export async function checkPdf({ settings }: PdfContext): Promise<Check[]> {
+  const engine = await checkThat("PDF engine", async () => {
+    requireSample(await readSample("text", settings));
+    return "MuPDF made a page and read it back";
+  });
+  const ocr = await checkThat("OCR of scans", async () => {
+    requireSample(await readSample("pixels", settings));
+    return `Tesseract read a page; languages: ${installedLanguages(settings.ocr).join(", ")}`;
+  });
+  return [engine, ocr, fontsCheck(settings), ...libreofficeCheck(settings)];
+}
+
+async function readSample(from: "text" | "pixels", settings: PdfSettings): Promise<string> {
+  const mupdf = await loadMupdf();
+  const document = new mupdf.PDFDocument();
+  try {
+    const Font = { F: borrow(new mupdf.Font("Helvetica"), (font) => document.addSimpleFont(font)) };
+    document.insertPage(0, document.addPage([0, 0, 200, 60], 0, { Font }, `BT /F 12 Tf 20 25 Td (${SAMPLE}) Tj ET`));
+    const page = document.loadPage(0);
+    return from === "text"
+      ? readInk(mupdf, page).marks.words.map(({ text }) => text).join(" ")
+      : (await recognize(await renderPage(page), settings.ocr)).text;
+  } finally {
+    document.destroy();
+  }
+}
+
+function requireSample(text: string): void {
+  if (text.trim() === SAMPLE) return;
+  throw new Error(`It read ${JSON.stringify(text)} for "${SAMPLE}". Build or download toolbox again.`);
+}
+
+function fontsCheck({ fontFolders }: PdfSettings): Check {
+  if (fontFolders.length > 0) return { name: "Fonts", status: "ok", detail: fontFolders.join(", ") };
+  const detail = "No font folder was found, so create_pdf has Latin, Greek, Cyrillic and CJK only. " +
+    "For other scripts, install fonts, such as Debian's fonts-noto-core.";
+  return { name: "Fonts", status: "warning", detail };
+}
+
+function libreofficeCheck({ libreoffice }: PdfSettings): Check[] {
+  if (!libreoffice) return [];
+  const { name, program } = libreoffice;
+  const missing = `${name} was not found. Install LibreOffice, or give its full path as "libreoffice" under [pdf].`;
+  return [{ name: "LibreOffice", status: program ? "ok" : "failed", detail: program?.path ?? missing }];
+}

@@ -1,0 +1,101 @@
+import { ToolError } from "../../../lib/errors.ts";
+import { cutAt } from "../../../lib/format.ts";
+import { formatPages, parsePages } from "../../../lib/pages.ts";
+import { openPdf, type PdfSource } from "../open.ts";
+import type { PdfContext } from "../settings.ts";
+import type { Block, PageContent } from "./blocks.ts";
+import { toMarkdown } from "./markdown.ts";
+import { type ExtractedPage, type Extras, pageText } from "./page_text.ts";
+import { readPages, type ReadRequest } from "./pages.ts";
+import { matcherOf } from "./query.ts";
+
+/** What `extract_pdf` returns. */
+export interface Extraction {
+  path: string;
+  page_count: number;
+  pages: ExtractedPage[];
+  /** With a query, every match among the pages that were searched, shown or not. */
+  matching_pages?: number[];
+  /** Where the next call should start, and all the pages that it should ask for. */
+  next_page?: number;
+  remaining_pages?: string;
+  /** Set when `next_page` is too long for one result, and has been begun. */
+  next_offset?: number;
+}
+
+interface Request extends PdfSource, Extras, Omit<ReadRequest, "pages"> {
+  pages?: string;
+  query?: string;
+  offset?: number;
+}
+
+/** Room for the lines that open and close a result. */
+const FRAME_CHARS = 150;
+
+/** Reads as many of the pages asked for as fit in one result and in the time allowed. */
+export async function extract(request: Request, context: PdfContext): Promise<Extraction> {
+  const matches = request.query?.trim() ? matcherOf(request.query) : undefined;
+  using pdf = await openPdf(request, context);
+  const asked = parsePages(request.pages, pdf.pageCount, request.path);
+  const kept: ExtractedPage[] = [];
+  let [read, length] = [0, 0];
+  for await (const content of readPages(pdf, { ...request, pages: asked, partly: true }, context)) {
+    read++;
+    if (matches && !matches(content.blocks.map(textOf).join(" "))) continue;
+    kept.push(extracted(content, read === 1 ? request.offset : 0));
+    length += pageText(kept.at(-1)!, request).length;
+    // A search goes on, to say where all the matches are.
+    if (length > context.maxChars && !matches) break;
+  }
+
+  const numbers = kept.map(({ page }) => page);
+  const rest = (shown: number): number[] => [...numbers.slice(shown), ...asked.slice(read)];
+  const lists = formatPages(rest(0)).length * (matches ? 2 : 1);
+  const { pages, cut } = fitting(kept, context.maxChars - FRAME_CHARS - lists, request);
+  const remaining = rest(cut ? 0 : pages.length);
+  return {
+    path: request.path,
+    page_count: pdf.pageCount,
+    pages,
+    ...matches && { matching_pages: numbers },
+    ...remaining.length > 0 && { next_page: remaining[0], remaining_pages: formatPages(remaining) },
+    ...cut && { next_offset: cut + (numbers[0] === asked[0] ? request.offset ?? 0 : 0) },
+  };
+}
+
+/** The first pages that fit; or, if not even one does, its start and the length of that. */
+function fitting(all: ExtractedPage[], room: number, extras: Extras): { pages: ExtractedPage[]; cut?: number } {
+  let left = room;
+  const count = all.findIndex((page) => (left -= pageText(page, extras).length + 2) < 0);
+  if (count !== 0) return { pages: count < 0 ? all : all.slice(0, count) };
+  const [{ markdown }] = all;
+  const most = Math.max(markdown.length + left, Math.floor(room / 2), 100);
+  if (most >= markdown.length) return { pages: [all[0]] };
+  const lineEnd = markdown.lastIndexOf("\n", most - 1) + 1;
+  const start = cutAt(markdown, lineEnd > most / 2 ? lineEnd : most);
+  return { pages: [{ ...all[0], markdown: start }], cut: start.length };
+}
+
+function extracted({ blocks, ...page }: PageContent, offset = 0): ExtractedPage {
+  const markdown = toMarkdown(blocks);
+  if (offset > markdown.length) {
+    const happened = `"offset" is ${offset}, but page ${page.page} has ${markdown.length} characters`;
+    throw new ToolError("invalid_input", happened, `It counts within the first of "pages"; leave it out to start over`);
+  }
+  return {
+    ...page,
+    markdown: markdown.slice(offset),
+    blocks: blocks.map((block) => ({
+      kind: block.kind,
+      ...block.kind === "heading" && { level: block.level },
+      box: block.box,
+      text: textOf(block),
+    })),
+  };
+}
+
+function textOf(block: Block): string {
+  return block.kind === "table"
+    ? block.rows.map((row) => row.map(({ text }) => text).join("\t")).join("\n")
+    : block.text;
+}

@@ -1,0 +1,150 @@
+import type { PDFDocument } from "mupdf";
+import { borrow } from "../../../lib/image/pixmap.ts";
+import { installedLanguages } from "../../../lib/ocr/languages.ts";
+import { MAX_PDF_BYTES, MAX_PDF_PAGES, type OpenPdf, openPdf, type PdfSource } from "../open.ts";
+import type { PdfContext, PdfSettings } from "../settings.ts";
+import { type Field, fieldsOn, joinedByName } from "./form.ts";
+import { height, width } from "./geometry.ts";
+import { readInk } from "./ink/read.ts";
+import { ocrNeed } from "./scan/need.ts";
+
+/** What `pdf_status` says of a file. */
+export interface Status {
+  path: string;
+  bytes: number;
+  version: string;
+  page_count: number;
+  /** Of the first page, in points. */
+  page_size: number[];
+  encrypted: boolean;
+  /** What an encrypted file asks viewers to forbid. */
+  restrictions: string[];
+  linearized: boolean;
+  signed: boolean;
+  /** Its index was damaged, and had to be rebuilt to open it. */
+  repaired: boolean;
+  xfa: boolean;
+  /** The pages with no usable text, which `extract_pdf` reads by OCR. */
+  scanned_pages: number[];
+  /** How many pages were searched for scans and fields before the deadline. */
+  pages_checked: number;
+  fields: Field[];
+  outline: Bookmark[];
+  attachments: string[];
+  metadata: Record<string, string>;
+}
+
+/** An entry of the outline. `level` starts at 1. */
+export interface Bookmark {
+  title: string;
+  level: number;
+  page?: number;
+}
+
+/** What `pdf_status` says when it is given no file. */
+export interface Engines {
+  engines: { pdf: string; ocr: string; libreoffice?: string };
+  languages: string[];
+  limits: { bytes: number; pages: number };
+}
+
+const INFO_KEYS = {
+  title: "Title",
+  author: "Author",
+  subject: "Subject",
+  keywords: "Keywords",
+  creator: "Creator",
+  producer: "Producer",
+  created: "CreationDate",
+  modified: "ModDate",
+};
+const PERMISSIONS = ["print", "copy", "edit", "annotate", "form", "assemble"] as const;
+const SPARE_MS = 3_000;
+
+/** The engines and limits in force. */
+export function enginesOf({ libreoffice, ocr }: PdfSettings): Engines {
+  return {
+    engines: { pdf: "MuPDF", ocr: "Tesseract", libreoffice: libreoffice?.program?.path },
+    languages: installedLanguages(ocr),
+    limits: { bytes: MAX_PDF_BYTES, pages: MAX_PDF_PAGES },
+  };
+}
+
+/** Describes a file. */
+export async function statusOf(source: PdfSource, context: PdfContext): Promise<Status> {
+  using pdf = await openPdf(source, context);
+  const { document } = pdf;
+  return await pdf.guard(() => {
+    const { fields, ...scans } = survey(pdf, context);
+    const bounds = borrow(document.loadPage(0), (page) => page.getBounds());
+    return {
+      path: pdf.path,
+      bytes: pdf.bytes.length,
+      version: document.getMetaData("format") ?? "PDF",
+      page_count: pdf.pageCount,
+      page_size: [width(bounds), height(bounds)].map(Math.round),
+      encrypted: pdf.encrypted,
+      restrictions: PERMISSIONS.filter((action) => !document.hasPermission(action)),
+      linearized: isLinearized(pdf.bytes),
+      signed: fields.some(({ type, value }) => type === "signature" && value),
+      repaired: document.wasRepaired(),
+      xfa: !document.getTrailer().get("Root", "AcroForm", "XFA").isNull(),
+      ...scans,
+      fields,
+      outline: outlineOf(document),
+      attachments: Object.keys(document.getEmbeddedFiles()),
+      metadata: metadataOf(document),
+    };
+  });
+}
+
+function survey(pdf: OpenPdf, context: PdfContext): Pick<Status, "scanned_pages" | "pages_checked" | "fields"> {
+  const [scanned, fields]: [number[], Field[][]] = [[], []];
+  for (let number = 1; number <= pdf.pageCount && (number === 1 || context.timeLeft() > SPARE_MS); number++) {
+    borrow(pdf.document.loadPage(number - 1), (page) => {
+      fields.push(fieldsOn(page, number));
+      if (ocrNeed(readInk(pdf.mupdf, page).marks)) scanned.push(number);
+    });
+    context.progress(number, pdf.pageCount);
+  }
+  return { scanned_pages: scanned, pages_checked: fields.length, fields: joinedByName(fields.flat()) };
+}
+
+/** A linearized file opens by stating its length, which a later edit makes untrue. */
+function isLinearized(bytes: Uint8Array): boolean {
+  const start = new TextDecoder("latin1").decode(bytes.subarray(0, 1024));
+  const dictionary = /<<[^<>]*\/Linearized[^<>]*>>/.exec(start)?.[0] ?? "";
+  return Number(/\/L\s+(\d+)/.exec(dictionary)?.[1]) === bytes.length;
+}
+
+function outlineOf(document: PDFDocument): Bookmark[] {
+  const flat = (items: ReturnType<PDFDocument["loadOutline"]> | undefined, level: number): Bookmark[] =>
+    (items ?? []).flatMap(({ title = "", page = -1, down }) => [
+      { title: title.replace(/\s+/g, " ").trim(), level, ...page >= 0 && { page: page + 1 } },
+      ...flat(down, level + 1),
+    ]);
+  try {
+    return flat(document.loadOutline(), 1);
+  } catch {
+    // Viewers, too, show the pages of a file whose outline is broken.
+    return [];
+  }
+}
+
+function metadataOf(document: PDFDocument): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(INFO_KEYS).flatMap(([name, key]) => {
+      const value = document.getMetaData(`info:${key}`)?.replace(/\s+/g, " ").trim();
+      return value ? [[name, key.endsWith("Date") ? isoDate(value) : value]] : [];
+    }),
+  );
+}
+
+/** "D:20250314093000+01'00'" as "2025-03-14T09:30:00+01:00"; any other spelling as it is. */
+function isoDate(text: string): string {
+  const parts = /^(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?(Z|[+-]\d\d)?'?(\d\d)?)?/.exec(text);
+  if (!parts) return text;
+  const [, year, month, day, hour, minute, second = "00", zone = "", zoneMinutes = "00"] = parts;
+  const time = hour ? `T${hour}:${minute}:${second}${zone.length > 1 ? `${zone}:${zoneMinutes}` : zone}` : "";
+  return `${year}-${month}-${day}${time}`;
+}

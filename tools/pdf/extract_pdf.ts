@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { plural } from "../../lib/format.ts";
+import { language } from "../../lib/ocr/config.ts";
+import { formatPages } from "../../lib/pages.ts";
+import { inputFile, offset, pages, password } from "../../lib/parameters.ts";
+import { defineTool } from "../../lib/tool.ts";
+import type { Extraction } from "./extract/extraction.ts";
+import { pageText } from "./extract/page_text.ts";
+import type { PdfContext } from "./settings.ts";
+
+export const extractPdf = defineTool({
+  name: "extract_pdf",
+  description: "Read a PDF as Markdown, with headings, lists, tables and form values, in reading order. Scans get " +
+    "OCR. A long one comes in parts: find the pages you need with query.",
+  effect: "reads",
+  input: {
+    path: inputFile(),
+    pages,
+    query: z.string().max(500).describe(`Keep pages with all these words or "phrases"`).optional(),
+    ocr: z.enum(["auto", "always", "never"]).default("auto"),
+    language,
+    blocks: z.boolean().describe("Show each block's kind and box").optional(),
+    hidden: z.boolean().describe("Quote text that a reader cannot see").optional(),
+    offset,
+    password,
+  },
+  positional: ["path"],
+  run: async (input, context: PdfContext) => (await import("./extract/extraction.ts")).extract(input, context),
+  render: (data, input) =>
+    [summary(data, input.query), ...data.pages.map((page) => pageText(page, input)), sequel(data)]
+      .filter(Boolean).join("\n\n"),
+  narrow: `Ask for fewer "pages"`,
+});
+
+function summary({ page_count, pages, matching_pages, next_page }: Extraction, query = ""): string {
+  const whole = plural(page_count, "page");
+  if (!matching_pages) {
+    return pages.length === page_count ? "" : `${whole}; here: ${formatPages(pages.map(({ page }) => page))}.`;
+  }
+  if (matching_pages.length > 0) return `${whole}; matching: ${formatPages(matching_pages)}.`;
+  return `${whole}; none${next_page ? " so far" : ""} matches ${JSON.stringify(query)}. Try fewer or other words.`;
+}
+
+function sequel({ remaining_pages, next_offset }: Extraction): string {
+  if (!remaining_pages) return "";
+  return `[More: call again with pages="${remaining_pages}"${next_offset ? ` and offset=${next_offset}` : ""}]`;
+}
