@@ -18,7 +18,7 @@ export function renderBounded(
     const part = rest === undefined ? data : {
       ...data,
       [field]: rest.slice(0, count),
-      ...count < rest.length && { next_offset: start + count },
+      ...count < rest.length && { next_offset: start + count, ..."truncated" in data && { truncated: true } },
     };
     const goesOn = tool.paged && typeof part.next_offset === "number";
     const hint = goesOn ? `\n[More: call again with offset=${part.next_offset}]` : "";
