@@ -1,11 +1,20 @@
-import { defineToolset } from "../../lib/toolset.ts";
+import { grantFor } from "../../lib/address.ts";
+import { defineService } from "../../lib/sources.ts";
+import { postgresKeys, type PostgresSource, resolvePostgres } from "../../lib/sql/source.ts";
+import { pgExecute } from "./pg_execute.ts";
+import { pgQuery } from "./pg_query.ts";
 
-export const postgres = defineToolset({
+export const postgres = defineService({
   name: "postgres",
-  summary: "Reaches postgres.",
-  on: ["postgres"],
-  sections: {},
-  configure: () => ({}),
-  grant: () => ({}),
-  tools: [],
+  summary: "Postgres: its schema, queries, plans and health.",
+  keys: postgresKeys,
+  resolve: resolvePostgres,
+  grant: (source: PostgresSource) => grantFor(source),
+  tools: [pgQuery, pgExecute],
+  async check(context) {
+    const { readRows } = await import("../../lib/sql/postgres.ts");
+    const sql = "SELECT current_setting('server_version'), current_database(), current_user";
+    const { rows: [[version, database, user]] } = await readRows(context.settings, { sql, limit: 1 }, context);
+    return `Postgres ${version}, database ${database}, as ${user}`;
+  },
 });
