@@ -21,7 +21,7 @@ export function renderBounded(
       ...count < rest.length && { next_offset: start + count, ..."truncated" in data && { truncated: true } },
     };
     const goesOn = tool.paged && typeof part.next_offset === "number";
-    const hint = goesOn ? `\n[More: call again with offset=${part.next_offset}]` : "";
+    const hint = goesOn ? `\n${moreHint(part.next_offset)}` : "";
     return { data: part, body: mask(tool.render(part, input)), hint };
   };
   const fits = ({ body, hint }: { body: string; hint: string }): boolean => body.length + hint.length <= maxChars;
@@ -37,6 +37,11 @@ export function renderBounded(
     tool.narrow ?? "Ask for less, or raise max_output_chars",
   );
   return { data: result.data, text: body + result.hint };
+}
+
+/** The last line of a result that goes on. */
+export function moreHint(offset: unknown): string {
+  return `[More: call again with offset=${offset}]`;
 }
 
 /** Cuts a text that is too long, and says so with the advice given. */

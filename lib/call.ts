@@ -48,16 +48,33 @@ export class Calls {
 
   /** Never throws: a failure is an outcome too. */
   call(call: Call): Promise<Outcome> {
-    const outcome = this.#audited(call).finally(() => this.#underWay.delete(outcome));
+    const outcome = this.#audited(call, (record, written) => this.#run(call, record, written))
+      .finally(() => this.#underWay.delete(outcome));
     this.#underWay.add(outcome);
     return outcome;
   }
 
-  async #audited(call: Call): Promise<Outcome> {
+  /** Masks, bounds and audits a text that needs no sandbox, such as a prompt. */
+  answer(call: Call, write: () => string): Promise<Outcome> {
+    return this.#audited(call, () => {
+      const text = fit(this.catalog.config.masker.text(write()), this.maxChars, "Raise max_output_chars for the rest");
+      return { text, data: {}, images: [] };
+    });
+  }
+
+  /** Whether a call is under way. */
+  get busy(): boolean {
+    return this.#underWay.size > 0;
+  }
+
+  async #audited(
+    call: Call,
+    work: (record: CallRecord, written: string[]) => Outcome | Promise<Outcome>,
+  ): Promise<Outcome> {
     const record = new CallRecord(this.catalog, call.name, call.arguments);
     const written: string[] = [];
     try {
-      const outcome = await this.#run(call, record, written);
+      const outcome = await work(record, written);
       record.end("ok", written);
       return outcome;
     } catch (error) {

@@ -16,6 +16,7 @@ export function jobsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
     ...toolset.commands ?? [],
     ...resources.flatMap((resource) => [readJob(resource), namesJob(resource)]),
     checkJob(toolset),
+    confinementJob,
   ];
 }
 
@@ -47,6 +48,20 @@ export function checkJob(toolset: AnyToolset): AnyTool {
     render: () => "",
   });
 }
+
+/** Says from inside a sandbox which kinds of permission it holds without limit, which should be none. */
+export const confinementJob: AnyTool = defineTool({
+  name: "check sandbox",
+  description: "",
+  effect: "reads",
+  input: {},
+  run: () => ({
+    unlimited: (["read", "write", "net", "run", "env", "ffi"] as const).filter((name) =>
+      Deno.permissions.querySync({ name }).state === "granted"
+    ),
+  }),
+  render: () => "",
+});
 
 /** A check that passes with the text that `attempt` returns, and fails with the message that it throws. */
 export async function checkThat(name: string, attempt: () => string | Promise<string>): Promise<Check> {

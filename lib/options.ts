@@ -17,8 +17,19 @@ export interface Options {
 /** Who is calling, and through what. */
 export interface Caller {
   face: "cli" | "stdio" | "http";
-  /** The token of a caller over HTTP. `id` names a cache that no other token shares. */
-  token?: { name: string; id: string; toolsets?: string[]; readOnly: boolean };
+  /** The token of a caller over HTTP. */
+  token?: Token;
+}
+
+/** A bearer token's name and limits. With `roots` or a `project`, it has those folders and none of the server's. */
+export interface Token {
+  name: string;
+  /** Names a cache that no other token shares. */
+  id: string;
+  toolsets?: string[];
+  roots?: string[];
+  project?: string;
+  readOnly: boolean;
 }
 
 /** Names that no tool may take, being commands. */

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** The first argument of a sandbox child. */
@@ -16,6 +16,12 @@ export const programFolder: string = bundled ? dirname(entry) : dirname(import.m
 
 /** Where the wasm and data files of npm packages are: beside the bundle, or installed in a checkout. */
 export const assetFolder: string = join(programFolder, bundled ? "assets" : "node_modules");
+
+/** The command that a client should start: the file that the user ran, which outlives anything unpacked from it. */
+export function installedCommand(): string[] {
+  const launcher = Deno.build.standalone ? undefined : Deno.env.get("TOOLBOX_LAUNCHER");
+  return launcher ? [resolve(launcher)] : selfCommand();
+}
 
 /** The command that starts this program again. */
 export function selfCommand(): string[] {

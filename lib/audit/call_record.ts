@@ -1,7 +1,7 @@
 import type { Catalog } from "../catalog.ts";
 import { messageOf, ToolError } from "../errors.ts";
 import { shorten } from "../format.ts";
-import { MASK, type Masker } from "../mask.ts";
+import { isSecretName, MASK, type Masker } from "../mask.ts";
 import { isRecord, schemaOf } from "../schema.ts";
 import { appendRecord, type AuditRecord } from "./trail.ts";
 
@@ -9,8 +9,6 @@ const MAX_TEXT = 500;
 const MAX_ITEMS = 20;
 const MAX_DEPTH = 3;
 const MAX_ARGUMENTS_CHARS = 4_000;
-// Wide, because a refused call may have mistyped the name under which it passed a password.
-const SECRET_NAME = /pass|pwd|secret|token|authorization|credential|api_?key/i;
 
 let warned = false;
 
@@ -70,7 +68,7 @@ function summarize(value: unknown, secrets: { masker: Masker; hidden: string[] }
   if (depth === 0) return "…";
   const inner = (item: unknown): unknown => summarize(item, secrets, depth - 1);
   if (!isRecord(value)) return Object.values(value).slice(0, MAX_ITEMS).map(inner);
-  const isSecret = (name: string): boolean => secrets.hidden.includes(name) || SECRET_NAME.test(name);
+  const isSecret = (name: string): boolean => secrets.hidden.includes(name) || isSecretName(name);
   const entries = Object.entries(value).slice(0, MAX_ITEMS);
   return Object.fromEntries(entries.map(([name, item]) => [text(name), isSecret(name) ? MASK : inner(item)]));
 }

@@ -18,8 +18,8 @@ export interface Invocation {
   toolsets: AnyToolset[];
   options: Options;
   commands: Signature[];
-  /** Reads the config, and configures the toolsets for a caller. */
-  catalog(face: Caller["face"]): Catalog;
+  /** Reads the config, and configures the toolsets for a caller: by these flags, unless others are given. */
+  catalog(face: Caller["face"], options?: Options): Catalog;
   /** Prints the data with `--json`, and the text without. */
   print(data: unknown, text: string): void;
 }

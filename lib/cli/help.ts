@@ -26,7 +26,7 @@ export function explain(schema: Schema): string {
   return [
     schema.description?.replace(/\.$/, ""),
     choices && `One of ${choices.join(", ")}`,
-    schema.default !== undefined && `Default: ${schema.default}`,
+    String(schema.default ?? "") && `Default: ${schema.default}`,
   ].filter(Boolean).join(". ");
 }
 

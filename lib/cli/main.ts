@@ -54,7 +54,7 @@ function invocationOf(toolsets: AnyToolset[], options: Options): Invocation {
     toolsets,
     options,
     commands,
-    catalog: (face) => new Catalog(toolsets, new Config(toolsets, options), options, { face }),
+    catalog: (face, flags = options) => new Catalog(toolsets, new Config(toolsets, flags), flags, { face }),
     print(data, text) {
       // A document must not drive the terminal that shows it.
       const shown = Deno.stdout.isTerminal() ? text.replace(/[^\P{Cc}\n\t]/gu, "") : text;

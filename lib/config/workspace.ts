@@ -20,6 +20,21 @@ export interface Workspace {
 
 /** Works out a caller's project and roots. Over HTTP nothing is a default. */
 export function findWorkspace(config: Config, options: Options, { face, token }: Caller): Workspace {
+  const { project, roots } = token?.roots || token?.project
+    ? { project: token.project, roots: [token.project ?? [], token.roots ?? []].flat() }
+    : serverFolders(config, options, face);
+  const { places } = config;
+  return {
+    project,
+    roots: [...new Set(roots)],
+    caches: token ? join(places.cache, "tokens", token.id) : join(places.cache, "toolsets"),
+    // Tokens that share a project share its memory; one with no project has a personal store.
+    data: token && !project ? join(places.data, "callers", token.name) : places.data,
+    own: [places.config, places.data, places.cache, ...config.files.map(realPath)],
+  };
+}
+
+function serverFolders(config: Config, options: Options, face: Caller["face"]): Pick<Workspace, "project" | "roots"> {
   const named = options.project === undefined ? undefined : folderOf(options.project, "--project");
   const found = named ?? (face === "http" ? undefined : findProject());
   const project = found !== undefined && isTooWide(found) ? undefined : found;
@@ -30,15 +45,7 @@ export function findWorkspace(config: Config, options: Options, { face, token }:
     ...(config.values.roots ?? []).map(realPath),
     ...options.root.map((folder) => folderOf(folder, "--root")),
   ];
-  const { places } = config;
-  return {
-    project,
-    roots: [...new Set(roots)],
-    caches: token ? join(places.cache, "tokens", token.id) : join(places.cache, "toolsets"),
-    // Tokens that share a project share its memory; one with no project has a personal store.
-    data: token && !project ? join(places.data, "callers", token.name) : places.data,
-    own: [places.config, places.data, places.cache, ...config.files.map(realPath)],
-  };
+  return { project, roots };
 }
 
 /** The real path of a folder that a flag names. */

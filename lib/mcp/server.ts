@@ -5,6 +5,7 @@ import type { Catalog } from "../catalog.ts";
 import type { Progress } from "../sandbox/messages.ts";
 import { VERSION } from "../version.ts";
 import { listingOf } from "./listing.ts";
+import { serveResourcesAndPrompts } from "./offerings.ts";
 
 /** How a server answers. `structured` adds each result's data, for which several clients would hide its text. */
 export interface ServerOptions {
@@ -17,7 +18,7 @@ const MAX_INSTRUCTIONS = 2_000;
 export function createServer(calls: Calls, { structured }: ServerOptions): Server {
   const { catalog } = calls;
   const server = new Server({ name: "toolbox", version: VERSION }, {
-    capabilities: { tools: {} },
+    capabilities: { tools: {}, resources: {}, prompts: {}, completions: {} },
     instructions: instructionsFor(catalog),
   });
   server.setRequestHandler("tools/list", () => ({ tools: catalog.offered.map(({ tool }) => listingOf(tool)) }));
@@ -25,6 +26,7 @@ export function createServer(calls: Calls, { structured }: ServerOptions): Serve
     const outcome = await calls.call({ name, arguments: given, signal: mcpReq.signal, progress: reporterFor(mcpReq) });
     return { ...resultOf(outcome), ...structured && { structuredContent: outcome.data } };
   });
+  serveResourcesAndPrompts(server, calls);
   return server;
 }
 

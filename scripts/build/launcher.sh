@@ -26,5 +26,6 @@ unpack() (
 [ -f "$runtime/deno" ] && [ -f "$runtime/app/main.js" ] || unpack 2>/dev/null
 [ -x "$runtime/deno" ] || fail "toolbox cannot unpack itself into $runtimes"
 
+export TOOLBOX_LAUNCHER="$0"
 export DENO_DIR="$runtime/cache" DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 DENO_DISABLE_NODE_SHIM=1
 exec "$runtime/deno" run --no-config @FLAGS@ "$runtime/app/main.js" "$@"

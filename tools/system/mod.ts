@@ -22,7 +22,6 @@ const logResource: Resource<Settings> = {
   tool: defineTool({ ...logTail, input: { ...logTail.input, lines: z.int().default(200) } }),
   names: (typed, { settings }) =>
     Object.keys(settings.logs).filter((name) => name.includes(typed)).map((name) => ({ name })),
-  listed: "resources",
 };
 
 function backupPrompt(names: string[]): Prompt {
@@ -59,6 +58,6 @@ export const system = defineToolset({
   ) => [...Object.values(logs), ...Object.values(backups).map(({ path }) => splitAtWildcard(path).base)],
   hostService: () => diskService,
   check: async (context) => (await import("./checks.ts")).checkSystem(context),
-  resources: () => [logResource],
+  resources: ({ logs }) => [{ ...logResource, ...Object.keys(logs).length > 0 && { listed: "resources" } }],
   prompts: ({ backups }) => Object.keys(backups).length ? [backupPrompt(Object.keys(backups))] : [],
 });
