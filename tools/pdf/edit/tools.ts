@@ -1,5 +1,14 @@
 import type { AnyTool } from "../../../lib/tool.ts";
 import type { PdfSettings } from "../settings.ts";
+import { linearizePdf } from "./linearize_pdf.ts";
+import { mergePdf } from "./merge_pdf.ts";
+import { protectPdf } from "./protect_pdf.ts";
+import { splitPdf } from "./split_pdf.ts";
 
 /** The tools that make a PDF from a PDF. */
-export const editTools: AnyTool<PdfSettings>[] = [];
+export const editTools: AnyTool<PdfSettings>[] = [
+  mergePdf,
+  splitPdf,
+  protectPdf,
+  linearizePdf,
+];

@@ -1,0 +1,20 @@
+import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
+import { defineTool } from "../../../lib/tool.ts";
+import { openPdf } from "../open.ts";
+import { prepareRewrite, saveEdited } from "./save.ts";
+import { describeWritten } from "./written.ts";
+
+export const linearizePdf = defineTool({
+  name: "linearize_pdf",
+  description: "Rewrite a PDF for fast web view: a browser shows page 1 before the rest downloads. Do it last.",
+  effect: "makes_file",
+  input: { path: inputFile(), password, ...outputFile({ suffix: "linearized" }) },
+  positional: ["path"],
+  async run(input, context) {
+    using pdf = await openPdf(input, context);
+    const warnings = await pdf.guard(() => prepareRewrite(pdf));
+    const bytes = await pdf.guard(() => saveEdited(pdf, ["--linearize"]));
+    return { ...await context.publish(bytes), encrypted: pdf.encrypted, warnings };
+  },
+  render: (data) => describeWritten(data, "Linearized"),
+});
