@@ -7,6 +7,7 @@ import { findRuledTables, findUnruledTables } from "../tables/find.ts";
 import { type Drawing, findDrawings } from "./figures.ts";
 import { guttersOf } from "./gutters.ts";
 import { bodyStyle, isHeading, levelsOf } from "./headings.ts";
+import { withJustifiedLines } from "./justified.ts";
 import { withValuesAtLabels } from "./labels.ts";
 import { linesOf, withRaisedInitials } from "./lines.ts";
 import { findMargins, isFootnote } from "./margins.ts";
@@ -17,17 +18,20 @@ import { runsOfLines, textOf, type Vocabulary, vocabularyOf } from "./runs.ts";
 
 /** Turns what is on a page into blocks, in reading order. */
 export function layOut(marks: Marks): Block[] {
-  const all = phrasesOf(withDrawnBullets(withRaisedInitials(marks.words), marks), marks.down);
-  const draft = linesOf(all, marks.down);
+  const phrases = phrasesOf(withDrawnBullets(withRaisedInitials(marks.words), marks), marks.down);
+  const gutters = guttersOf(phrases, marks);
+  const barriers = [...marks.down, ...gutters];
+  const all = withJustifiedLines(phrases, barriers);
+  const draft = linesOf(all, barriers);
   const body = bodyStyle(draft);
-  const page = { marks, size: body.size, gutters: guttersOf(draft), vocabulary: vocabularyOf(draft) };
+  const page = { marks, size: body.size, gutters, vocabulary: vocabularyOf(draft) };
 
   const ruled = findRuledTables(all, page);
   const drawings = findDrawings(marks, ruled.rest, { tables: ruled.tables.map(({ box }) => box), size: body.size });
   const labels = new Set(drawings.flatMap((drawing) => drawing.labels));
   const unruled = findUnruledTables(withValuesAtLabels(ruled.rest.filter((phrase) => !labels.has(phrase))), page);
   const others = [...ruled.tables, ...unruled.tables, ...drawings.map(figureOf)];
-  const passages = passagesOf(linesOf(unruled.rest, [...marks.down, ...page.gutters]), marks);
+  const passages = passagesOf(linesOf(unruled.rest, barriers), marks);
 
   const margins = findMargins(passages, others, page);
   const inner = passages.filter((passage) => !margins.has(passage));
