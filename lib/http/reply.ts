@@ -1,0 +1,101 @@
+import { type ErrorCode, ToolError } from "../errors.ts";
+import { formatBytes, shorten } from "../format.ts";
+import { readUpTo } from "../streams.ts";
+import { describe, type Endpoint } from "./endpoint.ts";
+import { networkError } from "./network_errors.ts";
+import { type Deadline, type HttpRequest, PATIENCE_MS, send } from "./request.ts";
+
+const MAX_REPLY_BYTES = 32 * 1024 * 1024;
+
+/** Sends a request, and parses its reply. An error status, a page of HTML or an endless reply is a clear error. */
+export async function fetchJson<Reply>(endpoint: Endpoint, request: HttpRequest, deadline: Deadline): Promise<Reply> {
+  const response = await send(endpoint, request, deadline);
+  if (!response.ok) throw await statusError(endpoint, response);
+  const text = await readText(endpoint, response, request.maxBytes);
+  try {
+    return JSON.parse(text);
+  } catch {
+    const happened = `${describe(endpoint)} did not answer with JSON: ${gistOf(text)}`;
+    throw new ToolError(
+      "unavailable",
+      happened,
+      "Check the address and its base path, and any proxy or login in between",
+    );
+  }
+}
+
+/** The body of a reply as it comes. One that breaks off or falls silent is a clear error. */
+export async function* chunksOf(endpoint: Endpoint, response: Response): AsyncGenerator<Uint8Array> {
+  const reader = response.body?.getReader();
+  if (!reader) return;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    while (true) {
+      const silence = Promise.withResolvers<never>();
+      timer = setTimeout(() => silence.reject(new DOMException("", "TimeoutError")), PATIENCE_MS);
+      const { value, done } = await Promise.race([reader.read(), silence.promise]);
+      clearTimeout(timer);
+      if (done) return;
+      yield value;
+    }
+  } catch (error) {
+    throw networkError(endpoint, error);
+  } finally {
+    clearTimeout(timer);
+    await reader.cancel().catch(() => {});
+  }
+}
+
+/** The text of a reply, refused once it passes `maxBytes`. */
+export async function readText(endpoint: Endpoint, response: Response, maxBytes = MAX_REPLY_BYTES): Promise<string> {
+  const { bytes, truncated } = await readUpTo(chunksOf(endpoint, response), maxBytes);
+  if (!truncated) return new TextDecoder().decode(bytes);
+  throw new ToolError("too_large", `${describe(endpoint)} sent more than ${formatBytes(maxBytes)}`, "Ask for less");
+}
+
+/** The error for a status that is not a success, in the service's own words. */
+export async function statusError(endpoint: Endpoint, response: Response): Promise<ToolError> {
+  const { bytes } = await readUpTo(chunksOf(endpoint, response), 64 * 1024).catch(() => ({ bytes: new Uint8Array() }));
+  const words = gistOf(new TextDecoder().decode(bytes)) || response.statusText;
+  const [code, remedy] = meaningOf(response.status);
+  const error = new ToolError(code, `${describe(endpoint)} answered ${response.status}: ${words}`, remedy);
+  return Object.assign(error, { status: response.status, words });
+}
+
+/** The status and the service's words, if `statusError` made this error. */
+export function refusalIn(error: unknown): { status?: number; words?: string } {
+  return error instanceof ToolError ? error as { status?: number; words?: string } : {};
+}
+
+/** What a request gives, or undefined if the service answers with an error: for extras that a result can do without. */
+export async function unlessRefused<Reply>(request: Promise<Reply>): Promise<Reply | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (refusalIn(error).status === undefined) throw error;
+  }
+}
+
+function meaningOf(status: number): [ErrorCode, string] {
+  if (status >= 300 && status < 400) return ["unavailable", "Configure the address that it redirects to"];
+  if (status === 401 || status === 403) return ["denied", "Check the token or password, and what it may do"];
+  if (status === 404 || status === 410) return ["not_found", "Check the name, and the base path of the address"];
+  if (status === 408 || status === 504) return ["timeout", "Ask for less, or try again later"];
+  if (status === 413) return ["too_large", "Send less"];
+  if (status === 429) return ["unavailable", "Wait a little, and call again"];
+  if (status >= 400 && status < 500) return ["invalid_input", "Correct the arguments"];
+  return ["unavailable", "Look at its log, and at any proxy in between"];
+}
+
+/** The message in a reply: a JSON error's, the words of a page, or the text itself. */
+function gistOf(text: string): string {
+  let words = text;
+  try {
+    const { message, error, detail } = JSON.parse(text);
+    words = [message, error?.message, error, detail].find((part) => typeof part === "string") ?? text;
+  } catch {
+    if (/^\s*</.test(text)) words = `an HTML page, "${/<(?:title|h1)>([^<]*)/i.exec(text)?.[1] ?? "untitled"}"`;
+  }
+  // Cut between words: half of an echoed secret could not be masked.
+  return shorten(words.replace(/\s+/g, " ").trim(), 600).replace(/\S*…$/, "…");
+}

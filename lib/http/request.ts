@@ -1,0 +1,94 @@
+import { ToolError } from "../errors.ts";
+import type { Context } from "../tool.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { causesOf, networkError, silent, UNCONFIRMED } from "./network_errors.ts";
+
+/** One request. `path` is already encoded, and `json` becomes the body. */
+export interface HttpRequest {
+  path: string;
+  method?: string;
+  query?: Record<string, string | number | boolean | string[] | undefined>;
+  headers?: Record<string, string>;
+  body?: BodyInit;
+  json?: unknown;
+  /** Marks a POST that changes nothing. Any other that is cut off may have taken effect, and its error says so. */
+  reads?: boolean;
+  /** Has a redirect returned, and not followed. */
+  keepsRedirect?: boolean;
+  /** How long the service may stay silent before its headers. */
+  patienceMs?: number;
+  /** The most that `fetchJson` reads. */
+  maxBytes?: number;
+}
+
+/** The part of a tool's context that a request obeys. */
+export type Deadline = Pick<Context, "signal" | "timeLeft">;
+
+/** How long a service may stay silent. */
+export const PATIENCE_MS = 30_000;
+
+// Leaves time to say which service was silent, before the host's own deadline says less.
+const REPORTING_MS = 250;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const NEVER_SENT = /\(Connect\)|connect E[A-Z]+|Requires net access/;
+
+/** A name as one segment of a path. Dots alone are refused, since a URL would climb by them. */
+export function segment(name: string): string {
+  if (/^\.{0,2}$/.test(name)) throw new ToolError("invalid_input", `"${name}" is not a name`, "Give the real one");
+  return encodeURIComponent(name.toWellFormed());
+}
+
+const clients = new Map<string, Deno.HttpClient>();
+
+function clientFor({ ca, identity }: Endpoint): Deno.HttpClient {
+  const key = `${ca}${identity?.cert}`;
+  // No connection is kept: one that a restart has closed would fail the next call, or have a change sent again.
+  const options = { caCerts: ca ? [ca] : [], ...identity, poolMaxIdlePerHost: 0 };
+  if (!clients.has(key)) clients.set(key, Deno.createHttpClient(options));
+  return clients.get(key)!;
+}
+
+/** Sends a request once, and returns the reply whatever its status. */
+export async function send(
+  endpoint: Endpoint,
+  request: HttpRequest,
+  { signal, timeLeft }: Deadline,
+): Promise<Response> {
+  const { method = "GET", json, patienceMs = PATIENCE_MS } = request;
+  const changes = !request.reads && method !== "GET" && method !== "HEAD";
+  const left = Math.ceil(Math.max(Math.min(timeLeft() - REPORTING_MS, MAX_TIMER_MS), 1));
+  const wait = Math.min(patienceMs, left);
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(), wait);
+  const init = {
+    method,
+    headers: {
+      ...json !== undefined && { "content-type": "application/json" },
+      ...endpoint.headers,
+      ...request.headers,
+    },
+    body: json === undefined ? request.body : JSON.stringify(json),
+    // The last outlives the headers, so that a body that stalls is put down to its service too.
+    signal: AbortSignal.any([signal, silence.signal, ...left < MAX_TIMER_MS ? [AbortSignal.timeout(left)] : []]),
+    // Followed, a redirect would send a change again, or turn it into a GET that seems to succeed.
+    redirect: changes || request.keepsRedirect ? "manual" as const : "follow" as const,
+  };
+  try {
+    if (!endpoint.socket) {
+      return await fetch(endpoint.url + targetOf(request), { ...init, client: clientFor(endpoint) });
+    }
+    const { fetchOverSocket } = await import("./socket.ts");
+    return await fetchOverSocket(endpoint.socket, targetOf(request), init);
+  } catch (error) {
+    if (init.signal.aborted) throw silent(endpoint, `did not answer in ${Math.round(wait / 100) / 10} s`, changes);
+    const { code, message } = networkError(endpoint, error);
+    throw new ToolError(code, message, changes && !NEVER_SENT.test(causesOf(error)) ? UNCONFIRMED : "");
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function targetOf({ path, query = {} }: HttpRequest): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((item) => [name, `${item}`]));
+  return pairs.length ? `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams(pairs)}` : path;
+}
