@@ -1,0 +1,58 @@
+/** A series' labels, with its metric's name as `__name__`. */
+export type Labels = Record<string, string>;
+
+/** Samples in the order of their times, which are Unix seconds. A value may be NaN or infinite. */
+export interface Series {
+  labels: Labels;
+  times: number[];
+  values: number[];
+}
+
+/** A stretch of time that is sampled every `step`, all in seconds. */
+export interface Span {
+  start: number;
+  end: number;
+  step: number;
+}
+
+/** A value as JSON can hold it. */
+export type Value = number | "NaN" | "+Inf" | "-Inf";
+
+/** What the finite samples of a series come to. All are NaN when it has none. */
+export interface Statistics {
+  min: number;
+  max: number;
+  mean: number;
+}
+
+/** The least, most and mean of those values that are finite. */
+export function statisticsOf(values: number[]): Statistics {
+  let [min, max, sum, count] = [Infinity, -Infinity, 0, 0];
+  for (const value of values) {
+    if (!Number.isFinite(value)) continue;
+    min = Math.min(min, value);
+    max = Math.max(max, value);
+    sum += value;
+    count++;
+  }
+  // Rounding can take the mean of equal values past them.
+  return count ? { min, max, mean: Math.min(Math.max(sum / count, min), max) } : { min: NaN, max: NaN, mean: NaN };
+}
+
+/** The value below which this share of the finite values lies. */
+export function quantile(values: number[], share: number): number {
+  const sorted = Float64Array.from(values.filter(Number.isFinite)).sort();
+  return sorted[Math.round((sorted.length - 1) * share)] ?? NaN;
+}
+
+/** A number as a value, spelled as Prometheus does where JSON has no such number. */
+export function toValue(number: number): Value {
+  return Number.isFinite(number) ? number : Number.isNaN(number) ? "NaN" : number > 0 ? "+Inf" : "-Inf";
+}
+
+/** A value to this many digits, but never with a digit of its whole part lost. */
+export function formatValue(value: Value, digits = 4): string {
+  if (typeof value === "string") return value;
+  const size = Math.abs(value);
+  return String(size >= 10 ** (digits - 1) && size < 1e21 ? Math.round(value) : Number(value.toPrecision(digits)));
+}

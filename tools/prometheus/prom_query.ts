@@ -1,0 +1,16 @@
+import { expr, queryParameters } from "../../lib/series/parameters.ts";
+import { renderResult } from "../../lib/series/text.ts";
+import { defineTool } from "../../lib/tool.ts";
+import type { Prometheus } from "./api.ts";
+
+export const promQuery = defineTool({
+  name: "prom_query",
+  description: "Run PromQL on Prometheus: the values now, or with start, each series' min, max, mean, last and " +
+    "sparkline, outliers first.",
+  effect: "makes_file",
+  input: { expr, ...queryParameters },
+  positional: ["expr..."],
+  paged: "series",
+  run: async (input, context: Prometheus) => (await import("./query.ts")).query(input, context),
+  render: renderResult,
+});

@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { formatDuration, shorten } from "../../lib/format.ts";
+import { grep } from "../../lib/grep.ts";
+import { paging } from "../../lib/parameters.ts";
+import { alertLine } from "../../lib/series/rules.ts";
+import { defineTool } from "../../lib/tool.ts";
+import type { Prometheus } from "./api.ts";
+import type { Item } from "./status.ts";
+
+export const promStatus = defineTool({
+  name: "prom_status",
+  description: "Prometheus' scrape targets, alerts or rules. With no kind, whatever is down, firing or failing.",
+  effect: "reads",
+  input: { kind: z.enum(["targets", "alerts", "rules"]).optional(), grep, ...paging(50) },
+  positional: ["kind"],
+  paged: "results",
+  run: async (input, context: Prometheus) => (await import("./status.ts")).status(input, context),
+  render({ counts, results }) {
+    const tallies = Object.entries(counts).map(([kind, states]) =>
+      `${kind}: ${Object.entries(states).map(([state, count]) => `${count} ${state}`).join(", ") || "none"}`
+    );
+    return [tallies.join("; "), ...results.map(lineOf)].join("\n");
+  },
+  healthy: ({ ok }) => ok,
+});
+
+function lineOf(item: Item): string {
+  if (item.kind === "alert") return `alert ${alertLine(item)}`;
+  const error = item.error ? `: ${shorten(item.error, 300)}` : "";
+  if (item.kind === "target") return `target ${item.name} ${item.url} ${item.state}${error}`;
+  const wait = item.for_seconds ? ` for ${formatDuration(item.for_seconds)}` : "";
+  return `rule ${item.group}/${item.name} ${item.state}${error}\n  ${shorten(item.expr, 500)}${wait}`;
+}
