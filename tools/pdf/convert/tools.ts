@@ -1,5 +1,6 @@
 import type { AnyTool } from "../../../lib/tool.ts";
 import type { PdfSettings } from "../settings.ts";
+import { createPdf } from "./create_pdf.ts";
 
 /** The tools that convert to and from PDF. */
-export const convertTools: AnyTool<PdfSettings>[] = [];
+export const convertTools: AnyTool<PdfSettings>[] = [createPdf];

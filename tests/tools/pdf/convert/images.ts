@@ -1,0 +1,27 @@
+// Pictures for tests, whose left half is red and whose right half is blue.
+import { Buffer } from "node:buffer";
+import { loadMupdf } from "../../../../lib/mupdf.ts";
+
+const mupdf = await loadMupdf();
+
+function halves(width: number, height: number, { dpi = 96, clear = false } = {}) {
+  const pixmap = new mupdf.Pixmap(mupdf.ColorSpace.DeviceRGB, [0, 0, width, height], clear);
+  const [left, right] = clear ? [[255, 0, 0, 255], [0, 0, 0, 0]] : [[255, 0, 0], [0, 0, 255]];
+  pixmap.getPixels().set(
+    Array.from({ length: width * height }, (_, at) => at % width < width / 2 ? left : right).flat(),
+  );
+  pixmap.setResolution(dpi, dpi);
+  return pixmap;
+}
+
+/** With `clear`, the right half is transparent. */
+export function png(width = 80, height = 40, options = {}) {
+  return halves(width, height, options).asPNG().slice();
+}
+
+/** A JPEG whose EXIF asks for this orientation. */
+export function jpeg(width = 80, height = 40, orientation = 1) {
+  const exif = `ffe10022457869660000 4d4d002a00000008 0001 0112000300000001000${orientation}0000 00000000`;
+  const file = halves(width, height).asJPEG(90);
+  return Buffer.concat([file.subarray(0, 2), Buffer.from(exif.replaceAll(" ", ""), "hex"), file.subarray(2)]);
+}

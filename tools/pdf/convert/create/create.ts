@@ -1,0 +1,117 @@
+import { dirname, extname } from "node:path";
+import { ToolError } from "../../../../lib/errors.ts";
+import { formatBytes, plural } from "../../../../lib/format.ts";
+import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
+import { loadMupdf } from "../../../../lib/mupdf.ts";
+import type { Published } from "../../../../lib/tool.ts";
+import type { PdfContext } from "../../settings.ts";
+import type { Page } from "../layout/marks.ts";
+import type { Section } from "../layout/model.ts";
+import { paginate } from "../layout/pages.ts";
+import { writePdf } from "../layout/writer.ts";
+import { Draft, type TextSource } from "./draft.ts";
+import { MAX_TEXT_BYTES } from "./limits.ts";
+import { parsePageSize } from "./paper.ts";
+import { IMAGE_NAME, readFolder, readImage } from "./scans.ts";
+
+/** The arguments of `create_pdf`. */
+export interface CreateRequest {
+  path?: string;
+  content?: string;
+  output?: string;
+  page_size?: string;
+  encoding?: string;
+}
+
+/** What `create_pdf` returns. */
+export interface Created extends Published {
+  page_count: number;
+  missing_characters: string[];
+  warnings: string[];
+}
+
+type TextReader = (source: TextSource, draft: Draft) => Section[] | Promise<Section[]>;
+
+const TEXT_READERS: [RegExp, () => Promise<TextReader>][] = [
+  [/^\.(md|markdown|mdown|mkd)$/, async () => (await import("./markdown.ts")).readMarkdown],
+  [/^\.(x?html|htm)$/, async () => (await import("./html/read.ts")).readHtml],
+  [/^\.(csv|tsv)$/, async () => (await import("./csv.ts")).readCsv],
+  [/^/, async () => (await import("./text.ts")).readText],
+];
+const WHOLE_PAGE = /^\s*<(!doctype|html|head|body|style|meta|\?xml)\b/i;
+const MOST_WARNINGS = 12;
+const MOST_CHARACTERS_NAMED = 12;
+
+/** Makes and publishes the PDF. */
+export async function create(request: CreateRequest, context: PdfContext): Promise<Created> {
+  requireOneSource(request);
+  using draft = new Draft(await loadMupdf(), context, request.page_size ? parsePageSize(request.page_size) : undefined);
+  const pages = await pagesOf(request, draft);
+  const heading = pages[0].layers.flat().find((mark) => mark.kind === "bookmark");
+  const isCollection = pages.some(({ copy, layers }) => copy || layers[0][0]?.kind === "picture");
+  const published = await context.publish(
+    writePdf(draft.document, pages, draft.title ?? (isCollection ? undefined : heading?.title)),
+  );
+  const missing = [...draft.fonts.missing];
+  const warnings = [...missing.length > 0 ? [missingWarning(missing)] : [], ...draft.warnings];
+  const more = warnings.splice(MOST_WARNINGS).length;
+  if (more > 0) warnings.push(`There are ${more} more warnings.`);
+  return { ...published, page_count: pages.length, missing_characters: missing, warnings };
+}
+
+function requireOneSource({ path, content, output }: CreateRequest): void {
+  if ((path === undefined) === (content === undefined)) {
+    throw new ToolError("invalid_input", "create_pdf needs exactly one source", `Give either "path" or "content"`);
+  }
+  if (content !== undefined && !output) {
+    throw new ToolError("invalid_input", `A PDF made from "content" has no name`, `Give one as "output"`);
+  }
+  if (content && content.length > MAX_TEXT_BYTES) {
+    throw new ToolError("too_large", `"content" is past the limit of ${formatBytes(MAX_TEXT_BYTES)}`, "Split it");
+  }
+}
+
+async function pagesOf({ path, content = "", output, encoding }: CreateRequest, draft: Draft): Promise<Page[]> {
+  const { context } = draft;
+  if (path === undefined) {
+    const isHtml = WHOLE_PAGE.test(content) ||
+      (/^\s*<\w/.test(content) && content.trimEnd().endsWith(">") && !/^(#+|[-*]) /m.test(content));
+    return setText({ name: `"content"`, text: content }, isHtml ? ".html" : ".md", draft);
+  }
+  if ((await context.stat(path)).kind === "folder") return readFolder(path, draft, output);
+  const extension = extname(path).toLowerCase();
+  const head = new TextDecoder("latin1").decode(await context.read(path, { length: 16 }));
+  if (head.startsWith("%PDF-")) {
+    throw new ToolError("invalid_input", `${path} is a PDF already`, "Use it as it is, or convert it with export_pdf");
+  }
+  if (IMAGE_NAME.test(path) || extension === ".svg" || /^(.PNG\r|\xff\xd8\xff|II\*\0|MM\0\*)/.test(head)) {
+    return readImage({ name: path, bytes: await context.read(path, { maxBytes: MAX_IMAGE_BYTES }) }, draft);
+  }
+  const text = decode(await context.read(path, { maxBytes: MAX_TEXT_BYTES }), path, encoding);
+  return setText({ name: path, text, folder: dirname(path) }, extension, draft);
+}
+
+async function setText(source: TextSource, extension: string, draft: Draft): Promise<Page[]> {
+  if (!source.text.trim()) throw new ToolError("invalid_input", `${source.name} is empty`, "Give it some text");
+  const read = await TEXT_READERS.find(([extensions]) => extensions.test(extension))![1]();
+  return paginate(await read({ ...source, text: source.text.replace(/\r\n?/g, "\n") }, draft), draft.fonts);
+}
+
+function decode(bytes: Uint8Array, path: string, encoding = "utf-8"): string {
+  const remedy = `If it is text, give its "encoding", such as windows-1252 or utf-16. ` +
+    "Otherwise save it as docx, xlsx, pptx, HTML or an image";
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    if (!text.includes("\0")) return text;
+  } catch (error) {
+    if (error instanceof RangeError) throw new ToolError("invalid_input", `No encoding is named "${encoding}"`, remedy);
+  }
+  throw new ToolError("invalid_input", `${path} is not ${encoding.toUpperCase()} text`, remedy);
+}
+
+function missingWarning(characters: string[]): string {
+  const named = characters.slice(0, MOST_CHARACTERS_NAMED)
+    .map((character) => `${character} (U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")})`);
+  return `No font has ${plural(characters.length, "character")}, printed as □: ${named.join(", ")}` +
+    `${characters.length > named.length ? ", …" : ""}. Install a font that has them, such as Noto, or replace them.`;
+}

@@ -1,0 +1,44 @@
+import { type Document, DomHandler, type Element, isTag, isText, type ParentNode } from "domhandler";
+import { Parser } from "htmlparser2";
+import { MAX_DEPTH, nestedTooDeeply } from "./limits.ts";
+
+/** Parses HTML or XML, however broken. No entity is ever fetched or defined. */
+export function parseMarkup(text: string, name: string, { xmlMode = false } = {}): Document {
+  class BoundedHandler extends DomHandler {
+    override onopentag(tag: string, attributes: Record<string, string>): void {
+      if (this.tagStack.length > MAX_DEPTH) throw nestedTooDeeply(name);
+      // Office files differ in the prefixes that they give to the same elements.
+      super.onopentag(xmlMode ? tag.slice(tag.indexOf(":") + 1) : tag, attributes);
+    }
+  }
+  const handler = new BoundedHandler(undefined, { xmlMode });
+  new Parser(handler, { xmlMode }).end(text);
+  return handler.root;
+}
+
+/** The elements directly inside a node: those of one name, or all. */
+export function childrenOf(parent: ParentNode | undefined, name?: string): Element[] {
+  return parent?.children.filter((child): child is Element => isTag(child) && (!name || child.name === name)) ?? [];
+}
+
+/** The first element at the end of a path of names. */
+export function childOf(parent: ParentNode | undefined, ...path: string[]): Element | undefined {
+  let found = parent;
+  for (const name of path) {
+    found = found?.children.find((child): child is Element => isTag(child) && child.name === name);
+  }
+  return found as Element | undefined;
+}
+
+/** The elements of these names at any depth, in order, without those inside one that is found. */
+export function findAll(parent: ParentNode | undefined, ...names: string[]): Element[] {
+  return childrenOf(parent).flatMap((child) => names.includes(child.name) ? child : findAll(child, ...names));
+}
+
+/** All the text inside a node. */
+export function textOf(parent: ParentNode | undefined): string {
+  return parent?.children.map((child) => isText(child) ? child.data : "children" in child ? textOf(child) : "").join(
+    "",
+  ) ??
+    "";
+}
