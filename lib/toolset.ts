@@ -108,6 +108,8 @@ export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   /** Its own deadline in seconds, in place of the usual one. */
   timeout?(settings: Settings): number;
   hostService?(settings: Settings): HostService;
+  /** What a `Thread` that one of its tools has started does with each request. */
+  threadWork?(request: unknown): Promise<unknown>;
   /** Tries each engine or service for `toolbox doctor`. Runs in the sandbox. */
   check?(context: Context<Settings>): Promise<Check[]>;
   resources?(settings: Settings): Resource<Settings>[];

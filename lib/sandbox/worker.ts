@@ -6,6 +6,7 @@ import { jobsOf } from "../jobs.ts";
 import type { AnyTool, Attachment, Context } from "../tool.ts";
 import type { AnyToolset } from "../toolset.ts";
 import type { FromSandbox, Job, Method, Setup, ToSandbox } from "./messages.ts";
+import { serveThread, THREAD_NAME } from "./thread.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -19,6 +20,7 @@ let lastRequest = 0;
 /** The Worker's side of the sandbox: runs the calls that the host sends, one at a time. */
 export function serveCalls(toolsets: AnyToolset[]): void {
   prepareGlobals();
+  if (self.name === THREAD_NAME) return serveThread(toolsets);
   let setup: Setup;
   let tools: AnyTool[];
   let running = new AbortController();
