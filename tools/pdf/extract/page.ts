@@ -12,6 +12,8 @@ export type OcrMode = "auto" | "always" | "never";
 /** How to read a page. */
 export interface PageOptions extends OcrOptions {
   ocr: OcrMode;
+  /** Awaited when the page turns out to need OCR. */
+  beforeOcr?(): Promise<void>;
 }
 
 const UNREAD = {
@@ -27,6 +29,7 @@ export function readPage(pdf: OpenPdf, number: number, options: PageOptions): Pr
       const { marks, hidden } = readInk(pdf.mupdf, page);
       const need = ocrNeed(marks);
       const wanted = options.ocr === "always" || (options.ocr === "auto" && need);
+      if (wanted) await options.beforeOcr?.();
       const scan = wanted ? await (await import("./scan/read.ts")).readScan(page, options) : undefined;
       const bounds = page.getBounds();
       return {

@@ -3,7 +3,8 @@ import type { OpenPdf } from "../open.ts";
 import type { PdfContext } from "../settings.ts";
 import type { PageContent } from "./blocks.ts";
 import { withRunningText } from "./layout/margins.ts";
-import { type OcrMode, readPage } from "./page.ts";
+import type { OcrMode } from "./page.ts";
+import { PageReader } from "./reading/reader.ts";
 
 /** Which pages to read, counted from 1, and how to treat scans. */
 export interface ReadRequest {
@@ -14,28 +15,35 @@ export interface ReadRequest {
   partly?: boolean;
 }
 
-/** Running headers often alternate between left and right pages. */
-const NEIGHBOURS = [-2, -1, 1, 2];
+/** A page is compared with this many on each side, since running headers often alternate between left and right. */
+const REACH = 2;
+const SPARE_MS = 1_500;
 
 /** Reads pages as blocks, in the order asked for. Load this module with `import()`. */
 export async function* readPages(pdf: OpenPdf, request: ReadRequest, context: PdfContext): AsyncGenerator<PageContent> {
-  const { pages, ocr = "auto" } = request;
+  const { ocr = "auto", partly } = request;
+  const pages = [...new Set(request.pages)];
   const language = languagesOf(request.language, context.settings.ocr).join("+");
-  const asked = new Set(pages);
-  const known = new Map<number, PageContent>();
-  const get = async (number: number): Promise<PageContent> => {
-    const options = { ...context.settings.ocr, language, ocr: asked.has(number) ? ocr : "never" };
-    if (!known.has(number)) known.set(number, await readPage(pdf, number, options));
-    return known.get(number)!;
-  };
+  using reader = new PageReader(pdf, {
+    pages,
+    options: { ...context.settings.ocr, language, ocr },
+    cache: context.cache,
+  });
+  const isLate = (): boolean => partly === true && context.timeLeft() < 2 * reader.slowest + SPARE_MS;
+  const near = new Map<number, PageContent>();
+  let taken = 0;
   for (const [index, number] of pages.entries()) {
-    context.signal.throwIfAborted();
-    const neighbours: PageContent[] = [];
-    for (const near of NEIGHBOURS.map((step) => number + step)) {
-      if (near >= 1 && near <= pdf.pageCount) neighbours.push(await get(near));
+    while (taken < Math.min(index + REACH + 1, pages.length) && (taken === 0 || !isLate())) {
+      context.signal.throwIfAborted();
+      near.set(pages[taken], await reader.take(taken));
+      context.progress(++taken, pages.length, "Reading pages");
     }
-    yield withRunningText(await get(number), neighbours);
-    context.progress(index + 1, pages.length, `Page ${number}`);
-    if (request.partly && context.timeLeft() < 15_000) return;
+    if (index === taken) return;
+    const neighbours: PageContent[] = [];
+    for (let other = Math.max(number - REACH, 1); other <= Math.min(number + REACH, pdf.pageCount); other++) {
+      if (other !== number) neighbours.push(near.get(other) ?? await reader.glance(other));
+    }
+    yield withRunningText(near.get(number)!, neighbours);
+    near.delete(pages[index - REACH]);
   }
 }

@@ -1,0 +1,31 @@
+import { type OpenPdf, openPdfBytes, type PdfSource } from "../../open.ts";
+import type { PageContent } from "../blocks.ts";
+import { type PageOptions, readPage } from "../page.ts";
+
+/** A document that two threads read. `claims` is shared, and has a slot for each page. */
+export interface SharedDocument extends PdfSource {
+  bytes: Uint8Array<ArrayBuffer>;
+  options: PageOptions;
+  claims: Int32Array;
+}
+
+/** To open a document, to read one of its pages unless the other thread has claimed that, or to close it. */
+export type HelpRequest = { open: SharedDocument } | { page: number } | { close: true };
+
+let current: { pdf: OpenPdf; options: PageOptions; claims: Int32Array } | undefined;
+
+/** Takes a page for this thread; false if it has been taken. */
+export function claim(claims: Int32Array, page: number): boolean {
+  return Atomics.exchange(claims, page, 1) === 0;
+}
+
+/** The second thread's part in reading a document. */
+export async function help(request: HelpRequest): Promise<PageContent | undefined> {
+  if ("page" in request) {
+    if (!current || !claim(current.claims, request.page)) return undefined;
+    return await readPage(current.pdf, request.page, current.options);
+  }
+  current?.pdf[Symbol.dispose]();
+  current = undefined;
+  if ("open" in request) current = { ...request.open, pdf: await openPdfBytes(request.open.bytes, request.open) };
+}
