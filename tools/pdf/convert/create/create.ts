@@ -4,13 +4,15 @@ import { formatBytes, plural } from "../../../../lib/format.ts";
 import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
 import { loadMupdf } from "../../../../lib/mupdf.ts";
 import type { Published } from "../../../../lib/tool.ts";
+import { openPdfBytes } from "../../open.ts";
 import type { PdfContext } from "../../settings.ts";
 import type { Page } from "../layout/marks.ts";
 import type { Section } from "../layout/model.ts";
 import { paginate } from "../layout/pages.ts";
 import { writePdf } from "../layout/writer.ts";
 import { Draft, type TextSource } from "./draft.ts";
-import { MAX_TEXT_BYTES } from "./limits.ts";
+import { MAX_OFFICE_BYTES, MAX_TEXT_BYTES } from "./limits.ts";
+import { printWithLibreOffice } from "./office/libreoffice.ts";
 import { parsePageSize } from "./paper.ts";
 import { IMAGE_NAME, readFolder, readImage } from "./scans.ts";
 
@@ -30,6 +32,11 @@ export interface Created extends Published {
   warnings: string[];
 }
 
+interface Printed {
+  bytes: Uint8Array;
+  pageCount: number;
+}
+
 type TextReader = (source: TextSource, draft: Draft) => Section[] | Promise<Section[]>;
 
 const TEXT_READERS: [RegExp, () => Promise<TextReader>][] = [
@@ -38,6 +45,8 @@ const TEXT_READERS: [RegExp, () => Promise<TextReader>][] = [
   [/^\.(csv|tsv)$/, async () => (await import("./csv.ts")).readCsv],
   [/^/, async () => (await import("./text.ts")).readText],
 ];
+const OFFICE_NAME = /\.(doc|dot|xls|xlt|ppt|pps|pot)[xm]$/i;
+const LIBREOFFICE_NAME = /\.(doc|xls|ppt|rtf|od[tspg])$/i;
 const WHOLE_PAGE = /^\s*<(!doctype|html|head|body|style|meta|\?xml)\b/i;
 const MOST_WARNINGS = 12;
 const MOST_CHARACTERS_NAMED = 12;
@@ -46,17 +55,47 @@ const MOST_CHARACTERS_NAMED = 12;
 export async function create(request: CreateRequest, context: PdfContext): Promise<Created> {
   requireOneSource(request);
   using draft = new Draft(await loadMupdf(), context, request.page_size ? parsePageSize(request.page_size) : undefined);
-  const pages = await pagesOf(request, draft);
-  const heading = pages[0].layers.flat().find((mark) => mark.kind === "bookmark");
-  const isCollection = pages.some(({ copy, layers }) => copy || layers[0][0]?.kind === "picture");
-  const published = await context.publish(
-    writePdf(draft.document, pages, draft.title ?? (isCollection ? undefined : heading?.title)),
-  );
+  const { bytes, pageCount } = await byLibreOffice(request, draft) ?? written(await pagesOf(request, draft), draft);
   const missing = [...draft.fonts.missing];
   const warnings = [...missing.length > 0 ? [missingWarning(missing)] : [], ...draft.warnings];
   const more = warnings.splice(MOST_WARNINGS).length;
   if (more > 0) warnings.push(`There are ${more} more warnings.`);
-  return { ...published, page_count: pages.length, missing_characters: missing, warnings };
+  return { ...await context.publish(bytes), page_count: pageCount, missing_characters: missing, warnings };
+}
+
+function written(pages: Page[], { document, title }: Draft): Printed {
+  return { bytes: writePdf(document, pages, title), pageCount: pages.length };
+}
+
+/** LibreOffice's print of an Office file, if it is configured. */
+async function byLibreOffice({ path = "" }: CreateRequest, draft: Draft): Promise<Printed | undefined> {
+  const { context, paper, warnings } = draft;
+  const { name, program } = context.settings.libreoffice ?? {};
+  const extension = extname(path).toLowerCase();
+  const isNative = OFFICE_NAME.test(path);
+  if (!isNative && !LIBREOFFICE_NAME.test(path)) return undefined;
+  const head = await headOf(path, context);
+  // LibreOffice goes by content, and would also open a web page that has such a name.
+  if (!(isNative ? /^PK/ : /^(PK|ÐÏ|\{\\rtf)/).test(head)) {
+    const happened = head.startsWith("ÐÏ") ? "has a password, or is in an older format" : `is no ${extension} file`;
+    throw new ToolError("invalid_input", `${path} ${happened}`, "Open it, and save it again with no password");
+  }
+  const remedy = name
+    ? `Install ${name}, or correct [pdf] libreoffice`
+    : `Set libreoffice = "soffice" under [pdf] in the config`;
+  if (!program && !isNative) {
+    throw new ToolError("unavailable", `${path} needs LibreOffice`, `${remedy}, or save it as docx, xlsx or pptx`);
+  }
+  if (name && !program) warnings.add(`LibreOffice was not found, so the layout is not exact. ${remedy}.`);
+  if (!program) return undefined;
+  if (paper) warnings.add(`"page_size" is not used: LibreOffice keeps the file's own.`);
+  const source = { name: path, extension, bytes: await context.read(path, { maxBytes: MAX_OFFICE_BYTES }) };
+  using pdf = await openPdfBytes(await printWithLibreOffice(source, program, context), { path });
+  return { bytes: pdf.bytes, pageCount: pdf.pageCount };
+}
+
+async function headOf(path: string, { read }: PdfContext): Promise<string> {
+  return String.fromCharCode(...await read(path, { length: 16 }));
 }
 
 function requireOneSource({ path, content, output }: CreateRequest): void {
@@ -80,9 +119,13 @@ async function pagesOf({ path, content = "", output, encoding }: CreateRequest, 
   }
   if ((await context.stat(path)).kind === "folder") return readFolder(path, draft, output);
   const extension = extname(path).toLowerCase();
-  const head = new TextDecoder("latin1").decode(await context.read(path, { length: 16 }));
+  const head = await headOf(path, context);
   if (head.startsWith("%PDF-")) {
     throw new ToolError("invalid_input", `${path} is a PDF already`, "Use it as it is, or convert it with export_pdf");
+  }
+  if (OFFICE_NAME.test(path)) {
+    const source = { name: path, bytes: await context.read(path, { maxBytes: MAX_OFFICE_BYTES }) };
+    return (await import("./office/read.ts")).readOffice(source, draft);
   }
   if (IMAGE_NAME.test(path) || extension === ".svg" || /^(.PNG\r|\xff\xd8\xff|II\*\0|MM\0\*)/.test(head)) {
     return readImage({ name: path, bytes: await context.read(path, { maxBytes: MAX_IMAGE_BYTES }) }, draft);

@@ -1,26 +1,14 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { ToolError } from "../../../../lib/errors.ts";
 import { measureBlocks } from "../layout/blocks.ts";
-import {
-  allSides,
-  type Block,
-  BODY_TEXT,
-  type Cell,
-  plainParagraph,
-  type Section,
-  type Table,
-} from "../layout/model.ts";
+import { allSides, type Block, BODY_TEXT, plainParagraph, type Section } from "../layout/model.ts";
+import { dataTable, HEADER_TEXT, TABLE_MARGIN } from "./data_table.ts";
 import type { Draft, TextSource } from "./draft.ts";
 import { MAX_CELLS, requireTableSize } from "./limits.ts";
 import { A4, landscape } from "./paper.ts";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLED_ROWS = 50;
-const MARGIN = 42;
-const TEXT = { ...BODY_TEXT, size: 9 };
-const HEADER_TEXT = { ...TEXT, bold: true, color: "#14304f" };
-const FRAME = { padding: [3, 5, 3, 5], borders: allSides({ width: 0.5, color: "#c5ced8" }) } satisfies Cell["frame"];
-const NUMBER = /^[-+−(]?\p{Sc}? ?-?\d[\d.,'\s]*[%\p{Sc})]?-?$/u;
 
 /** Reads CSV as a table whose header stands on each page. Values are printed as they are written. */
 export function readCsv(source: TextSource, draft: Draft): Section[] {
@@ -32,9 +20,10 @@ export function readCsv(source: TextSource, draft: Draft): Section[] {
   const titles = records.slice(0, start).map(([title], index) =>
     plainParagraph(title, index ? BODY_TEXT : { ...HEADER_TEXT, size: 14 }, { frame: { margin: [0, 0, 8, 0] } })
   );
-  const blocks: Block[] = [...titles, tableOf(records.slice(start), columns)];
-  const isWide = measureBlocks(blocks.slice(-1), draft.fonts).most > 1.25 * (A4.width - 2 * MARGIN) && columns > 4;
-  return [{ size: draft.paper ?? (isWide ? landscape(A4) : A4), margin: allSides(MARGIN), blocks }];
+  const blocks: Block[] = [...titles, dataTable(records.slice(start), columns)];
+  const isWide = measureBlocks(blocks.slice(-1), draft.fonts).most > 1.25 * (A4.width - 2 * TABLE_MARGIN) &&
+    columns > 4;
+  return [{ size: draft.paper ?? (isWide ? landscape(A4) : A4), margin: allSides(TABLE_MARGIN), blocks }];
 }
 
 function recordsOf({ name, text }: TextSource): string[][] {
@@ -63,23 +52,4 @@ function recordsOf({ name, text }: TextSource): string[][] {
     if (!(error instanceof CsvError)) throw error;
     throw new ToolError("invalid_input", `${name} is not valid CSV (${error.message})`, "Close the quote that is open");
   }
-}
-
-function tableOf(records: string[][], columns: number): Table {
-  const numeric = Array.from({ length: columns }, (_, column) => {
-    const values = records.slice(1).map((row) => row[column]).filter(Boolean);
-    return values.filter((value) => NUMBER.test(value)).length > 0.8 * values.length;
-  });
-  const headerRows = records[0]?.some((value) => value && !NUMBER.test(value)) ? 1 : 0;
-  const frames = ["#e9eef4", undefined, "#f8f9fb"].map((background) => ({ ...FRAME, background }));
-  const rows = records.map((row, index) =>
-    numeric.map((isNumeric, column): Cell => {
-      const [isHeader, align] = [index < headerRows, isNumeric ? "right" as const : undefined];
-      return {
-        frame: frames[isHeader ? 0 : 2 - index % 2],
-        children: [plainParagraph(row[column] ?? "", isHeader ? HEADER_TEXT : TEXT, { align })],
-      };
-    })
-  );
-  return { kind: "table", rows, headerRows, frame: columns > 3 ? { width: { share: 1 } } : undefined };
 }

@@ -2,6 +2,8 @@ import { ToolError } from "../../../../lib/errors.ts";
 
 /** The largest Markdown, HTML, text or CSV file. */
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024;
+/** The largest Office file. */
+export const MAX_OFFICE_BYTES = 200 * 1024 * 1024;
 /** The deepest nesting of elements, in HTML and in Office files. */
 export const MAX_DEPTH = 200;
 /** The most cells in the tables of one document, empty ones included. */

@@ -8,12 +8,24 @@ export function parseMarkup(text: string, name: string, { xmlMode = false } = {}
     override onopentag(tag: string, attributes: Record<string, string>): void {
       if (this.tagStack.length > MAX_DEPTH) throw nestedTooDeeply(name);
       // Office files differ in the prefixes that they give to the same elements.
-      super.onopentag(xmlMode ? tag.slice(tag.indexOf(":") + 1) : tag, attributes);
+      if (xmlMode) super.onopentag(localName(tag), localAttributes(attributes));
+      else super.onopentag(tag, attributes);
     }
   }
   const handler = new BoundedHandler(undefined, { xmlMode });
   new Parser(handler, { xmlMode }).end(text);
   return handler.root;
+}
+
+function localName(name: string): string {
+  return name.slice(name.indexOf(":") + 1);
+}
+
+/** A reference to another part keeps its prefix, since `r:id` stands beside a plain `id`. */
+function localAttributes(attributes: Record<string, string>): Record<string, string> {
+  const local: Record<string, string> = {};
+  for (const name in attributes) local[name.startsWith("r:") ? name : localName(name)] = attributes[name];
+  return local;
 }
 
 /** The elements directly inside a node: those of one name, or all. */

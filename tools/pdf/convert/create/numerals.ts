@@ -15,9 +15,9 @@ const ROMAN = Object.entries({
 });
 const LARGEST_ROMAN = 3999;
 
-/** A number as a list shows it. Any other name of a system counts as decimal. */
+/** A number as a list shows it, in a system as CSS, Word or PowerPoint names it. An unknown one counts as decimal. */
 export function numeral(number: number, system: string): string {
-  if (system === "decimal-leading-zero") return String(number).padStart(2, "0");
+  if (/zero/i.test(system)) return String(number).padStart(2, "0");
   if (number < 1 || number > LARGEST_ROMAN || !/roman|alpha|latin|letter/i.test(system)) return String(number);
   const text = /roman/i.test(system) ? roman(number) : letters(number);
   return /upper|Uc/.test(system) ? text.toUpperCase() : text;

@@ -27,6 +27,7 @@ export async function readHtml(source: TextSource, draft: Draft, baseStyle?: str
     draft.warnings.add("Scripts are not run, so whatever they would add is missing.");
   }
   draft.title ??= textOf(findAll(document, "title", "svg").find(({ name }) => name === "title")).trim() || undefined;
+  draft.title ??= textOf(findAll(document, "h1")[0]).trim() || undefined;
   const pictures = await picturesOf(document, source, draft);
   const flow = new Flow({ name: source.name, cascade, pictures, warnings: draft.warnings });
   const root = rootOf(document);
