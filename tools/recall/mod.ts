@@ -1,11 +1,51 @@
-import { defineToolset } from "../../lib/toolset.ts";
+import { checkThat } from "../../lib/jobs.ts";
+import { realPath } from "../../lib/files/paths.ts";
+import { plural } from "../../lib/format.ts";
+import type { Context } from "../../lib/tool.ts";
+import { type Check, defineToolset, type Resource } from "../../lib/toolset.ts";
+import { readNote } from "./read_note.ts";
+import { recallTool } from "./recall.ts";
+import { recallStats } from "./recall_stats.ts";
+import { outermost, recallSection, type Settings, withNotes } from "./settings.ts";
+
+const noteResource: Resource<Settings> = {
+  uri: "note://{name}",
+  name: "note",
+  description: "One of the user's notes, by path, file name, title or alias",
+  mimeType: "text/markdown",
+  tool: { ...readNote, render: ({ text }) => text },
+  names: async (typed, context) =>
+    (await withNotes(context, (notes) => ({ names: notes.completions(typed).map((name) => ({ name })) }))).names,
+};
+
+async function checkNotes(context: Context<Settings>): Promise<Check[]> {
+  if (context.settings.folders.length === 0) return [];
+  let warning: string | undefined;
+  const check = await checkThat("notes", async () => {
+    const { size, skipped, notice } = await withNotes(
+      context,
+      ({ collection: { size, skipped } }) => ({ size, skipped }),
+    );
+    if (size === 0) warning = "Name a folder that holds Markdown or text files";
+    if (skipped.length) warning = `${skipped.length} skipped: run "toolbox recall-stats" to see why`;
+    warning = notice ?? warning;
+    return [`${plural(size, "note")} indexed`, ...warning ? [warning] : []].join(". ");
+  });
+  return [warning ? { ...check, status: "warning" } : check];
+}
 
 export const recall = defineToolset({
   name: "recall",
   summary: "Search the user's notes: people, projects and decisions.",
   on: "default",
-  sections: {},
-  configure: () => ({}),
-  grant: () => ({}),
-  tools: [],
+  sections: { recall: recallSection },
+  configure: (config, host): Settings => ({
+    folders: outermost([...config.recall?.notes ?? [], ...host.flags.notes]),
+    home: realPath(host.env("HOME") ?? "/"),
+  }),
+  grant: ({ folders }) => ({ read: folders, sys: folders.length ? ["statfs"] : [] }),
+  tools: [recallTool, readNote, recallStats],
+  readRoots: ({ folders }) => folders,
+  check: checkNotes,
+  resources: ({ folders }) => folders.length ? [noteResource] : [],
 });

@@ -1,0 +1,121 @@
+import { rmSync, statSync } from "node:fs";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, ToolError } from "../errors.ts";
+
+const COMPANIONS = ["-wal", "-shm", ""];
+const LOCK_POLL_MS = 20;
+
+/** A SQLite file in the cache, which several processes share and any of them may remove. */
+export class Database {
+  #connection: DatabaseSync | undefined;
+  #inode: number | undefined;
+  #statements = new Map<string, StatementSync>();
+
+  constructor(readonly file: string, private schema: string) {}
+
+  /** Lets go of a file that has been removed or replaced since it was opened. */
+  notice(): void {
+    if (statSync(this.file, { throwIfNoEntry: false })?.ino !== this.#inode) this.#close();
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  each<Row>(sql: string, ...values: SQLInputValue[]): Iterable<Row> {
+    return this.#open().prepare(sql).iterate(...values) as Iterable<Row>;
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...values: SQLInputValue[]): Value | undefined {
+    return Object.values(this.#prepared(sql).get(...values) ?? {})[0] as Value | undefined;
+  }
+
+  /** Runs a change, and returns the id of the row that it inserted. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.#prepared(sql).run(...values).lastInsertRowid);
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    const connection = this.#open();
+    connection.exec("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      connection.exec("COMMIT");
+      return result;
+    } catch (error) {
+      // Closing rolls back, even when the file is too damaged to be asked.
+      this.#close();
+      throw error;
+    }
+  }
+
+  get bytes(): number {
+    return this.value<number>("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")!;
+  }
+
+  /** Removes the file. The next use makes it again, empty. */
+  discard(): void {
+    this.#close();
+    for (const suffix of COMPANIONS) rmSync(this.file + suffix, { force: true, recursive: true });
+  }
+
+  /** Runs `work`, and once more on an empty file if this one proves damaged. */
+  async mending<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    for (let attempt = 1;; attempt++) {
+      try {
+        this.notice();
+        return await work();
+      } catch (error) {
+        const message = messageOf(error);
+        const isOurs = (error as { code?: string }).code === "ERR_SQLITE_ERROR";
+        const isDamage = isOurs && !/locked|full|readonly/.test(message) || error instanceof SyntaxError;
+        if (isDamage && attempt < 3) {
+          // If another process has replaced the file already, its work is kept.
+          this.notice();
+          if (this.#connection || attempt > 1) this.discard();
+        } else if (isOurs || /\(os error \d+\)/.test(message)) {
+          const remedy = "Check that the cache folder is writable and has space, and call again";
+          throw new ToolError("unavailable", `The index ${this.file} cannot be used (${message})`, remedy);
+        } else throw error;
+      }
+    }
+  }
+
+  #prepared(sql: string): StatementSync {
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#open().prepare(sql));
+    return this.#statements.get(sql)!;
+  }
+
+  #open(): DatabaseSync {
+    if (this.#connection) return this.#connection;
+    // Two processes that turn on WAL at once do not wait for each other, as they do for other writes.
+    using opening = Deno.openSync(`${this.file}.opening`, { create: true, write: true });
+    opening.lockSync(true);
+    const connection = this.#connection = new DatabaseSync(this.file);
+    this.#inode = statSync(this.file).ino;
+    connection.exec("PRAGMA busy_timeout = 20000; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY");
+    connection.exec("PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 16000000");
+    if (!connection.prepare("SELECT 1 FROM sqlite_schema").get()) {
+      connection.exec(`PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN; ${this.schema}; COMMIT`);
+    }
+    return connection;
+  }
+
+  #close(): void {
+    this.#statements.clear();
+    this.#connection?.close();
+    this.#connection = undefined;
+  }
+}
+
+/** Takes a lock that ends with its holder's process. It waits while `patient` holds, and else returns nothing. */
+export async function lock(file: string, patient: () => boolean): Promise<Disposable | undefined> {
+  const handle = Deno.openSync(file, { create: true, write: true });
+  while (!handle.tryLockSync(true)) {
+    if (!patient()) return void handle.close();
+    await sleep(LOCK_POLL_MS);
+  }
+  return handle;
+}

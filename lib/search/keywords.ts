@@ -1,0 +1,107 @@
+import type { Collection } from "./collection.ts";
+import type { Query } from "./query.ts";
+
+/** A condition in SQL on the table `documents`, and its values. */
+export type Condition = [sql: string, ...values: (string | number)[]];
+
+/** A file that may answer a query, with its texts as terms. */
+export interface Candidate {
+  id: number;
+  path: string;
+  title: string;
+  keys: string;
+  body: string;
+}
+
+// FTS5 scores about a million matches a second. The terms that pass this count only when the best are scored again.
+const MAX_MATCHES = 90_000;
+const K1 = 1.3;
+const MAX_CANDIDATE_CHARS = 24_000_000;
+
+/** The conditions that a query's phrases and exclusions set. */
+export function conditionsOf({ phrases, exclusions }: Query, { format }: Collection): Condition[] {
+  const having = (operator: string) => (words: string): Condition => [
+    `id ${operator} (SELECT rowid FROM terms WHERE terms MATCH ?)`,
+    `"${format.analyze(words)}"`,
+  ];
+  return [...phrases.map(having("IN")), ...exclusions.map(having("NOT IN"))];
+}
+
+/** Several conditions as one. */
+export function allOf(conditions: Condition[]): Condition {
+  return [conditions.map(([sql]) => `(${sql})`).join(" AND ") || "1", ...conditions.flatMap(([, ...values]) => values)];
+}
+
+/** The condition that a file lies under a folder. */
+export function under(folder: string): Condition {
+  // "0" is the character after "/".
+  return ["path > ? AND path < ?", `${folder}/`, `${folder}0`];
+}
+
+/** One search's view of the keyword index. */
+export class Keywords {
+  readonly size: number;
+  readonly usualLength: number;
+  #counts = new Map<string, number>();
+
+  constructor(private collection: Collection) {
+    this.size = collection.size;
+    this.usualLength = collection.database.value<number>("SELECT length FROM state")! / this.size || 1;
+  }
+
+  /** How many files hold a term. */
+  count(term: string): number {
+    if (!this.#counts.has(term)) {
+      this.#counts.set(term, this.collection.database.value("SELECT count(*) FROM terms(?)", `"${term}"`)!);
+    }
+    return this.#counts.get(term)!;
+  }
+
+  /** How much a term tells: its inverse document frequency, which stays above 0 in the smallest collection. */
+  rarity(term: string): number {
+    const count = this.count(term);
+    return Math.log(1 + (Math.max(this.size - count, 0) + 0.5) / (count + 0.5));
+  }
+
+  /** The ids of the files that hold any of the terms, best first. AND finds nothing for most whole questions. */
+  best(terms: Iterable<string>, conditions: Condition[], most: number): number[] {
+    const present = [...terms].filter((term) => this.count(term) > 0).sort((a, b) => this.count(a) - this.count(b));
+    let matches = 0;
+    const affordable = present.filter((term, index) => (matches += this.count(term)) <= MAX_MATCHES || index === 0);
+    const [where, ...values] = allOf(conditions);
+    const among = conditions.length ? `WHERE +rowid IN (SELECT id FROM documents WHERE ${where})` : "";
+    const sql = `SELECT rowid AS id FROM terms(?) ${among} ORDER BY bm25(terms, 4, 2, 1) LIMIT ?`;
+    const find = (chosen: string[]): number[] =>
+      this.collection.database.all<{ id: number }>(sql, chosen.map((term) => `"${term}"`).join(" OR "), ...values, most)
+        .map(({ id }) => id);
+    const found = present.length ? find(affordable) : [];
+    return found.length < most && affordable.length < present.length ? find(present) : found;
+  }
+
+  /** The files with these ids. Very long ones cut the list short. */
+  load(ids: Iterable<number>): Candidate[] {
+    const sql = "SELECT id, path, title, keys, body FROM documents JOIN terms ON terms.rowid = id WHERE id = ?";
+    let room = MAX_CANDIDATE_CHARS;
+    return [...new Set(ids)].flatMap((id) => {
+      const rows = room > 0 ? this.collection.database.all<Candidate>(sql, id) : [];
+      room -= rows[0]?.body.length ?? 0;
+      return rows;
+    });
+  }
+}
+
+/** Where a term stands in an analyzer's output. */
+export function offsetsOf(term: string, terms: string): number[] {
+  const offsets = [];
+  const wanted = `${term} `;
+  // A search that starts with a space would stop at every word.
+  for (let at = terms.indexOf(wanted); at >= 0; at = terms.indexOf(wanted, at + wanted.length)) {
+    if (terms[at - 1] === " ") offsets.push(at);
+  }
+  return offsets;
+}
+
+/** BM25's worth of a term that occurs `count` times in a text `relativeLength` times as long as usual. */
+export function saturate(count: number, relativeLength = 1): number {
+  return count * (K1 + 1) / (count + K1 * (0.25 + 0.75 * relativeLength));
+}

@@ -1,0 +1,4 @@
+/** A result's lines as a text, ended by whatever makes the result incomplete. */
+export function withNotice(lines: (string | false | undefined)[], { notice }: { notice?: string }): string {
+  return [...lines, notice && `[${notice}]`].filter(Boolean).join("\n");
+}

@@ -1,0 +1,91 @@
+import { basename } from "node:path";
+import { numberIn, type Reference, type Relation } from "./note/claims.ts";
+import { familyOf } from "./note/status.ts";
+import { type Listed, nearestTo, type Notes } from "./notes.ts";
+
+/** That one decision changes another. */
+export interface Change {
+  old: Listed;
+  new: Listed;
+  relation: Relation;
+}
+
+// Where two records disagree, the more particular statement is believed.
+const PRECEDENCE: Relation[] = ["amends", "supersedes", "partly_supersedes"];
+
+let latest: { revision: number; decisions: Decisions } | undefined;
+
+/** How the decisions in the notes replace one another. */
+export class Decisions {
+  readonly changes: Change[];
+  #byOld: Map<number, Change[]>;
+  #byNew: Map<number, Change[]>;
+
+  private constructor(notes: Notes) {
+    const changes = new Map<string, Change>();
+    for (const note of notes.labelled("changes", "decisions")) {
+      for (const { relation, ...sides } of note.decision!.claims) {
+        const [old, next] = [sides.old, sides.new].map((side) => side ? referredTo(side, note, notes) : note);
+        if (!old || !next || old === next) continue;
+        const key = `${old.path}\0${next.path}`;
+        const rival = changes.get(key)?.relation ?? relation;
+        if (PRECEDENCE.indexOf(relation) >= PRECEDENCE.indexOf(rival)) changes.set(key, { old, new: next, relation });
+      }
+    }
+    this.changes = [...changes.keys()].sort().map((key) => changes.get(key)!);
+    this.#byOld = Map.groupBy(this.changes, ({ old }) => old.id);
+    this.#byNew = Map.groupBy(this.changes, (change) => change.new.id);
+  }
+
+  static of(notes: Notes): Decisions {
+    const { revision } = notes.collection;
+    if (latest?.revision !== revision) latest = { revision, decisions: new Decisions(notes) };
+    return latest.decisions;
+  }
+
+  /** The decisions that have changed this one in some way. A proposal has changed nothing yet. */
+  successors(note: Listed, relation: Relation = "supersedes"): Listed[] {
+    const hasYielded = note.decision?.status?.endsWith("superseded");
+    return (this.#byOld.get(note.id) ?? []).filter((change) => change.relation === relation).map((change) => change.new)
+      .filter(({ decision }) => hasYielded || !["proposed", "rejected"].includes(familyOf(decision?.status ?? "")));
+  }
+
+  /** The ends of the chains that start at a decision: itself if nothing replaces it, and none in a cycle. */
+  current(note: Listed): Listed[] {
+    const reached = new Map([[note.id, note]]);
+    for (const step of reached.values()) for (const next of this.successors(step)) reached.set(next.id, next);
+    return [...reached.values()].filter((step) => this.successors(step).length === 0);
+  }
+
+  /** What to read in place of a note, if it is superseded. */
+  replacement(note: Listed): Listed | undefined {
+    const [next] = this.successors(note);
+    return next && (this.current(note).at(-1) ?? next);
+  }
+
+  /** A decision's status, which its successor may state when the record itself was never updated. */
+  status(note: Listed): string | undefined {
+    const own = note.decision?.status;
+    if (this.successors(note).length) return "superseded";
+    return own !== "superseded" && this.successors(note, "partly_supersedes").length ? "partly superseded" : own;
+  }
+
+  /** Every change that is connected with a decision, however distantly. */
+  around({ id }: Listed): Change[] {
+    const reached = new Set([id]);
+    for (const step of reached) {
+      for (const change of this.#byOld.get(step) ?? []) reached.add(change.new.id);
+      for (const change of this.#byNew.get(step) ?? []) reached.add(change.old.id);
+    }
+    return this.changes.filter(({ old }) => reached.has(old.id));
+  }
+}
+
+/** A link is trusted before a number. Each team counts from 1, so a number means the nearest record, or none. */
+function referredTo({ target, number }: Reference, from: Listed, notes: Notes): Listed | undefined {
+  const linked = target ? notes.follow(target, from) : undefined;
+  if (linked) return linked.kind === "template" || linked.kind === "person" ? undefined : linked;
+  const wanted = number ?? numberIn(basename(target ?? ""));
+  const numbered = wanted === undefined ? [] : nearestTo(from, notes.labelled("number", String(wanted)));
+  return numbered.length === 1 ? numbered[0] : undefined;
+}

@@ -1,0 +1,89 @@
+import { type Candidate, type Keywords, offsetsOf, saturate } from "../../lib/search/keywords.ts";
+import { isStopWord, type Query } from "../../lib/search/query.ts";
+import { listOf } from "../../lib/search/terms.ts";
+
+const TITLE_WEIGHT = 3;
+const KEY_WEIGHT = 2;
+const PAIR_WEIGHT = 0.4;
+const PASSAGE_WEIGHT = 0.3;
+const FEEDBACK_WEIGHT = 0.5;
+const FEEDBACK_NOTES = 5;
+const FEEDBACK_TERMS = 20;
+// In characters of terms: about six words, and about eighty.
+const NEAR = 40;
+const PASSAGE = 500;
+
+/** Scores notes by their words: BM25, with more for words that stand together and for those of the best notes. */
+export function scoreNotes(query: Query, candidates: Candidate[], keywords: Keywords): Map<number, number> {
+  const scores = new Map(candidates.map((note) => [note.id, scoreOf(note, query, keywords)]));
+  const related = relatedTerms(candidates, scores);
+  const likeness = candidates.map((note) => scores.get(note.id) ? bm25(note, related, keywords) : 0);
+  const scale = FEEDBACK_WEIGHT * Math.max(...scores.values()) / (Math.max(...likeness) || 1);
+  return new Map(candidates.map(({ id }, index) => [id, scores.get(id)! + scale * likeness[index]]));
+}
+
+function scoreOf(note: Candidate, query: Query, keywords: Keywords): number {
+  const places = new Map([...query.terms.keys()].map((term) => [term, offsetsOf(term, note.body)]));
+  const together = query.sequence.slice(1).reduce((sum, second, index) => {
+    const first = query.sequence[index];
+    if (first === second) return sum;
+    const count = timesNear(places.get(first)!, places.get(second)!) +
+      TITLE_WEIGHT * timesNear(offsetsOf(first, note.title), offsetsOf(second, note.title));
+    return sum + saturate(count) * Math.min(keywords.rarity(first), keywords.rarity(second));
+  }, 0);
+  return bm25(note, query.terms, keywords) + PAIR_WEIGHT * together +
+    PASSAGE_WEIGHT * bestPassage(note, places, keywords);
+}
+
+function bm25({ title, keys, body }: Candidate, terms: Map<string, number>, keywords: Keywords): number {
+  let score = 0;
+  for (const [term, weight] of terms) {
+    // A title says as much about a long note as about a short one, so only the text is held to its length.
+    const count = offsetsOf(term, body).length / (0.25 + 0.75 * body.length / keywords.usualLength) +
+      TITLE_WEIGHT * offsetsOf(term, title).length + KEY_WEIGHT * offsetsOf(term, keys).length;
+    if (count) score += weight * keywords.rarity(term) * saturate(count);
+  }
+  return score;
+}
+
+/** How many of the first offsets have one of the second close by. Both are in order. */
+function timesNear(first: number[], second: number[]): number {
+  let next = 0;
+  return first.filter((offset) => {
+    while (second[next] < offset - NEAR / 2) next++;
+    return second[next] <= offset + NEAR;
+  }).length;
+}
+
+/** The most that the different terms in one stretch of a note tell. A long chat or diary answers in one place. */
+function bestPassage({ title }: Candidate, places: Map<string, number[]>, keywords: Keywords): number {
+  const inTitle = [...places.keys()].filter((term) => title.includes(` ${term} `));
+  const hits = [...places].flatMap(([term, offsets]) => offsets.map((offset) => ({ term, offset })))
+    .sort((a, b) => a.offset - b.offset);
+  const inside = new Map(inTitle.map((term) => [term, 1]));
+  let score = inTitle.reduce((sum, term) => sum + keywords.rarity(term), 0);
+  let [best, first] = [score, 0];
+  const count = (term: string, change: number): void => {
+    const before = inside.get(term) ?? 0;
+    inside.set(term, before + change);
+    if (before === 0 || before + change === 0) score += change * keywords.rarity(term);
+  };
+  for (const { term, offset } of hits) {
+    count(term, 1);
+    while (hits[first].offset < offset - PASSAGE) count(hits[first++].term, -1);
+    best = Math.max(best, score);
+  }
+  return best;
+}
+
+/** The terms that the best notes share. Other notes on the topic have them too, whatever words the question used. */
+function relatedTerms(candidates: Candidate[], scores: Map<number, number>): Map<string, number> {
+  const best = candidates.toSorted((a, b) => scores.get(b.id)! - scores.get(a.id)!).slice(0, FEEDBACK_NOTES);
+  const weights = new Map<string, number>();
+  for (const { id, title, body } of best) {
+    const terms = listOf(title + body.slice(0, 20_000));
+    const weight = (scores.get(id)! / (scores.get(best[0].id) || 1)) ** 4 / terms.length;
+    for (const term of terms) if (!isStopWord(term)) weights.set(term, (weights.get(term) ?? 0) + weight);
+  }
+  return new Map([...weights].sort((a, b) => b[1] - a[1]).slice(0, FEEDBACK_TERMS));
+}

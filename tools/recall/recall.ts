@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { moment, pageOf, paging } from "../../lib/parameters.ts";
+import { withNotice } from "../../lib/search/notice.ts";
+import { type Context, defineTool } from "../../lib/tool.ts";
+import { needs, type Settings, withNotes } from "./settings.ts";
+
+// The same notes are ranked for every usual page, so that paging neither repeats nor skips one.
+const CANDIDATES = 100;
+
+export const recallTool = defineTool({
+  name: "recall",
+  description: "Search the user's notes before asking them about their people, projects or past. Takes a whole " +
+    `question, "exact phrases" and -exclusions. Returns the best notes, each with its best passage and line; ` +
+    "read_note gives the rest.",
+  effect: "reads",
+  input: {
+    query: z.string().trim().min(1).max(10_000),
+    tag: z.string().optional(),
+    folder: z.string().optional(),
+    since: moment,
+    until: moment,
+    ...paging(10, 100),
+  },
+  positional: ["query..."],
+  paged: "results",
+  needs,
+  run: (input, context: Context<Settings>) =>
+    withNotes(context, async (notes) => {
+      const [{ Search }, { Decisions }, { conditionsFor }] = await Promise.all([
+        import("./search.ts"),
+        import("./decisions.ts"),
+        import("./filters.ts"),
+      ]);
+      const search = new Search(notes, input.query);
+      const filters = conditionsFor(input, notes);
+      const hits = search.byWords(filters, Math.max(CANDIDATES, (input.offset ?? 0) + input.limit));
+      const decisions = Decisions.of(notes);
+      const ranked = hits.flatMap(({ note }) => {
+        const successor = decisions.replacement(note);
+        return successor && search.allows(successor, filters) ? [successor.id, note.id] : note.id;
+      });
+      const { items, next_offset } = pageOf([...new Set(ranked)], input);
+      const results = items.map((id) => notes.get(id)).map((note) => ({
+        path: note.path,
+        title: note.title,
+        ...search.excerpt(note),
+        date: note.date,
+        status: decisions.status(note),
+        superseded_by: decisions.replacement(note)?.path,
+      }));
+      return { results, next_offset };
+    }),
+  render: (data) =>
+    withNotice([
+      ...data.results.map(({ path, line, title, date, status, superseded_by, snippet }) => {
+        const about = [date, superseded_by ? `SUPERSEDED by ${superseded_by}` : status].filter(Boolean).join(", ");
+        return `${path}:${line}${path.includes(`/${title}.`) ? "" : ` ${title}`}${
+          about && ` (${about})`
+        }\n  ${snippet}`;
+      }),
+      data.results.length === 0 && "No note matches. Try other words, or fewer filters.",
+    ], data),
+});

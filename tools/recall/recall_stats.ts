@@ -1,0 +1,35 @@
+import { formatBytes, plural } from "../../lib/format.ts";
+import { offset } from "../../lib/parameters.ts";
+import { withNotice } from "../../lib/search/notice.ts";
+import { type Context, defineTool } from "../../lib/tool.ts";
+import { needs, type Settings, withNotes } from "./settings.ts";
+
+export const recallStats = defineTool({
+  name: "recall_stats",
+  description: "Count the notes, links and decisions that recall knows, and list the files that it skipped and why.",
+  effect: "reads",
+  input: { offset },
+  paged: "skipped",
+  needs,
+  run: ({ offset = 0 }, context: Context<Settings>) =>
+    withNotes(context, ({ collection }) => {
+      const { database, folders, size, skipped } = collection;
+      return {
+        folders,
+        notes: size,
+        links: database.value<number>("SELECT total(json_array_length(json, '$.links')) FROM facts")!,
+        decisions: database.value<number>("SELECT count(*) FROM labels WHERE kind = 'kind' AND value = 'decision'")!,
+        index_bytes: database.bytes,
+        skipped: skipped.slice(offset),
+      };
+    }),
+  render: (data) =>
+    withNotice([
+      `${plural(data.notes, "note")} in ${data.folders.join(", ")}`,
+      `${plural(data.links, "link")}, ${plural(data.decisions, "decision")}; the index takes ${
+        formatBytes(data.index_bytes)
+      }`,
+      data.skipped.length > 0 && "Skipped, in whole or in part:",
+      ...data.skipped.map(({ path, reason }) => `  ${path}: ${reason}`),
+    ], data),
+});

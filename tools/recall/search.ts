@@ -1,0 +1,141 @@
+import { shorten } from "../../lib/format.ts";
+import { type Candidate, type Condition, conditionsOf, Keywords } from "../../lib/search/keywords.ts";
+import { bestLine, linesOf } from "../../lib/search/places.ts";
+import { hasPhrase, parseQuery, type Query } from "../../lib/search/query.ts";
+import { listOf, proseTerms } from "../../lib/search/terms.ts";
+import { nameKey } from "./note/links.ts";
+import type { Listed, Notes } from "./notes.ts";
+import { scoreNotes } from "./ranking.ts";
+
+/** A note that answers a query. */
+export interface Hit {
+  note: Listed;
+  score: number;
+  /** The share of the query's weight that its words hold, from 0 to 1. */
+  coverage: number;
+}
+
+/** The place in a note that best answers a query. */
+export interface Excerpt {
+  line: number;
+  snippet: string;
+  /** The words of the query that the note holds. */
+  matched: string[];
+}
+
+const SNIPPET_CHARS = 280;
+const WORDS = /[\p{L}\p{N}\p{M}+#]+/gu;
+
+/** One search of the notes. */
+export class Search {
+  readonly query: Query;
+  #keywords: Keywords;
+  #weights: Map<string, number>;
+
+  constructor(private notes: Notes, typed: string) {
+    this.query = parseQuery(typed, proseTerms);
+    this.#keywords = new Keywords(notes.collection);
+    this.#weights = new Map([...this.query.terms.keys()].map((term) => [term, this.#keywords.rarity(term)]));
+  }
+
+  /** The best notes by their words, best first. */
+  byWords(filters: Condition[], most: number): Hit[] {
+    const { notes, query } = this;
+    const conditions = [...filters, ...conditionsOf(query, notes.collection)];
+    const named = notes.labelled("name", nameKey(query.text)).slice(0, most)
+      .filter((note) => this.allows(note, filters)).map(({ id }) => id);
+    const candidates = this.#keywords.load([...named, ...this.#keywords.best(query.terms.keys(), conditions, most)])
+      .filter(({ path }) => this.#hasPhrases(path));
+    const scores = scoreNotes(query, candidates, this.#keywords);
+    const best = Math.max(...scores.values()) || 1;
+    return candidates.map((candidate) => {
+      const note = notes.get(candidate.id);
+      const score = (scores.get(note.id)! / best + (named.includes(note.id) ? 1 : 0)) *
+        (note.kind === "template" ? 0.4 : 1);
+      return { note, score, coverage: this.#coverage(candidate) };
+    }).sort(byScore);
+  }
+
+  /** The notes that are about the query, and do not just share a word with it. */
+  about(filters: Condition[], most: number): Hit[] {
+    const hits = this.byWords(filters, most).filter(({ note }) => note.kind !== "template");
+    const fullest = Math.max(...hits.map(({ coverage }) => coverage));
+    return hits.filter(({ coverage }) => coverage >= fullest * 0.7);
+  }
+
+  /** Whether a note passes the filters and the query's exclusions. */
+  allows({ id }: Listed, filters: Condition[]): boolean {
+    const exclusions = conditionsOf({ ...this.query, phrases: [] }, this.notes.collection);
+    return this.notes.where([["id = ?", id], ...filters, ...exclusions]).length > 0;
+  }
+
+  excerpt(note: Listed): Excerpt {
+    const [candidate] = this.#keywords.load([note.id]);
+    const lines = this.notes.collection.textOf(note.path).split("\n");
+    const found = linesOf(candidate, this.#weights.keys());
+    const phrased = lines.findIndex((text) => this.query.phrases.some((phrase) => hasPhrase(text, phrase))) + 1;
+    const line = phrased || (bestLine(found, this.#weights) ?? openingLine(note, lines));
+    const words = [...new Set(this.query.text.match(WORDS))];
+    const matched = words.filter((word) => this.#termsIn(word).some((term) => holds(candidate, term)));
+    return { line, snippet: this.snippet(textFrom(lines, line, note)), matched };
+  }
+
+  /** The stretch of a text that holds most of the query. */
+  snippet(text: string): string {
+    if (text.length <= SNIPPET_CHARS) return text;
+    const hits = [...text.matchAll(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,4}|[\p{L}\p{N}\p{M}+#]+/gu)]
+      .flatMap(({ 0: word, index }) => this.#termsIn(word).map((term) => ({ term, index })));
+    const worths = hits.map(({ index: start }, first) => {
+      const shown = hits.slice(first, first + 30).filter(({ index }) => index < start + SNIPPET_CHARS * 0.7);
+      return [...new Set(shown.map(({ term }) => term))].reduce((sum, term) => sum + this.#weights.get(term)!, 0);
+    });
+    const focus = hits[worths.reduce((best, worth, index) => worth > worths[best] ? index : best, 0)]?.index ?? 0;
+    const from = Math.max(focus - SNIPPET_CHARS / 4, 0);
+    const boundary = /[.!?。] ?(?=\P{Ll})/u.exec(text.slice(from, focus + 1)) ?? / /.exec(text.slice(from, focus));
+    const start = from === 0 ? 0 : boundary ? from + boundary.index + boundary[0].length : focus;
+    return (start ? "…" : "") + shorten(text.slice(start), SNIPPET_CHARS);
+  }
+
+  #termsIn(word: string): string[] {
+    return listOf(proseTerms(word)).filter((term) => this.#weights.has(term));
+  }
+
+  #coverage(candidate: Candidate): number {
+    const sum = (terms: [string, number][]): number => terms.reduce((total, [, weight]) => total + weight, 0);
+    return sum([...this.#weights].filter(([term]) => holds(candidate, term))) / (sum([...this.#weights]) || 1);
+  }
+
+  /** The index holds stems, so only the text can say whether a phrase is exact. */
+  #hasPhrases(path: string): boolean {
+    return this.query.phrases.every((phrase) => hasPhrase(`${path}\n${this.notes.collection.textOf(path)}`, phrase));
+  }
+}
+
+/** The start of a note's text, for when no word of a query points at a place. */
+export function openingOf(note: Listed, notes: Notes): string {
+  const lines = notes.collection.textOf(note.path).split("\n");
+  return shorten(textFrom(lines, openingLine(note, lines), note), SNIPPET_CHARS);
+}
+
+function openingLine({ headLines }: Listed, lines: string[]): number {
+  return lines.findIndex((text, index) => index >= headLines && /^[^#].*\p{L}/u.test(text)) + 1 || 1;
+}
+
+/** A line, and as many after it as fill a snippet. */
+function textFrom(lines: string[], line: number, { headLines }: Listed): string {
+  let text = lines[line - 1] ?? "";
+  // The rest of the front matter says less than the text does.
+  for (const next of lines.slice(Math.max(line, headLines), Math.max(line, headLines) + 8)) {
+    if (text.length > SNIPPET_CHARS * 0.6 || text.length > 60 && /^#+ /.test(next)) break;
+    text += ` ${next.slice(0, SNIPPET_CHARS)}`;
+  }
+  return text.replace(/\s+/g, " ").trim();
+}
+
+function holds({ title, keys, body }: Candidate, term: string): boolean {
+  return [title, keys, body].some((terms) => terms.includes(` ${term} `));
+}
+
+function byScore(a: Hit, b: Hit): number {
+  return b.score - a.score || (a.note.path < b.note.path ? -1 : 1);
+}

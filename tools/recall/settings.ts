@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { configPaths } from "../../lib/config/keys.ts";
+import { isInside, realPath } from "../../lib/files/paths.ts";
+import type { Context } from "../../lib/tool.ts";
+import type { Notes } from "./notes.ts";
+
+/** The `[recall]` section. */
+export const recallSection = z.strictObject({
+  notes: configPaths.optional().describe("Folders of Markdown and text notes. --notes adds to them"),
+}).optional();
+
+export interface Settings {
+  /** Real paths, none inside another. */
+  folders: string[];
+  /** What "~" stands for, which a sandbox cannot find out. */
+  home: string;
+}
+
+/** The folders to index, for these as they were named. */
+export function outermost(named: string[]): string[] {
+  const folders = [...new Set(named.map(realPath))].sort();
+  return folders.filter((folder) => !folders.some((other) => other !== folder && isInside(folder, other)));
+}
+
+/** Every tool's `needs`. */
+export function needs({ folders }: Settings): string | undefined {
+  return folders.length ? undefined : `--notes DIR, or "notes" under [recall]`;
+}
+
+/** Runs `work` on the notes as they are now. The index is loaded here, to keep it off the start-up path. */
+export async function withNotes<Result extends object>(
+  context: Context<Settings>,
+  work: (notes: Notes) => Result | Promise<Result>,
+): Promise<Result & { notice?: string }> {
+  return (await import("./notes.ts")).Notes.use(context, work);
+}
