@@ -43,6 +43,11 @@ export async function runProgram(program: string, args: string[], options: Deno.
   return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
 }
 
+/** Whether a process is running, and is not just waiting to be reaped. */
+export async function isRunning(pid: number) {
+  return /^\s*[^Z\s]/.test((await runProgram("ps", ["-o", "stat=", "-p", String(pid)])).stdout);
+}
+
 /** An empty machine: a home and a project folder, removed with `await using`. No default address is reachable from it. */
 export class Machine {
   root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "toolbox-test-" }));
@@ -138,11 +143,12 @@ export class Machine {
 
 /** A client that is connected to a server. */
 export class Session {
-  client = new Client({ name: "test", version: "1" });
+  client: Client;
   /** What the server has written to stderr. */
   log = "";
 
-  constructor(public transport) {
+  constructor(public transport, clientOptions = {}) {
+    this.client = new Client({ name: "test", version: "1" }, clientOptions);
     transport.stderr?.on("data", (chunk) => this.log += chunk);
   }
 
