@@ -88,7 +88,7 @@ function unlock(document: PDFDocument, { path, password }: PdfSource): void {
 
 function countPages(document: PDFDocument, path: string): number {
   const count = document.countPages();
-  if (count < 1) throw damaged(path, "it has no pages");
+  if (count < 1) throw damaged(path, "its list of pages is empty or missing");
   if (count > MAX_PDF_PAGES) {
     const happened = `${path} has ${count} pages, past the limit of ${MAX_PDF_PAGES}`;
     throw new ToolError("too_large", happened, "Split it with another program first");

@@ -136,10 +136,8 @@ function wordOf(glyphs: Glyph[], glued: boolean): InkWord {
   // Bitmap fonts often give their size in other units, which the width of their letters betrays.
   const usualAdvance = (right - left) / glyphs.length;
   const size = usualAdvance > 4 * first.size && isUpright(first) ? 2 * usualAdvance : first.size;
-  const letters = glyphs.map(({ text }) => text);
-  if (last.x > first.x && RIGHT_TO_LEFT.test(letters.join(""))) letters.reverse();
   return {
-    text: cleaned(letters.join("")),
+    text: spelled(glyphs.map(({ text }) => text), last.x > first.x),
     box: textBox([left, right], first.y, size),
     baseline: first.y,
     font: face.family,
@@ -152,6 +150,22 @@ function wordOf(glyphs: Glyph[], glued: boolean): InkWord {
     paint,
     serials: [first.serial, last.serial],
   };
+}
+
+/** The text of a word's glyphs. Right-to-left letters that were painted rightwards are put back in their order. */
+function spelled(letters: string[], rightwards: boolean): string {
+  const painted = letters.join("");
+  if (!RIGHT_TO_LEFT.test(painted)) return cleaned(painted);
+  // Some writers give a whole cluster's text to one of its glyphs, and none to the others.
+  const known = letters.some(({ length }) => length > 3)
+    ? letters.filter((text) => cleaned(text) !== "\ufffd")
+    : letters;
+  if (!rightwards) return cleaned(known.join(""));
+  const isForward = (text: string): boolean => /[\p{sc=Latin}\p{Nd}]$/u.test(text);
+  const isInside = (index: number): boolean =>
+    isForward(known[index]) || (/^[.,:/-]$/.test(known[index]) && isForward(known[index + 1] ?? ""));
+  const stretches = runsOf([...known.keys()], (index, [start]) => isForward(known[start]) && isInside(index));
+  return cleaned(stretches.reverse().flat().map((index) => known[index]).join(""));
 }
 
 function turnedLine(pieces: InkWord[], steps: Step[]): InkWord {

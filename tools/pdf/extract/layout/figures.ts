@@ -15,7 +15,7 @@ import {
 import { sum } from "../lists.ts";
 import type { Marks, Shape } from "../marks.ts";
 import { CAPTION, countWords, NOTE, QUANTITY } from "../patterns.ts";
-import { isProse } from "./gutters.ts";
+import { isProse, startsMidway } from "./gutters.ts";
 import type { Phrase } from "./phrases.ts";
 
 /** A picture or chart, and the text that labels it. */
@@ -53,17 +53,18 @@ export function findDrawings(
   );
   const charts = clusters<Boxed & Partial<Shape>>([...shapes.filter(({ kind }) => kind !== "picture"), ...axes], size)
     .filter((parts) => isChart(parts) && !isBackdrop(boxAround(parts)))
-    .map((parts) => ({ box: boxAround(parts), reach: 1.6 * size }));
+    .map((parts) => ({ box: boxAround(parts), drawn: true }));
 
   const taken = new Set<Phrase>();
-  return clusters([...pictures.map(({ box }) => ({ box, reach: 0 })), ...charts], -1).map((parts) => {
+  return clusters([...pictures.map(({ box }) => ({ box, drawn: false })), ...charts], -1).map((parts) => {
     const drawing: Drawing = { box: boxAround(parts), labels: [] };
-    const reach = Math.max(...parts.map((part) => part.reach));
-    for (let round = 0; round < (reach ? 3 : 1); round++) {
+    const isDrawn = parts.some(({ drawn }) => drawn);
+    for (let round = 0; round < 3; round++) {
       const { box } = drawing;
-      for (const phrase of index.meeting(grow(box, reach))) {
+      for (const phrase of index.meeting(grow(box, 1.6 * size))) {
         if (taken.has(phrase) || !isLabel(phrase, { inside: holds(box, phrase.box), size, index })) continue;
-        if (!reach && !holds(box, phrase.box)) continue;
+        // Text flows around a picture, so only small print beside one is its label.
+        if (!isDrawn && phrase.size > 0.75 * size && !parts.some((part) => holds(part.box, phrase.box))) continue;
         taken.add(phrase);
         drawing.labels.push(phrase);
         drawing.box = union(drawing.box, phrase.box);
@@ -96,7 +97,7 @@ function isLabel(
   if (phrase.size > 1.25 * size) return false;
   if (inside) return !isProse(phrase) || phrase.size < 0.9 * size;
   // The short last line of a paragraph or caption is no label.
-  const carriesOn = index.meeting(grow(box, 0, 0.6 * phrase.size))
+  const carriesOn = index.meeting(grow(box, 0, (startsMidway(text) ? 1.1 : 0.6) * phrase.size))
     .some((other) => other !== phrase && other.size === phrase.size && (isProse(other) || CAPTION.test(other.text)));
   return !carriesOn && countWords(text) <= 5 && (phrase.size < 0.95 * size || !phrase.bold);
 }

@@ -14,13 +14,21 @@ export interface Surroundings {
   scanned: boolean;
 }
 
+/** In points. */
+const TITLE_SIZE = 16;
+const SMALL_PRINT = 5.5;
 const NUMBERED = /^((\d{1,2}|[A-Z])(\.\d{1,2})+\.?|\d{1,2}\.?|[IVX]{1,5}\.|[A-Z]\.?)\s+\p{Lu}/u;
 const NAMED = /^(chapter|part|section|appendix|annex|unit|module|lesson)\s+([\dIVX]+|[A-Z])\b/i;
+const CUSTOMARY =
+  /^((table of )?contents|abstract|introduction|summary|conclusions?|references|bibliography|acknowledge?ments?|preface|foreword|glossary|index):?$/i;
+const DATE = /^(\d{1,2}\s)?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w*\.?(\s\d{1,2})?,?\s\d{4}$/i;
 
 /** The style of a page's running text. */
-export function bodyStyle(lines: Phrase[]): Style {
+export function bodyStyle(all: Phrase[]): Style {
+  const lines = withoutExtremes(all);
   const long = lines.filter(({ text }) => countWords(text) >= 6);
-  const sample = long.length >= 3 ? long : lines;
+  const worded = lines.filter(({ text }) => countWords(text) > 0);
+  const sample = long.length >= 3 ? long : worded.length > 0 ? worded : lines;
   const usual = commonest(sample, ({ size }) => size) ?? 10;
   // Footnotes and tables can outweigh the text that they belong to.
   const larger = long.filter(({ size, bold }) => size > 1.05 * usual && size < 1.45 * usual && !bold);
@@ -29,6 +37,15 @@ export function bodyStyle(lines: Phrase[]): Style {
   const set = sample.filter((line) => Math.abs(line.size - size) < 0.05 * size);
   const of = <Key extends keyof Style>(key: Key): Style[Key] => commonest(set, (line) => line[key]);
   return { size, font: of("font"), bold: of("bold"), italic: of("italic"), mono: of("mono"), color: of("color") };
+}
+
+/** On a slide, the title or the small print can be most of the text. */
+function withoutExtremes(lines: Phrase[]): Phrase[] {
+  const largest = best(lines, ({ size }) => size)?.size ?? 0;
+  const isTitle = ({ size }: Phrase): boolean => size > 0.95 * largest && size >= TITLE_SIZE;
+  const hasTitle = lines.filter(isTitle).length <= 3;
+  const middling = lines.filter((line) => line.size >= SMALL_PRINT && !(hasTitle && isTitle(line)));
+  return middling.length >= Math.max(3, 0.05 * lines.length) ? middling : lines;
 }
 
 /** Whether a passage is a heading: short, set apart, and in a style that stands out from the text that it leads. */
@@ -77,7 +94,7 @@ function prominence(passage: Passage, { body, scanned }: Surroundings): number {
 function wording({ text, lines }: Passage): number {
   const words = countWords(text);
   const capitals = text === text.toUpperCase() && /\p{Lu}{4}/u.test(text);
-  return (capitals ? 1 : 0) +
+  return (capitals ? 1 : 0) + (CUSTOMARY.test(text) ? 2 : 0) - (DATE.test(text) ? 2 : 0) +
     (/^\d+\.\d+\S*\s+\p{Lu}/u.test(text) || NAMED.test(text) ? 1.5 : NUMBERED.test(text) ? 0.5 : 0) -
     (/^[\p{Ll}(“"*]/u.test(text) ? 2.5 : 0) -
     (/[,;]$/.test(text) ? 2 : /[.!]["”]?$/.test(text) ? words > 8 ? 2 : 1 : 0) -

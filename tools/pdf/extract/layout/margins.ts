@@ -34,7 +34,10 @@ export function findMargins(
     const looksLikeHeading = kind === "header" && band.length === 1 && outermost.bold &&
       outermost.size >= 0.95 * size && inner > 0.065 * height(box);
     const isText = band.some(({ lines, text }) => lines.length > 1 && /^\p{Ll}/u.test(text));
-    if (inner > (numbered ? 1.3 : 1) * MARGIN * height(box) || gap < (numbered ? 0.2 : 0.9) * size) continue;
+    const isFolio = kind === "footer" && band.length === 1 && PAGE_NUMBER.test(outermost.text) && gap > size;
+    if (inner > (isFolio ? 1.8 : numbered ? 1.3 : 1) * MARGIN * height(box) || gap < (numbered ? 0.2 : 0.9) * size) {
+      continue;
+    }
     if (band.every(isSlight) && !isText && (numbered || !looksLikeHeading)) {
       for (const passage of band) found.set(passage, kind);
     }

@@ -15,6 +15,10 @@ export function inReadingOrder<Item extends Placed>(items: Item[], leftwards = f
   const within = (parts: Item[][]): Item[] => parts.flatMap((part) => inReadingOrder(part, leftwards));
   const columns = cut(items, 0);
   const bands = cut(items, 1);
+  // A title over everything comes first, even if it stands clear of the first column.
+  if (bands.length > 1 && columns.length > 1 && bands[0].length === 1 && bands[0][0].kind === "heading") {
+    return within([bands[0], bands.slice(1).flat()]);
+  }
   if (columns.length > 1 && !(bands.length > 1 && readsAcross(columns))) {
     return within(leftwards ? columns.reverse() : columns);
   }
@@ -76,11 +80,14 @@ function opensColumn(upper: Placed[], lower: Placed[]): boolean {
 function readsAcross([first, ...others]: Placed[][]): boolean {
   const rest = others.flat();
   const inked = (items: Boxed[]): number => sum(items, ({ box }) => width(box) * height(box));
-  const isLevel = ({ box }: Boxed): boolean =>
-    rest.some((other) =>
+  const isLevel = ({ box }: Boxed, others: Boxed[]): boolean =>
+    others.some((other) =>
       overlapY(other.box, box) > 0 &&
       (Math.abs(other.box[1] - box[1]) < 5 || Math.abs(centreY(other.box) - centreY(box)) < 5)
     );
-  return first.length > 1 && share(first, isLevel) > 0.75 &&
-    (inked(first) < 0.3 * inked(rest) || first.every(({ box }) => height(box) < 18));
+  const isLine = ({ box }: Boxed): boolean => height(box) < 18;
+  // A form's second field on a line, or the date beside an address, belongs to that line.
+  if (rest.every((item) => isLine(item) && isLevel(item, first.filter(isLine)))) return true;
+  return first.length > 1 && share(first, (item) => isLevel(item, rest)) > 0.75 &&
+    (inked(first) < 0.3 * inked(rest) || first.every(isLine));
 }

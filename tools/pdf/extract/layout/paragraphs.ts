@@ -12,6 +12,8 @@ export interface Passage extends Style {
   box: Box;
 }
 
+const LABELLED = /^\p{Lu}[\p{L}.]*( \p{L}+){0,2}: \S/u;
+
 /** Stacks lines into columns, and cuts those where a paragraph, item or heading ends. */
 export function passagesOf(lines: Phrase[], { across, scanned }: Marks): Passage[] {
   const stacks = stacksOf(lines, new BoxIndex(across), scanned ? 0.22 : 0.07);
@@ -129,6 +131,7 @@ function startsAfresh({ passage, last, line, after, column }: Seam): boolean {
   if (
     last.alone || line.alone || hasField(last) || hasField(line) || (LEADER.test(last.text) && /\d$/.test(last.text))
   ) return true;
+  if (LABELLED.test(line.text) && LABELLED.test(last.text)) return true;
   const room = column[2] - last.box[2];
   const wouldFit = room > width(first.box) + 1.5 * em;
   const ended = /[.:;!?]["”’)]?\d*$/.test(last.text);

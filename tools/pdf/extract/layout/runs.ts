@@ -7,6 +7,7 @@ import { inReadingOrder, type Phrase, spaceBefore } from "./phrases.ts";
 export type Vocabulary = Set<string>;
 
 const RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const LINKING_WORD = /^(the|of|to|and|by|in|on|for|a|as|year|month|day)$/;
 const KEEPS_HYPHEN = /^(self|non|well|half|cross|anti|long|short|high|low|full|all|semi|socio|e)$/;
 
 /** The vocabulary of some lines, without the halves of words at their ends. */
@@ -62,12 +63,13 @@ function endOfLine(text: string, next: string, vocabulary: Vocabulary): string {
   if (UNSPACED.test(last.at(-1) ?? "") && UNSPACED.test(next[0])) return text;
   if (/^\W?(https?:|www\.).*[/_=-]$/.test(last)) return text;
   if (!/[\p{L}\d][-‐]$/u.test(last) || /^(and|or|und|oder|to)$/.test(next)) return `${text} `;
-  const head = /^\P{L}*(\p{L}+)[-‐]$/u.exec(last)?.[1].toLowerCase();
+  const [, chain, head] = /^\P{L}*((?:\p{L}+-)*)(\p{L}+)[-‐]$/u.exec(last.toLowerCase()) ?? [];
   const tail = (/^\p{Ll}+/u.exec(next) ?? (last === last.toUpperCase() ? /^\p{Lu}{3,}/u.exec(next) : null))?.[0]
     .toLowerCase();
   if (!head || !tail) return text;
   if (vocabulary.has(head + tail)) return text.slice(0, -1);
   const compound = vocabulary.has(`${head}-${tail}`) || KEEPS_HYPHEN.test(head) ||
+    (chain !== "" && (vocabulary.has(head) || LINKING_WORD.test(head))) ||
     (head.length > 3 && tail.length > 3 && vocabulary.has(head) && vocabulary.has(tail));
   return compound ? text : text.slice(0, -1);
 }

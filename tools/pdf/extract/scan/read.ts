@@ -1,21 +1,62 @@
-import type { Page } from "mupdf";
-import { renderPage } from "../../../../lib/image/pixmap.ts";
+import type { Matrix, Page } from "mupdf";
+import type { Pixels } from "../../../../lib/image/pixels.ts";
+import { borrow, pixelsOf, renderPage } from "../../../../lib/image/pixmap.ts";
+import type { Reading } from "../../../../lib/ocr/reading.ts";
 import { type OcrOptions, recognize } from "../../../../lib/ocr/recognize.ts";
-import { median } from "../lists.ts";
-import { type Marks, textBox, type Word } from "../marks.ts";
+import type { Box } from "../blocks.ts";
+import { centreX, centreY, height, transform, width } from "../geometry.ts";
+import type { View } from "../ink/record.ts";
+import type { Marks } from "../marks.ts";
+import { artworkOf } from "./artwork.ts";
+import type { Raster } from "./raster.ts";
+import { withWeights } from "./weight.ts";
+import { wordsOfReading } from "./words.ts";
 
-/** Reads a page from its pixels. */
-export async function readScan(page: Page, options: OcrOptions): Promise<Marks> {
+/** Enough to see a hairline and to tell bold from regular. */
+const PIXELS_A_POINT = 200 / 72;
+const MAX_PIXELS = 9_000_000;
+
+/** What OCR found on a page, and the pixels for each point at which it was read. */
+export type PageReading = Reading & { scale: number };
+
+/** Reads a page's text from its pixels. */
+export async function recognizePage(page: Page, options: OcrOptions): Promise<PageReading> {
   const { scale, ...pixels } = await renderPage(page);
-  const reading = await recognize(pixels, options);
-  const usual = median(reading.lines.map(({ size }) => size));
-  const words = reading.lines.flatMap((line) => {
-    const size = (Math.abs(line.size / usual - 1) < 0.2 ? usual : line.size) / scale;
-    const baseline = median(line.words.map(({ upright }) => upright.y + upright.height)) / scale;
-    const style = { font: "", size, bold: false, italic: false, mono: false, color: 0 };
-    return line.words.map(({ text, upright: { x, width } }): Word => (
-      { ...style, text, baseline, box: textBox([x / scale, (x + width) / scale], baseline, size) }
-    ));
+  return { ...await recognize(pixels, options), scale };
+}
+
+/** The words that OCR found, with the rules and shapes around them, all upright. */
+export function marksOfReading(reading: PageReading, { mupdf, page }: View): Marks {
+  const { Matrix } = mupdf;
+  const bounds = page.getBounds();
+  const box: Box = [0, 0, reading.upright.width / reading.scale, reading.upright.height / reading.scale];
+  const matrix = [
+    Matrix.translate(-centreX(bounds), -centreY(bounds)),
+    Matrix.rotate(reading.turn - reading.skew),
+    Matrix.translate(centreX(box), centreY(box)),
+  ].reduce<Matrix>((all, step) => Matrix.concat(all, step), Matrix.identity);
+  const words = wordsOfReading(reading.lines, reading.scale);
+  const marks = { box, words, across: [], down: [], shapes: [], scanned: true, toPage: Matrix.invert(matrix) };
+  return withPixels(marks, { mupdf, page, matrix });
+}
+
+/** Adds what only a scan's pixels show to its words: their weight, and the rules and shapes among them. */
+export function withPixels(marks: Marks, view: View): Marks {
+  const raster = rasterOf(view);
+  return { ...marks, words: withWeights(marks.words, raster), ...artworkOf(raster, marks.words) };
+}
+
+function rasterOf({ mupdf: { ColorSpace, DrawDevice, Matrix, Pixmap }, page, matrix }: View): Raster {
+  const box = transform(page.getBounds(), matrix);
+  const scale = Math.min(PIXELS_A_POINT, Math.sqrt(MAX_PIXELS / (width(box) * height(box))));
+  const frame: Box = [0, 0, Math.max(Math.ceil(box[2] * scale), 1), Math.max(Math.ceil(box[3] * scale), 1)];
+  const pixels: Pixels = borrow(new Pixmap(ColorSpace.DeviceGray, frame, false), (pixmap) => {
+    pixmap.clear(255);
+    borrow(new DrawDevice(Matrix.scale(scale, scale), pixmap), (device) => {
+      page.run(device, matrix);
+      device.close();
+    });
+    return pixelsOf(pixmap);
   });
-  return { box: page.getBounds(), words, across: [], down: [], shapes: [], scanned: true, toPage: [1, 0, 0, 1, 0, 0] };
+  return { ...pixels, scale };
 }

@@ -88,7 +88,8 @@ function withSpreadHeadings(spans: Span[], { columns, rows, squares }: Grid, row
   for (const heading of spans.filter(({ phrases, first }) => phrases.length > 0 && first > 0)) {
     const centre = centreX(boxAround(heading.phrases));
     const rule = rows[row + 1].rules.find(({ box }) => box[0] < centre && box[2] > centre);
-    if (!rule && heading.first === heading.last) continue;
+    const isOnly = spans.every((other) => other === heading || other.phrases.length === 0 || other.first === 0);
+    if (!rule && heading.first === heading.last && !isOnly) continue;
     const isUnder = (column: number): boolean =>
       !rule || isDrawn({ at: 0, rules: [rule] }, centreX(extent(column, column)), 0);
     const reach = (way: 1 | -1): Span[] => {

@@ -20,7 +20,7 @@ import { joinPhrases, type Phrase, type Row, rowOf, rowsOf } from "../layout/phr
 import type { Vocabulary } from "../layout/runs.ts";
 import { commonest, partition, runsOf, share } from "../lists.ts";
 import type { Marks, Rule } from "../marks.ts";
-import { CAPTION, countWords, NOTE } from "../patterns.ts";
+import { CAPTION, countWords, NOTE, SECTION_NUMBER } from "../patterns.ts";
 import { assembled, tableOf } from "./cells.ts";
 import { isAlignedTable, isChart, isContents, isRuledTable } from "./judge.ts";
 import { cellLines, isQuantity, type Region } from "./region.ts";
@@ -98,7 +98,7 @@ export function findUnruledTables(phrases: Phrase[], sheet: Sheet): Found {
 
 /** Whether two columns are short labels, each with a value on its line. */
 function isLabelled({ rows, columns }: Table): boolean {
-  return columns === 2 && rows.length > 1 &&
+  return columns === 2 && rows.length > 1 && !rows.every(([{ text }]) => SECTION_NUMBER.test(text)) &&
     share(rows, (row) => row.length === 2 && row[0].text && row[1].text && countWords(row[0].text) <= 4) > 0.7;
 }
 
@@ -169,6 +169,7 @@ function tabularParts(stack: Rule[], found: Found, { gutters, marks, size }: She
       phrases.length === 1 && isProse(phrases[0]) && width(phrases[0].box) > 0.7 * width(box);
     const steps = [box[1], ...lines.flatMap((line) => [line.box[1], line.box[3]]), box[3]];
     const breaks = lines.some(({ phrases: [{ text }] }) => CAPTION.test(text) || NOTE.test(text)) ||
+      lines.some((line, at) => at > 0 && isRunning(line) && isRunning(lines[at - 1])) ||
       lines.filter(isRunning).length > (hasCells ? 0.25 * lines.length : 0) || (!hasCells && lines.length > 2) ||
       steps.some((y, at) => at % 2 === 1 && y - steps[at - 1] > 3.2 * size) || lines.some((line) =>
         line.box[0] < box[0] - size || line.box[2] > box[2] + size

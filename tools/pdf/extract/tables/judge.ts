@@ -2,8 +2,10 @@ import type { Box, Table } from "../blocks.ts";
 import { area, BoxIndex, grow, height, holds, shareInside, width } from "../geometry.ts";
 import { median, share } from "../lists.ts";
 import type { Marks } from "../marks.ts";
-import { countWords, isFormula, isMarker } from "../patterns.ts";
+import { CAPTION, countWords, isFormula, isMarker } from "../patterns.ts";
 import { isQuantity, type Region } from "./region.ts";
+
+const MAX_BARS = 500;
 
 const textsOf = (table: Table, column: number): string[] =>
   table.rows.flat().filter((cell) => cell.column === column && cell.text).map(({ text }) => text);
@@ -24,7 +26,14 @@ export function isChart({ box, em, lines }: Region, { shapes }: Marks): boolean 
     curves.length > Math.max(2, 0.3 * cells)
   ) return true;
   // Shaded cells line up with each other on both sides, where each bar ends at its own value.
-  const bars = inside.filter((shape) => shape.kind === "fill" && Math.min(width(shape.box), height(shape.box)) > 3);
+  const fills = inside.filter((shape) => shape.kind === "fill" && Math.min(width(shape.box), height(shape.box)) > 3);
+  if (fills.length >= MAX_BARS) return false;
+  // Word processors shade each line of a shaded cell once more.
+  const bars = fills.filter(({ box: fill }) =>
+    !fills.some(({ box: cell }) =>
+      area(cell) > area(fill) && width(cell) < width(fill) + 1.5 * em && shareInside(fill, cell) > 0.95
+    )
+  );
   const isLoose = ({ box: bar }: { box: Box }): boolean =>
     [0, 1, 2, 3].some((side) =>
       Math.abs(bar[side] - box[side]) > 3 &&
@@ -32,19 +41,36 @@ export function isChart({ box, em, lines }: Region, { shapes }: Marks): boolean 
         other.box !== bar && [side, side ^ 2].some((edge) => Math.abs(other.box[edge] - bar[side]) < 1.5)
       )
     );
-  return bars.length >= 3 && bars.length < 500 && share(bars, isLoose) > 0.6 &&
+  return bars.length >= 3 && share(bars, isLoose) > 0.6 &&
     share(bars, (bar) => holdsText(bar.box)) < 0.7;
+}
+
+/** Whether a table is really a chart's values, scattered beside a scale that counts down in even steps. */
+function isPlot(table: Table): boolean {
+  const scale = textsOf(table, 0).filter((text) => isQuantity({ text })).flatMap((text) => text.split(" "))
+    .map((text) => parseFloat(text.replace(/[,$€£]/g, "").replace("−", "-")));
+  const steps = scale.slice(1).map((value, index) => scale[index] - value);
+  const filled = table.rows.flat().filter(({ text }) => text).length;
+  return steps.length >= 3 && median(steps) > 0 &&
+    share(steps, (step) => Math.abs(step - median(steps)) < 1e-6) > 0.7 &&
+    filled < 0.6 * table.rows.length * table.columns && !scale.every((value) => value > 1800 && value < 2100);
 }
 
 /** Whether a grid of rules holds enough, and regular enough, text to be a table and not a frame or a diagram. */
 export function isRuledTable(table: Table): boolean {
   const cells = table.rows.flat();
   const filled = cells.filter(({ text }) => text);
-  if (table.rows.length < 2 || filled.length < 3) return false;
+  if (table.rows.length < 2 || filled.length < 3 || isPlot(table)) return false;
+  if (table.rows.length === 2 && CAPTION.test(filled.find(({ column }) => column === 0)?.text ?? "")) return false;
   if (table.columns === 1) {
     return table.rows.length >= 4 && filled.length === cells.length &&
       median(filled.map(({ text }) => countWords(text))) < 15;
   }
+  // Lines that cross at random, as in a diagram, leave hardly a cell that spans nothing.
+  if (
+    share(filled, ({ rowspan, colspan }) => rowspan * colspan > 1) > 0.7 &&
+    filled.length < 0.4 * table.rows.length * table.columns
+  ) return false;
   const headed = share(table.rows[0], ({ text }) => text) > 0.6;
   const regular = cells.length / (table.rows.length * table.columns);
   return regular > 0.4 && table.rows.some((row) => row.filter(({ text }) => text).length > 1) &&
@@ -66,9 +92,10 @@ export function isAlignedTable(table: Table, ruled: boolean): boolean {
   const filled = table.rows.flat().filter(({ text }) => text);
   const full = table.rows.filter((row) => row.filter(({ text }) => text).length > 1).length;
   if (table.columns < 2 || table.rows.length < 2 || share(filled, ({ text }) => isFormula(text)) > 0.25) return false;
+  if (isPlot(table)) return false;
   const figures = share(filled.filter(({ column }) => column > 0), isQuantity);
   const wordiness = [...Array(table.columns).keys()].map((column) => median(textsOf(table, column).map(countWords)));
-  if (Math.min(...wordiness) > (ruled ? 12 : 5)) return false;
+  if (Math.min(...wordiness) > (ruled ? 12 : table.rows.length > 4 ? 5 : 3)) return false;
   if (
     table.columns === 2 && share(textsOf(table, 0), (text) => isMarker(text) || /^(\d{1,3}|\S)$/.test(text)) > 0.8 &&
     figures < 0.5

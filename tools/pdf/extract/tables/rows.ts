@@ -1,4 +1,4 @@
-import { centreY, overlapY, width } from "../geometry.ts";
+import { centreY, overlapX, overlapY, width } from "../geometry.ts";
 import { type Phrase, type Row, rowsOf } from "../layout/phrases.ts";
 import { median, runsOf, sum } from "../lists.ts";
 import { BULLET } from "../patterns.ts";
@@ -94,9 +94,14 @@ function endOfHeader(lines: Line[], ruled: Edge[], { box }: Region): number {
 function startsHeaderRow(line: Line, row: Line[]): boolean {
   const covers = (wide: Phrase): Phrase[] =>
     line.phrases.filter(({ box }) => box[2] > wide.box[0] - wide.size && box[0] < wide.box[2] + wide.size);
-  return row.some(({ spans, cells }) =>
-    spans.some((column) => !line.spans.includes(column) && covers(cells.get(column)!).length > 1)
-  ) ||
+  const standsBetween = ({ phrases: [{ box }, second] }: Line): boolean =>
+    !second && line.phrases.every((phrase) => overlapX(phrase.box, box) < 0) &&
+    line.phrases.filter((phrase) => phrase.box[0] < box[0]).length > Number(line.cells.has(0)) &&
+    line.box[2] > box[2] && line.spans.length > 0;
+  return row.every(standsBetween) ||
+    row.some(({ spans, cells }) =>
+      spans.some((column) => !line.spans.includes(column) && covers(cells.get(column)!).length > 1)
+    ) ||
     figuresOf(line).length > 1 &&
       figuresOf(line).every((column) => row.some((above) => figuresOf(above).includes(column)));
 }
