@@ -1,0 +1,27 @@
+import { ToolError } from "../../lib/errors.ts";
+import { formatBytes } from "../../lib/format.ts";
+import { readUpTo } from "../../lib/streams.ts";
+import type { HostService } from "../../lib/toolset.ts";
+import { pin } from "./project_id.ts";
+import type { Settings } from "./settings.ts";
+
+/** The largest export that is imported. */
+export const MAX_IMPORT_BYTES = 128 * 1024 * 1024;
+
+/** What the sandbox cannot do itself: mark the project, and read an export that is piped in. */
+export function hostService({ project, commandLine }: Settings): HostService {
+  return { answer: (request) => request === "stdin" ? readStandardInput(commandLine) : pin(project) };
+}
+
+async function readStandardInput(commandLine: boolean): Promise<Uint8Array> {
+  if (!commandLine || Deno.stdin.isTerminal()) {
+    throw new ToolError("invalid_input", "There is nothing to import", "Name the file, or pipe it in");
+  }
+  const { bytes, truncated } = await readUpTo(Deno.stdin.readable, MAX_IMPORT_BYTES);
+  if (!truncated) return bytes;
+  throw new ToolError(
+    "too_large",
+    `The standard input is past the limit of ${formatBytes(MAX_IMPORT_BYTES)}`,
+    "Split it",
+  );
+}

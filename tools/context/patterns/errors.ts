@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+
+// What differs each time that the same error is printed. Other numbers stay: 404 is not 500.
+const INCIDENTAL = new RegExp(
+  [
+    /\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/,
+    /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/,
+    /\b0x[0-9a-f]{9,16}\b/,
+    /(?<=\.[a-z]{1,4}):\d+:\d+/,
+    /(?<=\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|php|c|cc|cpp|h)):\d+/,
+    /(?<=\.[a-z]{1,4})\(\d+,\d+\)/,
+    /(?<=\bline )\d+/,
+  ].map(({ source }) => source).join("|"),
+  "gi",
+);
+// deno-lint-ignore no-control-regex
+const COLOUR = /\x1b\[[\d;]*m/g;
+// A frame of JavaScript, Java or C#; of Python; of Go; of Ruby, PHP or gdb.
+const FRAME = /^\s+at \S|^\s*File ".*", line|^\s+\S+\.go\b|^\s+from \S+:|^#\d+ /;
+
+/** A pasted error without its colours, times, addresses and line numbers. */
+export function steadyPart(text: string): string {
+  return text.replace(COLOUR, "").replace(INCIDENTAL, "");
+}
+
+/** What two tellings of the same mistake share. It is stored, so a change to it needs a step in the format. */
+export function fingerprintOf(mistake: string): string {
+  const plain = steadyPart(mistake).normalize("NFKC").toLowerCase().replace(/["'`‘’“”]/g, "").replace(/\s+/g, " ");
+  return createHash("sha256").update(plain.trim().replace(/(?<=[\p{L}\p{N}])[.!]$/u, "")).digest("hex").slice(0, 32);
+}
+
+/** A pasted error as its message and the frames of its stack, which say much less about what went wrong. */
+export function splitTrace(text: string): { message: string; frames: string } {
+  const { message = [], frames = [] } = Object.groupBy(
+    steadyPart(text).split("\n"),
+    (line) => FRAME.test(line) ? "frames" : "message",
+  );
+  return { message: message.join("\n"), frames: frames.join("\n") };
+}

@@ -1,0 +1,78 @@
+import { pageOf } from "../../../lib/parameters.ts";
+import { type Level, LEVELS } from "../fields.ts";
+import type { Connection } from "../store/connection.ts";
+import { anyWordOf } from "../store/words.ts";
+import { splitTrace } from "./errors.ts";
+import { type Pattern, patternOf, twinOf } from "./records.ts";
+
+/** What narrows a list of patterns. */
+export interface PatternFilter {
+  query?: string;
+  package?: string;
+  severity?: Level;
+  limit: number;
+  offset?: number;
+}
+
+/** A page of patterns, and how many there are in all. */
+export interface PatternPage {
+  patterns: Pattern[];
+  total: number;
+  next_offset?: number;
+}
+
+const WANTED = "severity >= ?1 AND (?2 IS NULL OR package IS NULL OR package = ?2)";
+const MAX_MATCHES = 1_000;
+// A match that scores less than this share of the best has only a stray word in common with the query.
+const LEAST_SHARE = 0.25;
+// Nearly every error has these words, so they tell no mistake from another.
+const IN_ANY_ERROR = /\b(?:errors?|err|exception|uncaught|unhandled|traceback|most recent call last|failed|fatal)\b/gi;
+
+/** The patterns that are most like a query or, with none, the gravest and most often seen. */
+export function findPatterns(store: Connection, filter: PatternFilter): PatternPage {
+  const { query, limit, offset = 0 } = filter;
+  const wanted = [LEVELS.indexOf(filter.severity ?? "low"), filter.package || null];
+  const withIds = (ids: number[], total: number): PatternPage => ({
+    patterns: ids.map((id) => patternOf(store, id)),
+    total,
+    ...offset + limit < total && { next_offset: offset + limit },
+  });
+  if (query?.trim()) {
+    const { items, total } = pageOf(matchesOf(store, query, wanted), filter);
+    return withIds(items, total);
+  }
+  const order = "severity DESC, times_seen DESC, last_seen DESC, id";
+  return withIds(
+    store.column(
+      `SELECT id FROM patterns WHERE ${WANTED} ORDER BY ${order} LIMIT ?3 OFFSET ?4`,
+      ...wanted,
+      limit,
+      offset,
+    ),
+    store.column<number>(`SELECT count(*) FROM patterns WHERE ${WANTED}`, ...wanted)[0],
+  );
+}
+
+function matchesOf(store: Connection, query: string, wanted: (string | number | null)[]): number[] {
+  const { message } = splitTrace(query);
+  const telling = message.replace(IN_ANY_ERROR, " ");
+  const match = anyWordOf(
+    store,
+    "pattern_words",
+    [telling, message, query].find((text) => /[\p{L}\p{N}]/u.test(text)) ?? "",
+  );
+  const narrowed = wanted.some(Boolean) ? `AND +rowid IN (SELECT id FROM patterns WHERE ${WANTED})` : "";
+  const ranked = !match ? [] : store.all<{ id: number; score: number }>(
+    `SELECT rowid AS id, -bm25(pattern_words, 4, 1) AS score FROM pattern_words
+      WHERE pattern_words MATCH ?3 ${narrowed} ORDER BY score DESC LIMIT ${MAX_MATCHES}`,
+    ...wanted,
+    match,
+  );
+  const same = twinOf(store, { mistake: query })?.id ?? null;
+  return [
+    ...new Set([
+      ...store.column<number>(`SELECT id FROM patterns WHERE id = ?3 AND ${WANTED}`, ...wanted, same),
+      ...ranked.filter(({ score }) => score >= ranked[0].score * LEAST_SHARE).map(({ id }) => id),
+    ]),
+  ];
+}

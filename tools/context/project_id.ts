@@ -1,0 +1,90 @@
+import { createHash } from "node:crypto";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { readSettingsFile } from "../../lib/config/layer.ts";
+import { isTooWide } from "../../lib/config/places.ts";
+import { ToolError } from "../../lib/errors.ts";
+import { realPath } from "../../lib/files/paths.ts";
+
+/** Which store a project uses, and the small file that carries its id along when the project moves. */
+export interface ProjectId {
+  store: string;
+  marker?: { file: string; id: string };
+}
+
+const IN_GIT = "toolbox-id";
+const IN_FOLDER = ".toolbox-id";
+const ID = /^(git|folder)-[0-9a-f]{20}$/;
+
+/**
+ * Names a project's store, and writes nothing. A project with no marker yet gets an id that follows from what it is,
+ * so that servers that start together agree on it.
+ */
+export function identify(project: string | undefined): ProjectId {
+  if (!project) return { store: "personal" };
+  const repository = repositoryAround(project);
+  if (!repository) {
+    const id = carriedId(project) ?? `folder-${digest(birthOf(project))}`;
+    return { store: id, marker: { file: join(project, IN_FOLDER), id } };
+  }
+  const { top, git } = repository;
+  const file = join(git, IN_GIT);
+  const remote = /^\s*url\s*=\s*(\S+)/m.exec(readIfThere(join(git, "config")))?.[1];
+  // The same address, cloned again to the same place, is the same project.
+  const id = idIn(file) ?? carriedId(dirname(git)) ?? `git-${digest(remote ? `${git}\n${remote}` : birthOf(git))}`;
+  if (top === project) return { store: id, marker: { file, id } };
+  return { store: carriedId(project) ?? `${id}-${digest(relative(top, project))}`, marker: { file, id } };
+}
+
+/** Leaves the marker in the project, before anything is stored for it. */
+export function pin({ marker }: ProjectId): void {
+  if (!marker) return;
+  const found = idIn(marker.file);
+  if (found === marker.id) return;
+  if (found) {
+    throw new ToolError("unavailable", `${marker.file} has changed since toolbox started`, "Restart the server");
+  }
+  try {
+    // Whatever else has the name may be a link, which must not be written through.
+    rmSync(marker.file, { force: true });
+    writeFileSync(marker.file, `${marker.id}\n`, { flag: "wx", flush: true });
+  } catch { /* A read-only project keeps its id for as long as it stays where it is. */ }
+}
+
+/** The working tree that holds a folder, and the git folder that all its worktrees share. */
+function repositoryAround(folder: string): { top: string; git: string } | undefined {
+  if (isTooWide(folder)) return undefined;
+  const entry = join(folder, ".git");
+  if (!existsSync(entry)) return repositoryAround(dirname(folder));
+  const own = resolve(folder, /^gitdir: (.+)/.exec(readIfThere(entry))?.[1] ?? ".git");
+  const git = realPath(resolve(own, readIfThere(join(own, "commondir"))));
+  return existsSync(join(git, "HEAD")) ? { top: folder, git } : undefined;
+}
+
+/** A marker among the project's files may have come with a download, so it cannot name a repository's store. */
+function carriedId(folder: string): string | undefined {
+  const id = idIn(join(folder, IN_FOLDER));
+  return id?.startsWith("folder-") ? id : undefined;
+}
+
+function idIn(file: string): string | undefined {
+  return ID.exec(readIfThere(file))?.[0];
+}
+
+function readIfThere(file: string): string {
+  try {
+    return readSettingsFile(file).trim();
+  } catch {
+    return "";
+  }
+}
+
+/** What tells a folder from a later one of the same name. */
+function birthOf(folder: string): string {
+  const { ino, birthtime } = Deno.statSync(folder);
+  return `${ino}\n${birthtime?.getTime() || folder}`;
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 20);
+}

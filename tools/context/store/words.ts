@@ -1,0 +1,60 @@
+import type { Connection } from "./connection.ts";
+
+/** The full-text tables. What goes into them is part of the stored format, so SQLite's own stemmer makes the terms. */
+export type WordTable = "task_words" | "pattern_words";
+
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
+const HUMP = /(?<=\p{Ll})(?=\p{Lu})/u;
+// Of a long log, the start and the end say what went wrong.
+const WORDS_AT_EACH_END = 100;
+const MAX_TERMS = 24;
+const COMMON = 300;
+const STOP_WORD = /^(an?|and|are|as|at|be|by|for|from|in|is|it|no|not|of|on|or|that|the|this|to|was|when|with)$/i;
+
+/** Makes a record findable by its words, and by the parts of its camelCase names. */
+export function indexWords(
+  store: Connection,
+  table: WordTable,
+  { id, title, rest }: { id: number; title: string; rest: (string | null)[] },
+): void {
+  const [first, second] = [title, rest.join("\n")].map((text) => {
+    const parts = text.match(WORD)?.filter((word) => HUMP.test(word)).flatMap((word) => word.split(HUMP)) ?? [];
+    return [text.replace(UNSPACED, (run) => ` ${[...run].join(" ")} `), ...parts].join(" ");
+  });
+  store.run(`REPLACE INTO ${table} (rowid, title, rest) VALUES (CAST(? AS INTEGER), ?, ?)`, id, first, second);
+}
+
+/** An FTS5 query for the records that have every word of a text, or a word that starts with it. */
+export function everyWordOf(text: string): string {
+  return wordsOf(text).slice(0, MAX_TERMS).map((word) => `("${word}" OR "${word}"*)`).join(" AND ");
+}
+
+/** An FTS5 query for the records that have any of a text's rarest words. It is empty when no record has one. */
+export function anyWordOf(store: Connection, table: WordTable, text: string): string {
+  const sql = `SELECT count(*) FROM (SELECT 1 FROM ${table} WHERE ${table} MATCH ? LIMIT ${COMMON})`;
+  const counted = (word: string): { phrase: string; count: number } => (
+    { phrase: `"${word}"`, count: store.column<number>(sql, `"${word}"`)[0] }
+  );
+  const words = wordsOf(text);
+  const terms = [...new Set([...words.slice(0, WORDS_AT_EACH_END), ...words.slice(-WORDS_AT_EACH_END)])]
+    .flatMap((word) => {
+      const whole = counted(word);
+      return whole.count === 0 && HUMP.test(word) ? wordsOf(word.split(HUMP).join(" ")).map(counted) : whole;
+    })
+    .filter(({ count }) => count > 0).sort((a, b) => a.count - b.count).slice(0, MAX_TERMS);
+  const anyOf = (some: typeof terms): string => some.map(({ phrase }) => phrase).join(" OR ");
+  const rare = terms.filter(({ count }) => count < COMMON);
+  // Common words add to a record's score, but scoring every record that has one would be slow.
+  return rare.length && rare.length < terms.length ? `(${anyOf(rare)}) AND (${anyOf(terms)})` : anyOf(terms);
+}
+
+/** A text's words, with each pair of characters as one where a script has no spaces. Stop words count only alone. */
+function wordsOf(text: string): string[] {
+  const pairs = (text.match(UNSPACED) ?? []).flatMap(([...run]) =>
+    run.length === 1 ? run : run.slice(1).map((character, index) => `${run[index]} ${character}`)
+  );
+  const words = [...new Set([...text.replace(UNSPACED, " ").match(WORD) ?? [], ...pairs])];
+  const telling = words.filter((word) => !STOP_WORD.test(word));
+  return telling.length ? telling : words;
+}
