@@ -1,11 +1,18 @@
 import { defineToolset } from "../../lib/toolset.ts";
+import { envSection, type Settings, settingsFrom } from "./apps.ts";
+import { checkApps, envCheck } from "./env_check.ts";
+import { envDiff } from "./env_diff.ts";
+import { envList } from "./env_list.ts";
+import { hostService } from "./host_service.ts";
 
 export const env = defineToolset({
   name: "env",
-  summary: "Reaches env.",
+  summary: "The names in each app's env files, never their values.",
   on: ["env"],
-  sections: {},
-  configure: () => ({}),
-  grant: () => ({}),
-  tools: [],
+  sections: { env: envSection },
+  configure: (config, host): Settings => settingsFrom(config.env, host),
+  grant: ({ apps }) => ({ read: apps.flatMap(({ files, example }) => [...files, ...example ? [example] : []]) }),
+  tools: [envCheck, envList, envDiff],
+  hostService,
+  check: (context) => Promise.resolve(checkApps(context.settings)),
 });

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { findPlaces } from "../../lib/config/places.ts";
+import { ToolError } from "../../lib/errors.ts";
+import { absolutePath, isInside, realPath } from "../../lib/files/paths.ts";
+import { suggest } from "../../lib/nearest.ts";
+import type { HostService } from "../../lib/toolset.ts";
+import type { Settings } from "./apps.ts";
+import { readEnvText } from "./variables.ts";
+
+const ENV_FILE = /^\.?env($|\.)|\.env$/i;
+
+/** Reads a file for `env_diff`. As a path argument it would be refused, being a secret. */
+export function hostService({ apps, project, roots, commandLine }: Settings): HostService {
+  const named = apps.flatMap(({ files, example }) => [...files, example]);
+  return {
+    answer(request) {
+      const typed = String(request);
+      const path = absolutePath(typed, commandLine ? undefined : project ?? roots[0]);
+      const real = realPath(path);
+      const isEnvFile = ENV_FILE.test(basename(real)) && !isInside(real, findPlaces().config);
+      const isAllowed = commandLine || named.includes(real) ||
+        (isEnvFile && roots.some((root) => isInside(real, root)));
+      if (!/[/.]/.test(typed) && !(isAllowed && existsSync(real))) {
+        throw new ToolError(
+          "not_found",
+          `There is no app or file "${typed}"`,
+          suggest(typed, apps.map(({ name }) => name)),
+        );
+      }
+      if (isAllowed) return { path, text: readEnvText(real) };
+      throw new ToolError(
+        "denied",
+        `${path} is not an env file under the roots`,
+        "Name it under [env.NAME], or pass --root",
+      );
+    },
+  };
+}
