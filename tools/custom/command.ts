@@ -1,0 +1,102 @@
+import { basename, dirname } from "node:path";
+import { ToolError } from "../../lib/errors.ts";
+import { absolutePath } from "../../lib/files/paths.ts";
+import { requireKind } from "../../lib/files/reading.ts";
+import { formatBytes } from "../../lib/format.ts";
+import { isSecretName } from "../../lib/mask.ts";
+import { type Program, runProgram } from "../../lib/programs.ts";
+import type { Declaration, Kind, Values } from "./declaration.ts";
+import { checkPlaces, fillValue, placesIn } from "./template.ts";
+
+/** A program that the host has found, and the templates of its arguments. */
+interface Command {
+  program: Program;
+  args: string[];
+  cwd: string;
+}
+
+const INTERPRETER = /^((ba|da|z|k|fi)?sh|python[\d.]*|node|perl|ruby|php)$/;
+const SCRIPT_FLAG = /^(-[a-z]*[ce]|--eval)$/;
+const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
+const COMPLAINT_CHARS = 2_000;
+
+/** Checks a declared command and finds its program, in the host. */
+export function prepareCommand(declaration: Declaration): Command {
+  const { name, keys: { command, cwd, env = {} }, host, fault } = declaration;
+  const [typed, ...args] = command!;
+  checkPlaces(declaration, ["command"]);
+  if (placesIn(typed).length) {
+    throw fault(["command"], `an argument would choose the program of ${name}`, "Write it out");
+  }
+  const option = args.find((part) => /^-+\{[a-z]/i.test(part));
+  if (option) {
+    throw fault(["command"], `"${option}" would let an argument name an option`, "Write it as --option={name}");
+  }
+  const script = command!.findIndex((part) => SCRIPT_FLAG.test(part)) + 1;
+  if (
+    script && command!.slice(0, script).some((part) => INTERPRETER.test(basename(part))) &&
+    placesIn(command![script] ?? "").length
+  ) {
+    const remedy = `Pass it after the script, as in ["sh", "-c", 'echo "$1"', "sh", "{name}"]`;
+    throw fault(["command"], `an argument of ${name} would be run as code`, remedy);
+  }
+  const folder = dirname(host.asWritten(["tools", name, "command"]).file);
+  const program = host.program(typed.includes("/") ? absolutePath(typed, folder) : typed);
+  if (!program) {
+    throw new ToolError(
+      "unavailable",
+      `The program "${typed}" of ${name} was not found`,
+      "Install it, or give its full path",
+    );
+  }
+  if (cwd) requireKind({ path: cwd, real: cwd }, "folder");
+  for (const [variable, value] of Object.entries(env)) if (isSecretName(variable)) host.secret(value);
+  return { program: { ...program, env: { ...program.env, ...env } }, args, cwd: cwd ?? host.project ?? folder };
+}
+
+/** A tool made from a command. */
+export const command: Kind<Command, { stdout: string; stderr: string; truncated_output: boolean }> = {
+  grant: ({ program }) => ({ run: [program.path] }),
+  paged: "stdout",
+  async run({ program, args, cwd }, { values }, { signal }) {
+    const { code, stdout, stderr, truncated } = await runProgram(program, argumentsFor(args, values), {
+      signal,
+      cwd,
+      maxBytes: MAX_OUTPUT_BYTES,
+    });
+    if (code === 0 || truncated) return { stdout, stderr: lastWords(stderr), truncated_output: truncated };
+    const happened = `${basename(program.path)} exited with ${code}: ${
+      lastWords(stderr) || lastWords(stdout) || "it printed nothing"
+    }`;
+    throw new ToolError("unavailable", happened, "Check the arguments, or run the command by hand");
+  },
+  render: ({ stdout, stderr, truncated_output }) =>
+    [
+      stdout.trimEnd(),
+      stderr && `[stderr] ${stderr}`,
+      truncated_output && `[The program was stopped after ${formatBytes(MAX_OUTPUT_BYTES)} of output]`,
+    ].filter(Boolean).join("\n") || "Done, with no output",
+  check: ({ program }) => `Runs ${program.path}; it was not tried`,
+};
+
+/** Each template gives one element, or one for each item of a list, or none when its argument is absent. */
+export function argumentsFor(templates: string[], values: Values): string[] {
+  let [optionsEnded, followsGap] = [false, false];
+  return templates.flatMap((template) => {
+    const filled = [fillValue(template, values) ?? []].flat().map(String);
+    if (!optionsEnded && !template.startsWith("-") && filled.some((element) => element.startsWith("-"))) {
+      const happened = `The argument "${placesIn(template)[0]}" starts with "-", and would be read as an option`;
+      throw new ToolError("invalid_input", happened, `Give another value, or put "--" before it in the command`);
+    }
+    // After a gap, "--" could be taken as the value of the option before it.
+    optionsEnded ||= template === "--" && !followsGap;
+    followsGap = filled.length === 0;
+    return filled;
+  });
+}
+
+/** The end of a program's complaint, cut between words: half of a secret could not be masked. */
+function lastWords(text: string): string {
+  const whole = text.trim();
+  return whole.length > COMPLAINT_CHARS ? whole.slice(-COMPLAINT_CHARS).replace(/^\S*/, "…") : whole;
+}

@@ -1,0 +1,110 @@
+import { type Failure, toFailure, ToolError, UsageError } from "../../lib/errors.ts";
+import { offset } from "../../lib/parameters.ts";
+import { type AnyTool, defineTool } from "../../lib/tool.ts";
+import type { Grant, Host } from "../../lib/toolset.ts";
+import { command, prepareCommand } from "./command.ts";
+import type { Declaration, Kind } from "./declaration.ts";
+import { http, prepareHttp } from "./http.ts";
+import type { ParameterKeys, ToolKeys } from "./keys.ts";
+import { checkParameters, schemaFor } from "./parameters.ts";
+import { type PostgresConfig, prepareSql, sql } from "./sql.ts";
+
+type KindName = "http" | "sql" | "command";
+
+/** A declared tool as plain data: with what it reaches, or with the reason why it cannot. */
+export interface Declared {
+  name: string;
+  description: string;
+  params: Record<string, ParameterKeys>;
+  changes: boolean;
+  kind: KindName;
+  target?: unknown;
+  problem?: Failure;
+}
+
+const KINDS = { http, sql, command } as Record<KindName, Kind<unknown, object>>;
+const NAME = /^[a-z][\w-]{0,63}$/i;
+
+/** Checks each declaration. One that is wrong stops the program; one that lacks a variable or a program does not. */
+export function declare(
+  config: { tools?: Record<string, ToolKeys>; postgres?: PostgresConfig },
+  host: Host,
+): Declared[] {
+  const taken = new Set(host.reserved.tools);
+  return Object.entries(config.tools ?? {}).map(([name, keys]) => {
+    const fault: Declaration["fault"] = (key, happened, remedy) =>
+      host.configError(["tools", name, ...key], happened, remedy);
+    const declaration = { name, keys, host, fault };
+    const problem = host.unset(["tools", name]);
+    if (!NAME.test(name)) throw fault([], `"${name}" cannot name a tool`, "Use up to 64 letters, digits and _");
+    if (taken.has(name.replaceAll("-", "_"))) throw fault([], `the name "${name}" is in use`, "Rename the tool");
+    taken.add(name.replaceAll("-", "_"));
+    checkParameters(declaration);
+    const kind = kindOf(declaration);
+    const isPlainRead = !keys.http || /^(GET|HEAD)$/.test(keys.http.method ?? (keys.http.body ? "POST" : "GET"));
+    const declared = {
+      name,
+      description: keys.description,
+      params: keys.params ?? {},
+      changes: keys.write ?? !isPlainRead,
+      kind,
+    };
+    if (problem) return { ...declared, problem };
+    try {
+      return {
+        ...declared,
+        target: { http: prepareHttp, sql: prepareSql, command: prepareCommand }[kind](declaration, config.postgres),
+      };
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      return { ...declared, problem: toFailure(error) };
+    }
+  });
+}
+
+function kindOf({ name, keys, fault }: Declaration): KindName {
+  const [kind, second] = (Object.keys(KINDS) as KindName[]).filter((kind) => keys[kind]);
+  if (!kind) throw fault([], `${name} does not say what it does`, `Add "http", "sql" or "command"`);
+  if (second) throw fault([second], `${name} has both "${kind}" and "${second}"`, "Keep one, or make two tools");
+  const stray = (["cwd", "env"] as const).find((key) => keys[key] && kind !== "command");
+  if (stray) throw fault([stray], `"${stray}" is for a command, and ${name} has none`, "Remove it");
+  return kind;
+}
+
+/** The one host, database or program that a tool may reach. */
+export function grantOf({ kind, target, changes, problem }: Declared): Partial<Grant> {
+  return problem ? {} : KINDS[kind].grant(target, changes);
+}
+
+/** A tool's kind, or the error that says why it cannot run. */
+export function usableKind({ kind, problem }: Declared): Kind<unknown, object> {
+  if (problem) throw ToolError.from(problem);
+  return KINDS[kind];
+}
+
+/** The tool that a declaration makes. */
+export function toolOf(declared: Declared): AnyTool {
+  const { name, description, params, changes, target } = declared;
+  const { paged, render } = KINDS[declared.kind];
+  // Asking for the rest runs the tool again, which a change must not.
+  const pages = !changes && !("offset" in params);
+  const startOf = (input: Record<string, unknown>): number => pages ? Number(input.offset ?? 0) : 0;
+  const entries = Object.entries(params);
+  return defineTool({
+    name,
+    description,
+    effect: changes ? "changes" : "reads",
+    input: { ...Object.fromEntries(entries.map(([name, keys]) => [name, schemaFor(keys)])), ...pages && { offset } },
+    positional: entries.filter(([, keys]) =>
+      keys.required !== false && keys.default === undefined && keys.type !== "array"
+    )
+      .map(([name]) => name),
+    paged: pages ? paged : undefined,
+    narrow: changes ? "The change was made" : undefined,
+    run(input: Record<string, unknown>, context) {
+      const values = Object.fromEntries(entries.map(([name]) => [name, input[name]]));
+      return usableKind(declared).run(target, { values, offset: startOf(input), changes }, context);
+    },
+    render: (data, input) => render(data, startOf(input)),
+  });
+}

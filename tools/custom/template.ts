@@ -1,0 +1,50 @@
+import { suggest } from "../../lib/nearest.ts";
+import { isRecord } from "../../lib/schema.ts";
+import type { KeyPath } from "../../lib/toolset.ts";
+import type { Declaration, Values } from "./declaration.ts";
+
+// `{{name}}` is the way to write `{name}` itself.
+const PLACE = /\{(\{[a-z]\w*\})\}|(?<!\$)\{([a-z]\w*)\}/gi;
+
+/** The names of the `{places}` in a text. */
+export function placesIn(template: string): string[] {
+  return [...template.matchAll(PLACE)].flatMap(([, , name]) => name ?? []);
+}
+
+/** Refuses a `{place}` that is no parameter, in any text under a key. It looks before secrets are filled in. */
+export function checkPlaces({ name, keys, host, fault }: Declaration, key: KeyPath): void {
+  const known = Object.keys(keys.params ?? {});
+  const visit = (value: unknown, at: KeyPath): void => {
+    if (typeof value === "object") Object.entries(value!).forEach(([part, item]) => visit(item, [...at, part]));
+    const unknown = typeof value === "string" && placesIn(value).find((place) => !known.includes(place));
+    if (!unknown) return;
+    const remedy = `${
+      suggest(unknown, known).replace(/[^?]$/, "$&.")
+    } Or add params.${unknown}, or write {{${unknown}}} for the text itself`;
+    throw fault(at, `{${unknown}} is not a parameter of ${name}`, remedy);
+  };
+  visit(host.asWritten(["tools", name, ...key]).value, key);
+}
+
+/** Fills a text's places, in one pass so that no value is read as a template. Undefined if a value is absent. */
+export function fill(template: string, values: Values, encode = (text: string): string => text): string | undefined {
+  const isParameter = (name: string): boolean => Object.hasOwn(values, name);
+  if (placesIn(template).some((name) => isParameter(name) && values[name] === undefined)) return undefined;
+  return template.replace(
+    PLACE,
+    (whole, escaped?: string, name = "") => escaped ?? (isParameter(name) ? encode(String(values[name])) : whole),
+  );
+}
+
+/** Fills the texts inside JSON. A text that is one place alone takes the value with its type; an absent one is left out. */
+export function fillValue(template: unknown, values: Values): unknown {
+  if (Array.isArray(template)) {
+    return template.map((item) => fillValue(item, values)).filter((item) => item !== undefined);
+  }
+  if (isRecord(template)) {
+    return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, fillValue(item, values)]));
+  }
+  if (typeof template !== "string") return template;
+  const [name] = placesIn(template);
+  return template === `{${name}}` && Object.hasOwn(values, name) ? values[name] : fill(template, values);
+}
