@@ -65,6 +65,7 @@ const SCHEMA = `
   CREATE INDEX passages_by_id ON passages (id);
   CREATE INDEX passages_by_key ON passages (key);
   CREATE TABLE retired (key INTEGER PRIMARY KEY, until INTEGER);
+  CREATE TABLE refused (model TEXT, key INTEGER, PRIMARY KEY (model, key));
   CREATE TABLE state (revision INTEGER, documents INTEGER, length INTEGER);
   INSERT INTO state VALUES (random() >> 12, 0, 0)`;
 const WATCH_FROM_FILES = 1_000;
@@ -116,11 +117,21 @@ export class Collection {
     return [...this.#listing.skipped, ...unread].sort((a, b) => a.path < b.path ? -1 : 1);
   }
 
+  /** Whether the last call indexed every file. */
+  get isWhole(): boolean {
+    return this.#pending === 0;
+  }
+
   /** Why an answer may be incomplete, if it may. */
   get notice(): string | undefined {
     if (this.#pending) return `Still to be indexed: ${plural(this.#pending, "file")}. Call again to go on.`;
     const [unread] = this.#unreadFolders();
     return unread && `${unread.path} is left out: ${unread.reason}.`;
+  }
+
+  /** That, and another reason. */
+  noticeWith(other: string | undefined): string | undefined {
+    return [this.notice, other].filter(Boolean).join(" ") || undefined;
   }
 
   #unreadFolders(): Skipped[] {
@@ -140,6 +151,11 @@ export class Collection {
   textOf(path: string): string {
     const reading = readDocument(path, this.format.maxBytes);
     return "text" in reading ? reading.text : "";
+  }
+
+  /** A file's passages as they are now. */
+  passagesOf(path: string): Passage[] {
+    return this.format.passages(path, this.textOf(path), this.folders);
   }
 
   async #refresh(context: Context): Promise<Refresh> {

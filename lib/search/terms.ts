@@ -10,16 +10,32 @@ const MAX_TERM_LENGTH = 64;
 const MAX_REMEMBERED = 200_000;
 
 // A question asks "what did I buy?" of a note that says "bought", and no stemmer joins the two.
-const IRREGULAR = new Map(
-  (`begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, child children, ` +
+const IRREGULAR = formsOf(
+  `begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, child children, ` +
     `choose chose chosen, come came, draw drew drawn, drink drank, drive drove driven, eat ate eaten, feel felt, ` +
     `find found, fly flew flown, forget forgot forgotten, get got gotten, give gave given, go went gone, ` +
     `grow grew grown, hear heard, hide hid hidden, hold held, keep kept, know knew known, lose lost, make made, ` +
     `meet met, mouse mice, pay paid, run ran, say said, see seen, sell sold, send sent, sing sang sung, sleep slept, ` +
     `speak spoke spoken, spend spent, steal stole stolen, swim swam, take took taken, teach taught, tell told, ` +
-    `think thought, throw threw thrown, wear wore worn, woman women, write wrote written, index indices`)
-    .split(", ").map((forms) => forms.split(" ")).flatMap(([base, ...others]) => others.map((form) => [form, base])),
+    `think thought, throw threw thrown, wear wore worn, woman women, write wrote written, index indices`,
 );
+
+// Code abbreviates what a question spells out.
+const SPELLED_OUT = formsOf(
+  `address addr, application app apps, argument arg args, attribute attr attrs, authenticate auth authn, buffer buf, ` +
+    `certificate cert certs, command cmd, configure config configs cfg conf, connection conn conns, context ctx, ` +
+    `database db, delete del, dependency dep deps, destination dst dest, directory dir dirs, environment env, ` +
+    `error err errs, exception exc, expression expr, function func fn, initialize init, index idx, message msg msgs, ` +
+    `option opt opts, package pkg, parameter param params, register registration, repository repo repos, request req, ` +
+    `response resp, resolve resolution, source src, statement stmt, synchronous sync, asynchronous async, ` +
+    `temporary tmp temp, transaction tx txn, utility util utils`,
+);
+
+/** From "base form form, base form", the base of each form. */
+function formsOf(list: string): Map<string, string> {
+  const families = list.split(", ").map((forms) => forms.split(" "));
+  return new Map(families.flatMap(([base, ...others]) => others.map((form) => [form, base])));
+}
 
 /** A text in lower case and without accents, for comparing names and phrases. */
 export function fold(text: string): string {
@@ -36,7 +52,11 @@ export const codeTerms: Analyzer = analyzer(/[\p{L}\p{N}\p{M}_]+|\n/gu, (identif
   const parts = partsOf(identifier);
   if (UNSPACED.test(identifier)) return parts.flatMap(wordTerms);
   const pairs = parts.slice(1).map((part, index) => parts[index] + part);
-  return [...parts, ...pairs, ...parts.length > 2 ? [parts.join("")] : []].flatMap(wordTerms);
+  return [
+    ...parts.map((part) => SPELLED_OUT.get(part.toLowerCase()) ?? part),
+    ...pairs,
+    ...parts.length > 2 ? [parts.join("")] : [],
+  ].flatMap(wordTerms);
 });
 
 /** The words in `camelCase`, `snake_case` or `HTTPServer`. */

@@ -1,11 +1,32 @@
+import { isInside, realPath } from "../../lib/files/paths.ts";
+import { checkThat } from "../../lib/jobs.ts";
+import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "../../lib/search/meaning.ts";
 import { defineToolset } from "../../lib/toolset.ts";
+import { codeIndex } from "./code_index.ts";
+import { codeSearch } from "./code_search.ts";
+import { indexFor, type Settings } from "./settings.ts";
 
 export const code = defineToolset({
   name: "code",
   summary: "Ranked code search.",
   on: "default",
-  sections: {},
-  configure: () => ({}),
-  grant: () => ({}),
-  tools: [],
+  sections: meaningSections,
+  configure(config, host): Settings {
+    const { roots } = host;
+    const project = roots.some((root) => host.project && isInside(host.project, root)) ? host.project : undefined;
+    const temporary = ["/tmp", host.env("TMPDIR") ?? "/tmp"].map(realPath);
+    const hasCode = project !== undefined || host.commandLine || roots.some((root) => !temporary.includes(root));
+    return { project, roots, hasCode, meaning: configureMeaning(config, host) };
+  },
+  grant: ({ roots, meaning }) => ({ read: roots, net: meaningAddresses(meaning) }),
+  tools: [codeSearch, codeIndex],
+  async check(context) {
+    const open = async (): Promise<string> => {
+      const { folder, collection: { database } } = await indexFor(undefined, context);
+      return database.mending(() =>
+        `${database.value("SELECT documents FROM state")} files of ${folder} are indexed so far`
+      );
+    };
+    return [...context.settings.project ? [await checkThat("index", open)] : [], ...await checkMeaning(context)];
+  },
 });

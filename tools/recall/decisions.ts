@@ -63,6 +63,20 @@ export class Decisions {
     return next && (this.current(note).at(-1) ?? next);
   }
 
+  /** The notes in their order, but with what replaces each just before it. */
+  successorsFirst(ranked: Listed[], isAllowed: (successor: Listed) => boolean): Listed[] {
+    const all = ranked.flatMap((note) => {
+      const successor = this.replacement(note);
+      return successor && isAllowed(successor) ? [successor, note] : note;
+    });
+    return [...new Map(all.map((note) => [note.id, note])).values()];
+  }
+
+  /** Whether a decision never held, or holds no longer. */
+  hasLapsed(note: Listed): boolean {
+    return ["superseded", "deprecated", "rejected"].includes(familyOf(this.status(note) ?? ""));
+  }
+
   /** A decision's status, which its successor may state when the record itself was never updated. */
   status(note: Listed): string | undefined {
     const own = note.decision?.status;

@@ -1,12 +1,19 @@
 import { checkThat } from "../../lib/jobs.ts";
 import { realPath } from "../../lib/files/paths.ts";
 import { plural } from "../../lib/format.ts";
+import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "../../lib/search/meaning.ts";
 import type { Context } from "../../lib/tool.ts";
 import { type Check, defineToolset, type Resource } from "../../lib/toolset.ts";
+import { findSupersedes } from "./find_supersedes.ts";
+import { getEntity } from "./get_entity.ts";
+import { listDecisions } from "./list_decisions.ts";
 import { readNote } from "./read_note.ts";
 import { recallTool } from "./recall.ts";
+import { recallHistory } from "./recall_history.ts";
 import { recallStats } from "./recall_stats.ts";
 import { outermost, recallSection, type Settings, withNotes } from "./settings.ts";
+import { traverseLinks } from "./traverse_links.ts";
+import { whoWorksOn } from "./who_works_on.ts";
 
 const noteResource: Resource<Settings> = {
   uri: "note://{name}",
@@ -31,20 +38,35 @@ async function checkNotes(context: Context<Settings>): Promise<Check[]> {
     warning = notice ?? warning;
     return [`${plural(size, "note")} indexed`, ...warning ? [warning] : []].join(". ");
   });
-  return [warning ? { ...check, status: "warning" } : check];
+  return [warning ? { ...check, status: "warning" } : check, ...await checkMeaning(context)];
 }
 
 export const recall = defineToolset({
   name: "recall",
   summary: "Search the user's notes: people, projects and decisions.",
   on: "default",
-  sections: { recall: recallSection },
+  sections: { recall: recallSection, ...meaningSections },
   configure: (config, host): Settings => ({
     folders: outermost([...config.recall?.notes ?? [], ...host.flags.notes]),
     home: realPath(host.env("HOME") ?? "/"),
+    meaning: configureMeaning(config, host),
   }),
-  grant: ({ folders }) => ({ read: folders, sys: folders.length ? ["statfs"] : [] }),
-  tools: [recallTool, readNote, recallStats],
+  grant: ({ folders, meaning }) => ({
+    read: folders,
+    net: meaningAddresses(meaning),
+    sys: folders.length ? ["statfs"] : [],
+  }),
+  tools: [
+    recallTool,
+    recallHistory,
+    recallStats,
+    readNote,
+    getEntity,
+    whoWorksOn,
+    listDecisions,
+    findSupersedes,
+    traverseLinks,
+  ],
   readRoots: ({ folders }) => folders,
   check: checkNotes,
   resources: ({ folders }) => folders.length ? [noteResource] : [],

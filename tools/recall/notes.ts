@@ -48,7 +48,7 @@ export class Notes {
     const collection = Collection.of(NOTES, folders, context);
     return collection.use(context, async () => {
       const result = await work(new Notes(collection, context));
-      return { ...result, notice: collection.notice };
+      return { ...result, notice: collection.noticeWith((result as { notice?: string }).notice) };
     });
   }
 
@@ -126,13 +126,7 @@ export class Notes {
   find(typed: string): Listed | undefined {
     const name = /^file:\/\//.test(typed) ? absolutePath(typed) : typed.replace(/^~(?=\/)/, this.context.settings.home);
     const whole = this.named(name);
-    const found = whole.length ? whole : this.named(bareName(name));
-    if (found.length <= 1) return found[0];
-    const paths = found.slice(0, MAX_CHOICES).map(({ path }) => path).join(", ");
-    const happened = `"${typed}" fits ${plural(found.length, "note")}: ${paths}${
-      found.length > MAX_CHOICES ? ", …" : ""
-    }`;
-    throw new ToolError("invalid_input", happened, "Give one of these paths");
+    return onlyOne(typed, whole.length ? whole : this.named(bareName(name)));
   }
 
   /** As `find`, but there must be a note. */
@@ -168,6 +162,18 @@ export class Notes {
   shortPath(path: string): string {
     return path.slice(this.collection.folders.find((folder) => isInside(path, folder))!.length + 1);
   }
+}
+
+/** The note that a name fits, if any. Several are an error that lists them. */
+export function onlyOne(typed: string, found: Listed[]): Listed | undefined {
+  if (found.length <= 1) return found[0];
+  const paths = found.slice(0, MAX_CHOICES).map(({ path }) => path).join(", ") +
+    (found.length > MAX_CHOICES ? ", …" : "");
+  throw new ToolError(
+    "invalid_input",
+    `"${typed}" fits ${plural(found.length, "note")}: ${paths}`,
+    "Give one of these paths",
+  );
 }
 
 /** The condition that a note has a label. */

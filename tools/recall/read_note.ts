@@ -4,22 +4,22 @@ import { suggest } from "../../lib/nearest.ts";
 import { offset } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import type { Note } from "./note/parse.ts";
-import { needs, type Settings, withNotes } from "./settings.ts";
+import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 export const readNote = defineTool({
   name: "read_note",
   description: "Read one of the user's notes, by path, file name, title or alias.",
   effect: "reads",
-  input: { name: z.string().trim().min(1), section: z.string().describe("A heading").optional(), offset },
+  input: { name: words, section: z.string().describe("A heading").optional(), offset },
   positional: ["name..."],
   paged: "text",
   needs,
   run: ({ name, section }, context: Context<Settings>) =>
-    withNotes(context, async (notes) => {
+    withNotes(context, async (notes, { Decisions }) => {
       const listed = notes.require(name);
       const note = notes.parse(listed);
       const wanted = section ?? (notes.named(name).length ? undefined : /.#([^|\]]+)/.exec(name)?.[1]);
-      const { Decisions } = await import("./decisions.ts");
+
       return {
         path: note.path,
         title: note.title,

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { moment, pageOf, paging } from "../../lib/parameters.ts";
 import { withNotice } from "../../lib/search/notice.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
-import { needs, type Settings, withNotes } from "./settings.ts";
+import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 // The same notes are ranked for every usual page, so that paging neither repeats nor skips one.
 const CANDIDATES = 100;
@@ -14,7 +14,7 @@ export const recallTool = defineTool({
     "read_note gives the rest.",
   effect: "reads",
   input: {
-    query: z.string().trim().min(1).max(10_000),
+    query: words,
     tag: z.string().optional(),
     folder: z.string().optional(),
     since: moment,
@@ -25,22 +25,15 @@ export const recallTool = defineTool({
   paged: "results",
   needs,
   run: (input, context: Context<Settings>) =>
-    withNotes(context, async (notes) => {
-      const [{ Search }, { Decisions }, { conditionsFor }] = await Promise.all([
-        import("./search.ts"),
-        import("./decisions.ts"),
-        import("./filters.ts"),
-      ]);
+    withNotes(context, async (notes, { Search, Decisions, conditionsFor }) => {
       const search = new Search(notes, input.query);
       const filters = conditionsFor(input, notes);
-      const hits = search.byWords(filters, Math.max(CANDIDATES, (input.offset ?? 0) + input.limit));
+      const { notice } = await search.addMeaning(filters);
+      const hits = search.best(filters, Math.max(CANDIDATES, (input.offset ?? 0) + input.limit));
       const decisions = Decisions.of(notes);
-      const ranked = hits.flatMap(({ note }) => {
-        const successor = decisions.replacement(note);
-        return successor && search.allows(successor, filters) ? [successor.id, note.id] : note.id;
-      });
-      const { items, next_offset } = pageOf([...new Set(ranked)], input);
-      const results = items.map((id) => notes.get(id)).map((note) => ({
+      const ranked = decisions.successorsFirst(hits.map(({ note }) => note), (note) => search.allows(note, filters));
+      const { items, next_offset } = pageOf(ranked, input);
+      const results = items.map((note) => ({
         path: note.path,
         title: note.title,
         ...search.excerpt(note),
@@ -48,12 +41,13 @@ export const recallTool = defineTool({
         status: decisions.status(note),
         superseded_by: decisions.replacement(note)?.path,
       }));
-      return { results, next_offset };
+      return { results, next_offset, notice };
     }),
   render: (data) =>
     withNotice([
-      ...data.results.map(({ path, line, title, date, status, superseded_by, snippet }) => {
-        const about = [date, superseded_by ? `SUPERSEDED by ${superseded_by}` : status].filter(Boolean).join(", ");
+      ...data.results.map(({ path, line, title, date, status, superseded_by, snippet, matched }) => {
+        const standing = superseded_by ? `SUPERSEDED by ${superseded_by}` : status;
+        const about = [date, standing, matched.length === 0 && "no word matches"].filter(Boolean).join(", ");
         return `${path}:${line}${path.includes(`/${title}.`) ? "" : ` ${title}`}${
           about && ` (${about})`
         }\n  ${snippet}`;

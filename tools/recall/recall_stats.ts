@@ -1,5 +1,6 @@
 import { formatBytes, plural } from "../../lib/format.ts";
 import { offset } from "../../lib/parameters.ts";
+import { embed } from "../../lib/search/meaning.ts";
 import { withNotice } from "../../lib/search/notice.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import { needs, type Settings, withNotes } from "./settings.ts";
@@ -12,7 +13,9 @@ export const recallStats = defineTool({
   paged: "skipped",
   needs,
   run: ({ offset = 0 }, context: Context<Settings>) =>
-    withNotes(context, ({ collection }) => {
+    withNotes(context, async ({ collection }) => {
+      // In a shell there is no server to go on with the embedding.
+      const coverage = await embed(collection, context, context.timeLeft() === Infinity ? "whole" : "brief");
       const { database, folders, size, skipped } = collection;
       return {
         folders,
@@ -21,6 +24,7 @@ export const recallStats = defineTool({
         decisions: database.value<number>("SELECT count(*) FROM labels WHERE kind = 'kind' AND value = 'decision'")!,
         index_bytes: database.bytes,
         skipped: skipped.slice(offset),
+        ...coverage,
       };
     }),
   render: (data) =>
@@ -29,6 +33,7 @@ export const recallStats = defineTool({
       `${plural(data.links, "link")}, ${plural(data.decisions, "decision")}; the index takes ${
         formatBytes(data.index_bytes)
       }`,
+      data.embedded > 0 && !data.notice && `${plural(data.embedded, "passage")} embedded`,
       data.skipped.length > 0 && "Skipped, in whole or in part:",
       ...data.skipped.map(({ path, reason }) => `  ${path}: ${reason}`),
     ], data),

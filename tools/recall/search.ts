@@ -1,5 +1,6 @@
 import { shorten } from "../../lib/format.ts";
 import { type Candidate, type Condition, conditionsOf, Keywords } from "../../lib/search/keywords.ts";
+import { type Near, searchByMeaning } from "../../lib/search/meaning.ts";
 import { bestLine, linesOf } from "../../lib/search/places.ts";
 import { hasPhrase, parseQuery, type Query } from "../../lib/search/query.ts";
 import { listOf, proseTerms } from "../../lib/search/terms.ts";
@@ -23,6 +24,9 @@ export interface Excerpt {
   matched: string[];
 }
 
+const MEANING_WEIGHT = 0.7;
+const NAMED_BONUS = 1;
+const TEMPLATE_SHARE = 0.4;
 const SNIPPET_CHARS = 280;
 const WORDS = /[\p{L}\p{N}\p{M}+#]+/gu;
 
@@ -31,6 +35,7 @@ export class Search {
   readonly query: Query;
   #keywords: Keywords;
   #weights: Map<string, number>;
+  #near = new Map<number, Near>();
 
   constructor(private notes: Notes, typed: string) {
     this.query = parseQuery(typed, proseTerms);
@@ -38,27 +43,43 @@ export class Search {
     this.#weights = new Map([...this.query.terms.keys()].map((term) => [term, this.#keywords.rarity(term)]));
   }
 
-  /** The best notes by their words, best first. */
-  byWords(filters: Condition[], most: number): Hit[] {
+  /** Has the ranking take in what the notes mean, if that is turned on. */
+  async addMeaning(filters: Condition[]): Promise<{ notice?: string }> {
+    const { collection, context } = this.notes;
+    const conditions = [...filters, ...conditionsOf(this.query, collection)];
+    const { near, notice } = await searchByMeaning(collection, { text: this.query.text, conditions }, context);
+    this.#near = new Map(
+      near.filter(({ closeness }) => closeness > 0).reverse().map((passage) => [passage.id, passage]),
+    );
+    return { notice };
+  }
+
+  /** The best notes, best first. */
+  best(filters: Condition[], most: number): Hit[] {
     const { notes, query } = this;
     const conditions = [...filters, ...conditionsOf(query, notes.collection)];
     const named = notes.labelled("name", nameKey(query.text)).slice(0, most)
       .filter((note) => this.allows(note, filters)).map(({ id }) => id);
-    const candidates = this.#keywords.load([...named, ...this.#keywords.best(query.terms.keys(), conditions, most)])
+    const candidates = this.#keywords.load([
+      ...named,
+      ...this.#keywords.best(query.terms.keys(), conditions, most),
+      ...this.#near.keys(),
+    ])
       .filter(({ path }) => this.#hasPhrases(path));
     const scores = scoreNotes(query, candidates, this.#keywords);
     const best = Math.max(...scores.values()) || 1;
     return candidates.map((candidate) => {
       const note = notes.get(candidate.id);
-      const score = (scores.get(note.id)! / best + (named.includes(note.id) ? 1 : 0)) *
-        (note.kind === "template" ? 0.4 : 1);
+      const meaning = MEANING_WEIGHT * (this.#near.get(note.id)?.closeness ?? 0);
+      const fit = scores.get(note.id)! / best + meaning + (named.includes(note.id) ? NAMED_BONUS : 0);
+      const score = fit * (note.kind === "template" ? TEMPLATE_SHARE : 1);
       return { note, score, coverage: this.#coverage(candidate) };
     }).sort(byScore);
   }
 
   /** The notes that are about the query, and do not just share a word with it. */
   about(filters: Condition[], most: number): Hit[] {
-    const hits = this.byWords(filters, most).filter(({ note }) => note.kind !== "template");
+    const hits = this.best(filters, most).filter(({ note }) => note.kind !== "template");
     const fullest = Math.max(...hits.map(({ coverage }) => coverage));
     return hits.filter(({ coverage }) => coverage >= fullest * 0.7);
   }
@@ -74,7 +95,8 @@ export class Search {
     const lines = this.notes.collection.textOf(note.path).split("\n");
     const found = linesOf(candidate, this.#weights.keys());
     const phrased = lines.findIndex((text) => this.query.phrases.some((phrase) => hasPhrase(text, phrase))) + 1;
-    const line = phrased || (bestLine(found, this.#weights) ?? openingLine(note, lines));
+    const line = phrased ||
+      (bestLine(found, this.#weights) ?? this.#near.get(note.id)?.start ?? openingLine(note, lines));
     const words = [...new Set(this.query.text.match(WORDS))];
     const matched = words.filter((word) => this.#termsIn(word).some((term) => holds(candidate, term)));
     return { line, snippet: this.snippet(textFrom(lines, line, note)), matched };
@@ -112,9 +134,10 @@ export class Search {
 }
 
 /** The start of a note's text, for when no word of a query points at a place. */
-export function openingOf(note: Listed, notes: Notes): string {
+export function openingOf(note: Listed, notes: Notes): Omit<Excerpt, "matched"> {
   const lines = notes.collection.textOf(note.path).split("\n");
-  return shorten(textFrom(lines, openingLine(note, lines), note), SNIPPET_CHARS);
+  const line = openingLine(note, lines);
+  return { line, snippet: shorten(textFrom(lines, line, note), SNIPPET_CHARS) };
 }
 
 function openingLine({ headLines }: Listed, lines: string[]): number {

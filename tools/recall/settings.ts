@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { configPaths } from "../../lib/config/keys.ts";
 import { isInside, realPath } from "../../lib/files/paths.ts";
+import type { MeaningSettings } from "../../lib/search/meaning.ts";
 import type { Context } from "../../lib/tool.ts";
-import type { Notes } from "./notes.ts";
+import type * as Engine from "./engine.ts";
 
 /** The `[recall]` section. */
 export const recallSection = z.strictObject({
@@ -14,7 +15,11 @@ export interface Settings {
   folders: string[];
   /** What "~" stands for, which a sandbox cannot find out. */
   home: string;
+  meaning?: MeaningSettings;
 }
+
+/** A name, a topic or a question. */
+export const words: z.ZodString = z.string().trim().min(1).max(10_000);
 
 /** The folders to index, for these as they were named. */
 export function outermost(named: string[]): string[] {
@@ -30,7 +35,8 @@ export function needs({ folders }: Settings): string | undefined {
 /** Runs `work` on the notes as they are now. The index is loaded here, to keep it off the start-up path. */
 export async function withNotes<Result extends object>(
   context: Context<Settings>,
-  work: (notes: Notes) => Result | Promise<Result>,
+  work: (notes: Engine.Notes, engine: typeof Engine) => Result | Promise<Result>,
 ): Promise<Result & { notice?: string }> {
-  return (await import("./notes.ts")).Notes.use(context, work);
+  const engine = await import("./engine.ts");
+  return engine.Notes.use(context, (notes) => work(notes, engine));
 }

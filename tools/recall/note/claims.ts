@@ -50,7 +50,9 @@ const PARTLY = /\b(in part|partly|partial(ly)?|parts? of|portions? of|sections?|
 
 /** The number in "ADR-12", "0012-queues" or "12. Queues". A date is none. */
 export function numberIn(name: string): number | undefined {
-  const digits = /^\W*(?:[a-z]{1,8}[-_ ]?#?)?(\d{1,5})(?!\d|[-./]\d\d?[-./]\d)/i.exec(name)?.[1];
+  const digits =
+    /^\W*(?:(?:[a-z]{0,2}dr|rfc|dec|decision|record)[-_ :]{0,2}#?|[a-z]{1,8}[-_]?(?=\d{3}))?(\d{1,5})(?!\d|[a-z]{2}|[-./]\d\d?[-./]\d)/i
+      .exec(name)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }
 

@@ -33,7 +33,7 @@ export function decisionOf(note: Note): Decision | undefined {
   const decides = hasHeading(DECISION_HEADING);
   const hasVerdict = ["accepted", "rejected", "deprecated", "proposed"].includes(family ?? "");
 
-  const isOwnFolder = number !== undefined && !basename(note.path).startsWith(name);
+  const isOwnFolder = numberIn(name) !== undefined && !basename(note.path).startsWith(name);
   if (INDEX.test(basename(note.path)) && !isOwnFolder || KIND.test(folderKey(name)) && number === undefined) {
     return undefined;
   }

@@ -10,6 +10,10 @@ const FAMILIES: Record<string, string> = {
   proposed: "proposed|proposal|draft|pending|(?:in|under) (?:review|discussion)|open|wip|deferred|postponed|on hold",
   accepted: "accepted|approved|adopted|decided|agreed|active|implemented|final|done|amended|current|in force",
 };
+
+/** The usual words for a status. */
+export const STATUSES: string[] = Object.keys(FAMILIES);
+
 const WORD = new RegExp(`\\b(?:${Object.values(FAMILIES).join("|")})\\b`, "g");
 const EMOJI: [RegExp, string][] = [[/[✅✔🟢👍]/u, "accepted"], [/[❌⛔🚫👎]/u, "rejected"], [
   /[🟡⏳🚧📝🤔]/u,

@@ -1,0 +1,44 @@
+import * as z from "zod";
+import { plural } from "../../lib/format.ts";
+import { inputFolder } from "../../lib/parameters.ts";
+import { embed } from "../../lib/search/meaning.ts";
+import { withNotice } from "../../lib/search/notice.ts";
+import { type Context, defineTool } from "../../lib/tool.ts";
+import { indexFor, needs, type Settings } from "./settings.ts";
+
+const MAX_SKIPPED = 20;
+
+export const codeIndex = defineTool({
+  name: "code_index",
+  description: "Index a folder's code ahead of time, or see what is indexed and skipped. code_search does not need it.",
+  effect: "reads",
+  input: { path: inputFolder().optional(), rebuild: z.boolean().optional() },
+  positional: ["path"],
+  needs,
+  async run({ path, rebuild }, context: Context<Settings>) {
+    const { collection } = await indexFor(path, context);
+    if (rebuild) collection.database.discard();
+    return collection.use(context, async ({ changed, pending }) => {
+      const coverage = await embed(collection, context, "whole");
+      const { folders: [folder], size, database, skipped } = collection;
+      return {
+        folder,
+        files: size,
+        chunks: database.value<number>("SELECT total(json_array_length(json, '$.chunks')) FROM facts")!,
+        ...coverage,
+        unchanged: Math.max(size - changed, 0),
+        pending,
+        skipped: skipped.slice(0, MAX_SKIPPED),
+        skipped_count: skipped.length,
+        notice: collection.noticeWith(coverage.notice),
+      };
+    });
+  },
+  render: (data) =>
+    withNotice([
+      `${data.folder}: ${plural(data.files, "file")} (${data.unchanged} unchanged) in ${plural(data.chunks, "chunk")}`,
+      data.embedded > 0 && !data.notice && `${plural(data.embedded, "passage")} embedded`,
+      data.skipped_count > 0 && `Skipped ${data.skipped_count}${data.skipped_count > MAX_SKIPPED ? ", such as" : ""}:`,
+      ...data.skipped.map(({ path, reason }) => `  ${path}: ${reason}`),
+    ], data),
+});

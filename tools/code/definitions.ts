@@ -1,0 +1,107 @@
+/** What a line defines. */
+export interface Definition {
+  name: string;
+  kind: "type" | "function" | "value" | "heading";
+}
+
+const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
+const MODIFIERS = String
+  .raw`(?:(?:export|default|declare|pub(?:\([\w :]+\))?|public|private|protected|internal|static|final|abstract|` +
+  String
+    .raw`sealed|open|data|case|partial|async|unsafe|extern(?: "C")?|inline|override|virtual|suspend|local|readonly|const|typedef|get|set) +)*`;
+const pattern = (source: string): RegExp => new RegExp(source, "u");
+
+// The shapes that languages share, since a parser for each would be most of the program.
+const SHAPES: [Definition["kind"], RegExp][] = [
+  [
+    "type",
+    pattern(
+      String
+        .raw`^${MODIFIERS}(?:enum class|class|interface|struct|enum|trait|type|union|record|object|protocol|module|defmodule|namespace|message|service|contract) +(?:\w+(?:\.|::))*(${NAME})(?= *(?:$|[:({<[=]|(?:extends|implements|struct|interface|func|map|where|do|with)\b|[\w.*]+$))`,
+    ),
+  ],
+  [
+    "function",
+    pattern(
+      String
+        .raw`^${MODIFIERS}(?:def|defp|defmacro|function\*?|func|fn|fun|sub|proc|macro_rules!) +(?:\([^()]*\) *|<[^<>]*> *|\* *)?(?:\w+[.:])*(${NAME})(?= *(?:$|[({<[?!=,]|do\b))`,
+    ),
+  ],
+  [
+    "function",
+    pattern(
+      String
+        .raw`^${MODIFIERS}(?:(?:let|var|val) +)?(?:\w+\.)*#?(${NAME})(?:: [^=]{1,80})? *[=:] *(?:async +)?(?:function\b|(?:<[^<>]*>)?\([^()]*\)(?:: [^=]{1,80})? *=> *[^ ]*$|\w+ => *\{$)`,
+    ),
+  ],
+  [
+    "type",
+    /^create +(?:or replace +)?(?:unique +)?(?:table|view|function|procedure|index|type|trigger) +(?:if not exists +)?(?:\w+\.)?["`]?(\w+)/i,
+  ],
+  ["type", /^(?:resource|data|module|variable) +(?:"\w+" +)?"([\w-]+)" *\{/],
+];
+const TOP_LEVEL_VALUE = pattern(
+  String
+    .raw`^(?:#define +(${NAME})|${MODIFIERS}(?:const|let|var|val|static) +(?:mut +)?(${NAME})|(${NAME})(?:: [^=]{1,80})? *:?=(?!=))`,
+);
+const GROUP_MEMBER = pattern(String.raw`^\t(${NAME})`);
+const SIGNATURE = pattern(
+  String.raw`^((?:[\w<>[\],.?*&:~]+ +){0,8})[*&#]*(?:\w+::)*(${NAME})(?:<[^()]{1,80}>)? ?\((.*)$`,
+);
+const STATEMENT =
+  /^(if|else|elif|for|foreach|while|do|switch|case|catch|try|return|await|yield|throw|raise|new|with|match|when|using|lock|synchronized|go|defer|assert|func|function|super|import|from|select|in|not|and|or|typeof|except|print|const|var|type)\b/;
+const ALWAYS_KEYWORDS = /\.(py|pyi|rb|ex|exs|ya?ml|toml|go|rs)$/;
+const MAX_LINE = 400;
+
+/** The definition on each line of a file, by its index. */
+export function definitionsIn(path: string, lines: string[]): Map<number, Definition> {
+  const found = new Map<number, Definition>();
+  if (/\.(md|mdx|markdown|rst|txt|adoc)$/i.test(path)) {
+    lines.forEach((line, index) =>
+      /^#{1,4} \S/.test(line) && found.set(index, { name: line.replace(/^#+ /, "").slice(0, 80), kind: "heading" })
+    );
+    return found;
+  }
+  const hasBareSignatures = !ALWAYS_KEYWORDS.test(path);
+  let group: Definition["kind"] | undefined;
+  let inString = false;
+  lines.forEach((line, index) => {
+    const wasInString = inString;
+    // The examples in a docstring define nothing.
+    if (line.includes('"""') && line.split('"""').length % 2 === 0) inString = !inString;
+    if (wasInString || line.length > MAX_LINE) return;
+    if (/^\S/.test(line)) group = /^(const|var) \($/.test(line) ? "value" : line === "type (" ? "type" : undefined;
+    const member = group && GROUP_MEMBER.exec(line)?.[1];
+    const definition = member
+      ? { name: member, kind: group! }
+      : definitionOn(line) ?? (hasBareSignatures ? signatureAt(lines, index) : undefined);
+    if (definition) found.set(index, definition);
+  });
+  return found;
+}
+
+function definitionOn(line: string): Definition | undefined {
+  const text = line.trim();
+  for (const [kind, shape] of SHAPES) {
+    const name = shape.exec(text)?.[1];
+    // "type Foo," in a list of imports has no body, and is left out by the shape.
+    if (name) return { name, kind };
+  }
+  const name = TOP_LEVEL_VALUE.exec(line)?.slice(1).find(Boolean);
+  return name && !/\brequire\(/.test(line) ? { name, kind: "value" } : undefined;
+}
+
+/** A method or a C function has no keyword. It differs from a call in that a body follows its brackets. */
+function signatureAt(lines: string[], index: number): Definition | undefined {
+  const text = lines[index].trim();
+  const [, before, name, rest] = text.includes("(") && !STATEMENT.test(text) && SIGNATURE.exec(text) || [];
+  if (!name || STATEMENT.test(name) || /^\* |[:,] +$/.test(before)) return undefined;
+  let depth = 1;
+  const ahead = [rest, ...lines.slice(index + 1, index + 16)].join("\n");
+  for (const { 0: bracket, index: at } of ahead.matchAll(/[()]/g)) {
+    if ((depth += bracket === "(" ? 1 : -1) > 0) continue;
+    return /^(?::[^;=\n]{1,200}| [\w ,]{1,80})?\s*\{/.test(ahead.slice(at + 1, at + 300))
+      ? { name, kind: "function" }
+      : undefined;
+  }
+}

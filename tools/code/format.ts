@@ -1,0 +1,67 @@
+import { basename, relative } from "node:path";
+import type { Entry, Format, Passage } from "../../lib/search/collection.ts";
+import { codeTerms } from "../../lib/search/terms.ts";
+import { type Chunk, chunksOf } from "./chunks.ts";
+import { sourceFiles } from "./files.ts";
+
+/** What the index keeps of a file, besides its terms. */
+export interface Facts {
+  chunks: Chunk[];
+  isGenerated: boolean;
+}
+
+const GENERATED =
+  /^\W*(code generated .*do not edit|@generated|(this (file|code) (is|was|has been) )?(auto-?|automatically )generated\b|generated (by|from|with) |.*\bgenerated\b.*do not (edit|modify))/im;
+const PASSAGE_CHARS = 1_500;
+const MINIFIED_LINE_CHARS = 1_000;
+
+/** Source files, as the index reads them. */
+export const CODE: Format = {
+  revision: 1,
+  maxBytes: 1024 * 1024,
+  analyze: codeTerms,
+  watched: false,
+  selector: (context, [root]) => sourceFiles(context, root),
+  read: (path, text, [root]) => entryOf(relative(root, path), text),
+  passages: passagesOf,
+};
+
+function entryOf(path: string, text: string): Entry | { problem: string } {
+  const lines = text.split("\n");
+  const inLongLines = lines.reduce((sum, { length }) => sum + (length > MINIFIED_LINE_CHARS ? length : 0), 0);
+  if (inLongLines > text.length * 0.7 && !/\.(md|txt)$/.test(path)) return { problem: "it is minified" };
+  const chunks = chunksOf(path, lines);
+  const names = chunks.flatMap(({ defines }) => defines).filter(({ kind }) => kind !== "heading").map(({ name }) =>
+    name
+  );
+  return {
+    title: path,
+    keys: names.join(" "),
+    body: text,
+    facts: { chunks, isGenerated: GENERATED.test(text.slice(0, 1_000)) } satisfies Facts,
+    labels: names.map((name) => ["defines", symbolKey(name)]),
+  };
+}
+
+/** A symbol as it is compared, so that `retry_upload` finds `retryUpload`. */
+export function symbolKey(name: string): string {
+  return name.toLowerCase().replace(/[_\s$-]/g, "");
+}
+
+/** A chunk to a passage, so that an edit changes one vector. Those too small to mean anything join the next. */
+function passagesOf(path: string, text: string): Passage[] {
+  const lines = text.split("\n");
+  const chunks = chunksOf(path, lines);
+  let first: Chunk | undefined;
+  return chunks.flatMap((chunk) => {
+    const { start, within } = first ??= chunk;
+    const words = lines.slice(start - 1, chunk.end).join(" ").replace(/\s+/g, " ");
+    if (words.length < PASSAGE_CHARS / 8 && chunk !== chunks.at(-1)) return [];
+    first = undefined;
+    return {
+      start,
+      end: chunk.end,
+      text: `${[basename(path), ...within].join(" ")}\n${words.slice(0, PASSAGE_CHARS)}`,
+    };
+  });
+}

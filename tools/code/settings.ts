@@ -1,0 +1,42 @@
+import { ToolError } from "../../lib/errors.ts";
+import { isInside } from "../../lib/files/paths.ts";
+import type { Collection } from "../../lib/search/collection.ts";
+import type { MeaningSettings } from "../../lib/search/meaning.ts";
+import type { Context } from "../../lib/tool.ts";
+
+export interface Settings {
+  /** The folder searched by default, if it lies in the roots. */
+  project?: string;
+  roots: string[];
+  /** Whether there is, or a caller could name, any code. */
+  hasCode: boolean;
+  meaning?: MeaningSettings;
+}
+
+/** Both tools' `needs`. */
+export function needs({ hasCode }: Settings): string | undefined {
+  return hasCode ? undefined : "--project DIR, or --root DIR";
+}
+
+/** The folder that a call means, and the index that covers it. A repository's folders share one. */
+export async function indexFor(
+  path: string | undefined,
+  context: Context<Settings>,
+): Promise<{ folder: string; collection: Collection }> {
+  const { project } = context.settings;
+  const folder = path ?? project;
+  if (!folder) {
+    throw new ToolError(
+      "invalid_input",
+      "There is no project to search",
+      `Give "path", or start toolbox with --project DIR`,
+    );
+  }
+  const [{ Collection }, { isReached }, { CODE }] = await Promise.all([
+    import("../../lib/search/collection.ts"),
+    import("./files.ts"),
+    import("./format.ts"),
+  ]);
+  const root = project && isInside(folder, project) && isReached(folder, project, context) ? project : folder;
+  return { folder, collection: Collection.of(CODE, [root], context) };
+}

@@ -1,0 +1,9 @@
+// All that the tools use of the index, as one module to load on the first call.
+export { decisionCalled, decisionsAbout } from "./decision_search.ts";
+export { Decisions } from "./decisions.ts";
+export { entityCalled, referenceAt } from "./entity.ts";
+export { conditionsFor } from "./filters.ts";
+export { linksFrom, linksTo, quote } from "./links.ts";
+export { Notes } from "./notes.ts";
+export { openingOf, Search } from "./search.ts";
+export { workersOn } from "./workers.ts";

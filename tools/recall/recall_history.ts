@@ -1,0 +1,50 @@
+import { moment, pageOf, paging } from "../../lib/parameters.ts";
+import { withNotice } from "../../lib/search/notice.ts";
+import { type Context, defineTool } from "../../lib/tool.ts";
+import type { Listed } from "./notes.ts";
+import { needs, type Settings, withNotes, words } from "./settings.ts";
+
+const MAX_EVENTS = 300;
+const NEWEST_FIRST = "coalesce(date, date(modified / 1000, 'unixepoch', 'localtime')) DESC, modified DESC, path";
+const NO_TEMPLATE = "id NOT IN (SELECT id FROM labels WHERE kind = 'kind' AND value = 'template')";
+
+export const recallHistory = defineTool({
+  name: "recall_history",
+  description: "Show how a topic developed: the user's notes on it in date order, oldest first. With no query, the " +
+    "most recent notes.",
+  effect: "reads",
+  input: { query: words.optional(), since: moment, until: moment, ...paging(20, 200) },
+  positional: ["query..."],
+  paged: "events",
+  needs,
+  run: (input, context: Context<Settings>) =>
+    withNotes(context, (notes, { Search, conditionsFor, openingOf }) => {
+      const filters = conditionsFor(input, notes);
+      const search = input.query ? new Search(notes, input.query) : undefined;
+      const dayOf = ({ date, changed }: Listed): string => date ?? changed;
+      const ids = search
+        ? search.about(filters, MAX_EVENTS).map(({ note }) => note).sort((a, b) => dayOf(a).localeCompare(dayOf(b)))
+          .map(({ id }) => id)
+        : notes.where([...filters, [NO_TEMPLATE]], NEWEST_FIRST);
+      const { items, ...page } = pageOf(ids, input);
+      const events = items.map((id) => notes.get(id)).map((note) => {
+        const { line, snippet } = search?.excerpt(note) ?? openingOf(note, notes);
+        return {
+          date: dayOf(note),
+          dated_by: note.date ? "note" : "file",
+          path: note.path,
+          title: note.title,
+          line,
+          snippet,
+        };
+      });
+      return { events, ...page };
+    }),
+  render: (data) =>
+    withNotice([
+      ...data.events.map(({ date, dated_by, path, line, snippet }) =>
+        `${date}${dated_by === "file" ? " (file time)" : ""} ${path}:${line}\n  ${snippet}`
+      ),
+      data.total === 0 && "No note matches. Try other words, or a longer span.",
+    ], data),
+});
