@@ -32,6 +32,33 @@ export function* objectsOf(document: PDFDocument): Generator<PDFObject> {
   for (let number = 1, count = document.countObjects(); number < count; number++) yield document.newIndirect(number);
 }
 
+/** An object as the file would spell it, less any stream, with the numbers of the objects that it refers to. */
+export interface Source {
+  object: PDFObject;
+  number: number;
+  text: string;
+  isStream: boolean;
+  references: number[];
+}
+
+/** The objects that are in use. Searching their text is many times faster than looking into each. */
+export function sourcesOf(document: PDFDocument): Source[] {
+  const count = document.countObjects();
+  const referencesIn = (text: string): number[] =>
+    Array.from(text.matchAll(/(?<!\d)(\d+) \d+ R/g), ([, number]) => Number(number))
+      .filter((number) => number > 0 && number < count);
+  const numbers = new Set(referencesIn(document.getTrailer().toString()));
+  const sources: Source[] = [];
+  for (const number of numbers) {
+    const object = document.newIndirect(number);
+    const text = object.resolve().toString(true, true);
+    const references = referencesIn(text);
+    for (const next of references) numbers.add(next);
+    sources.push({ object, number, text, isStream: object.isStream(), references });
+  }
+  return sources;
+}
+
 /** The keys and values of a name tree or a number tree. */
 export function treeEntries(root: PDFObject, leaves: "Names" | "Nums"): [PDFObject, PDFObject][] {
   const entries: [PDFObject, PDFObject][] = [];

@@ -1,12 +1,61 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { binaryBytes, entriesOf, MAX_DEPTH, oneOrMany, streamText } from "./objects.ts";
+import {
+  binaryBytes,
+  catalogOf,
+  entriesOf,
+  itemsOf,
+  MAX_DEPTH,
+  oneOrMany,
+  sourcesOf,
+  streamText,
+  walk,
+} from "./objects.ts";
 
 // Colour spaces stay, since images and defaults use them without the content naming them.
 const NAMED_BY_CONTENT = ["Font", "XObject", "Pattern", "Shading", "ExtGState", "Properties"];
+const EDITORS_XMP =
+  /<(x[am]p:Thumbnails|xmpMM:(?:Manifest|Ingredients|Pantry)|photoshop:DocumentAncestors)>[^]*?<\/\1>/g;
 
 /** A page's drawing instructions. */
 export function contentOf(page: PDFObject): string {
   return oneOrMany(page.get("Contents")).map(streamText).join("\n");
+}
+
+/** Drops every font and picture that no page draws, and pages that were cut out but that a link still holds on to. */
+export function pruneResources(document: PDFDocument): void {
+  const pruner = new ResourcePruner(document);
+  const branches: PDFObject[] = [];
+  const inTree = new Set<number>();
+  walk([catalogOf(document).get("Pages")], (node) => {
+    inTree.add(node.asIndirect());
+    if (node.get("Kids").isArray()) branches.push(node);
+    else if (node.getInheritable("Resources").isDictionary()) {
+      node.put("Resources", node.getInheritable("Resources"));
+      pruner.prune(node);
+    }
+    return itemsOf(node.get("Kids"));
+  });
+  for (const branch of branches) branch.delete("Resources");
+  // A page that is a template for new ones is outside the tree by right.
+  if (!catalogOf(document).get("Names", "Templates").isNull()) return;
+  for (const { object, number, text } of sourcesOf(document)) {
+    if (inTree.has(number) || !text.includes("/Type/Page") || object.get("Type").asName() !== "Page") continue;
+    for (const [key] of entriesOf(object)) if (key !== "Type") object.delete(key);
+  }
+}
+
+/** Drops what no viewer needs: thumbnails, editors' own copies of the artwork, and the metadata of single pictures. */
+export function dropPrivateData(document: PDFDocument): void {
+  const catalog = catalogOf(document).asIndirect();
+  for (const { object, number, text } of sourcesOf(document)) {
+    if (!/\/(Thumb|PieceInfo|Alternates|Metadata)\b/.test(text) || !object.isDictionary()) continue;
+    if (number !== catalog && !/\/(Subtype|Type\/Page)\b/.test(text)) continue;
+    for (const key of ["Thumb", "PieceInfo", "Alternates"]) object.delete(key);
+    if (number !== catalog) object.delete("Metadata");
+  }
+  const metadata = catalogOf(document).get("Metadata");
+  const xml = streamText(metadata);
+  if (xml) metadata.writeStream(binaryBytes(xml.replace(EDITORS_XMP, "").replace(/>\s+</g, ">\n<")));
 }
 
 /** Leaves each page only the resources that it uses. Many writers give every page the pictures and fonts of all. */

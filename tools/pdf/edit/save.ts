@@ -35,13 +35,13 @@ export async function lockOf({ encrypted, document, path, bytes, password = "" }
   return { path, password: opens, holder: await qpdf({ path, input: bytes, options }) };
 }
 
-/** A document as a file that holds nothing unused, and so nothing of its earlier versions. */
+/** A document as a file that holds nothing unused, nor its earlier versions. References into it are stale afterwards. */
 export async function save(
   document: PDFDocument,
   { path, lock, options = [] }: Saving,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  // Renumbering would also change the objects in memory, under the feet of a caller that saves twice.
-  const input = takeBytes(document.saveToBuffer("garbage,compress,objstms,encrypt=none"));
+  // Without renumbering, MuPDF leaves gaps in the index that qpdf warns of.
+  const input = takeBytes(document.saveToBuffer("garbage=compact,compress,objstms,encrypt=none"));
   if (!lock && options.length === 0) return input;
   const { qpdf } = await import("./qpdf.ts");
   const locking = lock

@@ -1,5 +1,7 @@
 import type { AnyTool } from "../../../lib/tool.ts";
 import type { PdfSettings } from "../settings.ts";
+import { compressPdf } from "./compress_pdf.ts";
+import { fillPdf } from "./fill_pdf.ts";
 import { linearizePdf } from "./linearize_pdf.ts";
 import { mergePdf } from "./merge_pdf.ts";
 import { protectPdf } from "./protect_pdf.ts";
@@ -7,8 +9,10 @@ import { splitPdf } from "./split_pdf.ts";
 
 /** The tools that make a PDF from a PDF. */
 export const editTools: AnyTool<PdfSettings>[] = [
+  compressPdf,
   mergePdf,
   splitPdf,
   protectPdf,
   linearizePdf,
+  fillPdf,
 ];

@@ -1,0 +1,58 @@
+import { plural } from "../../../../lib/format.ts";
+import type { Context } from "../../../../lib/tool.ts";
+import type { OpenPdf } from "../../open.ts";
+import { dropPrivateData, pruneResources } from "../resources.ts";
+import { prepareRewrite, saveEdited } from "../save.ts";
+import { mergeDuplicates } from "./duplicates.ts";
+import { dropHints, subsetFonts } from "./fonts.ts";
+import { type Quality, recodeImage } from "./images.ts";
+import { shownSizes } from "./placements.ts";
+import { type Space, spaceOf, streamSpace } from "./space.ts";
+import { deflateStreams, usedStreams } from "./streams.ts";
+
+const QUALITIES = {
+  lossless: undefined,
+  balanced: { dpi: 150, jpeg: 60 },
+  smallest: { dpi: 96, jpeg: 40 },
+} satisfies Record<string, Quality | undefined>;
+
+/** The milliseconds that are kept for writing the file. */
+const RESERVE = 15_000;
+
+/** The smaller of a PDF and its compressed copy, with what takes the space in it. */
+export async function compress(
+  pdf: OpenPdf,
+  level: keyof typeof QUALITIES,
+  context: Context,
+): Promise<{ file: Uint8Array; space: Space; warnings: string[] }> {
+  const { document } = pdf;
+  const quality = QUALITIES[level];
+  const before = streamSpace(usedStreams(document));
+  const warnings = prepareRewrite(pdf);
+  pruneResources(document);
+  if (quality) dropPrivateData(document);
+  mergeDuplicates(document);
+  const left = quality ? recodeImages(pdf, quality, context) : 0;
+  if (left > 0) warnings.push(`Time ran out with ${plural(left, "image")} to go. Call again on the new file.`);
+  subsetFonts(document);
+  if (quality) dropHints(document);
+  const streams = usedStreams(document);
+  deflateStreams(streams);
+  const after = streamSpace(streams);
+  const file = await saveEdited(pdf);
+  pdf.mupdf.emptyStore();
+  return file.length < pdf.bytes.length
+    ? { file, space: spaceOf(after, file), warnings }
+    : { file: pdf.bytes, space: spaceOf(before, pdf.bytes), warnings: [] };
+}
+
+/** Returns how many images there was no time for. */
+function recodeImages(pdf: OpenPdf, quality: Quality, context: Context): number {
+  const images = [...shownSizes(pdf)];
+  for (const [index, [number, shown]] of images.entries()) {
+    if (context.timeLeft() < RESERVE) return images.length - index;
+    context.progress(index, images.length, "Images");
+    recodeImage(pdf, pdf.document.newIndirect(number), { ...quality, shown });
+  }
+  return 0;
+}
