@@ -1,8 +1,11 @@
+import type { Buffer, PDFPage } from "mupdf";
+import { borrow } from "../../../lib/image/pixmap.ts";
 import type { OcrOptions } from "../../../lib/ocr/recognize.ts";
 import type { OpenPdf } from "../open.ts";
 import type { PageContent } from "./blocks.ts";
 import { height, width } from "./geometry.ts";
 import { type PageInk, readInk } from "./ink/read.ts";
+import { isCrowded, plainLines } from "./layout/crowded.ts";
 import { layOut } from "./layout/page.ts";
 import type { Marks } from "./marks.ts";
 import { isBetter, ocrNeed } from "./scan/need.ts";
@@ -24,6 +27,11 @@ const UNREAD = {
 };
 /** OCR's confidence, out of 100, under which its text is not to be relied on. */
 const UNSURE = 60;
+/** Packing and encrypting nothing at all takes up to this many bytes. */
+const EMPTY_STREAM_BYTES = 32;
+
+const CROWDED = "This page has too much text to find its structure, so it is given line by line";
+const DAMAGED = "This page is damaged, and cannot be read";
 
 /** Reads one page, by itself, from its text or else from its pixels. */
 export function readPage(pdf: OpenPdf, number: number, options: PageOptions): Promise<PageContent> {
@@ -33,12 +41,30 @@ export function readPage(pdf: OpenPdf, number: number, options: PageOptions): Pr
       const ink = readInk(pdf.mupdf, page);
       const { marks, ...how } = await bestMarks(ink, options);
       const bounds = page.getBounds();
-      const size = { width: width(bounds), height: height(bounds) };
-      return { page: number, ...size, ...how, blocks: layOut(marks), hidden: ink.hidden };
+      const content = { page: number, width: width(bounds), height: height(bounds), ...how, hidden: ink.hidden };
+      if (isCrowded(marks)) return { ...content, blocks: plainLines(marks), warning: CROWDED };
+      const blocks = layOut(marks);
+      return { ...content, blocks, ...blocks.length === 0 && hasLostContent(page) && { warning: DAMAGED } };
     } finally {
       page.destroy();
     }
   });
+}
+
+/** MuPDF shows a page that is missing, or whose content is missing or cannot be unpacked, as a blank one. */
+function hasLostContent(page: PDFPage): boolean {
+  const object = page.getObject();
+  if (!object.isDictionary()) return true;
+  const contents = object.get("Contents");
+  const streams = contents.isArray()
+    ? Array.from({ length: contents.length }, (_, at) => contents.get(at))
+    : [contents];
+  const lengthOf = (buffer: Buffer): number => borrow(buffer, () => buffer.length);
+  return streams.some((stream) =>
+    stream.isStream()
+      ? lengthOf(stream.readStream()) === 0 && lengthOf(stream.readRawStream()) > EMPTY_STREAM_BYTES
+      : stream.isIndirect()
+  );
 }
 
 async function bestMarks(

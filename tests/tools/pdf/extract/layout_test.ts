@@ -124,3 +124,10 @@ Deno.test("text that looks like markup stays text", async () => {
     "\\<!-- page 9 --> \\![x](y) \\<img src=z>",
   );
 });
+
+Deno.test("a pile of words is given as bare lines, with a warning", async () => {
+  const pile = [...Array(1000).keys()].map((n) => text(`Town${n}`, 100 + n * 7 % 23, 200 + n % 19));
+  const [{ markdown, warning }] = await reader.pages(makePdf([pile.join("")]));
+  assert.match(warning, /line by line/);
+  assert.equal(new Set(markdown.match(/Town\d+/g)).size, 1000);
+});

@@ -141,3 +141,17 @@ Deno.test("every real sample is read, with the words that poppler finds", { igno
     assert.ok(missing.length <= 0.02 * theirs.length, `${file}: ${missing}`);
   }
 });
+
+Deno.test("a damaged page is told from a blank one, and the other pages are still read", async () => {
+  const pdf = numberedPdf(5, {
+    edit(document) {
+      const noise = "these bytes were never deflated by any program at all";
+      document.findPage(1).put("Contents", document.addRawStream(noise, { Filter: "FlateDecode" }));
+      document.findPage(2).put("Contents", document.addStream("", {}));
+      document.getTrailer().get("Root", "Pages", "Kids").put(3, document.newIndirect(999));
+    },
+  });
+  const pages = await reader.pages(pdf);
+  assert.deepEqual(pages.map(({ warning = "" }) => /damaged/.test(warning)), [false, true, false, true, false]);
+  assert.equal(pages[4].markdown, "This is page 5 of the sample.");
+});

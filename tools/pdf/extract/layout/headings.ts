@@ -14,6 +14,9 @@ export interface Surroundings {
   scanned: boolean;
 }
 
+/** The score that makes a heading, and the most of it that can come from the space and text around one. */
+const ENOUGH = 3;
+const BEST_SETTING = 1.5;
 /** In points. */
 const TITLE_SIZE = 16;
 const SMALL_PRINT = 5.5;
@@ -61,12 +64,14 @@ export function isHeading(passage: Passage, around: Surroundings): boolean {
   if (/@|https?:|www\./.test(text) || lines.some((line) => line.words.some(({ field }) => field !== undefined))) {
     return false;
   }
+  const look = prominence(passage, around) + wording(passage);
+  if (look + BEST_SETTING < ENOUGH) return false;
   const { above, below } = neighbours(passage, around);
   if (
     above && "lines" in above && CAPTION.test(above.text) && countWords(above.text) < 3 &&
     passage.box[1] - above.box[3] < passage.size
   ) return false;
-  return prominence(passage, around) + wording(passage) + setting(passage, { above, below }, around) >= 3;
+  return look + setting(passage, { above, below }, around) >= ENOUGH;
 }
 
 function prominence(passage: Passage, { body, scanned }: Surroundings): number {

@@ -41,7 +41,13 @@ function isLead({ words }: Stretch, lines: Line[]): boolean {
 }
 
 function stretchesOf(line: Line): Stretch[] {
-  const read = line.words.filter(({ text }) => !/^[|_]$/.test(text));
+  const read = line.words.filter(({ text }) => !/^[|_]$/.test(text)).map((word, index, all) => {
+    // OCR sometimes stretches a word's box over the rest of its line.
+    const room = (all[index + 1]?.upright.x ?? Infinity) - word.upright.x;
+    if (room <= 0 || word.upright.width <= room) return word;
+    const width = Math.min(room - 0.25 * line.size, 0.6 * line.size * word.text.length);
+    return { ...word, upright: { ...word.upright, width: Math.max(width, 1) } };
+  });
   const isNear = ({ upright }: ReadWord, run: ReadWord[]): boolean =>
     upright.x - run.at(-1)!.upright.x - run.at(-1)!.upright.width < 1.2 * line.size;
   return runsOf(read, isNear).filter((words) => !isNoise(words)).map((words) => {

@@ -1,0 +1,123 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Machine, runProgram } from "../../harness.ts";
+import { lines, makePdf, scanOf, table, text } from "../../tools/pdf/fixtures.ts";
+import { type Bench, peakMegabytes } from "../bench.ts";
+
+const PDFPLUMBER = `
+import pdfplumber, sys, time
+def read(path):
+    with pdfplumber.open(path) as pdf:
+        for page in pdf.pages:
+            page.extract_text()
+            page.extract_tables()
+read(sys.argv[1])
+start = time.perf_counter()
+for path in sys.argv[1:]:
+    read(path)
+print(time.perf_counter() - start)
+`;
+
+export default async function (bench: Bench) {
+  const layout = bench.data("pdf-layout", "layout, scans and speed");
+  if (layout) {
+    await layoutAndSpeed(bench, layout);
+    await scans(bench, layout);
+  }
+  const tables = bench.data("pdf-tables", "tables");
+  if (tables) {
+    await using machine = new Machine();
+    await extractAll(await serve(machine), copies(machine, tables));
+    const { f1 } = (await bench.scorer("tables")).scoreTables(tables, machine.project);
+    bench.report("pdf-tables, F1", { value: f1, atLeast: 0.86 });
+  }
+  await growth(bench);
+}
+
+async function layoutAndSpeed(bench: Bench, folder: string) {
+  await using machine = new Machine();
+  const session = await serve(machine);
+  await extractAll(session, copies(machine, folder));
+  const { overall, teds } = (await bench.scorer("layout")).scoreLayout(folder, machine.project);
+  bench.report("pdf-layout, overall", { value: overall, atLeast: 0.91 });
+  bench.report("pdf-layout, tables (TEDS)", { value: teds, atLeast: 0.93 });
+
+  // A byte more makes each a new file, so that no page comes from the cache.
+  const fresh = copies(machine, folder, (bytes) => Buffer.concat([bytes, Buffer.from("\n")]));
+  const seconds = await extractAll(session, fresh);
+  const peer = await runProgram(await bench.pythonPeer("pdfplumber==0.11.9"), ["-c", PDFPLUMBER, ...fresh]);
+  if (peer.code !== 0) throw new Error(peer.stderr);
+  bench.report("Warm extraction", {
+    value: fresh.length / seconds,
+    unit: "pages/s",
+    peer: { name: "pdfplumber", value: fresh.length / Number(peer.stdout) },
+    atLeast: 3,
+  });
+  bench.report("Warm extraction, peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
+}
+
+async function scans(bench: Bench, folder: string) {
+  await using machine = new Machine();
+  const paths = pdfsIn(folder).filter((_, index) => index % 5 === 0).map((name) => {
+    const truth = name.replace(/pdf$/, "md");
+    machine.write(`truth/${truth}`, readFileSync(join(folder, truth)));
+    return machine.write(name, scanOf(readFileSync(join(folder, name)), { dpi: 200 }));
+  });
+  const session = await serve(machine);
+  const seconds = await extractAll(session, paths);
+  const { overall, teds } = (await bench.scorer("layout")).scoreLayout(machine.path("truth"), machine.project);
+  bench.report("Every fifth page as a 200 dpi scan, overall", { value: overall, atLeast: 0.82 });
+  bench.report("Every fifth page as a 200 dpi scan, TEDS", { value: teds, atLeast: 0.7 });
+  bench.report("A scanned page", { value: seconds / paths.length, unit: "s" });
+  bench.report("Scans, peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
+}
+
+async function growth(bench: Bench) {
+  const measure = async (count: number) => {
+    await using machine = new Machine();
+    const session = await serve(machine);
+    await extractAll(session, [machine.write("warm.pdf", report(60))]);
+    const seconds = await extractAll(session, [machine.write("long.pdf", report(count))]);
+    return { seconds, peak: peakMegabytes(session.transport.pid) };
+  };
+  const [short, long] = [await measure(100), await measure(1000)];
+  const peer = { name: "100 pages", value: short.seconds };
+  bench.report("1,000 pages, in parts through next_page", { value: long.seconds, unit: "s", peer, atMost: 12 });
+  bench.report("100 pages, peak memory", { value: short.peak, unit: "MB" });
+  bench.report("1,000 pages, peak memory", { value: long.peak, unit: "MB", atMost: 1000 });
+}
+
+/** Pages that each have a heading, two columns of text and a table. */
+function report(count: number) {
+  const upTo = (length: number) => [...Array(length).keys()];
+  return makePdf(
+    upTo(count).map((page) => {
+      const prose = upTo(30).map((line) => `the ship numbered ${page + line} came in on the evening tide`);
+      const rows = upTo(8).map((row) => [`Berth ${row}`, `${page * row}`, `${page + row}.50`, `${row}%`]);
+      return text(`Week ${page + 1}`, 60, 130, { size: 18, font: "bold" }) + lines(prose, 60, 160, { size: 10 }) +
+        lines(prose, 310, 160, { size: 10 }) + table(rows, 60, 560);
+    }),
+  );
+}
+
+const serve = (machine: Machine) => machine.serve(["--toolsets", "pdf"]);
+const pdfsIn = (folder: string) => readdirSync(folder).filter((name) => name.endsWith(".pdf")).sort();
+
+function copies(machine: Machine, folder: string, change = (bytes) => bytes) {
+  return pdfsIn(folder).map((name) => machine.write(name, change(readFileSync(join(folder, name)))));
+}
+
+/** Writes each PDF's Markdown beside it, reading on as an agent would, and returns the seconds that took. */
+async function extractAll(session, paths: string[]) {
+  const start = performance.now();
+  for (const path of paths) {
+    let markdown = "";
+    for (let args = {}; args;) {
+      const { pages, remaining_pages, next_offset } = await session.data("extract_pdf", { path, ...args });
+      markdown += pages.map((page) => page.markdown).join("\n\n") + (next_offset ? "" : "\n\n");
+      args = remaining_pages && { pages: remaining_pages, offset: next_offset };
+    }
+    writeFileSync(path.replace(/pdf$/, "md"), markdown);
+  }
+  return (performance.now() - start) / 1000;
+}
