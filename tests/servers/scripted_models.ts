@@ -29,7 +29,8 @@ export async function createScripted(ollama, scripts: Record<string, Script>) {
     writeFileSync(join(folder, "tokenizer.json"), JSON.stringify(tokenizerOf(tokens)));
     const tensors = { ...textTensors(tokens.length, next, blind), ...blind ? {} : visionTensors() };
     writeFileSync(join(folder, "model.safetensors"), safetensors(tensors));
-    await ollama.create(base, `FROM ${folder}`);
+    // Threads that wait for each other by spinning crawl on a busy machine.
+    await ollama.create(base, `FROM ${folder}\nPARAMETER num_thread 1`);
   }
   for (const [name, { blind }] of Object.entries(scripts)) {
     await ollama.create(name, `FROM ${blind ? "base-blind" : "base"}\nTEMPLATE """${TURNS}<${name}>"""`);

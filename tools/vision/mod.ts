@@ -1,13 +1,26 @@
-import { configureOcr, ocrGrant, ocrSection } from "../../lib/ocr/config.ts";
+import { ocrGrant } from "../../lib/ocr/config.ts";
+import { ollamaGrant } from "../../lib/ollama/config.ts";
 import { defineToolset } from "../../lib/toolset.ts";
+import { analyzeImage } from "./analyze_image.ts";
+import { askGemma } from "./ask_gemma.ts";
+import { compareImages } from "./compare_images.ts";
+import { describeScreenshot } from "./describe_screenshot.ts";
+import { extractData } from "./extract_data.ts";
 import { ocr } from "./ocr.ts";
+import { configure, sections } from "./settings.ts";
+
+/** What a call has beyond the model's time, so that it can still answer from OCR when the model hangs. */
+const OCR_SECONDS = 55;
 
 export const vision = defineToolset({
   name: "vision",
   summary: "Read images and scans without putting them in your context.",
   on: "default",
-  sections: { ocr: ocrSection },
-  configure: (config) => ({ ocr: configureOcr(config.ocr) }),
-  grant: (settings) => ocrGrant(settings.ocr),
-  tools: [ocr],
+  sections,
+  configure,
+  grant: (settings) => ({ ...ocrGrant(settings.ocr), ...ollamaGrant(settings.ollama) }),
+  timeout: ({ timeout }) => timeout + OCR_SECONDS,
+  tools: [ocr, analyzeImage, describeScreenshot, extractData, compareImages, askGemma],
+  threadWork: async (task) => (await import("./text/two_cores.ts")).readInThread(task),
+  check: async (context) => (await import("./checks.ts")).checkVision(context),
 });

@@ -1,25 +1,49 @@
-import { MAX_IMAGE_BYTES } from "../../lib/image/limits.ts";
-import { language, type OcrSettings } from "../../lib/ocr/config.ts";
-import { parsePages } from "../../lib/pages.ts";
-import { inputFile, pages, password } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import * as z from "zod";
+import { language } from "../../lib/ocr/config.ts";
+import { inputFile, offset, pages, password } from "../../lib/parameters.ts";
+import { defineTool } from "../../lib/tool.ts";
+import { model } from "./model.ts";
+import type { VisionContext } from "./settings.ts";
+import type { Transcript } from "./text/read_document.ts";
+
+const MAX_SHOWN_DIFFERENCES = 15;
 
 export const ocr = defineTool({
   name: "ocr",
-  description: "Read the exact text of an image or scan.",
+  description: "Read the text of an image, screenshot or scan (PNG, JPEG, WebP, GIF, BMP, TIFF, PDF), keeping lines " +
+    "and indentation. Uses a local model if there is one and flags doubtful numbers; else Tesseract. " +
+    "For a PDF with real text use extract_pdf.",
   effect: "reads",
-  input: { path: inputFile(), language, pages, password },
-  positional: ["path"],
-  async run({ path, language, pages, password }, { read, settings }: Context<{ ocr: OcrSettings }>) {
-    const { openPicture } = await import("../../lib/image/picture.ts");
-    const { recognize } = await import("../../lib/ocr/recognize.ts");
-    using picture = await openPicture({ bytes: await read(path, { maxBytes: MAX_IMAGE_BYTES }), name: path, password });
-    const readings = [];
-    for (const page of parsePages(pages, picture.pageCount, path)) {
-      readings.push(await recognize(await picture.page(page, { channels: 1 }), { ...settings.ocr, language }));
-    }
-    const confidence = readings.reduce((sum, { confidence }) => sum + confidence, 0) / readings.length;
-    return { text: readings.map(({ text }) => text).join("\n\n"), engine: "embedded", confidence };
+  input: {
+    path: inputFile(),
+    engine: z.enum(["auto", "ollama", "embedded"]).default("auto"),
+    language,
+    pages,
+    password,
+    model,
+    offset,
   },
-  render: ({ text }) => text,
+  positional: ["path"],
+  paged: "text",
+  run: async (input, context: VisionContext) => (await import("./text/read_document.ts")).readDocument(input, context),
+  render: (data) => [data.text || "(No text was found.)", "", ...notesOn(data).map((note) => `[${note}]`)].join("\n"),
 });
+
+function notesOn(
+  { engine, model, confidence, fallback, differences = [], page_count, next_pages }: Transcript,
+): string[] {
+  const shown = differences.slice(0, MAX_SHOWN_DIFFERENCES).map(({ page, model = "nothing", embedded = "nothing" }) =>
+    `${model} / ${embedded}${page_count > 1 ? ` (page ${page})` : ""}`
+  );
+  const more = differences.length > shown.length ? `; and ${differences.length - shown.length} more` : "";
+  return [
+    engine === "ollama"
+      ? `Engine: ollama, ${model}. The embedded engine agrees on ${confidence}% of the words`
+      : `Engine: embedded, confidence ${confidence}%`,
+    ...fallback ? [`The model was not used: ${fallback}`] : [],
+    ...shown.length > 0
+      ? [`Check these numbers, as read by the model / the embedded engine: ${shown.join("; ")}${more}`]
+      : [],
+    ...next_pages ? [`More: call again with pages="${next_pages}"`] : [],
+  ];
+}

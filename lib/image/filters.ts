@@ -1,0 +1,79 @@
+// Filters for grey pictures.
+import { blank, type Pixels } from "./pixels.ts";
+
+/** One pixel for each square of `side` pixels: the brightest in it. */
+export function brightestOfCells({ width, height, data }: Pixels, side: number): Pixels {
+  const cells = blank({ width: Math.ceil(width / side), height: Math.ceil(height / side) }, 1, 0);
+  const out = cells.data;
+  for (let y = 0; y < height; y++) {
+    const rowEnd = (y + 1) * width;
+    for (let at = y * width, cell = Math.floor(y / side) * cells.width; at < rowEnd; cell++) {
+      let most = out[cell];
+      for (const end = Math.min(at + side, rowEnd); at < end; at++) if (data[at] > most) most = data[at];
+      out[cell] = most;
+    }
+  }
+  return cells;
+}
+
+/** One pixel for each square of `side` pixels: their mean. */
+export function meanOfCells({ width, height, data }: Pixels, side: number): Pixels {
+  const cells = blank({ width: Math.ceil(width / side), height: Math.ceil(height / side) }, 1);
+  const sums = new Uint32Array(cells.width);
+  for (let row = 0; row < cells.height; row++) {
+    const rows = Math.min(side, height - row * side);
+    sums.fill(0);
+    for (let y = row * side; y < row * side + rows; y++) {
+      for (let at = y * width, rowEnd = at + width, cell = 0; at < rowEnd; cell++) {
+        let sum = 0;
+        for (const end = Math.min(at + side, rowEnd); at < end; at++) sum += data[at];
+        sums[cell] += sum;
+      }
+    }
+    for (let cell = 0; cell < cells.width; cell++) {
+      cells.data[row * cells.width + cell] = sums[cell] / (rows * Math.min(side, width - cell * side)) + 0.5;
+    }
+  }
+  return cells;
+}
+
+/** Each pixel becomes the brightest within `radius` of it, across and down. */
+export function dilated(pixels: Pixels, radius: number): Pixels {
+  const { width, height } = pixels;
+  const data = pixels.data.slice();
+  // Each pass reaches as far again as those before it, so a wide window takes few.
+  for (let reach = 0; reach < radius;) {
+    const step = Math.min(reach + 1, radius - reach);
+    for (let y = 0; y < height; y++) spread(data.subarray(y * width, (y + 1) * width), step);
+    spread(data, step * width);
+    reach += step;
+  }
+  return { ...pixels, data };
+}
+
+function spread(data: Uint8Array, step: number): void {
+  for (let at = 0; at < data.length - step; at++) if (data[at + step] > data[at]) data[at] = data[at + step];
+  for (let at = data.length - 1; at >= step; at--) if (data[at - step] > data[at]) data[at] = data[at - step];
+}
+
+/** Each pixel becomes the darkest within `radius` of it. */
+export function eroded(pixels: Pixels, radius: number): Pixels {
+  return inverted(dilated(inverted(pixels), radius));
+}
+
+/** The negative of a picture. */
+export function inverted(pixels: Pixels): Pixels {
+  const data = new Uint8Array(pixels.data.length);
+  for (let at = 0; at < data.length; at++) data[at] = 255 - pixels.data[at];
+  return { ...pixels, data };
+}
+
+/** Blurs a picture a little, in place. */
+export function soften({ width, data }: Pixels): void {
+  for (const step of [1, width]) {
+    const source = data.slice();
+    for (let at = step; at < data.length - step; at++) {
+      data[at] = (source[at - step] + 2 * source[at] + source[at + step] + 2) >> 2;
+    }
+  }
+}

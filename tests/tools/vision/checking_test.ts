@@ -1,0 +1,66 @@
+// The parts that check, cut up and join the model's work.
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { blank } from "../../../lib/image/pixels.ts";
+import { tilesOf } from "../../../lib/image/tiles.ts";
+import { loopIn } from "../../../lib/ollama/loops.ts";
+import { verify } from "../../../tools/vision/data/verify.ts";
+import { joinOverlapping } from "../../../tools/vision/text/transcribe.ts";
+
+const SEEDED = { seed: 1, numRuns: 50 };
+
+Deno.test("a value is verified in its usual spellings, but not inside a larger number", () => {
+  const text = "HARBOUR BOOKS & STATlONERY SDN BHD\nDate: 14/03/25\nTotal 1.204,50 €\nDiscount -3.00\nQty 12";
+  const found = {
+    shop: "Harbour Books & Stationery Sdn Bhd",
+    date: "2025-03-14",
+    total: 1204.5,
+    off: -3,
+    sum: "1,204.50",
+  };
+  assert.deepEqual(verify(found, text).unverified, []);
+  const invented = { date: "2025-03-15", items: [{ price: 4.5, code: "204,50" }], qty: -12, shop: "Harbour Cafe" };
+  assert.deepEqual(verify(invented, text).unverified, ["date", "items[0].price", "items[0].code", "qty", "shop"]);
+});
+
+Deno.test("an amount is found however a locale prints it", () => {
+  const locales = fc.constantFrom("en-US", "de-DE", "de-CH", "en-IN", "fr-FR");
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 9_999_999 }), locales, (cents, locale) => {
+      const printed = (cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 }).replace(/\s/g, " ");
+      assert.deepEqual(verify({ right: cents / 100, wrong: (cents + 1) / 100 }, `Total ${printed}`).unverified, [
+        "wrong",
+      ]);
+    }),
+    SEEDED,
+  );
+});
+
+Deno.test("tiles end between lines of text, and lose no row", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 12, max: 60 }), fc.integer({ min: 1, max: 3_000 }), (pitch, height) => {
+      const page = blank({ width: 8, height }, 1);
+      for (let y = 0; y < height; y++) if (y % pitch > 4) page.data[y * 8 + 4] = 0;
+      let end = 0;
+      for (const { pixels } of tilesOf(page, 400)) assert.ok((end += pixels.height) === height || end % pitch <= 4);
+      assert.equal(end, height);
+    }),
+    SEEDED,
+  );
+});
+
+Deno.test("overlapping tiles are joined without repeats, and rows that only look alike are kept", () => {
+  assert.deepEqual(joinOverlapping(["one", "two", "thnee.."], ["two", "three", "four"]), [
+    "one",
+    "two",
+    "three",
+    "four",
+  ]);
+  assert.equal(joinOverlapping(["Coffee, large 4.50"], ["Coffee, large 4.80"]).length, 2);
+});
+
+Deno.test("a loop is told from a table with some equal rows", () => {
+  assert.ok(loopIn("Start. " + "The same sentence. ".repeat(60)));
+  assert.ok(!loopIn("1 x Coffee 4.50\n".repeat(12)));
+  assert.ok(!loopIn(Array.from({ length: 200 }, (_, row) => `Row ${row} 0.00`).join("\n")));
+});

@@ -1,0 +1,144 @@
+// Every tool, and every failure that it can show, against real Ollama.
+import assert from "node:assert/strict";
+import { Machine, until } from "../../harness.ts";
+import { needingOllama, startOllama } from "../../servers/ollama.ts";
+import { createScripted } from "../../servers/scripted_models.ts";
+import { canvas, drawing, INVOICE, magick, page, writing } from "./pictures.ts";
+import { recorder } from "./recorder.ts";
+
+const MISREAD = INVOICE.join("\n").replace("318.50", "313.50");
+const SCRIPTS = {
+  reader: { says: [MISREAD.slice(0, 20), MISREAD.slice(20)] },
+  clerk: { says: ['{"invoice": "20417", ', '"total": "313.50", "phone": "N/A"}'] },
+  parcel: { says: ["58317"] },
+  stutter: { says: ["again "], loops: true },
+  circle: { says: ["The total is due. ", "Please pay it soon. "], loops: true },
+  mute: { says: [] },
+  blind: { says: ["I see nothing"], blind: true },
+};
+
+Deno.test("the vision tools on real Ollama", { ignore: drawing.ignore || needingOllama().ignore }, async ({ step }) => {
+  await using ollama = await startOllama();
+  await createScripted(ollama, SCRIPTS);
+  await using wire = recorder(ollama.url);
+  await using machine = new Machine();
+  Object.assign(machine.env, { OLLAMA_URL: wire.url, GEMMA_MODEL: "reader" });
+  const path = await magick(page(), machine.path("invoice.png"));
+  const session = await machine.serve();
+  const lastMessages = () => wire.chats.at(-1).messages;
+
+  await step("ocr reads with the model, and points out the number that it invented", async () => {
+    const { text, data } = await session.call("ocr", { path });
+    assert.deepEqual([data.text, data.engine, data.model], [MISREAD, "ollama", "reader"]);
+    assert.deepEqual(data.differences, [{ page: 1, model: "313.50", embedded: "318.50" }]);
+    assert.match(text, /Engine: ollama, reader[^]*313\.50 \/ 318\.50/);
+  });
+
+  await step("a tall image reaches the model in tiles, and a GIF as a PNG", async () => {
+    const lines = [40, 1000, 1900].flatMap((y) => writing(["Some words"], { y }));
+    const tall = await magick(canvas(400, 2200), lines, machine.path("tall.gif"));
+    assert.equal((await session.data("analyze_image", { path: tall, question: "What is it?" })).text, MISREAD);
+    const [{ content, images }] = lastMessages();
+    const heights = images.map((image) => new DataView(Uint8Array.fromBase64(image).buffer).getUint32(20));
+    assert.ok(heights.length > 1);
+    assert.equal(heights.reduce((sum, height) => sum + height), 2200);
+    assert.match(content, /What is it\?/);
+  });
+
+  await step("describe_screenshot adds the exact text", async () => {
+    const { text } = await session.data("describe_screenshot", { path, focus: "the total" });
+    assert.ok(text.startsWith(MISREAD) && text.endsWith(INVOICE.join("\n")), text);
+    assert.match(lastMessages()[0].content, /the total/);
+  });
+
+  await step("ask_gemma passes on its system prompt and images", async () => {
+    const answer = await machine.json(["ask_gemma", "what", "is", "it", "--images", path, "--system", "Be brief"]);
+    assert.deepEqual(answer, { text: MISREAD, model: "reader" });
+    const sent = lastMessages().map(({ content, images }) => [content, images?.length]);
+    assert.deepEqual(sent, [["Be brief", undefined], ["what is it", 1]]);
+  });
+
+  await step("compare_images adds the model's account", async () => {
+    const second = await magick(page(MISREAD.split("\n")), machine.path("second.png"));
+    const { text, regions } = await session.data("compare_images", { first: path, second });
+    assert.deepEqual([text, regions.length], [MISREAD, 1]);
+  });
+
+  await step("an answer cut at the length limit, and a prompt that is too long, are errors", async () => {
+    const config = machine.write("short.toml", "[vision]\nmax_tokens = 1");
+    const short = await machine.serve(["--config", config]);
+    await short.fails(
+      "ask_gemma",
+      { prompt: "Hello" },
+      "too_large",
+      /cut at the length limit.*max_tokens.*Invoice 20417/,
+    );
+    await session.fails("ask_gemma", { prompt: "a b c d ".repeat(3_000) }, "too_large", /prompt is too long.*Shorten/);
+  });
+
+  await step("extract_data gives null for what is not there, and lists what OCR cannot find", async () => {
+    const expected = {
+      data: { invoice: "20417", total: "313.50", phone: null },
+      unverified: ["total"],
+      model: "clerk",
+    };
+    const call = { path, model: "clerk" };
+    assert.deepEqual(await session.data("extract_data", { ...call, fields: ["invoice", "total, phone"] }), expected);
+    const text = { type: "string" };
+    const schema = (pattern) => ({
+      type: "object",
+      properties: { invoice: { ...text, pattern }, total: text, phone: text },
+    });
+    assert.deepEqual(await session.data("extract_data", { ...call, schema: schema("^\\d{5}$") }), expected);
+    await session.fails(
+      "extract_data",
+      { ...call, schema: schema("^\\d{3}$") },
+      "unavailable",
+      /not fit the schema.*invoice/,
+    );
+  });
+
+  await step("a model that is not pulled is named beside those that are", async () => {
+    await session.fails("analyze_image", { path, model: "absent" }, "not_found", /ollama pull absent.*clerk/);
+  });
+
+  await step("a model with no vision is refused an image, and ocr says why it fell back", async () => {
+    await session.fails("analyze_image", { path, model: "blind" }, "invalid_input", /blind has no vision/);
+    await session.fails("ocr", { path, model: "blind", engine: "ollama" }, "invalid_input", /no vision/);
+    const { text, engine, fallback } = await session.data("ocr", { path, model: "blind" });
+    assert.deepEqual([text, engine], [INVOICE.join("\n"), "embedded"]);
+    assert.match(fallback, /no vision/);
+    assert.equal((await session.data("ask_gemma", { prompt: "Hello", model: "blind" })).text, "I see nothing");
+  });
+
+  await step("a loop or an empty answer is never passed off as whole", async () => {
+    for (const model of ["stutter", "circle"]) {
+      await session.fails("ask_gemma", { prompt: "Hello", model }, "unavailable", /fell into a loop/);
+    }
+    await session.fails("ask_gemma", { prompt: "Hello", model: "mute" }, "unavailable", /empty answer/);
+  });
+
+  await step("the doctor passes a model that reads its image, and fails one that does not", async () => {
+    const doctor = (GEMMA_MODEL) => machine.run(["doctor", "--toolsets", "vision"], { env: { GEMMA_MODEL } });
+    assert.match((await doctor("parcel")).stdout, /parcel read an image/);
+    assert.ok(lastMessages()[0].content.length > 3_000);
+    const { code, stdout } = await doctor("reader");
+    assert.notEqual(code, 0);
+    assert.match(stdout, /reader answered .*GEMMA_MODEL/);
+  });
+
+  await step("a hang ends at GEMMA_TIMEOUT, and a cancel stops the request", async () => {
+    const hasty = await machine.serve([], { GEMMA_TIMEOUT: "1" });
+    ollama.stall();
+    await hasty.fails("ask_gemma", { prompt: "Hello" }, "timeout", /did not finish in 1 s.*GEMMA_TIMEOUT/);
+    assert.match((await hasty.data("ocr", { path })).fallback, /did not finish/);
+    await until(() => wire.waiting === 0, "the late requests to end");
+    const stop = new AbortController();
+    const call = session.call("ask_gemma", { prompt: "Hello" }, { signal: stop.signal });
+    await until(() => wire.waiting === 1, "the request");
+    stop.abort();
+    await assert.rejects(call);
+    await until(() => wire.waiting === 0, "the request to end", 10);
+    ollama.resume();
+  });
+});

@@ -1,0 +1,72 @@
+import { ToolError } from "../../lib/errors.ts";
+import { formatDuration } from "../../lib/format.ts";
+import type { Pixels } from "../../lib/image/pixels.ts";
+import { borrow, renderPage } from "../../lib/image/pixmap.ts";
+import { checkThat } from "../../lib/jobs.ts";
+import { loadMupdf } from "../../lib/mupdf.ts";
+import { installedLanguages } from "../../lib/ocr/languages.ts";
+import { recognize } from "../../lib/ocr/recognize.ts";
+import { withOllama } from "../../lib/ollama/client.ts";
+import { requireModel } from "../../lib/ollama/models.ts";
+import type { Check } from "../../lib/toolset.ts";
+import { ask, unlessFailing } from "./model.ts";
+import type { VisionContext } from "./settings.ts";
+
+const NUMBER = "58317";
+const SAMPLE = `The parcel number is ${NUMBER}`;
+/** Some faults, such as a GPU's overflow or too small a context, show only on input as long as a real page's. */
+const FILLER = Array.from(
+  { length: 60 },
+  (_, line) => `Line ${line + 1} of this note only makes it as long as a page.`,
+);
+const NAME = "Vision model";
+
+/** Draws a line of text, and has each engine read it. */
+export async function checkVision(context: VisionContext): Promise<Check[]> {
+  const sample = await drawSample();
+  const { ocr } = context.settings;
+  const embedded = await checkThat("Embedded OCR", async () => {
+    const { text } = await recognize(sample, ocr);
+    if (text !== SAMPLE) throw new Error(`It read "${text}" for "${SAMPLE}". Build or download toolbox again.`);
+    return `Tesseract read a line; languages: ${installedLanguages(ocr).join(", ")}`;
+  });
+  return [embedded, await checkModel(sample, context)];
+}
+
+async function checkModel(sample: Pixels, context: VisionContext): Promise<Check> {
+  const { ollama, model, timeout } = context.settings;
+  const deadline = { signal: context.signal, timeLeft: () => Math.min(context.timeLeft(), timeout * 1000) };
+  const found = await unlessFailing(
+    withOllama(ollama, deadline, (client) => requireModel(client, model, "vision")),
+    context,
+  );
+  if (found instanceof ToolError) {
+    // Having no model is a choice; a wrong setting, or a model that cannot see, is a mistake.
+    const status = found.code === "invalid_input" ? "failed" : "warning";
+    return { name: NAME, status, detail: `${found.message} Until then only ocr and compare_images work.` };
+  }
+  return await checkThat(NAME, async () => {
+    const start = performance.now();
+    const prompt = `${FILLER.join("\n")}\nWhat is the parcel number in the image? Answer with the number alone.`;
+    const { text } = await ask({ prompt, pictures: [sample] }, context);
+    if (text.includes(NUMBER)) return `${model} read an image in ${formatDuration((performance.now() - start) / 1000)}`;
+    const happened = `${model} answered ${JSON.stringify(text.slice(0, 80))} about an image that shows ${NUMBER}`;
+    throw new ToolError(
+      "unavailable",
+      happened,
+      `Update Ollama and run "ollama pull ${model}", or set GEMMA_MODEL to another`,
+    );
+  });
+}
+
+async function drawSample(): Promise<Pixels> {
+  const mupdf = await loadMupdf();
+  const document = new mupdf.PDFDocument();
+  try {
+    const Font = { F: borrow(new mupdf.Font("Helvetica"), (font) => document.addSimpleFont(font)) };
+    document.insertPage(0, document.addPage([0, 0, 200, 200], 0, { Font }, `BT /F 12 Tf 20 100 Td (${SAMPLE}) Tj ET`));
+    return await renderPage(document.loadPage(0));
+  } finally {
+    document.destroy();
+  }
+}

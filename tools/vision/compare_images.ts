@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { plural } from "../../lib/format.ts";
+import { inputFile, optionalOutput, password } from "../../lib/parameters.ts";
+import { defineTool } from "../../lib/tool.ts";
+import { model } from "./model.ts";
+import type { VisionContext } from "./settings.ts";
+
+export const compareImages = defineTool({
+  name: "compare_images",
+  description: "Compare two images pixel by pixel: the share changed and the changed regions, " +
+    "plus a local model's account if there is one. Sizes may differ.",
+  effect: "makes_file",
+  input: {
+    first: inputFile(),
+    second: inputFile(),
+    question: z.string().optional(),
+    page: z.int().min(1).optional(),
+    ...optionalOutput("A PNG with the changes marked"),
+    password,
+    model,
+  },
+  positional: ["first", "second"],
+  run: async (input, context: VisionContext) => (await import("./compare/compare.ts")).compare(input, context),
+  render: ({ changed_percent, regions, region_count, method, text, model, fallback, output }) =>
+    [
+      region_count > 0
+        ? `${changed_percent}% of the pixels changed, in ${plural(region_count, "region")}.`
+        : "No pixel changed.",
+      method,
+      ...regions.map(({ x, y, width, height }) => `- ${width}x${height} at ${x},${y}`),
+      ...regions.length < region_count ? [`- and ${region_count - regions.length} smaller`] : [],
+      ...model ? [`${model}: ${text}`] : [],
+      ...fallback ? [`[The model was not used: ${fallback}]`] : [],
+      ...output ? [`Wrote ${output}`] : [],
+    ].join("\n"),
+});

@@ -1,0 +1,28 @@
+import * as z from "zod";
+import { language } from "../../lib/ocr/config.ts";
+import { inputFile, pages, password } from "../../lib/parameters.ts";
+import { defineTool } from "../../lib/tool.ts";
+import { model } from "./model.ts";
+import type { VisionContext } from "./settings.ts";
+
+export const extractData = defineTool({
+  name: "extract_data",
+  description: "Pull fields from a receipt, form or other image as validated JSON, by a local model. Give fields or " +
+    "schema. A field that is not there is null; values that OCR cannot find on the page are listed as unverified.",
+  effect: "reads",
+  input: {
+    path: inputFile(),
+    fields: z.array(z.string()).describe("Names, like total").optional(),
+    schema: z.record(z.string(), z.unknown()).describe("A JSON Schema").optional(),
+    language,
+    pages,
+    password,
+    model,
+  },
+  positional: ["path"],
+  narrow: "Ask for fewer fields or pages",
+  run: async (input, context: VisionContext) => (await import("./data/extract.ts")).extract(input, context),
+  render: ({ data, unverified }) =>
+    JSON.stringify(data) +
+    (unverified.length > 0 ? `\n[Unverified, since OCR did not find them: ${unverified.join(", ")}]` : ""),
+});

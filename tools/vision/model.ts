@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { ToolError } from "../../lib/errors.ts";
+import type { Pixels } from "../../lib/image/pixels.ts";
+import type { Question } from "../../lib/ollama/chat.ts";
+import type { VisionContext } from "./settings.ts";
+
+/** The `model` argument. */
+export const model = z.string().min(1).optional();
+
+/** A question with its pictures, for the configured model unless another is named. */
+export interface Asking extends Omit<Question, "images"> {
+  model?: string;
+  pictures?: Pixels[];
+  /** Whether saying nothing is an answer. */
+  mayBeEmpty?: boolean;
+}
+
+/** An answer, and the model that gave it. */
+export interface Answer {
+  text: string;
+  model: string;
+}
+
+/** Gemma sees 896 px a side. Other models use more, but pay in tokens for each pixel. */
+const MAX_SIDE = 1_344;
+/** Models that cut an image into patches fail on one that is smaller than a patch. */
+const MIN_SIDE = 32;
+
+/** Asks the model, and waits for no longer than GEMMA_TIMEOUT. */
+export async function ask(asking: Asking, context: VisionContext): Promise<Answer> {
+  const { withOllama } = await import("../../lib/ollama/client.ts");
+  const { chat } = await import("../../lib/ollama/chat.ts");
+  const { settings, signal } = context;
+  const model = asking.model ?? settings.model;
+  const images: Uint8Array[] = [];
+  for (const picture of asking.pictures ?? []) images.push(await encoded(picture));
+  const question = { ...asking, model, images, context: settings.context, maxTokens: settings.maxTokens };
+  const deadline = { signal, timeLeft: () => Math.min(context.timeLeft(), settings.timeout * 1000) };
+  const text = await withOllama(settings.ollama, deadline, (ollama) => chat(ollama, question)).catch((error) => {
+    if (!(error instanceof ToolError && error.code === "timeout")) throw error;
+    throw new ToolError("timeout", error.message, "Raise GEMMA_TIMEOUT, or choose a smaller model");
+  });
+  if (text.trim() || asking.mayBeEmpty) return { text: text.replace(/^\s*\n/, "").trimEnd(), model };
+  throw new ToolError("unavailable", `${model} gave an empty answer`, "Ask in other words, or choose another model");
+}
+
+/** The answer or, for a tool that can do without the model, why there is none. */
+export async function unlessFailing<Result>(
+  work: Promise<Result>,
+  { signal }: VisionContext,
+): Promise<Result | ToolError> {
+  return await work.catch((error) => error instanceof ToolError && !signal.aborted ? error : Promise.reject(error));
+}
+
+async function encoded(pixels: Pixels): Promise<Uint8Array> {
+  const { encodePng } = await import("../../lib/image/pixmap.ts");
+  const { resize } = await import("../../lib/image/resize.ts");
+  const scale = Math.min(MAX_SIDE / Math.max(pixels.width, pixels.height), 1);
+  const side = (length: number): number => Math.max(Math.round(length * scale), MIN_SIDE);
+  return await encodePng(resize(pixels, { width: side(pixels.width), height: side(pixels.height) }));
+}

@@ -1,0 +1,53 @@
+import * as z from "zod";
+import { configSeconds } from "../../lib/config/keys.ts";
+import { type Failure, toFailure, ToolError } from "../../lib/errors.ts";
+import { configureOcr, ocrSection, type OcrSettings } from "../../lib/ocr/config.ts";
+import type { ModelSettings } from "../../lib/ollama/chat.ts";
+import { configureOllama, ollamaSection, type OllamaSettings } from "../../lib/ollama/config.ts";
+import { durationSeconds } from "../../lib/time.ts";
+import type { Context } from "../../lib/tool.ts";
+import type { Host } from "../../lib/toolset.ts";
+
+/** What the vision tools know of the config. `timeout` is the seconds that one answer of the model may take. */
+export interface VisionSettings extends ModelSettings {
+  ocr: OcrSettings;
+  ollama: OllamaSettings;
+  timeout: number;
+}
+
+/** The context of a vision tool. */
+export type VisionContext = Context<VisionSettings>;
+
+const DEFAULTS = { model: "gemma3:4b-it-qat", timeout: 180, context: 16_384, maxTokens: 4_096 };
+
+/** The parts of the config that the toolset reads. */
+export const sections = {
+  ocr: ocrSection,
+  ollama: ollamaSection,
+  vision: z.strictObject({
+    model: z.string().min(1).optional().describe("An Ollama model with vision. GEMMA_MODEL beats it"),
+    timeout: configSeconds.optional().describe("How long one answer may take. GEMMA_TIMEOUT beats it"),
+    context: z.int().min(256).optional().describe("The tokens that a prompt, its images and its answer may take"),
+    max_tokens: z.int().min(1).optional().describe("The tokens that an answer may take"),
+  }).optional(),
+};
+
+/** The settings that the environment and the config give. */
+export function configure(config: z.output<z.ZodObject<typeof sections>>, host: Host): VisionSettings {
+  const { vision = {} } = config;
+  const typed = host.env("GEMMA_TIMEOUT")?.trim();
+  const timeout = typed ? Number(typed) || durationSeconds(typed) || 0 : vision.timeout ?? DEFAULTS.timeout;
+  return {
+    ocr: configureOcr(config.ocr),
+    ollama: timeout > 0 ? configureOllama(config.ollama, host) : { problem: badTimeout(typed) },
+    model: host.env("GEMMA_MODEL")?.trim() || (vision.model ?? DEFAULTS.model),
+    timeout: timeout > 0 ? timeout : DEFAULTS.timeout,
+    context: vision.context ?? DEFAULTS.context,
+    maxTokens: vision.max_tokens ?? DEFAULTS.maxTokens,
+  };
+}
+
+function badTimeout(typed?: string): Failure {
+  const happened = `GEMMA_TIMEOUT is ${JSON.stringify(typed)}, which is not a length of time`;
+  return toFailure(new ToolError("invalid_input", happened, `Give seconds, such as 120, or a length such as "5m"`));
+}

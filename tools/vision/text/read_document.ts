@@ -1,0 +1,100 @@
+import { ToolError } from "../../../lib/errors.ts";
+import type { Pixels } from "../../../lib/image/pixels.ts";
+import { languagesOf } from "../../../lib/ocr/languages.ts";
+import type { Reading } from "../../../lib/ocr/reading.ts";
+import { mean } from "../../../lib/ocr/statistics.ts";
+import { formatPages, parsePages } from "../../../lib/pages.ts";
+import { unlessFailing } from "../model.ts";
+import { open, type Source } from "../pictures.ts";
+import type { VisionContext } from "../settings.ts";
+import { agreement, type Difference, differingNumbers } from "./agreement.ts";
+import { readingsOf } from "./two_cores.ts";
+import { transcribe } from "./transcribe.ts";
+
+interface Request extends Source {
+  engine: "auto" | "ollama" | "embedded";
+  language?: string;
+  model?: string;
+}
+
+/** What `ocr` returns. */
+export interface Transcript {
+  text: string;
+  engine: "ollama" | "embedded";
+  /** From 0 to 100: the embedded engine's own, or how far that engine agrees with the model. */
+  confidence: number;
+  model?: string;
+  /** Why the model was not used. */
+  fallback?: string;
+  differences?: (Difference & { page: number })[];
+  page_count: number;
+  /** The pages that there was no room or time for. */
+  next_pages?: string;
+}
+
+interface ReadPage {
+  number: number;
+  reading: Reading;
+  byModel?: string;
+}
+
+/** Room for the lines that follow the text. */
+const NOTES_CHARS = 1_000;
+
+/** Reads as many of the pages as fit in the result and before the deadline. */
+export async function readDocument(request: Request, context: VisionContext): Promise<Transcript> {
+  const options = { ...context.settings.ocr, language: request.language };
+  languagesOf(request.language, options);
+  using picture = await open(request, context);
+  const numbers = parsePages(request.pages, picture.pageCount, request.path);
+  const pages: ReadPage[] = [];
+  let fallback: string | undefined;
+  let [room, slowest] = [context.maxChars - NOTES_CHARS, 0];
+  const askModel = async (page: Pixels, reading: Reading): Promise<string | undefined> => {
+    const work = transcribe({ page, reading, model: request.model }, context);
+    const result = request.engine === "auto" ? await unlessFailing(work, context) : await work;
+    if (!(result instanceof ToolError)) return result;
+    fallback = result.message;
+  };
+  const readings = readingsOf(picture, numbers, options);
+  for (const number of numbers) {
+    const start = performance.now();
+    const usesModel = request.engine !== "embedded" && !fallback;
+    const { page, reading } = (await readings.next()).value!;
+    const byModel = usesModel ? await askModel(page, reading) : undefined;
+    room -= Math.max(reading.text.length, byModel?.length ?? 0) + 20;
+    if (room < 0 && pages.length > 0) break;
+    context.progress(pages.push({ number, reading, byModel }), numbers.length, `Read page ${number}`);
+    slowest = Math.max(slowest, performance.now() - start);
+    if (room < 0 || context.timeLeft() < 2 * slowest) break;
+  }
+  const model = request.model ?? context.settings.model;
+  const isByModel = pages.every(({ byModel }) => byModel !== undefined);
+  return {
+    ...isByModel ? { ...modelTranscript(pages, numbers), model } : { ...embeddedTranscript(pages, numbers), fallback },
+    page_count: picture.pageCount,
+    next_pages: formatPages(numbers.slice(pages.length)) || undefined,
+  };
+}
+
+function embeddedTranscript(pages: ReadPage[], asked: number[]): Omit<Transcript, "page_count"> {
+  const confidences = pages.filter(({ reading }) => reading.text).map(({ reading }) => reading.confidence);
+  const text = joined(pages.map(({ reading }) => reading.text), asked);
+  return { text, engine: "embedded", confidence: Math.round(mean(confidences)) };
+}
+
+function modelTranscript(pages: ReadPage[], asked: number[]): Omit<Transcript, "page_count"> {
+  const texts = pages.map(({ byModel = "" }) => byModel);
+  return {
+    text: joined(texts, asked),
+    engine: "ollama",
+    confidence: Math.round(agreement(texts.join("\n"), pages.map(({ reading }) => reading.text).join("\n"))),
+    differences: pages.flatMap(({ number, reading }, index) =>
+      differingNumbers(texts[index], reading.text).map((difference) => ({ page: number, ...difference }))
+    ),
+  };
+}
+
+function joined(texts: string[], asked: number[]): string {
+  return asked.length === 1 ? texts[0] : texts.map((text, index) => `[Page ${asked[index]}]\n${text}`).join("\n\n");
+}
