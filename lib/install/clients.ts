@@ -20,6 +20,8 @@ export interface ClientShape {
   remote?(url: string): Entry;
   /** Its way to write the open folder, for a client that starts servers somewhere else. */
   projectVariable?: string;
+  /** Whether it lays a project's entry over the user's key by key. */
+  mergesScopes?: boolean;
   /** What is left for the user to do. */
   next: string;
 }
@@ -76,6 +78,7 @@ export const CLIENTS = {
     projectFile: ".codex/config.toml",
     userFile: () => join(folderFrom("CODEX_HOME", ".codex"), "config.toml"),
     table: "mcp_servers",
+    mergesScopes: true,
     remote: (url) => ({ url, bearer_token_env_var: TOKEN_VARIABLE }),
     next: "Start Codex. It reads a project's file once you have trusted that project.",
   },

@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, modify, parse as parseJsonc, type ParseError, printParseErrorCode } from "jsonc-parser";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  modify,
+  parse as parseJsonc,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml, TomlError } from "smol-toml";
 import { ToolError } from "../errors.ts";
 import { isRecord } from "../schema.ts";
@@ -36,6 +44,12 @@ export function withEntry(file: ClientFile, entry: Entry): string {
   if (holds(() => isSame(read({ ...file, text }), expected))) return text;
   const remedy = `Remove its "${NAME}" entry, or write each server as a table of its own, and run this again`;
   throw new ToolError("invalid_input", `${file.path} is laid out so that it cannot be edited safely`, remedy);
+}
+
+/** toolbox's entry in a file, if it has one. */
+export function entryIn(file: ClientFile): Entry | undefined {
+  const servers = (file.path.endsWith(".toml") ? readToml : readJson)(file)[file.table];
+  return isRecord(servers) && isRecord(servers[NAME]) ? servers[NAME] : undefined;
 }
 
 function isSame(a: unknown, b: unknown): boolean {
@@ -76,7 +90,24 @@ function editJson({ text, table }: ClientFile, changes: Entry | undefined, entry
   const set = (text: string, key: string[], value: unknown): string =>
     applyEdits(text, modify(text, [table, NAME, ...key], value, { formattingOptions }));
   if (!changes) return set(text.trim() ? text : "{}\n", [], entry);
-  return Object.entries(changes).reduce((text, [key, value]) => set(text, [key], value), text);
+  return Object.entries(changes).reduce(
+    (text, [key, value]) => value === undefined ? withoutKey(text, [table, NAME, key]) : set(text, [key], value),
+    text,
+  );
+}
+
+/** Removes one key and its comma. The library's own removal takes the comments before the key with it. */
+function withoutKey(text: string, key: string[]): string {
+  const { offset, length, parent } = findNodeAtLocation(parseTree(text)!, key)!.parent!;
+  const previous = parent!.children!.findLast((other) => other.offset < offset);
+  const start = offset - /(\r?\n)?[ \t]*$/.exec(text.slice(Math.max(offset - 200, 0), offset))![0].length;
+  const [before, after] = [text.slice(0, start), text.slice(offset + length)];
+  const comma = /^((?:\s|\/\/.*\r?\n|\/\*[^]*?\*\/)*),/;
+  // A comment before it must not swallow what follows on the key's line.
+  const gap = /^,?[ \t]*\r?\n/.test(after) ? "" : text.slice(start, offset);
+  if (comma.test(after) || !previous) return before + gap + after.replace(comma, "$1");
+  const end = previous.offset + previous.length;
+  return before.slice(0, end) + before.slice(end).replace(comma, "$1") + gap + after;
 }
 
 function readToml(file: ClientFile): Entry {

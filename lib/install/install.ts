@@ -10,7 +10,7 @@ import { countTools, type Launch } from "../mcp/trial.ts";
 import type { Options } from "../options.ts";
 import { installedCommand } from "../self.ts";
 import { type ClientName, CLIENTS, type ClientShape, type Entry, TOKEN_VARIABLE } from "./clients.ts";
-import { withEntry } from "./edit.ts";
+import { entryIn, withEntry } from "./edit.ts";
 
 /** What was asked for. */
 export interface Request {
@@ -44,6 +44,10 @@ export async function install(request: Request, { options, workspace: { project 
     ? localServer(shape, flagsOf(options, anchor), project)
     : remoteServer(shape, request);
 
+  if (shape.mergesScopes && project) {
+    refuseClash(shape, inProject ? shape.userFile() : join(project, shape.projectFile!), entry);
+  }
+
   const whole = readClientFile(file);
   const mark = whole.startsWith(BOM) ? BOM : "";
   const text = mark + withEntry({ path: file, text: whole.slice(mark.length), table: shape.table }, entry);
@@ -60,6 +64,16 @@ export async function install(request: Request, { options, workspace: { project 
       request.url ? `Check --url and ${TOKEN_VARIABLE}` : `Run "toolbox doctor"`,
     );
   }
+}
+
+/** A local entry laid over a remote one, or the reverse, would stop the client from starting at all. */
+function refuseClash({ table }: ClientShape, path: string, entry: Entry): void {
+  const other = entryIn({ path, text: readClientFile(path).replace(BOM, ""), table });
+  if (!other?.["url" in entry ? "command" : "url"]) return;
+  const happened = `${path} names a ${
+    "url" in entry ? "local" : "remote"
+  } toolbox, which this client would mix with the new one`;
+  throw new ToolError("invalid_input", happened, "Remove that entry, or install at that scope");
 }
 
 function readClientFile(path: string): string {

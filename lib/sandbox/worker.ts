@@ -46,13 +46,6 @@ export function serveCalls(toolsets: AnyToolset[]): void {
 function prepareGlobals(): void {
   // Libraries read variables as they load, which throws without a grant.
   process.env = {};
-  // The bundle leaves a CommonJS library's calls for Node's own modules to a global `require`.
-  const require = (name: string): object => {
-    const module = process.getBuiltinModule(name);
-    if (!module) throw new Error(`Cannot find module "${name}"`);
-    return module;
-  };
-  Object.assign(globalThis, { require });
   // Each of these would end the Worker without a word, and leave the call waiting.
   const exit = (code?: unknown): never => {
     const reason = `it tried to exit with code ${code ?? 0}`;

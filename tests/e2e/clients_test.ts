@@ -70,8 +70,9 @@ Deno.test("Claude Code, Codex and Gemini CLI find what install wrote", needing(c
 
   for (const [name, program] of Object.entries(programs)) {
     await test.step(name, async () => {
-      // A project's entry takes the place of the user's.
-      for (const flags of [["--scope", "user", "--url", server.url.href], ["--scope", "project"]]) {
+      for (
+        const flags of [["--scope", "user", "--url", server.url.href], ["--scope", "user"], ["--scope", "project"]]
+      ) {
         const { entry } = await machine.json(["install", name, ...flags]);
         const { all } = await runClient(machine, client(program), ["mcp", "list"], env);
         const line = all.split("\n").find((line) => line.includes(entry.command ?? server.url.href));

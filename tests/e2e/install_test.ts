@@ -95,3 +95,11 @@ Deno.test("install --url names the token's variable, and never the token", async
   assert.match(refused.stderr, /did not answer.*TOOLBOX_TOKEN/s);
   assert.equal((await machine.run(["install", "cursor", "--url", "http://me:planted@127.0.0.1:1"])).code, 2);
 });
+
+Deno.test("install refuses to give Codex a local entry over a remote one, which it could not load", async () => {
+  await using machine = new Machine();
+  await machine.json(["install", "codex", "--scope", "user", "--url", "https://tools.example.org"]);
+  const { code, stderr } = await machine.run(["install", "codex"]);
+  assert.match(stderr, /config\.toml names a remote toolbox/);
+  assert.equal(code, 1);
+});

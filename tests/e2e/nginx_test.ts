@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { findProgram } from "../../lib/config/find_program.ts";
-import { needing, PROJECT, Session } from "../harness.ts";
+import { needing, Session } from "../harness.ts";
 import { probeMachine } from "../probe/build.ts";
 import { makeCertificates } from "../servers/certificates.ts";
 import { ServerProcess } from "../servers/process.ts";
@@ -13,7 +13,7 @@ const NGINX = findProgram("nginx")?.path ?? "/usr/sbin/nginx";
 
 /** The manual's config, with this test's ports and certificate, inside the least that nginx needs around it. */
 function manualConfig(port, upstreams, { cert, key }) {
-  const site = /```nginx\n(.*?)```/s.exec(readFileSync(join(PROJECT, "docs/team.md"), "utf8"))[1]
+  const site = examplesIn("docs/team.md", "nginx")[0]
     .replace(":8081", `:${upstreams[0]}`).replace(":8082", `:${upstreams[1]}`).replace("443", `127.0.0.1:${port}`)
     .replace("/etc/ssl/toolbox/cert.pem", cert).replace("/etc/ssl/toolbox/key.pem", key);
   const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
