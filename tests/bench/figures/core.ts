@@ -1,0 +1,95 @@
+// What the core costs: starting, the sandbox, the audit trail, and HTTP under load.
+import { join } from "node:path";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { CallRecord } from "../../../lib/audit/call_record.ts";
+import { Masker } from "../../../lib/mask.ts";
+import { findProgram } from "../../../lib/config/find_program.ts";
+import { Machine, Session, TOOLBOX } from "../../harness.ts";
+import { makeToken, TeamServer } from "../../servers/team.ts";
+import { type Bench, medianMs, megabytes, percentile } from "../bench.ts";
+
+const PEER = "server-filesystem";
+
+export default async function (bench: Bench) {
+  await using machine = new Machine();
+  machine.write("three.txt", "one two three");
+  await starting(bench, machine);
+  await warmCalls(bench, machine);
+  await underLoad(bench, machine);
+}
+
+async function starting(bench: Bench, machine: Machine) {
+  const modules = await bench.npmPeer(`@modelcontextprotocol/${PEER}@2026.8.31`);
+  const peer = [
+    findProgram("node")!.path,
+    join(modules, `@modelcontextprotocol/${PEER}/dist/index.js`),
+    machine.project,
+  ];
+  const sides = [[TOOLBOX, "serve"], peer].map((command) => ({ command, times: [], memory: [] }));
+  for (let run = 0; run < 21; run++) {
+    for (const { command: [command, ...args], times, memory } of sides) {
+      const start = performance.now();
+      const session = new Session(
+        new StdioClientTransport({ command, args, cwd: machine.project, env: machine.env, stderr: "pipe" }),
+      );
+      await session.client.connect(session.transport);
+      await session.toolNames();
+      times.push(performance.now() - start);
+      memory.push(megabytes(session.transport.pid, "VmHWM"));
+      await session.client.close();
+    }
+  }
+  const beside = (field: string) => ({
+    value: percentile(sides[0][field]),
+    peer: { name: PEER, value: percentile(sides[1][field]) },
+  });
+  bench.report("Spawn to the tool list", { ...beside("times"), unit: "ms", atMost: 0.6 });
+  bench.report("Peak memory by then", { ...beside("memory"), unit: "MB", atMost: 1 });
+}
+
+async function warmCalls(bench: Bench, machine: Machine) {
+  const session = await machine.serve();
+  const call = () => session.data("word_count", { path: "three.txt" });
+  // A refused call takes the same path, less the sandbox.
+  const refused = () => session.call("word_count", { path: "" });
+  for (const work of [call, refused]) await medianMs(500, work);
+  const [inside, outside] = [await medianMs(2_000, call), await medianMs(2_000, refused)];
+  bench.report("A warm word_count through a client", { value: inside, unit: "ms" });
+  bench.report("What the sandbox adds to it, the file's read included", {
+    value: inside - outside,
+    unit: "ms",
+    atMost: 2,
+  });
+
+  const config = { masker: new Masker(), places: { data: machine.path("data") } };
+  const catalog = { caller: { face: "stdio" }, config, lookUp() {} };
+  const audit = await medianMs(5_000, () => new CallRecord(catalog, "word_count", { path: "three.txt" }).end("ok", []));
+  bench.report("What the audit trail adds to a read", { value: audit, unit: "ms", atMost: 1 });
+}
+
+async function underLoad(bench: Bench, machine: Machine) {
+  const token = await makeToken(machine, "load", "--root", ".");
+  await using server = await TeamServer.start(machine, ["--rate-limit", "1000000"]);
+  const sessions = await Promise.all(Array.from({ length: 50 }, () => server.connect(token)));
+  const [times, memory] = [[], []];
+  let errors = 0;
+  const sampler = setInterval(() => memory.push(megabytes(server.child.pid)), 1_000);
+  const end = performance.now() + 60_000;
+  await Promise.all(sessions.map(async (session) => {
+    for (let start = performance.now(); start < end; start = performance.now()) {
+      await session.data("word_count", { path: "three.txt" }).catch(() => errors++);
+      times.push(performance.now() - start);
+    }
+  }));
+  clearInterval(sampler);
+  bench.report("50 HTTP clients for a minute, errors", { value: errors, atMost: 0 });
+  bench.report("50 HTTP clients, calls a second", { value: times.length / 60 });
+  bench.report("50 HTTP clients, p99", { value: percentile(times, 0.99), unit: "ms" });
+  const peer = { name: "seconds 20 to 40", value: Math.max(...memory.slice(20, 40)) };
+  bench.report("50 HTTP clients, host memory in the last 20 s", {
+    value: Math.max(...memory.slice(40)),
+    unit: "MB",
+    peer,
+    atMost: 1.1,
+  });
+}
