@@ -1,4 +1,6 @@
 import type { PDFDocument } from "mupdf";
+import { borrow } from "../../../lib/image/pixmap.ts";
+import { loadMupdf } from "../../../lib/mupdf.ts";
 import type { OpenPdf } from "../open.ts";
 import { dropSignatures } from "./form/fields.ts";
 import { takeBytes } from "./objects.ts";
@@ -35,13 +37,16 @@ export async function lockOf({ encrypted, document, path, bytes, password = "" }
   return { path, password: opens, holder: await qpdf({ path, input: bytes, options }) };
 }
 
-/** A document as a file that holds nothing unused, nor its earlier versions. References into it are stale afterwards. */
+/** A document as a file that holds nothing unused, nor its earlier versions. */
 export async function save(
   document: PDFDocument,
   { path, lock, options = [] }: Saving,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  // Without renumbering, MuPDF leaves gaps in the index that qpdf warns of.
-  const input = takeBytes(document.saveToBuffer("garbage=compact,compress,objstms,encrypt=none"));
+  // Objects are renumbered, or the index has gaps that qpdf warns of. That is done on a fresh copy, since MuPDF loses
+  // the data of streams when it renumbers a document that has been looked into.
+  const { PDFDocument } = await loadMupdf();
+  const copy = borrow(document.saveToBuffer("garbage,compress,encrypt=none"), (saved) => new PDFDocument(saved));
+  const input = borrow(copy, () => takeBytes(copy.saveToBuffer("garbage=compact,compress,objstms")));
   if (!lock && options.length === 0) return input;
   const { qpdf } = await import("./qpdf.ts");
   const locking = lock

@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { loadMupdf } from "../../../../lib/mupdf.ts";
 import { withoutHints } from "../../../../tools/pdf/edit/compress/hints.ts";
 import { IN_CI, Machine } from "../../../harness.ts";
-import { encryptedPdf, formPdf, makePdf, text } from "../fixtures.ts";
+import { encryptedPdf, formPdf, makePdf, scanOf, text } from "../fixtures.ts";
 import { check, difference, imagesOf, JUDGED, render, structureOf, textOf, unpacked } from "./judges.ts";
 
 const mupdf = await loadMupdf();
@@ -53,6 +53,15 @@ Deno.test("compress_pdf", JUDGED, async (test) => {
       assert.match(await unpacked(output), /example\.com/);
       assert.ok(difference(await render(path), await render(output)) <= (level === "lossless" ? 0 : 0.05));
     }
+  });
+
+  await test.step("a grey scan with a colour profile looks the same", async () => {
+    const scan = machine.write("scan.pdf", scanOf(makePdf([text("Minutes", 72, 200, { size: 90 })]), { dpi: 300 }));
+    const { output } = await session.data("compress_pdf", { path: scan });
+    assert.deepEqual((await imagesOf(output)).map(({ width, color }) => [width, color]), [[1240, "gray"]]);
+    assert.ok(difference(await render(scan), await render(output)) < 0.5);
+    const untouched = await session.data("compress_pdf", { path: scan, level: "lossless" });
+    assert.equal(difference(await render(scan), await render(untouched.output)), 0);
   });
 
   await test.step("fields and passwords stay", async () => {

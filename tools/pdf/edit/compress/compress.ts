@@ -38,11 +38,10 @@ export async function compress(
   if (quality) dropHints(document);
   const streams = usedStreams(document);
   deflateStreams(streams);
-  const after = streamSpace(streams);
   const file = await saveEdited(pdf);
   pdf.mupdf.emptyStore();
   return file.length < pdf.bytes.length
-    ? { file, space: spaceOf(after, file), warnings }
+    ? { file, space: spaceOf(streamSpace(streams), file), warnings }
     : { file: pdf.bytes, space: spaceOf(before, pdf.bytes), warnings: [] };
 }
 

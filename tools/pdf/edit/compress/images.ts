@@ -30,31 +30,29 @@ export function recodeImage({ mupdf, document }: OpenPdf, stream: PDFObject, tar
   // A colour key needs exact colours, and a matte needs a mask of the image's own size.
   if (stream.get("Mask").isArray() || stream.get("SMask", "Matte").isArray()) return;
   if (stream.get("SMaskInData").asNumber() > 0 || stream.get("BitsPerComponent").asNumber() === 1) return;
+  if (stream.get("ImageMask").asBoolean()) return;
   borrow(document.loadImage(stream), (image) => {
     const mask = image.getMask();
     if (mask) borrow(mask, () => shrinkMask(stream.get("SMask"), mask, target));
     const size = reducedSize(image, target);
-    const isLean = filtersOf(stream).includes("DCTDecode") &&
+    const isLean = size.width === image.getWidth() && filtersOf(stream).includes("DCTDecode") &&
       storedBytes(stream) < LEAN_JPEG * target.jpeg * size.width * size.height;
     if (isLean) return;
+    // MuPDF writes a JPEG in a device's colours only, whatever profile the pixels have.
     const own = image.getColorSpace();
-    const staysInSpace = own?.isGray() || own?.isRGB();
-    const space = staysInSpace ? own! : mupdf.ColorSpace.DeviceRGB;
-    const { bytes, filter } = borrow(draw(mupdf, image, { ...size, space }), (pixmap) => encode(pixmap, target));
-    own?.destroy();
+    const name = own && borrow(own, () => own.isGray()) ? "DeviceGray" : "DeviceRGB";
+    const pixmap = draw(mupdf, image, { ...size, space: mupdf.ColorSpace[name] });
+    const { bytes, filter } = borrow(pixmap, () => encode(pixmap, target));
     if (bytes.length > WORTHWHILE * storedBytes(stream)) return;
     replace(stream, size, bytes, filter);
-    // A JPEG 2000 may name its colour space only inside itself.
-    if (!staysInSpace || stream.get("ColorSpace").isNull()) {
-      stream.put("ColorSpace", staysInSpace && image.getNumberOfComponents() === 1 ? "DeviceGray" : "DeviceRGB");
-    }
+    stream.put("ColorSpace", name);
   });
   mupdf.emptyStore();
 }
 
 function reducedSize(image: Image, { shown, dpi }: Target): Size {
   const side = (pixels: number, points: number): number => {
-    const wanted = Math.max(Math.ceil(points / 72 * dpi), 16);
+    const wanted = Math.max(Math.round(points / 72 * dpi), 16);
     return pixels > EXCESS * wanted ? wanted : pixels;
   };
   return { width: side(image.getWidth(), shown.width), height: side(image.getHeight(), shown.height) };
