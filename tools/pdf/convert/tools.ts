@@ -1,6 +1,7 @@
 import type { AnyTool } from "../../../lib/tool.ts";
 import type { PdfSettings } from "../settings.ts";
 import { createPdf } from "./create_pdf.ts";
+import { exportPdf } from "./export_pdf.ts";
 
 /** The tools that convert to and from PDF. */
-export const convertTools: AnyTool<PdfSettings>[] = [createPdf];
+export const convertTools: AnyTool<PdfSettings>[] = [createPdf, exportPdf];

@@ -54,7 +54,8 @@ export function writePdf(document: PDFDocument, pages: Page[], title?: string): 
   return borrow(document.saveToBuffer("garbage,compress"), (buffer) => buffer.asUint8Array().slice());
 }
 
-function toUnicode(texts: Map<number, string>): string {
+/** The CMap that says which text each code of two bytes stands for. */
+export function toUnicode(texts: Map<number, string>): string {
   const entries = [...texts].map(([id, text]) => `<${hex(id)}> <${utf16(text)}>`);
   const lists = [];
   for (let start = 0; start < entries.length; start += CMAP_ENTRIES) {

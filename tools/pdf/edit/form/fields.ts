@@ -13,17 +13,23 @@ export function fieldNodes(document: PDFDocument): PDFObject[] {
   return nodes;
 }
 
-/** Refuses a form whose pages exist only as XFA, and drops the XFA twin of any other, which an edit would leave stale. */
-export function dropXfa({ document, path }: OpenPdf): string[] {
+/** Refuses a form whose pages exist only as XFA. */
+export function refuseDynamicXfa({ document, path }: OpenPdf): void {
   const catalog = catalogOf(document);
-  const form = catalog.get("AcroForm");
-  if (form.get("XFA").isNull()) return [];
-  if (catalog.get("NeedsRendering").asBoolean() || form.get("Fields").length === 0) {
+  if (catalog.get("AcroForm", "XFA").isNull()) return;
+  if (catalog.get("NeedsRendering").asBoolean() || catalog.get("AcroForm", "Fields").length === 0) {
     const happened = `${path} is an XFA form, whose pages and fields only Adobe Reader can draw`;
     throw new ToolError("invalid_input", happened, "Fill it there, and print it to a PDF for other work");
   }
+}
+
+/** Drops the XFA twin of a form, which an edit would leave stale, and refuses a form that is XFA alone. */
+export function dropXfa(pdf: OpenPdf): string[] {
+  refuseDynamicXfa(pdf);
+  const form = catalogOf(pdf.document).get("AcroForm");
+  if (form.get("XFA").isNull()) return [];
   form.delete("XFA");
-  return [`The XFA copy of the form in ${path} was dropped, with its scripts; its ordinary fields remain.`];
+  return [`The XFA copy of the form in ${pdf.path} was dropped, with its scripts; its ordinary fields remain.`];
 }
 
 /** Removes the signatures that a rewrite would break, so that no viewer calls the copy forged. */

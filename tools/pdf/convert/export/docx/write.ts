@@ -1,0 +1,113 @@
+import * as docx from "docx";
+import type { PageContent, Paragraph, TextBlock } from "../../../extract/blocks.ts";
+import { flowOf, isRunning, type Placed } from "../flow.ts";
+import type { Job, Written } from "../job.ts";
+import { Body, TWIPS } from "./body.ts";
+
+const USUAL_SIZE = 11;
+const [LEAST_MARGIN, USUAL_MARGIN] = [36, 72];
+/** Word allows a page no longer side, and a shorter one holds no text. */
+const [SHORTEST_SIDE, LONGEST_SIDE] = [216, 1584];
+
+/** Writes a Word document that flows, with the PDF's paper, margins and sizes of type in its styles. */
+export async function writeDocx(job: Job): Promise<Written> {
+  const pages = await job.read();
+  const flow = flowOf(pages);
+  const size = usualSize(flow.flatMap((block) => block.kind === "paragraph" ? [block] : [])) ?? USUAL_SIZE;
+  const body = new Body(job, size);
+  const sections: docx.ISectionOptions[] = [];
+  const blocksOn = Map.groupBy(flow, ({ page }) => page);
+  for (const group of bySize(pages)) {
+    const [width, height] = [group[0].width, group[0].height]
+      .map((side) => Math.min(Math.max(side, SHORTEST_SIDE), LONGEST_SIDE));
+    const blocks = group.flatMap(({ page }) => blocksOn.get(page) ?? []);
+    const left = blocks.reduce((least, { box }) => Math.min(least, box[0]), USUAL_MARGIN);
+    const margin = Math.max(left, LEAST_MARGIN);
+    const room = { left: margin, width: width - 2 * margin, height: height - 2 * margin };
+    const children = [];
+    for (const block of blocks) children.push(...await body.elementsOf(block, room));
+    const [side, short, long] = [margin, Math.min(width, height), Math.max(width, height)].map((n) =>
+      Math.round(TWIPS * n)
+    );
+    const page = {
+      size: { width: short, height: long, orientation: width > height ? "landscape" as const : "portrait" as const },
+      margin: { top: side, right: side, bottom: side, left: side, header: side >> 1, footer: side >> 1 },
+    };
+    const headers = { default: new docx.Header({ children: running(group, "header") }) };
+    const footers = { default: new docx.Footer({ children: running(group, "footer") }) };
+    sections.push({ properties: { page }, headers, footers, children });
+  }
+  const document = new docx.Document({
+    title: job.title,
+    creator: "",
+    lastModifiedBy: "",
+    styles: stylesOf(flow, size),
+    numbering: { config: body.numbering() },
+    sections,
+  });
+  return job.publish(new Uint8Array(await docx.Packer.toArrayBuffer(document)));
+}
+
+/** Runs of pages of one size. */
+function bySize(pages: PageContent[]): PageContent[][] {
+  const groups: PageContent[][] = [];
+  for (const page of pages) {
+    const first = groups.at(-1)?.[0];
+    const isAlike = first && Math.abs(first.width - page.width) + Math.abs(first.height - page.height) < 30;
+    if (isAlike) groups.at(-1)!.push(page);
+    else groups.push([page]);
+  }
+  return groups;
+}
+
+/** The header or footer of a page from the middle, in which the number that changes from page to page counts on. */
+function running(pages: PageContent[], kind: Paragraph["kind"]): docx.Paragraph[] {
+  const texts = pages.map(({ blocks }) =>
+    blocks.filter(isRunning).filter((block) => block.kind === kind).map(({ text }) => text).join("  ·  ")
+  ).filter(Boolean);
+  const pieces = (texts[texts.length >> 1] ?? "").split(/(\d+)/);
+  const counter = pieces.findLastIndex((piece, index) =>
+    index % 2 === 1 && (pieces.join("") === piece || texts.some((text) => text.split(/(\d+)/)[index] !== piece))
+  );
+  const children = pieces.map((piece, index) =>
+    new docx.TextRun(index === counter ? { children: [docx.PageNumber.CURRENT] } : piece)
+  );
+  return [new docx.Paragraph({ style: "Note", alignment: "center", children })];
+}
+
+/** The size that most of the text has, to the half point. */
+function usualSize(blocks: TextBlock[]): number | undefined {
+  const letters = new Map<number, number>();
+  for (const { size, text } of blocks) {
+    const rounded = Math.round(2 * size) / 2;
+    letters.set(rounded, (letters.get(rounded) ?? 0) + text.length);
+  }
+  return [...letters].sort(([, a], [, b]) => b - a)[0]?.[0];
+}
+
+function stylesOf(flow: Placed[], size: number): docx.IStylesOptions {
+  const headings = [1, 2, 3, 4, 5, 6].map((level) => {
+    const own = flow.filter((block) => block.kind === "heading").filter((block) => block.level === level);
+    const run = { bold: true, size: 2 * (usualSize(own) ?? size + Math.max(8 - 2 * level, 0)) };
+    const paragraph = { keepNext: true, outlineLevel: level - 1, spacing: { before: 260, after: 100 } };
+    return [`heading${level}`, { run, paragraph }];
+  });
+  const small = Math.round(1.8 * size);
+  const style = (id: string, run: docx.IRunStylePropertiesOptions, spacing: docx.ISpacingProperties) => (
+    { id, name: id, basedOn: "Normal", quickFormat: true, run, paragraph: { spacing } }
+  );
+  return {
+    default: {
+      document: { run: { font: "Arial", size: 2 * size } },
+      listParagraph: { paragraph: { spacing: { after: 60 } } },
+      ...Object.fromEntries(headings),
+    },
+    paragraphStyles: [
+      { id: "Normal", name: "Normal", quickFormat: true, paragraph: { spacing: { after: 130 } } },
+      style("Caption", { size: small }, { after: 130 }),
+      style("Note", { size: small }, { after: 60 }),
+      style("Cell", { size: small }, { before: 30, after: 30 }),
+      style("Code", { size: small, font: "Courier New" }, { after: 130 }),
+    ],
+  };
+}

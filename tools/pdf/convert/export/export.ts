@@ -1,0 +1,50 @@
+import { extname } from "node:path";
+import { ToolError } from "../../../../lib/errors.ts";
+import { parsePages } from "../../../../lib/pages.ts";
+import type { Published } from "../../../../lib/tool.ts";
+import { refuseDynamicXfa } from "../../edit/form/fields.ts";
+import { openPdf, type PdfSource } from "../../open.ts";
+import type { PdfContext } from "../../settings.ts";
+import { Job, type Written } from "./job.ts";
+
+/** What `export_pdf` wrote. `output` and `bytes` are there when that is one file. */
+export interface Exported extends Partial<Published>, Written {
+  page_count: number;
+  warnings: string[];
+}
+
+type Writer = (job: Job) => Promise<Written>;
+
+const WRITERS: Record<string, () => Promise<Writer>> = {
+  docx: async () => (await import("./docx/write.ts")).writeDocx,
+  xlsx: async () => (await import("./sheets/xlsx.ts")).writeXlsx,
+  pptx: async () => (await import("./slides/write.ts")).writePptx,
+  csv: async () => (await import("./sheets/csv.ts")).writeCsv,
+  md: async () => (await import("./text.ts")).writeMarkdown,
+  txt: async () => (await import("./text.ts")).writeText,
+  html: async () => (await import("./html.ts")).writeHtml,
+  png: async () => (await import("./pictures.ts")).writePng,
+  jpg: async () => (await import("./pictures.ts")).writeJpeg,
+};
+const OTHER_NAMES: Record<string, string> = { jpeg: "jpg", htm: "html", markdown: "md" };
+
+/** Writes pages of a PDF in the format that the output's name asks for. */
+export async function exportPages(
+  request: PdfSource & { output: string; pages?: string; dpi: number; language?: string },
+  context: PdfContext,
+): Promise<Exported> {
+  const extension = extname(request.output).slice(1).toLowerCase();
+  const format = Object.keys(WRITERS).find((name) => name === extension || name === OTHER_NAMES[extension]);
+  if (!format) {
+    const happened = `"output" must end in the format to write, and ${request.output} names none that is known`;
+    throw new ToolError("invalid_input", happened, `Choose from ${Object.keys(WRITERS).join(", ")}`);
+  }
+  using pdf = await openPdf(request, context);
+  refuseDynamicXfa(pdf);
+  const job = new Job(pdf, { ...request, pages: parsePages(request.pages, pdf.pageCount, pdf.path) }, context);
+  if (pdf.encrypted) job.warnings.push(`${pdf.path} is protected, and this export is not.`);
+  const write = await WRITERS[format]();
+  const written = await write(job);
+  const only = written.outputs.length === 1 && written.outputs[0];
+  return { ...only, ...written, page_count: job.request.pages.length, warnings: job.warnings };
+}

@@ -1,0 +1,71 @@
+import type { Pixmap } from "mupdf";
+import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
+import { borrow } from "../../../../lib/image/pixmap.ts";
+import { ToolError } from "../../../../lib/errors.ts";
+import { withPage } from "../../edit/objects.ts";
+import type { Box } from "../../extract/blocks.ts";
+import type { OpenPdf } from "../../open.ts";
+import type { Job, Written } from "./job.ts";
+
+/** A picture's file. */
+export interface Picture {
+  type: "png" | "jpg";
+  data: Uint8Array;
+}
+
+const JPEG_QUALITY = 88;
+/** A picture inside a document is drawn with fewer dots rather than with more pixels than this. */
+const MAX_EMBEDDED_PIXELS = 12_000_000;
+
+/** Writes each page as a PNG. */
+export function writePng(job: Job): Promise<Written> {
+  return writePages(job, (pixmap) => pixmap.asPNG());
+}
+
+/** Writes each page as a JPEG. */
+export function writeJpeg(job: Job): Promise<Written> {
+  return writePages(job, (pixmap) => pixmap.asJPEG(JPEG_QUALITY));
+}
+
+/** A part of a page, as a PNG unless a JPEG is far smaller, as it is for a photograph. */
+export function pictureOf({ pdf, request }: Job, page: number, box: Box): Promise<Picture> {
+  const most = 72 * Math.sqrt(MAX_EMBEDDED_PIXELS / ((box[2] - box[0]) * (box[3] - box[1])));
+  return pdf.guard(() =>
+    borrow(draw(pdf, page, { box, dpi: Math.min(request.dpi, most) }), (pixmap): Picture => {
+      const [exact, lossy] = [pixmap.asPNG(), pixmap.asJPEG(JPEG_QUALITY)];
+      return exact.length > 2 * lossy.length ? { type: "jpg", data: lossy } : { type: "png", data: exact };
+    })
+  );
+}
+
+async function writePages({ pdf, request, context }: Job, encode: (pixmap: Pixmap) => Uint8Array): Promise<Written> {
+  const { pages, dpi, output } = request;
+  const outputs = [];
+  for (const page of pages) {
+    context.signal.throwIfAborted();
+    const bytes = await pdf.guard(() => {
+      const box = withPage(pdf.document, page - 1, (loaded) => loaded.getBounds());
+      const most = Math.floor(72 * Math.sqrt(MAX_PIXELS / ((box[2] - box[0]) * (box[3] - box[1]))));
+      if (dpi <= most) return borrow(draw(pdf, page, { box, dpi }), encode);
+      const happened = `Page ${page} would have more than ${MAX_PIXELS / 1e6} million pixels`;
+      throw new ToolError("too_large", happened, `Pass a "dpi" of ${most} or less`);
+    });
+    outputs.push(await context.publish(bytes, pages.length > 1 || output.includes("{n}") ? page : undefined));
+    context.progress(outputs.length, pages.length);
+  }
+  return { outputs };
+}
+
+function draw({ mupdf, document }: OpenPdf, page: number, { box, dpi }: { box: Box; dpi: number }): Pixmap {
+  const matrix = mupdf.Matrix.scale(dpi / 72, dpi / 72);
+  const [left, top, right, bottom] = mupdf.Rect.transform(box, matrix).map(Math.round);
+  const bounds: Box = [left, top, Math.max(right, left + 1), Math.max(bottom, top + 1)];
+  const pixmap = new mupdf.Pixmap(mupdf.ColorSpace.DeviceRGB, bounds, false);
+  pixmap.clear(255);
+  pixmap.setResolution(Math.round(dpi), Math.round(dpi));
+  borrow(new mupdf.DrawDevice(mupdf.Matrix.identity, pixmap), (device) => {
+    withPage(document, page - 1, (loaded) => loaded.run(device, matrix));
+    device.close();
+  });
+  return pixmap;
+}

@@ -1,0 +1,48 @@
+/** A cell's number, with the spreadsheet format that shows it as it was printed. `digits` spells it with a point. */
+export interface Amount {
+  digits: string;
+  format: string;
+  isPercent: boolean;
+}
+
+/** The character before the fraction. */
+export type DecimalMark = "." | ",";
+
+const SHAPE = /^([-−–+(]?) ?(\p{Sc}?) ?([-−–]?)([\d.,'’\s]*\d)( ?[%\p{Sc}]|)(\)?)$/u;
+const BODIES = {
+  ".": /^(0|[1-9]\d*|[1-9]\d{0,2}(?:[,'’\s]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|)(?:\.(\d+))?$/,
+  ",": /^(0|[1-9]\d*|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,(\d+))?$/,
+};
+/** A spreadsheet would round a longer number, which is an identifier anyway. */
+const MOST_DIGITS = 15;
+
+/** The number in a text; none if it is anything else, or has a leading zero. */
+export function amountOf(text: string, mark: DecimalMark): Amount | undefined {
+  const [, sign, prefix, innerSign, body, suffix, close] = SHAPE.exec(text.trim()) ?? [];
+  const parts = body && BODIES[mark].exec(body);
+  if (!parts || (sign === "(") !== (close === ")") || sign && innerSign || prefix && suffix) return undefined;
+  const [whole, fraction = ""] = [parts[1].replace(/\D/g, ""), parts[2]];
+  const isPlainWhole = !fraction && !suffix && !prefix;
+  // "+4930123456" is a telephone number, and "(1)" is a note's.
+  if (isPlainWhole && (sign === "+" && whole.length > 6 || sign === "(" && whole.length < 2)) return undefined;
+  if (whole.length + fraction.length > MOST_DIGITS) return undefined;
+  const isPercent = suffix.endsWith("%");
+  const core = (whole === parts[1] ? "0" : "#,##0") + (fraction && `.${"0".repeat(fraction.length)}`);
+  const shown = (prefix && `"${prefix}"`) + core + (isPercent ? "%" : suffix && `"${suffix}"`);
+  return {
+    digits: `${sign && sign !== "+" || innerSign ? "-" : ""}${whole || 0}${fraction && `.${fraction}`}`,
+    format: sign === "(" ? `${shown};\\(${shown}\\)` : sign === "+" ? `+${shown};-${shown}` : shown,
+    isPercent,
+  };
+}
+
+/** Whether a text is a number, with either mark. */
+export function isNumeric(text: string): boolean {
+  return Boolean(amountOf(text, ".") ?? amountOf(text, ","));
+}
+
+/** The mark that these texts use, if any of them can be read in only one way. */
+export function decimalMarkOf(texts: string[]): DecimalMark | undefined {
+  const lead = texts.reduce((sum, text) => sum + Number(!amountOf(text, ",")) - Number(!amountOf(text, ".")), 0);
+  return lead > 0 ? "." : lead < 0 ? "," : undefined;
+}

@@ -1,0 +1,41 @@
+import { ToolError } from "../../../../../lib/errors.ts";
+import type { Cell, Table } from "../../../extract/blocks.ts";
+import { flowOf } from "../flow.ts";
+import type { Job } from "../job.ts";
+import { type Amount, amountOf, decimalMarkOf } from "./numbers.ts";
+
+/** A table whose numbers have been read, with the page on which it starts. */
+export interface Sheet extends Table {
+  page: number;
+  rows: (Cell & { amount?: Amount })[][];
+}
+
+/** The tables on the pages. There is at least one. */
+export async function sheetsOf(job: Job): Promise<Sheet[]> {
+  const flow = flowOf(await job.read());
+  const tables = flow.filter((block) => block.kind === "table");
+  if (tables.length === 0) {
+    throw new ToolError("invalid_input", `No table was found in ${job.pdf.path}`, "Export it as docx, md or txt");
+  }
+  const textsOf = ({ rows }: Table): string[] => rows.flat().map(({ text }) => text);
+  // "1,234" may be either a thousand or one, so the table's other numbers decide, and then the document's.
+  const usual = decimalMarkOf(tables.flatMap(textsOf));
+  let guessed: string | undefined;
+  const sheets = tables.map((table): Sheet => {
+    const mark = decimalMarkOf(textsOf(table)) ?? usual;
+    const codes = new Set(table.rows.flat().filter(({ text }) => /^0\d+$/.test(text)).map(({ column }) => column));
+    const rows = table.rows.map((row) =>
+      row.map((cell) => {
+        // Where some codes of a column start with a zero, the others are codes too.
+        const amount = codes.has(cell.column) && /^\d+$/.test(cell.text) ? undefined : amountOf(cell.text, mark ?? ".");
+        if (!mark && amount && amount.digits !== amountOf(cell.text, ",")?.digits) {
+          guessed ??= `"${cell.text}" on page ${table.page} was read as ${amount.digits}`;
+        }
+        return { ...cell, amount };
+      })
+    );
+    return { ...table, rows };
+  });
+  if (guessed) job.warnings.push(`Nothing shows whether a point or a comma marks decimals, so ${guessed}.`);
+  return sheets;
+}

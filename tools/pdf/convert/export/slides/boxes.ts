@@ -1,0 +1,127 @@
+import type { Font, PDFPage } from "mupdf";
+import { borrow } from "../../../../../lib/image/pixmap.ts";
+import type { Box, PageContent } from "../../../extract/blocks.ts";
+import { familyOf } from "../../layout/model.ts";
+import { writable } from "../job.ts";
+
+/** Text in one style. `color` is six hexadecimal digits. */
+export interface Span {
+  text: string;
+  font: string;
+  size: number;
+  color: string;
+  bold: boolean;
+  italic: boolean;
+  superscript?: boolean;
+}
+
+/** Lines that stand under each other, `leading` apart. The first starts at `x` on the baseline `y`. */
+export interface TextBox {
+  x: number;
+  y: number;
+  width: number;
+  /** Degrees clockwise. */
+  angle: number;
+  leading?: number;
+  wraps?: boolean;
+  lines: Span[][];
+}
+
+const STAND_INS = { sans: "Arial", serif: "Times New Roman", mono: "Courier New" };
+/** Fonts that Office has, by the start of their name in a PDF. */
+const OFFICE_FONTS = ["Calibri", "Cambria", "Aptos", "Georgia", "Verdana", "Tahoma", "Consolas", "Garamond"];
+
+/** A page's own visible text, where it stands and as it looks. */
+export function textBoxes(page: PDFPage, { hidden }: PageContent): TextBox[] {
+  const lines: TextBox[] = [];
+  const looks = new Map<number, Pick<Span, "font" | "bold" | "italic">>();
+  let [angle, isNew, end] = [0, true, 0];
+  borrow(page.toStructuredText("preserve-whitespace"), (text) =>
+    text.walk({
+      beginLine(_box, _mode, [dx, dy]) {
+        [angle, isNew] = [Math.round(Math.atan2(dy, dx) * 180 / Math.PI), true];
+      },
+      onChar(letter, [x, y], font, size, quad, rgb) {
+        if (!looks.has(font.pointer)) looks.set(font.pointer, lookOf(font));
+        const look = borrow(font, () => looks.get(font.pointer)!);
+        const [middleX, middleY] = [(quad[0] + quad[6]) / 2, (quad[1] + quad[7]) / 2];
+        const covers = ([left, top, right, bottom]: Box): boolean =>
+          middleX >= left && middleX <= right && middleY >= top && middleY <= bottom;
+        if (hidden.some(({ box }) => covers(box)) || isNew && !letter.trim()) return;
+        // A box has one baseline, and no way to say how wide a gap is.
+        const open = lines.at(-1);
+        isNew ||= angle === 0 && letter.trim() !== "" && (y - open!.y > 0.2 * size || x - end > 0.9 * size);
+        if (letter.trim()) end = quad[6];
+        if (isNew) lines.push({ x, y, width: 0, angle, lines: [[]] });
+        isNew = false;
+        const line = lines.at(-1)!;
+        const [spans] = line.lines;
+        line.width = Math.max(line.width, Math.hypot(quad[6] - line.x, quad[7] - line.y));
+        const color = Uint8Array.from(rgb, (part) => Math.round(255 * part)).toHex();
+        // PowerPoint makes a superscript smaller by itself.
+        const superscript = angle === 0 && line.y - y > 0.2 * size;
+        const style = { ...look, size: superscript ? spans[0].size : Math.round(10 * size) / 10, color, superscript };
+        const last = spans.at(-1);
+        // Symbol fonts keep their bullets at private codes.
+        const text = writable(letter).replace(/[\uf0a7\uf0b7\uf0d8]/, "•");
+        if (last && Object.entries(style).every(([key, value]) => last[key as keyof Span] === value)) last.text += text;
+        else spans.push({ ...style, text });
+      },
+    }));
+  return stacked(lines);
+}
+
+/** The text that OCR found on a page, as a box for each paragraph or cell, with the area that it replaces. */
+export function scannedBoxes({ blocks }: PageContent): (TextBox & { area: Box })[] {
+  const pieces = blocks.flatMap((block): { box: Box; text: string; size: number; bold?: boolean }[] => {
+    if (block.kind === "figure") return [];
+    if (block.kind !== "table") {
+      const text = block.kind === "list_item" ? `${block.marker} ${block.text}` : block.text;
+      return [{ ...block, text, bold: block.kind === "heading" }];
+    }
+    return block.rows.flat().map((cell) => ({ ...cell, size: Math.min(0.7 * (cell.box[3] - cell.box[1]), 10) }));
+  });
+  return pieces.filter(({ text }) => text).map(({ box, text, size, bold = false }) => {
+    const span = {
+      text,
+      font: STAND_INS.sans,
+      size: Math.round(9.5 * size) / 10,
+      color: "000000",
+      bold,
+      italic: false,
+    };
+    const wraps = box[3] - box[1] > 1.8 * size;
+    return { area: box, x: box[0], y: box[1] + 0.8 * size, width: box[2] - box[0], angle: 0, wraps, lines: [[span]] };
+  });
+}
+
+function lookOf(font: Font): Pick<Span, "font" | "bold" | "italic"> {
+  const name = font.getName().replace(/^[A-Z]{6}\+/, "");
+  const family = font.isMono()
+    ? "mono"
+    : familyOf(name) ?? (/^(CM|SF|LM)(R|BX|TI|MI)|Rom/.test(name) ? "serif" : "sans");
+  return {
+    font: OFFICE_FONTS.find((known) => name.startsWith(known)) ?? STAND_INS[family],
+    bold: font.isBold() || /bold|black|heavy|-medi/i.test(name),
+    italic: font.isItalic() || /ital|oblique/i.test(name),
+  };
+}
+
+/** Joins lines that share a left edge and an even spacing, so that a paragraph is edited as one. */
+function stacked(lines: TextBox[]): TextBox[] {
+  const boxes: TextBox[] = [];
+  for (const line of lines) {
+    const box = boxes.at(-1);
+    const { size } = line.lines[0][0];
+    const step = box ? line.y - box.y - (box.lines.length - 1) * (box.leading ?? 0) : 0;
+    const goesOn = box && box.angle === 0 && line.angle === 0 && Math.abs(box.x - line.x) < 1 &&
+      box.lines[0][0].size === size && step > 0.9 * size && step < 1.7 * size &&
+      Math.abs(step - (box.leading ?? step)) < 0.5;
+    if (!goesOn) boxes.push(line);
+    else {
+      Object.assign(box, { leading: box.leading ?? step, width: Math.max(box.width, line.width) });
+      box.lines.push(line.lines[0]);
+    }
+  }
+  return boxes;
+}

@@ -1,0 +1,29 @@
+import * as z from "zod";
+import { formatBytes, plural } from "../../../lib/format.ts";
+import { language } from "../../../lib/ocr/config.ts";
+import { inputFile, pages, password, requiredOutput } from "../../../lib/parameters.ts";
+import { defineTool } from "../../../lib/tool.ts";
+import { listSome } from "../edit/written.ts";
+import type { PdfContext } from "../settings.ts";
+
+export const exportPdf = defineTool({
+  name: "export_pdf",
+  description: "Convert a PDF, scans too, by output's extension: editable docx or pptx; its tables as xlsx or csv; " +
+    "md, txt, html; png or jpg, one per page.",
+  effect: "makes_file",
+  positional: ["path", "output"],
+  input: {
+    path: inputFile(),
+    ...requiredOutput("{n} numbers pages or csv tables"),
+    pages,
+    dpi: z.int().min(18).max(1200).default(150),
+    language,
+    password,
+  },
+  run: async (input, context: PdfContext) => (await import("./export/export.ts")).exportPages(input, context),
+  render({ outputs, page_count, tables, warnings }) {
+    const files = listSome(outputs.map(({ output, bytes }) => `${output} (${formatBytes(bytes)})`), 5);
+    const what = `${tables === undefined ? "" : `${plural(tables, "table")} of `}${plural(page_count, "page")}`;
+    return [`Wrote ${what} to ${files}`, ...warnings].join("\nWarning: ");
+  },
+});

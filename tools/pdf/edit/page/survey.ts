@@ -1,0 +1,73 @@
+import type { Image, Matrix, Point, Rect, Text } from "mupdf";
+import { borrow } from "../../../../lib/image/pixmap.ts";
+import type { Mupdf } from "../../../../lib/mupdf.ts";
+
+/** A piece of text on a page as a viewer shows it. From `origin`, `along` spans its baseline and `up` its font size. */
+export interface Glyph {
+  text: string;
+  origin: Point;
+  along: Point;
+  up: Point;
+  invisible?: boolean;
+}
+
+/** What a page or an annotation draws, in the order in which it does, whether or not it can be seen. */
+export interface Survey {
+  glyphs: Glyph[];
+  pictures: Rect[];
+}
+
+type Device = InstanceType<Mupdf["Device"]>;
+
+const UNREADABLE = /[\ufffd\p{Co}\p{Cc}]/u;
+
+/** Records what `run` draws on a device. */
+export function survey(mupdf: Mupdf, run: (device: Device, matrix: Matrix) => void): Survey {
+  const found: Survey = { glyphs: [], pictures: [] };
+  const addText = (text: Text, ctm: Matrix, invisible: boolean): void =>
+    borrow(text, () =>
+      text.walk({
+        showGlyph(font, matrix, id, code, vertical) {
+          const letter = code < 0 ? "" : code > 0x10ffff ? "\ufffd" : String.fromCodePoint(code);
+          const last = found.glyphs.at(-1);
+          // The later letters of a ligature have no glyph of their own.
+          if (id < 0) return void (last && (last.text += letter));
+          const [a, b, c, d, x, y] = mupdf.Matrix.concat(matrix, ctm);
+          const advance = vertical ? 1 : font.advanceGlyph(id);
+          found.glyphs.push({ text: letter, origin: [x, y], along: [a * advance, b * advance], up: [c, d], invisible });
+        },
+      }));
+  const addPicture = (image: Image, ctm: Matrix): void =>
+    borrow(image, () => void found.pictures.push(mupdf.Rect.transform([0, 0, 1, 1], ctm)));
+  const device = new mupdf.Device({
+    fillText: (text, ctm) => addText(text, ctm, false),
+    strokeText: (text, _stroke, ctm) => addText(text, ctm, false),
+    clipText: (text, ctm) => addText(text, ctm, false),
+    ignoreText: (text, ctm) => addText(text, ctm, true),
+    fillImage: addPicture,
+    fillImageMask: addPicture,
+  });
+  borrow(device, () => {
+    run(device, mupdf.Matrix.identity);
+    device.close();
+  });
+  return found;
+}
+
+/** The glyphs that stand for known text; none if so many do not that the text is garbage. */
+export function readable(glyphs: Glyph[]): Glyph[] {
+  const inked = glyphs.filter(({ text }) => text.trim());
+  const known = inked.filter(({ text }) => !UNREADABLE.test(text));
+  return known.length < 0.7 * inked.length ? [] : known;
+}
+
+/** The point at a share of a glyph's width and of its size. */
+export function pointIn({ origin, along, up }: Glyph, across: number, height: number): Point {
+  return [origin[0] + across * along[0] + height * up[0], origin[1] + across * along[1] + height * up[1]];
+}
+
+/** The share of a page that pictures cover, with overlaps counted twice. */
+export function picturedShare({ pictures }: Survey, bounds: Rect): number {
+  const area = ([left, top, right, bottom]: Rect): number => (right - left) * (bottom - top);
+  return pictures.reduce((sum, box) => sum + area(box), 0) / area(bounds);
+}

@@ -1,0 +1,150 @@
+import type { PDFPage, Point, Quad } from "mupdf";
+import { borrow } from "../../../../lib/image/pixmap.ts";
+import { quadOf } from "../page/erase.ts";
+import type { ScannedWord } from "../page/scanned_words.ts";
+import { type Glyph, pointIn } from "../page/survey.ts";
+import type { Terms } from "./terms.ts";
+
+/** A term on a page. `areas` cover it, and `spots` touch each of its glyphs but none of the lines around. */
+export interface Hit {
+  term: number;
+  insideWord: boolean;
+  areas: Quad[];
+  spots: Quad[];
+}
+
+// Shares of the font's size.
+const [TOP, MIDDLE, BOTTOM] = [0.85, 0.3, -0.25];
+const WORD_GAP = 0.15;
+const INK_MARGIN = 0.12;
+
+/** The terms among glyphs, read both in the order in which they are drawn and in that in which they stand. */
+export function hitsInGlyphs(glyphs: Glyph[], terms: Terms): Hit[] {
+  return [glyphs, inLines(glyphs)].flatMap((order) => {
+    const pieces = order.map((glyph, index) => separator(order[index - 1], glyph) + glyph.text);
+    return terms.find(pieces).map(({ first, last, ...match }) => {
+      const found = order.slice(first, last + 1);
+      return { ...match, areas: areasOf(found), spots: found.map((glyph) => spotAt(pointIn(glyph, 0.5, MIDDLE))) };
+    });
+  });
+}
+
+/** The terms in a page's text as it is copied, where a file may give glyphs other letters than their font does. */
+export function hitsInCopiedText(page: PDFPage, terms: Terms): Hit[] {
+  const list = page.toDisplayList(false);
+  return borrow(borrow(list, () => list.toStructuredText("preserve-whitespace")), (text) => {
+    if (terms.find([text.asText()]).length === 0) return [];
+    const letters: { text: string; quad?: Quad }[] = [];
+    text.walk({
+      onChar: (letter, _origin, _font, _size, quad) => letters.push({ text: letter, quad }),
+      endLine: () => letters.push({ text: "\n" }),
+    });
+    return terms.find(letters.map(({ text }) => text)).map(({ first, last, ...match }) => {
+      const glyphs = letters.slice(first, last + 1).flatMap(({ quad }) => quad ? [glyphOf(quad)] : []);
+      return { ...match, areas: areasOf(glyphs), spots: glyphs.map((glyph) => spotAt(pointIn(glyph, 0.5, MIDDLE))) };
+    });
+  });
+}
+
+/** The terms that OCR read. Each takes the whole of the words that it is in, since letters have no boxes. */
+export function hitsInScan(lines: ScannedWord[][], terms: Terms): Hit[] {
+  const words = lines.flat();
+  const pieces = lines.flatMap((line) => line.map(({ text }, index) => (index ? " " : "\n") + text));
+  return terms.find(pieces, true).map(({ first, last, ...match }) => {
+    const found = words.slice(first, last + 1);
+    const areas = runsOf(found).map((run) => {
+      const margin = INK_MARGIN * Math.hypot(...run[0].up);
+      const [xs, ys] = [0, 1].map((axis) => run.flatMap(({ box }) => [box[axis], box[axis + 2]]));
+      return quadOf([
+        Math.min(...xs) - margin,
+        Math.min(...ys) - margin,
+        Math.max(...xs) + margin,
+        Math.max(...ys) + margin,
+      ]);
+    });
+    const spots = found.map((word) =>
+      [
+        ...pointIn(word, 0, MIDDLE + 0.01),
+        ...pointIn(word, 1, MIDDLE + 0.01),
+        ...pointIn(word, 0, MIDDLE),
+        ...pointIn(word, 1, MIDDLE),
+      ] as Quad
+    );
+    return { ...match, areas, spots };
+  });
+}
+
+/** One hit for each place, however many readings found it. */
+export function distinct(hits: Hit[]): Hit[] {
+  const kept = new Map<number, Quad[]>();
+  return hits.filter(({ term, areas }) => {
+    if (!kept.has(term)) kept.set(term, []);
+    const [x, y] = middleOf(areas[0]);
+    const isNew = !kept.get(term)!.some((quad) => {
+      const [left, top, right, bottom] = boxOf(quad);
+      return x >= left && x <= right && y >= top && y <= bottom;
+    });
+    if (isNew) kept.get(term)!.push(...areas);
+    return isNew;
+  });
+}
+
+/** The upright box around four corners. */
+export function boxOf([x0, y0, x1, y1, x2, y2, x3, y3]: Quad): [number, number, number, number] {
+  return [Math.min(x0, x1, x2, x3), Math.min(y0, y1, y2, y3), Math.max(x0, x1, x2, x3), Math.max(y0, y1, y2, y3)];
+}
+
+function middleOf(quad: Quad): Point {
+  return [(quad[0] + quad[6]) / 2, (quad[1] + quad[7]) / 2];
+}
+
+function glyphOf([x0, y0, x1, y1, x2, y2]: Quad): Glyph {
+  const up: Point = [(x0 - x2) / (TOP - BOTTOM), (y0 - y2) / (TOP - BOTTOM)];
+  return { text: "", origin: [x2 - BOTTOM * up[0], y2 - BOTTOM * up[1]], along: [x1 - x0, y1 - y0], up };
+}
+
+function spotAt([x, y]: Point): Quad {
+  return quadOf([x - 0.05, y - 0.05, x + 0.05, y + 0.05]);
+}
+
+/** How far a glyph starts past the end of the one before it, and how far off its line, in font sizes. */
+function offset(before: Glyph, glyph: Glyph): { ahead: number; aside: number } {
+  const [x, y] = pointIn(before, 1, 0).map((end, axis) => glyph.origin[axis] - end);
+  const [upX, upY] = before.up;
+  const square = upX ** 2 + upY ** 2 || 1;
+  return { ahead: (y * upX - x * upY) / square, aside: Math.abs(x * upX + y * upY) / square };
+}
+
+function separator(before: Glyph | undefined, glyph: Glyph): string {
+  if (!before) return "";
+  const { ahead, aside } = offset(before, glyph);
+  return aside > 0.6 ? "\n" : ahead > WORD_GAP || ahead < -2 ? " " : "";
+}
+
+/** Cuts glyphs where they go on in another line or column. */
+function runsOf<Piece extends Glyph>(glyphs: Piece[]): Piece[][] {
+  const runs: Piece[][] = [];
+  for (const [index, glyph] of glyphs.entries()) {
+    const step = index > 0 ? offset(glyphs[index - 1], glyph) : undefined;
+    if (step && step.aside < 0.6 && step.ahead > -0.9 && step.ahead < 2) runs.at(-1)!.push(glyph);
+    else runs.push([glyph]);
+  }
+  return runs;
+}
+
+function areasOf(glyphs: Glyph[]): Quad[] {
+  return runsOf(glyphs).map((run) =>
+    [TOP, BOTTOM].flatMap((height) => [...pointIn(run[0], 0, height), ...pointIn(run.at(-1)!, 1, height)]) as Quad
+  );
+}
+
+/** Glyphs from top to bottom and left to right. */
+function inLines(glyphs: Glyph[]): Glyph[] {
+  const lines: Glyph[][] = [];
+  for (const glyph of glyphs.filter(({ up }) => up[1] < -Math.abs(up[0])).sort((a, b) => a.origin[1] - b.origin[1])) {
+    const first = lines.at(-1)?.[0];
+    if (first && glyph.origin[1] - first.origin[1] < -0.4 * first.up[1]) lines.at(-1)!.push(glyph);
+    else lines.push([glyph]);
+  }
+  return lines.flatMap((line) => line.sort((a, b) => a.origin[0] - b.origin[0]));
+}

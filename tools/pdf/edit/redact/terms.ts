@@ -1,0 +1,112 @@
+import { ToolError } from "../../../../lib/errors.ts";
+import { RIGHT_TO_LEFT } from "../../convert/layout/shaping.ts";
+
+/** Where a term was found: from the piece `first` to the piece `last`. */
+export interface Match {
+  term: number;
+  first: number;
+  last: number;
+  insideWord: boolean;
+}
+
+/** Text reduced to what counts. For each character of `key`: its piece, and whether a gap or a hyphen came before. */
+interface Folded {
+  key: string;
+  pieces: number[];
+  gaps: Gap[];
+}
+
+/** A hyphen at a line's end may or may not part two words. */
+type Gap = "none" | "gap" | "either";
+
+/** What stands where a term stood. */
+export const BLOT = "███";
+
+// Accents are ignored, since some files draw them as characters of their own.
+const IGNORED = /[\p{M}\p{Sk}\p{Default_Ignorable_Code_Point}\u02c6\u02c7]/u;
+const DASH = /[\p{Pd}\u2212\u00ad]/u;
+const SPACE = /[\s_\0]/;
+const LETTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]/u;
+const SAME: Record<string, string> = {
+  "‘": "'",
+  "’": "'",
+  "ʼ": "'",
+  "“": '"',
+  "”": '"',
+  "ß": "ss",
+  "ς": "σ",
+  "ı": "i",
+};
+const MISREAD: Record<string, string> = { 0: "o", 1: "l", i: "l", "|": "l", "!": "l", 5: "s", 8: "b", ",": "." };
+
+/** Finds terms whatever their case, accents, spacing and line breaks. */
+export class Terms {
+  #exact: (Folded & { term: number })[];
+  #loose: (Folded & { term: number })[];
+
+  constructor(readonly given: string[], private wholeWords = false) {
+    const spellings = (isLoose: boolean) =>
+      given.flatMap((text, term) => {
+        // A page holds right-to-left text in the order in which it is drawn.
+        const orders = RIGHT_TO_LEFT.test(text) ? [[...text], [...text].reverse()] : [[...text]];
+        return orders.map((letters) => ({ ...fold(letters, isLoose), term }));
+      });
+    [this.#exact, this.#loose] = [spellings(false), spellings(true)];
+    const empty = this.#exact.find(({ key }) => !key);
+    if (empty) {
+      const happened = `Term ${empty.term + 1} has nothing to look for`;
+      throw new ToolError("invalid_input", happened, "Give each as text, with more than spaces and dashes");
+    }
+  }
+
+  /** The matches in pieces of text. With `isLoose`, characters that OCR confuses count as one. */
+  find(pieces: string[], isLoose = false): Match[] {
+    const text = fold(pieces, isLoose);
+    const matches: Match[] = [];
+    const parts = (at: number): boolean =>
+      text.gaps[at] !== "none" || !LETTER.test(text.key[at - 1] ?? "") || !LETTER.test(text.key[at] ?? "");
+    for (const { key, gaps, term } of isLoose ? this.#loose : this.#exact) {
+      for (let at = text.key.indexOf(key); at >= 0; at = text.key.indexOf(key, at + 1)) {
+        const insideWord = !parts(at) || !parts(at + key.length);
+        // "Ann" is in "A n n", but not in "an new".
+        const isRespaced = gaps.some((gap, n) => n > 0 && ![gap, "either"].includes(text.gaps[at + n]));
+        if (insideWord && (this.wholeWords || isRespaced)) continue;
+        matches.push({ term, first: text.pieces[at], last: text.pieces[at + key.length - 1], insideWord });
+      }
+    }
+    return matches;
+  }
+
+  /** A text with a blot in place of each term, and the matches. */
+  blot(text: string): { text: string; matches: Match[] } {
+    const pieces = [...text];
+    const matches = this.find(pieces);
+    for (const { first, last } of matches) pieces.fill("", first, last + 1);
+    for (const { first } of matches) pieces[first] = BLOT;
+    return { text: pieces.join(""), matches };
+  }
+}
+
+function fold(pieces: string[], isLoose: boolean): Folded {
+  const folded: Folded = { key: "", pieces: [], gaps: [] };
+  let [gap, afterDash] = ["none" as Gap, false];
+  for (const [index, piece] of pieces.entries()) {
+    for (const original of piece) {
+      for (const letter of IGNORED.test(original) ? original : original.normalize("NFKD").toLowerCase()) {
+        if (DASH.test(letter)) [gap, afterDash] = [letter === "\u00ad" ? "either" : "gap", true];
+        else if (SPACE.test(letter)) gap = afterDash && /[\r\n]/.test(letter) || gap === "either" ? "either" : "gap";
+        else if (!IGNORED.test(letter)) {
+          const plain = SAME[letter] ?? letter;
+          const key = isLoose ? MISREAD[plain] ?? plain : plain;
+          for (let unit = 0; unit < key.length; unit++) {
+            folded.pieces.push(index);
+            folded.gaps.push(unit === 0 ? gap : "none");
+          }
+          folded.key += key;
+          [gap, afterDash] = ["none", false];
+        }
+      }
+    }
+  }
+  return folded;
+}
