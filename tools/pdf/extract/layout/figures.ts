@@ -51,8 +51,14 @@ export function findDrawings(
   const axes = [...marks.across, ...marks.down].filter((rule) =>
     !rule.faint && isFree(rule) && width(rule.box) < 0.9 * width(marks.box)
   );
+  // Shaded cells with text in them fill the box around them, which bars do not.
+  const isTiled = (parts: (Boxed & Partial<Shape>)[]): boolean => {
+    const whole = area(boxAround(parts));
+    const cells = parts.filter(({ kind, box }) => kind === "fill" && area(box) < 0.3 * whole && textIn(box).length > 0);
+    return sum(cells, ({ box }) => area(box)) > 0.6 * whole;
+  };
   const charts = clusters<Boxed & Partial<Shape>>([...shapes.filter(({ kind }) => kind !== "picture"), ...axes], size)
-    .filter((parts) => isChart(parts) && !isBackdrop(boxAround(parts)))
+    .filter((parts) => isChart(parts) && !isBackdrop(boxAround(parts)) && !isTiled(parts))
     .map((parts) => ({ box: boxAround(parts), drawn: true }));
 
   const taken = new Set<Phrase>();

@@ -16,7 +16,7 @@ export interface Surroundings {
 
 /** The score that makes a heading, and the most of it that can come from the space and text around one. */
 const ENOUGH = 3;
-const BEST_SETTING = 1.5;
+const BEST_SETTING = { scanned: 4, born: 1.5 };
 /** In points. */
 const TITLE_SIZE = 16;
 const SMALL_PRINT = 5.5;
@@ -65,7 +65,7 @@ export function isHeading(passage: Passage, around: Surroundings): boolean {
     return false;
   }
   const look = prominence(passage, around) + wording(passage);
-  if (look + BEST_SETTING < ENOUGH) return false;
+  if (look + BEST_SETTING[around.scanned ? "scanned" : "born"] < ENOUGH) return false;
   const { above, below } = neighbours(passage, around);
   if (
     above && "lines" in above && CAPTION.test(above.text) && countWords(above.text) < 3 &&
@@ -120,7 +120,7 @@ function neighbours(passage: Passage, { passages, others }: Surroundings): Neigh
   };
 }
 
-function setting(passage: Passage, { above, below }: Neighbours, { body }: Surroundings): number {
+function setting(passage: Passage, { above, below }: Neighbours, { body, scanned }: Surroundings): number {
   const { box, size } = passage;
   const before = above ? (box[1] - above.box[3]) / body.size : Infinity;
   const after = below ? (below.box[1] - box[3]) / body.size : Infinity;
@@ -131,10 +131,18 @@ function setting(passage: Passage, { above, below }: Neighbours, { body }: Surro
     width(box) < 0.8 * width(next.box);
   const looksAlike = next !== undefined && next.bold === passage.bold && next.size === size &&
     next.font === passage.font && next.color === passage.color;
-  return (leadsText && before > 0.5 && before >= after ? 1 : leadsText || before > 1 ? 0.5 : 0) +
+  // Its place and its capitals can be all that marks a heading on a scan, which shows no font or colour.
+  const standsAsTitle = scanned && leadsText && next.lines.length > 1 && passage.lines.length === 1 && before > 1.2 &&
+    before > 1.2 * after && width(box) < 0.8 * width(next.box) && isTitleCase(passage.text);
+  return (standsAsTitle ? 3.5 : leadsText && before > 0.5 && before >= after ? 1 : leadsText || before > 1 ? 0.5 : 0) +
     (centred && leadsText ? 0.5 : 0) -
-    (!below ? 1 : 0) - (looksAlike && !NUMBERED.test(passage.text) && !NAMED.test(passage.text) ? 0.5 : 0) -
+    (!below ? 1.5 : 0) - (looksAlike && !NUMBERED.test(passage.text) && !NAMED.test(passage.text) ? 0.5 : 0) -
     (above && !("lines" in above) && before < 1.2 && after > before ? 1.5 : 0);
+}
+
+function isTitleCase(text: string): boolean {
+  const words = text.match(/\p{L}{4,}/gu) ?? [];
+  return words.length > 0 && words.every((word) => /^(\p{Lu}|with$|from$|into$)/u.test(word)) && !/[,:]|\d$/.test(text);
 }
 
 /** The size of a passage's capitals, which in small capitals is more than that of most of its letters. */

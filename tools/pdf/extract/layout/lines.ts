@@ -1,12 +1,16 @@
 import type { Box } from "../blocks.ts";
-import { BoxIndex, centreY, height, overlapY } from "../geometry.ts";
+import { boxAround, BoxIndex, centreY, height, overlapY } from "../geometry.ts";
 import { best } from "../lists.ts";
-import { type Rule, textBox, type Word } from "../marks.ts";
+import { type Rule, type Shape, textBox, type Word } from "../marks.ts";
 import { BULLET, countWords, isMarker, LEADER, SECTION_NUMBER } from "../patterns.ts";
 import { joinPhrases, type Phrase } from "./phrases.ts";
 
+/** In points. */
+const TALLEST_INLINE = 30;
+
 /** Joins phrases into lines across the wide spaces of justified text and after list markers, but not across columns. */
-export function linesOf(phrases: Phrase[], barriers: Rule[]): Phrase[] {
+export function linesOf(phrases: Phrase[], barriers: Rule[], shapes: Shape[]): Phrase[] {
+  const pictures = new BoxIndex(shapes.filter(({ kind, box }) => kind !== "fill" && height(box) < TALLEST_INLINE));
   const index = new BoxIndex(phrases);
   const walls = new BoxIndex(barriers);
   const taken = new Set<Phrase>();
@@ -18,7 +22,9 @@ export function linesOf(phrases: Phrase[], barriers: Rule[]): Phrase[] {
       if (!next || taken.has(next)) break;
       const y = centreY(next.box);
       if (walls.meeting([last.box[2], y, next.box[0], y]).length > 0) break;
-      if (!(line.length === 1 && leadsIn(last, next)) && !isSpace(last, next, index)) break;
+      const joins = (line.length === 1 && leadsIn(last, next)) || isSpace(last, next, index) ||
+        isInline(boxAround(pictures.meeting([last.box[2], last.box[1], next.box[0], last.box[3]])), last, next);
+      if (!joins) break;
       line.push(last = next);
       taken.add(next);
     }
@@ -42,6 +48,13 @@ function leadsIn(first: Phrase, next: Phrase): boolean {
   if (BULLET.test(first.text)) return gap < 4;
   return (isMarker(first.text) || SECTION_NUMBER.test(first.text) || /^(\d{3}|\S)$/.test(first.text)) && gap < 4 &&
     countWords(next.text) > 0;
+}
+
+/** Whether a picture is set like a word between two phrases, as formulas on web pages are. */
+function isInline(picture: Box, left: Phrase, right: Phrase): boolean {
+  return countWords(left.text) >= 4 && height(picture) < 2.5 * left.size &&
+    Math.abs(picture[0] - left.box[2]) < 0.8 * left.size &&
+    Math.abs(right.box[0] - picture[2]) < 0.8 * left.size;
 }
 
 function isSpace(left: Phrase, right: Phrase, index: BoxIndex<Phrase>): boolean {

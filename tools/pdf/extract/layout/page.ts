@@ -22,7 +22,7 @@ export function layOut(marks: Marks): Block[] {
   const gutters = guttersOf(phrases, marks);
   const barriers = [...marks.down, ...gutters];
   const all = withJustifiedLines(phrases, barriers);
-  const draft = linesOf(all, barriers);
+  const draft = linesOf(all, barriers, marks.shapes);
   const body = bodyStyle(draft);
   const page = { marks, size: body.size, gutters, vocabulary: vocabularyOf(draft) };
 
@@ -31,7 +31,7 @@ export function layOut(marks: Marks): Block[] {
   const labels = new Set(drawings.flatMap((drawing) => drawing.labels));
   const unruled = findUnruledTables(withValuesAtLabels(ruled.rest.filter((phrase) => !labels.has(phrase))), page);
   const others = [...ruled.tables, ...unruled.tables, ...drawings.map(figureOf)];
-  const passages = passagesOf(linesOf(unruled.rest, barriers), marks);
+  const passages = passagesOf(linesOf(unruled.rest, barriers, marks.shapes), marks);
 
   const margins = findMargins(passages, others, page);
   const inner = passages.filter((passage) => !margins.has(passage));

@@ -12,6 +12,7 @@ export interface Passage extends Style {
   box: Box;
 }
 
+const LARGE_TYPE = 18;
 const LABELLED = /^\p{Lu}[\p{L}.]*( \p{L}+){0,2}: \S/u;
 
 /** Stacks lines into columns, and cuts those where a paragraph, item or heading ends. */
@@ -111,6 +112,8 @@ function isSpacedApart({ passage, last, line, after }: Seam, usualPitch: number)
 }
 
 function changesStyle({ passage, last, line, column }: Seam, scanned: boolean): boolean {
+  // Weight is measured against a page's running text, and is unsure in type that is far larger.
+  if (scanned && Math.min(last.size, line.size) > LARGE_TYPE) return false;
   const [end, start] = [last.words.at(-1)!, line.words[0]];
   if (last.mono !== line.mono && end.mono !== start.mono && passage.every(({ mono }) => mono === last.mono)) {
     return !/^\p{Ll}/u.test(line.text) || line.mono && /[:.]$/.test(last.text);

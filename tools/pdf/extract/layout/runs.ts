@@ -23,7 +23,10 @@ export function runsOfLines(lines: Phrase[], vocabulary: Vocabulary): Run[] {
     inReadingOrder(line.words).forEach((word, index, words) => {
       const last = runs.at(-1);
       if (last && index === 0) last.text = endOfLine(last.text, word.text, vocabulary);
-      else if (last) last.text += spaceBefore(word, words[index - 1]);
+      // A footnote's number is set close against its first word.
+      else if (index === 1 && runs.length === 1 && last?.superscript && /^\p{Lu}\p{Ll}/u.test(word.text)) {
+        last.text += " ";
+      } else if (last) last.text += spaceBefore(word, words[index - 1]);
       const run = runOf(word, line, last?.text ?? "");
       if (last && isSameLook(last, run)) last.text += run.text;
       else runs.push(run);

@@ -1,87 +1,63 @@
 import type { Box } from "../blocks.ts";
 import { area, grow, height, shareInside, width } from "../geometry.ts";
 import { joinRules } from "../ink/rules.ts";
-import { median } from "../lists.ts";
+import { median, sum } from "../lists.ts";
 import type { Marks, Rule, Shape, Word } from "../marks.ts";
 import { straightLines } from "./edges.ts";
-import { inPixels, type Raster } from "./raster.ts";
+import { paint, type Raster, shadesIn } from "./raster.ts";
+import { type Patch, patchesOf, type Squares, squaresOf } from "./squares.ts";
 
-/** Shapes are found on a grid of squares with this side, in pixels. */
-const SQUARE = 6;
 /** Out of 255: a square with more contrast holds a stroke, and shades further apart are not one. */
 const BUSY = 40;
 const SHADED = 14;
-const STROKE = -1;
-const NOTHING = -2;
+/** In points. */
+const SMALLEST_PHOTOGRAPH = 40;
+const FRINGE = 1.6;
 
 /** The rules, shaded areas, drawings and photographs that a scan has besides its words. */
 export function artworkOf(raster: Raster, words: Word[]): Pick<Marks, "across" | "down" | "shapes"> {
-  const known = new Uint8Array(raster.data.length);
-  const mark = (box: Box): void => {
-    const [left, top, right, bottom] = inPixels(box, raster);
-    for (let y = top; y < bottom; y++) known.fill(1, y * raster.width + left, y * raster.width + right);
+  const known = { ...raster, data: new Uint8Array(raster.data.length) };
+  const wordless = { ...raster, data: raster.data.slice() };
+  for (const { box, size } of words) {
+    paint(known, grow(box, 0, -0.02 * size), 1);
+    paint(wordless, grow(box, FRINGE), shadesIn(box, raster).paper);
+  }
+  const squares = squaresOf(wordless);
+  const paper = median([...squares.shades.filter((_, index) => index % 7 === 0)]);
+  const pictures = photographsOf(squares, paper);
+  const isFree = ({ box }: Rule | Shape): boolean =>
+    !pictures.some((picture) => shareInside(grow(box, 1), grow(picture.box, 4)) > 0.9);
+  const lines = [...straightLines(raster, known.data, 0), ...straightLines(raster, known.data, 1)].filter(isFree);
+
+  known.data.fill(0);
+  for (const { box } of lines) paint(known, grow(box, FRINGE), 1);
+  const ruled = squaresOf(known).contrasts.map((contrast, at) => contrast | known.data[squares.cornerOf(at)]);
+  const isStroke = (at: number): boolean => !ruled[at] && squares.contrasts[at] > BUSY;
+  const isShaded = (at: number): boolean =>
+    !ruled[at] && !isStroke(at) && Math.abs(squares.shades[at] - paper) >= SHADED;
+  const isAlike = (at: number, first: number): boolean =>
+    isShaded(at) && Math.abs(squares.shades[at] - squares.shades[first]) < SHADED;
+  const shapes = [
+    ...patchesOf(squares, isStroke).filter((patch) => narrowest(patch) > 16)
+      .map(({ box }): Shape => ({ kind: "drawing", box })),
+    ...patchesOf(squares, isAlike).filter((patch) => narrowest(patch) > 5 && fullness(patch, squares) > 0.7)
+      .map(({ box }): Shape => ({ kind: "fill", box: grow(box, FRINGE) })),
+  ];
+  return { ...joinRules(lines), shapes: [...pictures, ...shapes.filter(isFree)] };
+}
+
+/** A photograph is a solid area of many shades, where a chart or a shaded table has few. */
+function photographsOf(squares: Squares, paper: number): Shape[] {
+  const { shades, contrasts } = squares;
+  const isVaried = ({ members }: Patch): boolean => {
+    const even = members.filter((at) => contrasts[at] <= BUSY);
+    const counts = [...Map.groupBy(even, (at) => shades[at] >> 3).values()].map(({ length }) => length);
+    return sum(counts.sort((a, b) => b - a).slice(0, 4), (count) => count) < 0.55 * even.length;
   };
-  for (const { box, size } of words) mark(grow(box, 0, -0.02 * size));
-  const lines = [...straightLines(raster, known, 0), ...straightLines(raster, known, 1)];
-  for (const { box } of [...words, ...lines]) mark(grow(box, 1.6));
-  const shapes = shapesOf(raster, known);
-  const pictures = shapes.filter(({ kind }) => kind === "picture");
-  const isFree = ({ box }: Rule): boolean =>
-    !pictures.some((each) => shareInside(grow(box, 1), grow(each.box, 4)) > 0.9);
-  return { ...joinRules(lines.filter(isFree)), shapes };
+  return patchesOf(squares, (at) => contrasts[at] > BUSY || Math.abs(shades[at] - paper) >= SHADED)
+    .filter((patch) => narrowest(patch) > SMALLEST_PHOTOGRAPH && fullness(patch, squares) > 0.55 && isVaried(patch))
+    .map(({ box }) => ({ kind: "picture", box }));
 }
 
-function shapesOf(raster: Raster, known: Uint8Array): Shape[] {
-  const columns = Math.floor(raster.width / SQUARE);
-  const squares = Int16Array.from(
-    { length: columns * Math.floor(raster.height / SQUARE) },
-    (_, index) => shadeOf(raster, known, SQUARE * (Math.floor(index / columns) * raster.width + index % columns)),
-  );
-  const paper = median([...squares].filter((shade, index) => shade >= 0 && index % 7 === 0));
-  const side = SQUARE / raster.scale;
-  const shapes: Shape[] = [];
-  squares.forEach((shade, first) => {
-    if (shade === NOTHING || (shade !== STROKE && Math.abs(shade - paper) < SHADED)) return;
-    const { box, count } = takePatch(squares, columns, first);
-    const shape = box.map((edge) => edge * side) as Box;
-    const [least, filled] = [Math.min(width(shape), height(shape)), count / area(box)];
-    if (shade !== STROKE) {
-      if (least > 5 && filled > 0.5) shapes.push({ kind: "fill", box: grow(shape, 2) });
-    } else if (least > 40 && filled > 0.4) shapes.push({ kind: "picture", box: shape });
-    else if (least > 16) shapes.push({ kind: "drawing", box: shape });
-  });
-  return shapes;
-}
-
-/** A square's even shade, or whether it holds a stroke or something that is known. */
-function shadeOf({ data, width }: Raster, known: Uint8Array, corner: number): number {
-  let [darkest, lightest] = [255, 0];
-  for (let row = corner; row < corner + SQUARE * width; row += width) {
-    for (let at = row; at < row + SQUARE; at++) {
-      if (known[at]) return NOTHING;
-      darkest = Math.min(darkest, data[at]);
-      lightest = Math.max(lightest, data[at]);
-    }
-  }
-  return lightest - darkest > BUSY ? STROKE : (lightest + darkest) >> 1;
-}
-
-/** Clears the like squares that are joined to the first, and returns their number and the box around them. */
-function takePatch(squares: Int16Array, columns: number, first: number): { box: Box; count: number } {
-  const shade = squares[first];
-  const box: Box = [Infinity, Infinity, 0, 0];
-  const patch = [first];
-  squares[first] = NOTHING;
-  for (const index of patch) {
-    const [x, y] = [index % columns, Math.floor(index / columns)];
-    box[0] = Math.min(box[0], x), box[1] = Math.min(box[1], y);
-    box[2] = Math.max(box[2], x + 1), box[3] = Math.max(box[3], y + 1);
-    for (const next of [index - columns, index + columns, x > 0 ? index - 1 : -1, x < columns - 1 ? index + 1 : -1]) {
-      const other = squares[next];
-      if (shade === STROKE ? other !== STROKE : !(other >= 0 && Math.abs(other - shade) < SHADED)) continue;
-      squares[next] = NOTHING;
-      patch.push(next);
-    }
-  }
-  return { box, count: patch.length };
-}
+const narrowest = ({ box }: { box: Box }): number => Math.min(width(box), height(box));
+const fullness = ({ box, members }: Patch, { side }: Squares): number => members.length * side ** 2 / area(box);

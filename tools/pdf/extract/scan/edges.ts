@@ -10,7 +10,7 @@ interface Border {
 }
 
 /** Out of 255: less than the step to the palest shading, and more than a scanner's grain. */
-const FAINTEST = 11;
+const FAINTEST = 9;
 /** In points. */
 const SHORTEST = 9;
 const THICKEST = 3.5;
@@ -35,20 +35,25 @@ function bordersOf({ data, width, height, scale }: Raster, lettered: Uint8Array,
   const [length, breadth, along, aside] = axis === 0 ? [width, height, 1, width] : [height, width, width, 1];
   const borders: Border[] = [];
   for (let line = 1; line < breadth - 1; line++) {
-    let [start, last, sign, clear] = [0, 0, 0, 0];
+    // Of the pixels that show the border, `clear` counts those that lie outside words.
+    let start = 0, last = 0, sign = 0, hits = 0, clear = 0, earlier = 0, previous = 0;
     for (let step = 0, at = line * aside; step <= length + LAPSE; step++, at += along) {
-      const change = step < length ? data[at + aside] - data[at - aside] : 0;
+      // The mean of three steps evens out the grain of the paper.
+      const latest = step < length ? data[at + aside] - data[at - aside] : 0;
+      const change = (earlier + previous + latest) / 3;
+      earlier = previous, previous = latest;
       const here = change > FAINTEST ? 1 : change < -FAINTEST ? -1 : 0;
       if (sign !== 0 && here !== sign && step - last > LAPSE) {
-        if (last - start >= SHORTEST * scale && clear > 0.5 * (last - start)) {
+        if (last - start >= SHORTEST * scale && clear > 0.5 * (last - start) && hits > 0.75 * (last - start)) {
           const y = (line + 0.5) / scale;
-          borders.push({ box: [(start - 1) / scale, y, (last + 2) / scale, y], darkens: sign < 0 });
+          borders.push({ box: [(start - 1) / scale, y, (last + 1) / scale, y], darkens: sign < 0 });
         }
         sign = 0;
       }
-      if (sign === 0 && here !== 0) [start, sign, clear] = [step, here, 0];
+      if (sign === 0 && here !== 0) [start, sign, hits, clear] = [step, here, 0, 0];
       if (here !== 0 && here === sign) {
         last = step;
+        hits++;
         clear += 1 - lettered[at];
       }
     }

@@ -8,6 +8,7 @@ import { centreX, centreY, height, transform, width } from "../geometry.ts";
 import type { View } from "../ink/record.ts";
 import type { Marks } from "../marks.ts";
 import { artworkOf } from "./artwork.ts";
+import { partedAtGaps } from "./gaps.ts";
 import type { Raster } from "./raster.ts";
 import { withWeights } from "./weight.ts";
 import { wordsOfReading } from "./words.ts";
@@ -43,7 +44,8 @@ export function marksOfReading(reading: PageReading, { mupdf, page }: View): Mar
 /** Adds what only a scan's pixels show to its words: their weight, and the rules and shapes among them. */
 export function withPixels(marks: Marks, view: View): Marks {
   const raster = rasterOf(view);
-  return { ...marks, words: withWeights(marks.words, raster), ...artworkOf(raster, marks.words) };
+  const words = withWeights(marks.words.flatMap((word) => partedAtGaps(word, raster)), raster);
+  return { ...marks, words, ...artworkOf(raster, words) };
 }
 
 function rasterOf({ mupdf: { ColorSpace, DrawDevice, Matrix, Pixmap }, page, matrix }: View): Raster {

@@ -1,7 +1,7 @@
 import { phrasesOf } from "../layout/phrases.ts";
 import { median, share } from "../lists.ts";
 import type { Word } from "../marks.ts";
-import { inPixels, type Raster } from "./raster.ts";
+import { inPixels, type Raster, shadesIn } from "./raster.ts";
 
 /** Strokes that are this many times as thick as the page's usual ones, for their size, are bold. */
 const BOLD = 1.24;
@@ -29,14 +29,7 @@ export function withWeights(words: Word[], raster: Raster): Word[] {
 function strokeOf({ box }: Word, raster: Raster): number {
   const { data, width } = raster;
   const [left, top, right, bottom] = inPixels(box, raster);
-  const counts = new Uint32Array(256);
-  for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) counts[data[y * width + x]]++;
-  const shadeAt = (part: number): number => {
-    let below = part * (right - left) * (bottom - top);
-    return counts.findIndex((count) => (below -= count) < 0);
-  };
-  const [dark, middle, light] = [0.02, 0.5, 0.98].map(shadeAt);
-  const [paper, ink] = middle - dark > light - middle ? [shadeAt(0.7), dark] : [shadeAt(0.3), light];
+  const { paper, ink } = shadesIn(box, raster);
   if (paper === ink) return 0;
   const inked = (at: number): number => Math.min(Math.max((data[at] - paper) / (ink - paper), 0), 1);
   let [area, outline] = [0, 0];

@@ -6,6 +6,8 @@ import { textBox, type Word } from "../marks.ts";
 const TALL = 0.71;
 const SHORT = 0.48;
 const LOW = 0.21;
+/** In ems: the room that a word takes on each side of its ink. */
+const BEARING = 0.06;
 const HAS_TALL = /[\p{Lu}\dbdfhkl]/u;
 const HAS_LOW = /[gjpqyQ,;()[\]/@$_]/;
 /** Sizes that are measured within this share of each other are taken to be one. */
@@ -26,9 +28,8 @@ export function wordsOfReading(lines: Line[], scale: number): Word[] {
     const [size, baseline] = [Math.round(10 * stretch.size / scale) / 10, stretch.baseline / scale];
     const style = { font: "", size, bold: false, italic: false, mono: false, color: 0 };
     return stretch.words.map(({ text, upright: { x, width } }, index): Word => {
-      // Ink is narrower than the room that its letters take.
-      const box = textBox([x / scale - 0.04 * size, (x + width) / scale + 0.04 * size], baseline, size);
-      const isBullet = index === 0 && /^[«»¢°©®+e¢=o]$/.test(text) && isLead(stretch, lines);
+      const box = textBox([x / scale - BEARING * size, (x + width) / scale + BEARING * size], baseline, size);
+      const isBullet = index === 0 && /^[«»¢°©®+e=o]$/.test(text) && isLead(stretch, lines);
       return { ...style, text: isBullet ? "•" : text, baseline, box };
     });
   });
@@ -45,7 +46,8 @@ function stretchesOf(line: Line): Stretch[] {
     // OCR sometimes stretches a word's box over the rest of its line.
     const room = (all[index + 1]?.upright.x ?? Infinity) - word.upright.x;
     if (room <= 0 || word.upright.width <= room) return word;
-    const width = Math.min(room - 0.25 * line.size, 0.6 * line.size * word.text.length);
+    const likely = word.upright.width < room + line.size ? room : 0.6 * line.size * word.text.length;
+    const width = Math.min(room - 0.25 * line.size, likely);
     return { ...word, upright: { ...word.upright, width: Math.max(width, 1) } };
   });
   const isNear = ({ upright }: ReadWord, run: ReadWord[]): boolean =>

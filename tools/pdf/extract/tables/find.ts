@@ -165,8 +165,9 @@ function tabularParts(stack: Rule[], found: Found, { gutters, marks, size }: She
     const box = union(stack[index].box, rule.box);
     const lines = cellLines(found.rest.filter((phrase) => holds(box, phrase.box)), marks.down);
     const hasCells = lines.some(({ phrases }) => phrases.length > 1);
-    const isRunning = ({ phrases }: Row): boolean =>
-      phrases.length === 1 && isProse(phrases[0]) && width(phrases[0].box) > 0.7 * width(box);
+    const isRunning = (line: Row): boolean =>
+      gapsOf(line).every(([from, to]) => to - from < line.size) && isProse(joinPhrases(line.phrases)) &&
+      width(line.box) > 0.7 * width(box);
     const steps = [box[1], ...lines.flatMap((line) => [line.box[1], line.box[3]]), box[3]];
     const breaks = lines.some(({ phrases: [{ text }] }) => CAPTION.test(text) || NOTE.test(text)) ||
       lines.some((line, at) => at > 0 && isRunning(line) && isRunning(lines[at - 1])) ||
