@@ -1,47 +1,73 @@
-import { enclosing, type Pixels, toGrey } from "../image/pixels.ts";
+import { enclosing, type Pixels, type Size } from "../image/pixels.ts";
 import type { OcrSettings } from "./config.ts";
 import { languagesOf } from "./languages.ts";
-import type { Line, Reading } from "./reading.ts";
-import { loadTesseract, type RawLine } from "./tesseract.ts";
+import { baselineAt } from "./layout/metrics.ts";
+import { inPicture, type Sheet } from "./prepare/sheet.ts";
+import { confidenceOf, readRow, type SheetWord } from "./read_row.ts";
+import type { Line, Reading, Word } from "./reading.ts";
+import { weightedMedian } from "./statistics.ts";
+import { loadTesseract } from "./tesseract.ts";
+import { startsParagraph, textOf } from "./text.ts";
+import { uprightPage } from "./upright.ts";
 
 /** `language` is a tool's argument of that name. */
 export interface OcrOptions extends OcrSettings {
   language?: string;
 }
 
+/** A line's size for each pixel that its capitals are high. */
+const SIZE_PER_ASCENT = 1.3;
+
 /** Reads the text of one page. Load this module with `import()`, since it brings the engine. */
 export async function recognize(pixels: Pixels, options: OcrOptions = {}): Promise<Reading> {
   const engine = await loadTesseract(languagesOf(options.language, options), options);
-  const lines = engine.read(toGrey(pixels), "page").map(placed);
-  const gap = (index: number): string => index > 0 && lines[index - 1].paragraph !== lines[index].paragraph ? "\n" : "";
+  const { sheet, blocks } = uprightPage(pixels, engine);
+  const lines: Line[] = [];
+  blocks.forEach((rows, block) => {
+    const read = rows.map((row) => readRow(row, { ink: sheet.ink, engine })).filter((words) => words.length > 0);
+    const placed = read.map((words) => lineOf(words, sheet, pixels));
+    let paragraph = lines.at(-1)?.paragraph ?? -1;
+    placed.forEach((line, index) => {
+      if (startsParagraph(placed, index)) paragraph++;
+      lines.push({ ...line, block, paragraph });
+    });
+  });
   return {
-    text: lines.map(({ text }, index) => gap(index) + text).join("\n"),
+    text: textOf(lines),
     lines,
-    confidence: meanConfidence(lines.flatMap(({ words }) => words)),
-    turn: 0,
-    skew: 0,
-    upright: { width: pixels.width, height: pixels.height },
+    confidence: confidenceOf(lines.flatMap(({ words }) => words)),
+    turn: sheet.turn,
+    skew: sheet.skew,
+    upright: { width: sheet.ink.width / sheet.scale, height: sheet.ink.height / sheet.scale },
   };
 }
 
-function meanConfidence(words: { confidence: number }[]): number {
-  return words.reduce((sum, { confidence }) => sum + confidence, 0) / (words.length || 1);
+function lineOf(found: SheetWord[], sheet: Sheet, picture: Size): Omit<Line, "block" | "paragraph"> {
+  const words = found.map((word) => wordOf(word, sheet, picture));
+  const across = words.toSorted((a, b) => a.upright.x - b.upright.x);
+  const ascent = weightedMedian(found, ({ phrase }) => phrase.ascent, ({ box }) => box.width);
+  return {
+    text: words.map(({ text }) => text).join(" "),
+    confidence: confidenceOf(words),
+    box: enclosing(words.map(({ box }) => box)),
+    upright: enclosing(words.map(({ upright }) => upright)),
+    baseline: [across[0].baseline[0], across.at(-1)!.baseline[1]],
+    words,
+    size: SIZE_PER_ASCENT * ascent / sheet.scale,
+  };
 }
 
-function placed({ words, baseline: { x0, y0, x1, y1 }, ...rest }: RawLine): Line {
-  const at = (x: number) => ({ x, y: y0 + (y1 - y0) * (x - x0) / (x1 - x0 || 1) });
-  const box = enclosing(words.map(({ box }) => box));
+function wordOf({ text, confidence, box, phrase }: SheetWord, sheet: Sheet, picture: Size): Word {
+  const { x: left, y: top, width, height } = box;
+  const { scale } = sheet;
+  const sides = [left, left + width];
+  const corners = sides.flatMap((x) => [top, top + height].map((y) => inPicture({ x, y }, sheet, picture)));
+  const [start, end] = sides.map((x) => inPicture({ x, y: baselineAt(phrase, x) }, sheet, picture));
   return {
-    ...rest,
-    text: words.map(({ text }) => text).join(" "),
-    confidence: meanConfidence(words),
-    box,
-    upright: box,
-    baseline: [at(box.x), at(box.x + box.width)],
-    words: words.map((word) => ({
-      ...word,
-      upright: word.box,
-      baseline: [at(word.box.x), at(word.box.x + word.box.width)],
-    })),
+    text,
+    confidence,
+    box: enclosing(corners.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y), width: 0, height: 0 }))),
+    upright: { x: left / scale, y: top / scale, width: width / scale, height: height / scale },
+    baseline: [start, end],
   };
 }

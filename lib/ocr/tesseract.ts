@@ -1,36 +1,19 @@
+import { Buffer } from "node:buffer";
 import process from "node:process";
 import createCore from "tesseract.js-core/tesseract-core-relaxedsimd-lstm.js";
 import { readAsset } from "../assets.ts";
 import { ToolError } from "../errors.ts";
-import type { Box, Pixels } from "../image/pixels.ts";
+import type { Pixels } from "../image/pixels.ts";
 import type { OcrSettings } from "./config.ts";
 import { languageData } from "./languages.ts";
 
-/** A word as the engine gives it. */
+/** A word as the engine gives it, with the columns of the strip that it covers. */
 export interface RawWord {
   text: string;
   confidence: number;
-  box: Box;
+  left: number;
+  right: number;
 }
-
-/** A line as the engine gives it, in the pixels that it was shown. */
-export interface RawLine {
-  words: RawWord[];
-  baseline: Corners;
-  size: number;
-  block: number;
-  paragraph: number;
-}
-
-interface Corners {
-  x0: number;
-  y0: number;
-  x1: number;
-  y1: number;
-}
-
-/** Tesseract's page segmentation modes. */
-export const MODES = { page: 3, column: 4, block: 6, line: 7, sparse: 11 } as const;
 
 /** The parts of the engine's untyped API that are used. */
 interface Core {
@@ -45,17 +28,12 @@ interface Api {
   SetImageFile(): number;
   SetSourceResolution(dpi: number): void;
   Recognize(monitor: null): number;
-  GetJSONText(): string;
+  GetTSVText(page: number): string;
   Clear(): void;
 }
 
-interface JsonLine {
-  baseline: Corners;
-  rowAttributes: { rowHeight: number };
-  words: { text: string; confidence: number; bbox: Corners }[];
-}
-
 const LSTM_ONLY = 1;
+const RAW_LINE = 13;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 let loaded: { key: string; engine: Tesseract } | undefined;
@@ -91,43 +69,35 @@ async function instantiate(): Promise<Core> {
   return await starting as Core;
 }
 
-/** Tesseract, which reads dark text on a light ground. */
+/** Tesseract's line reader. Its own page layout is not used, since that loses text in forms, tables and screenshots. */
 export class Tesseract {
-  constructor(private core: Core, private api: Api) {}
+  constructor(private core: Core, private api: Api) {
+    api.SetPageSegMode(RAW_LINE);
+    // Or it would read each doubtful line again as a negative.
+    api.SetVariable("tessedit_do_invert", "0");
+  }
 
-  /** The lines of a grey picture, in reading order. */
-  read({ width, height, data }: Pixels, mode: keyof typeof MODES): RawLine[] {
-    const header = new TextEncoder().encode(`P5\n${width} ${height}\n255\n`);
-    const file = new Uint8Array(header.length + data.length);
-    file.set(header);
-    file.set(data, header.length);
-    this.core.FS.writeFile("/input", file);
+  /** The words of one line of dark text on white, in reading order. */
+  read({ width, height, data }: Pixels): RawWord[] {
+    this.core.FS.writeFile("/input", Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]));
     try {
-      this.api.SetPageSegMode(MODES[mode]);
       this.api.SetImageFile();
       this.api.SetSourceResolution(300);
-      return this.api.Recognize(null) === 0 ? linesOf(this.api.GetJSONText()) : [];
+      return this.api.Recognize(null) === 0 ? wordsOf(this.api.GetTSVText(0)) : [];
     } finally {
-      this.core.FS.unlink("/input");
       this.api.Clear();
     }
   }
 }
 
-function linesOf(json: string): RawLine[] {
-  const { blocks }: { blocks: { paragraphs: { lines: JsonLine[] }[] }[] } = JSON.parse(json);
-  const paragraphs = blocks.flatMap(({ paragraphs }, block) => paragraphs.map(({ lines }) => ({ lines, block })));
-  return paragraphs.flatMap(({ lines, block }, paragraph) =>
-    lines.map(({ words, baseline, rowAttributes }) => ({
-      words: words.filter(({ text }) => text.trim()).map(({ text, confidence, bbox: { x0, y0, x1, y1 } }) => ({
-        text: text.trim(),
-        confidence,
-        box: { x: x0, y: y0, width: x1 - x0, height: y1 - y0 },
-      })),
-      baseline,
-      size: rowAttributes.rowHeight,
-      block,
-      paragraph,
-    }))
-  ).filter(({ words }) => words.length > 0);
+function wordsOf(table: string): RawWord[] {
+  const words = table.split("\n").flatMap((row) => {
+    const [left, , width, , confidence, text] = row.split("\t").slice(6);
+    return text?.trim() ? [{ text: text.trim(), confidence: +confidence, left: +left, right: +left + +width }] : [];
+  });
+  // Some words are given the whole rest of the line, though every word starts where it should.
+  return words.map((word) => {
+    const later = words.map(({ left }) => left).filter((left) => left > word.left);
+    return { ...word, right: Math.min(word.right, ...later.map((left) => left - 2)) };
+  });
 }

@@ -1,0 +1,20 @@
+import type { Blot } from "../prepare/ink.ts";
+
+const MIN_MARKS = 8;
+
+/** The marks, sorted from the left, less those that form a dotted or dashed line, which the engine reads as words. */
+export function withoutLeaders(marks: Blot[], usual: number): Blot[] {
+  const step = Math.max(usual / 6, 1);
+  const open = new Map<number, Blot[]>();
+  const lines = new Map<Blot, Blot[]>();
+  for (const mark of marks) {
+    const level = Math.round((mark.y + mark.height / 2) / step);
+    const reaches = (line?: Blot[]): boolean =>
+      line !== undefined && mark.x - line.at(-1)!.x - line.at(-1)!.width < 0.6 * usual;
+    const line = [0, -1, 1].map((shift) => open.get(level + shift)).find(reaches) ?? [];
+    line.push(mark);
+    open.set(level, line);
+    lines.set(mark, line);
+  }
+  return marks.filter((mark) => lines.get(mark)!.length < MIN_MARKS);
+}

@@ -1,0 +1,95 @@
+// The embedded engine beside native Tesseract. With OCR_BENCH_MODEL and OCR_BENCH_OLLAMA_URL set, that model too.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { Machine, PROJECT, runProgram } from "../../harness.ts";
+import { canvas, INVOICE, magick, writing } from "../../tools/vision/pictures.ts";
+import { type Bench, peakMegabytes, processTree } from "../bench.ts";
+import { drawScreenshots } from "../ocr/screenshots.ts";
+
+const LANGUAGE_DATA = join(PROJECT, "node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz");
+const TICKS_PER_SECOND = 100;
+
+export default async function (bench: Bench) {
+  await using machine = new Machine();
+  await memory(bench, machine);
+  const folder = bench.data("ocr", "word F1 and CPU time");
+  if (!folder) return;
+  const { scoreWords } = await bench.scorer("ocr");
+  const scans = readdirSync(folder).filter((name) => /\.(jpg|tif)$/.test(name)).sort().map((name) => (
+    { path: join(folder, name), truth: readFileSync(join(folder, name.replace(/\w+$/, "txt")), "utf8") }
+  ));
+  const session = await machine.serve(["--root", folder]);
+  machine.write("tessdata/eng.traineddata", gunzipSync(readFileSync(LANGUAGE_DATA)));
+
+  const start = cpuSeconds(session.transport.pid);
+  const [ours, theirs] = await Promise.all([readAll(session, scans, "embedded"), readNatively(machine, scans)]);
+  const seconds = cpuSeconds(session.transport.pid) - start;
+  const [score, native] = [scoreWords(ours), scoreWords(theirs.pairs)];
+  bench.report("word F1 on receipts and magazine pages", { value: score.f1, atLeast: 0.82 });
+  bench.report("recall on them", { value: score.recall, atLeast: 0.769 });
+  bench.report("word F1 of tesseract, with the same language data", { value: native.f1 });
+  bench.report("CPU time", {
+    value: seconds,
+    unit: "s",
+    peer: { name: "tesseract", value: theirs.seconds },
+    atMost: 2,
+  });
+  const screenshots = await readAll(session, await drawScreenshots(machine.project), "embedded");
+  bench.report("word F1 on screenshots", { value: scoreWords(screenshots).f1, atLeast: 0.95 });
+
+  const [GEMMA_MODEL, OLLAMA_URL] = ["OCR_BENCH_MODEL", "OCR_BENCH_OLLAMA_URL"].map((name) => Deno.env.get(name));
+  if (!GEMMA_MODEL || !OLLAMA_URL) return bench.skip("a vision model", "set OCR_BENCH_MODEL and OCR_BENCH_OLLAMA_URL");
+  const withModel = await machine.serve(["--root", folder], { GEMMA_MODEL, OLLAMA_URL });
+  bench.report(`word F1 of ${GEMMA_MODEL}`, { value: scoreWords(await readAll(withModel, scans, "ollama")).f1 });
+  bench.report(`receipt fields that ${GEMMA_MODEL} gets right`, { value: await shareOfFields(withModel, scans) });
+}
+
+async function memory(bench: Bench, machine: Machine) {
+  const lines = Array.from({ length: 44 }, (_, index) => `${INVOICE[index % 3]}, and ${INVOICE[(index + 1) % 3]}`);
+  const text = writing(lines, { x: 200, y: 300, size: 44 });
+  const path = await magick(canvas(2480, 3508, "ivory"), text, `PNG24:${machine.path("a4.png")}`);
+  const session = await machine.serve();
+  await session.data("ocr", { path, engine: "embedded" });
+  const value = peakMegabytes(session.transport.pid);
+  bench.report("peak memory for an A4 page at 300 dpi, server and sandbox", { value, unit: "MB", atMost: 700 });
+}
+
+/** A call that fails counts as having read nothing. */
+async function readAll(session, pictures, engine: string) {
+  const pairs = [];
+  for (const { path, truth } of pictures) {
+    pairs.push({ truth, prediction: (await session.call("ocr", { path, engine })).data.text ?? "" });
+  }
+  return pairs;
+}
+
+async function readNatively(machine: Machine, pictures) {
+  const result = { pairs: [], seconds: 0 };
+  const env = { OMP_THREAD_LIMIT: "1", TESSDATA_PREFIX: machine.path("tessdata"), TIMEFORMAT: "%U %S", LC_ALL: "C" };
+  for (const { path, truth } of pictures) {
+    const { stdout, stderr } = await runProgram("bash", ["-c", 'time tesseract "$0" - 2>/dev/null', path], { env });
+    result.pairs.push({ truth, prediction: stdout });
+    for (const seconds of stderr.trim().split(" ")) result.seconds += Number(seconds);
+  }
+  return result;
+}
+
+async function shareOfFields(session, scans) {
+  const plain = (value) => String(value).toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const marks = [];
+  for (const { path } of scans.filter(({ path }) => path.endsWith(".jpg"))) {
+    const truth = JSON.parse(readFileSync(path.replace(/jpg$/, "json"), "utf8"));
+    const { data } = (await session.call("extract_data", { path, fields: Object.keys(truth) })).data;
+    marks.push(...Object.keys(truth).map((field) => plain(data?.[field]) === plain(truth[field])));
+  }
+  return marks.filter(Boolean).length / marks.length;
+}
+
+/** The user and system time of a server and its live sandboxes. */
+function cpuSeconds(pid: number) {
+  const ticks = processTree(pid).flatMap((member) =>
+    readFileSync(`/proc/${member}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13)
+  );
+  return ticks.reduce((sum, count) => sum + Number(count), 0) / TICKS_PER_SECOND;
+}

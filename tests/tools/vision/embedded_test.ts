@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { IN_CI, Machine } from "../../harness.ts";
+import { canvas, drawing, INVOICE, magick, page, writing } from "./pictures.ts";
+
+const TEXT = INVOICE.join("\n");
+const TESSDATA = "/usr/share/tesseract-ocr/5/tessdata";
+
+Deno.test("the embedded engine", drawing, async ({ step }) => {
+  await using machine = new Machine();
+  const session = await machine.serve();
+  const read = async (...args) =>
+    (await session.data("ocr", { path: await magick(...args, machine.path("page.png")), engine: "embedded" })).text;
+
+  await step("turns and straightens a page", async () => {
+    for (const degrees of ["90", "180", "270", "4", "-11"]) {
+      assert.equal(await read(page(), "-rotate", degrees), TEXT, degrees);
+    }
+  });
+
+  await step("reads light text on dark, on transparency, and beside dark text on light", async () => {
+    const dark = page(INVOICE, { paper: "#14161a", ink: "#d0d0d0" });
+    assert.equal(await read(dark), TEXT);
+    for (const ink of ["white", "black"]) assert.equal(await read(page(INVOICE, { paper: "none", ink })), TEXT, ink);
+    assert.equal(await read(dark, page(), "-append"), `${TEXT}\n\n${TEXT}`);
+  });
+
+  await step("reads small text, and text in a shadow", async () => {
+    assert.equal(await read(page(INVOICE, { size: 11 })), TEXT);
+    const shadow = [
+      "(",
+      "-size",
+      "168x640",
+      "gradient:white-gray30",
+      "-rotate",
+      "90",
+      ")",
+      "-compose",
+      "multiply",
+      "-composite",
+    ];
+    assert.equal(await read(page(), shadow), TEXT);
+  });
+
+  await step("keeps the indentation of code", async () => {
+    const code = [
+      "for order in orders:",
+      "    if order is late:",
+      "        print the name",
+      "    count the order",
+      "return total",
+    ];
+    assert.equal(await read(page(code, { font: "DejaVu-Sans-Mono", size: 16 })), code.join("\n"));
+  });
+
+  await step("reads one column after the other", async () => {
+    const column = (name) =>
+      ["first", "second", "third", "fourth", "last"].map((nth) => `The ${nth} line of the ${name} column`);
+    const text = await read(
+      canvas(900, 240),
+      writing(column("left"), { size: 20 }),
+      writing(column("right"), { x: 460, size: 20 }),
+    );
+    assert.deepEqual(text.split(/\n+/), [...column("left"), ...column("right")]);
+  });
+
+  await step("finds no text on an empty picture", async () => {
+    for (const side of [1, 300]) assert.equal(await read(canvas(side, side)), "");
+  });
+
+  await step("reads the pages of a TIFF in order, and says which did not fit", async () => {
+    const names = ["Apples", "Lemons", "Cherries"].map((fruit) => `${fruit} are sold here`);
+    const path = await magick(names.flatMap((name) => page([name])), machine.path("pages.tif"));
+    const { text } = await session.data("ocr", { path });
+    assert.equal(text, names.map((name, index) => `[Page ${index + 1}]\n${name}`).join("\n\n"));
+    assert.equal((await session.data("ocr", { path, pages: "2" })).text, names[1]);
+    await session.fails("ocr", { path, pages: "4" }, "invalid_input", /has 3 pages/);
+    const narrow = await machine.serve(["--max-output-chars", "1000"]);
+    assert.match((await narrow.call("ocr", { path })).text, /Apples[^]*pages="2-3"/);
+  });
+});
+
+const german = { ignore: drawing.ignore || (!IN_CI && !existsSync(`${TESSDATA}/deu.traineddata`)) };
+
+Deno.test("language uses the configured tessdata, and a missing one says how to get it", german, async () => {
+  await using machine = new Machine();
+  machine.config(`[ocr]\ntessdata = "${TESSDATA}"`);
+  const line = "Die Größe der Tür ist für Bären";
+  const path = await magick(page([line]), machine.path("german.png"));
+  const session = await machine.serve();
+  assert.equal((await session.data("ocr", { path, language: "de" })).text, line);
+  await session.fails("ocr", { path, language: "xyz" }, "not_found", /tessdata_fast/);
+});
