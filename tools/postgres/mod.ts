@@ -2,7 +2,10 @@ import { grantFor } from "../../lib/address.ts";
 import { defineService } from "../../lib/sources.ts";
 import { postgresKeys, type PostgresSource, resolvePostgres } from "../../lib/sql/source.ts";
 import { pgExecute } from "./pg_execute.ts";
+import { pgExplain } from "./pg_explain.ts";
+import { pgHealth } from "./pg_health.ts";
 import { pgQuery } from "./pg_query.ts";
+import { pgSchema } from "./pg_schema.ts";
 
 export const postgres = defineService({
   name: "postgres",
@@ -10,7 +13,7 @@ export const postgres = defineService({
   keys: postgresKeys,
   resolve: resolvePostgres,
   grant: (source: PostgresSource) => grantFor(source),
-  tools: [pgQuery, pgExecute],
+  tools: [pgSchema, pgQuery, pgExplain, pgHealth, pgExecute],
   async check(context) {
     const { readRows } = await import("../../lib/sql/postgres.ts");
     const sql = "SELECT current_setting('server_version'), current_database(), current_user";

@@ -1,0 +1,35 @@
+import * as z from "zod";
+import type { PostgresSource } from "../../lib/sql/source.ts";
+import { drawTable } from "../../lib/sql/table.ts";
+import { type Context, defineTool } from "../../lib/tool.ts";
+import { readCatalog } from "./catalog.ts";
+import { type Finding, TOPICS } from "./health.ts";
+
+const NAMES = Object.keys(TOPICS) as (keyof typeof TOPICS)[];
+const ROWS_IN_OVERVIEW = 5;
+
+export const pgHealth = defineTool({
+  name: "pg_health",
+  description: "Check Postgres for lock waits, long queries, bloat, unused indexes and too many connections.",
+  effect: "reads",
+  input: { topic: z.enum(NAMES).optional() },
+  positional: ["topic"],
+  narrow: "Name one topic",
+  run: ({ topic }, context: Context<PostgresSource>) =>
+    readCatalog(context, async (select) => {
+      const topics: (Finding & { topic: string })[] = [];
+      for (const name of topic ? [topic] : NAMES) topics.push({ topic: name, ...await TOPICS[name](select) });
+      return { ok: topics.every(({ ok }) => ok), topics };
+    }),
+  healthy: ({ ok }) => ok,
+  render({ topics }, { topic: asked }) {
+    const tables = topics.filter(({ topic, ok, rows }) => rows.length && (asked || !ok || topic !== "connections"))
+      .map(({ topic, rows }) => {
+        const shown = asked ? rows : rows.slice(0, ROWS_IN_OVERVIEW);
+        const title = asked ? "" : `${topic}${shown.length < rows.length ? " (name this topic for more)" : ""}:\n`;
+        return title + drawTable({ columns: Object.keys(rows[0]), rows: shown.map(Object.values) });
+      });
+    return [...topics.map(({ topic, ok, summary }) => `${topic}: ${ok ? "" : "ATTENTION, "}${summary}`), ...tables]
+      .join("\n");
+  },
+});
