@@ -1,11 +1,12 @@
 import { ToolError } from "../../lib/errors.ts";
 import { formatBytes } from "../../lib/format.ts";
 import { type Endpoint, endpointFrom, hostAndPort, readText, segment, send, statusError } from "../../lib/http.ts";
+import { parseExactJson } from "../../lib/json.ts";
 import { isSecretName } from "../../lib/mask.ts";
 import type { Declaration, Kind, Values } from "./declaration.ts";
 import type { ToolKeys } from "./keys.ts";
 import { mayBeAbsent } from "./parameters.ts";
-import { parseReply, pickFields } from "./reply.ts";
+import { pickFields } from "./pick.ts";
 import { checkPlaces, fill, fillValue, placesIn } from "./template.ts";
 
 /** A request whose host is fixed, and whose other parts are templates. */
@@ -71,7 +72,7 @@ export const http: Kind<Request, { status: number; body: unknown }> = {
         body: `[About ${formatBytes(text.length)} of ${response.headers.get("content-type") ?? "binary data"}]`,
       };
     }
-    const parsed = parseReply(text);
+    const parsed = parseExactJson(text);
     if (parsed === undefined && pick && text) {
       const happened = `${endpoint.service} answered ${status}, but not with JSON, so no field can be picked`;
       throw new ToolError("unavailable", happened, "Check the url, and any proxy or login in between");

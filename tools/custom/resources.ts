@@ -1,4 +1,5 @@
-import { basename, extname } from "node:path";
+import { basename } from "node:path";
+import { lookup } from "mrmime";
 import * as z from "zod";
 import { configPath } from "../../lib/config/keys.ts";
 import { ToolError } from "../../lib/errors.ts";
@@ -24,16 +25,6 @@ export interface FileResource extends Omit<Resource<unknown>, "tool"> {
 
 const MAX_BYTES = 8 * 1024 * 1024;
 const BUILT_IN = /^(config:\/\/app-settings$|(log|note|workflow):\/\/)/;
-const TYPES: Record<string, string> = {
-  ".json": "application/json",
-  ".yaml": "application/yaml",
-  ".yml": "application/yaml",
-  ".toml": "application/toml",
-  ".xml": "application/xml",
-  ".md": "text/markdown",
-  ".csv": "text/csv",
-  ".html": "text/html",
-};
 
 /** Checks the declared resources, in the host. */
 export function declareResources(all: Record<string, z.output<typeof resourceKeys>>, host: Host): FileResource[] {
@@ -46,7 +37,7 @@ export function declareResources(all: Record<string, z.output<typeof resourceKey
     }
     if (BUILT_IN.test(uri) || taken.has(uri)) throw host.configError(key, `${uri} is in use`, "Choose another uri");
     taken.add(uri);
-    const mimeType = keys.mime_type ?? TYPES[extname(file).toLowerCase()] ?? "text/plain";
+    const mimeType = keys.mime_type ?? lookup(file) ?? "text/plain";
     return { name, uri, file, description: keys.description ?? `The file ${basename(file)}`, mimeType };
   });
 }

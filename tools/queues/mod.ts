@@ -1,11 +1,25 @@
-import { defineToolset } from "../../lib/toolset.ts";
+import { formatAddress, grantFor } from "../../lib/address.ts";
+import { plural } from "../../lib/format.ts";
+import { defineService } from "../../lib/sources.ts";
+import { debugFailedJob } from "./debug_failed_job.ts";
+import { queueAdd } from "./queue_add.ts";
+import { queueControl } from "./queue_control.ts";
+import { queueJob } from "./queue_job.ts";
+import { queueJobs } from "./queue_jobs.ts";
+import { queueList } from "./queue_list.ts";
+import { queuesKeys, type RedisSource, resolveRedis } from "./source.ts";
 
-export const queues = defineToolset({
+export const queues = defineService({
   name: "queues",
-  summary: "Reaches queues.",
-  on: ["queues"],
-  sections: {},
-  configure: () => ({}),
-  grant: () => ({}),
-  tools: [],
+  summary: "BullMQ queues and their jobs, on Redis or Valkey.",
+  keys: queuesKeys,
+  resolve: resolveRedis,
+  grant: (source: RedisSource) => grantFor(source),
+  tools: [queueList, queueJobs, queueJob, queueAdd, queueControl],
+  async check(context) {
+    const { findQueues, withRedis } = await import("./reads.ts");
+    const { places, complete } = await withRedis(context, findQueues);
+    return `${formatAddress(context.settings)} has ${complete ? "" : "at least "}${plural(places.length, "queue")}`;
+  },
+  prompts: [debugFailedJob],
 });

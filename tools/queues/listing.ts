@@ -1,0 +1,142 @@
+import { locate } from "./discover.ts";
+import { attemptsOf, dueAt, type Fields, readFields, timeOf } from "./fields.ts";
+import { oneLine, type ReasonGroup, Reasons } from "./reasons.ts";
+import { pipeline, type Store } from "./redis.ts";
+import type { QueueSummary, State } from "./states.ts";
+import { LISTS, summarize } from "./summaries.ts";
+
+/** A job in a list. */
+export interface JobLine {
+  id: string;
+  name: string;
+  /** When it reached its state or, if delayed, when it is due. */
+  time?: string;
+  attempts: number;
+  reason?: string;
+  /** The start of its data. */
+  preview: string;
+}
+
+/** A page of the jobs in one state. */
+export interface JobList extends QueueSummary {
+  state: State;
+  jobs: JobLine[];
+  /** The jobs in the state or, with `match`, those found. */
+  total: number;
+  next_offset?: number;
+  /** How many jobs were read to find the matches or the reasons. */
+  searched?: number;
+  reasons?: ReasonGroup[];
+  reason_count?: number;
+}
+
+interface Request {
+  queue: string;
+  state: State;
+  match?: string;
+  limit: number;
+  offset?: number;
+}
+
+const BATCH = 250;
+const MAX_GROUPED = 5_000;
+const MAX_MATCHED = 100_000;
+const MAX_SEARCH_MS = 15_000;
+const MAX_GROUPS = 10;
+const LISTED_FIELD_BYTES = 64 * 1024;
+const PREVIEW_CHARS = 120;
+
+/** Lists finished jobs newest first, and the others in the order in which they will run. */
+export async function listJobs(store: Store, { queue, state, match, limit, offset = 0 }: Request): Promise<JobList> {
+  const place = await locate(store, queue);
+  const [summary] = await summarize(store, [place]);
+  const shelf = { store, key: place.key, state };
+  const count = summary.counts[state];
+  const grouping = state === "failed" && offset === 0;
+  const found = match || grouping
+    ? await search(shelf, Math.min(count, match ? MAX_MATCHED : MAX_GROUPED), match)
+    : undefined;
+  const total = match ? found!.ids.length : count;
+  const ids = match ? found!.ids.slice(offset, offset + limit) : await idsAt(shelf, offset, limit);
+  const groups = grouping ? found!.reasons.groups() : undefined;
+  return {
+    ...summary,
+    state,
+    jobs: await linesOf(shelf, ids),
+    total,
+    next_offset: offset + limit < total ? offset + limit : undefined,
+    searched: found?.searched,
+    reasons: groups?.slice(0, MAX_GROUPS),
+    reason_count: groups?.length,
+  };
+}
+
+/** One state of one queue. */
+interface Shelf {
+  store: Store;
+  key: string;
+  state: State;
+}
+
+async function idsAt({ store: { redis }, key, state }: Shelf, start: number, count: number): Promise<string[]> {
+  const lists = LISTS[state];
+  if (!lists) {
+    const newestFirst = state === "failed" || state === "completed";
+    return redis.call(newestFirst ? "zrevrange" : "zrange", `${key}:${state}`, start, start + count - 1) as Promise<
+      string[]
+    >;
+  }
+  const ids: string[] = [];
+  // Workers take from a list's right end.
+  for (const list of lists.toReversed()) {
+    if (ids.length === count) break;
+    ids.push(...(await redis.lrange(`${key}:${list}`, -(start + count - ids.length), -(start + 1))).reverse());
+    start = Math.max(start - await redis.llen(`${key}:${list}`), 0);
+  }
+  return ids;
+}
+
+async function search(
+  shelf: Shelf,
+  most: number,
+  match = "",
+): Promise<{ ids: string[]; reasons: Reasons; searched: number }> {
+  const { store, key } = shelf;
+  const wanted = { short: ["name"], long: ["failedReason", ...match ? ["data"] : []], maxBytes: LISTED_FIELD_BYTES };
+  const end = Date.now() + Math.min(MAX_SEARCH_MS, store.context.timeLeft() / 2);
+  // A job that fails meanwhile moves the others along, so one may come twice.
+  const [ids, reasons, text] = [new Set<string>(), new Reasons(), match.toLowerCase()];
+  let searched = 0;
+  while (searched < most && Date.now() < end) {
+    const batch = await idsAt(shelf, searched, Math.min(BATCH, most - searched));
+    if (batch.length === 0) break;
+    const jobs = await readFields(store, batch.map((id) => `${key}:${id}`), wanted);
+    batch.forEach((id, at) => {
+      if (ids.has(id) || ![id, ...Object.values(jobs[at])].some((field) => field?.toLowerCase().includes(text))) return;
+      ids.add(id);
+      reasons.add(id, jobs[at].failedReason);
+    });
+    searched += batch.length;
+  }
+  return { ids: [...ids], reasons, searched };
+}
+
+async function linesOf({ store, key, state }: Shelf, ids: string[]): Promise<JobLine[]> {
+  const short = ["name", "timestamp", "processedOn", "finishedOn", "atm", "attemptsMade"];
+  const wanted = { short, long: ["data", "failedReason"], maxBytes: LISTED_FIELD_BYTES };
+  const jobs = await readFields(store, ids.map((id) => `${key}:${id}`), wanted);
+  const scores = await pipeline<string>(
+    store,
+    state === "delayed" ? ids.map((id) => ["zscore", `${key}:delayed`, id]) : [],
+  );
+  const reached = (job: Fields): string | undefined =>
+    job.finishedOn ?? (state === "active" ? job.processedOn : job.timestamp);
+  return jobs.map((job, at) => ({
+    id: ids[at],
+    name: oneLine(job.name ?? "(removed)", PREVIEW_CHARS),
+    time: dueAt(scores[at]) ?? timeOf(reached(job)),
+    attempts: attemptsOf(job),
+    reason: state === "completed" ? undefined : job.failedReason && oneLine(job.failedReason, PREVIEW_CHARS),
+    preview: oneLine(job.data ?? "", PREVIEW_CHARS),
+  }));
+}

@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { plural } from "../../lib/format.ts";
+import { type Context, defineTool } from "../../lib/tool.ts";
+import { jobId, queue } from "./parameters.ts";
+import type { RedisSource } from "./source.ts";
+import { describeQueue } from "./states.ts";
+
+const DONE = { retry: "Retried", promote: "Promoted", remove: "Removed", pause: "Paused", resume: "Resumed" };
+
+export const queueControl = defineTool({
+  name: "queue_control",
+  description: "Retry a failed BullMQ job, promote a delayed one, or remove one with its children; " +
+    "or pause or resume the whole queue.",
+  effect: "changes",
+  input: {
+    queue,
+    action: z.enum(["retry", "promote", "remove", "pause", "resume"]),
+    id: jobId.optional(),
+    all: z.boolean().optional().describe("Retry or promote every such job"),
+  },
+  positional: ["queue", "action", "id"],
+  async run(input, context: Context<RedisSource>) {
+    const [{ withRedis }, { control }] = await Promise.all([import("./redis.ts"), import("./changes.ts")]);
+    return withRedis(context, (store) => control(store, input));
+  },
+  render(changed, { action }) {
+    const { id, state, moved } = changed;
+    const job = `job ${id}${action === "remove" ? "" : `, now ${state}`}`;
+    return `${DONE[action]} ${id ? job : moved === undefined ? "the queue" : plural(moved, "job")}\n${
+      describeQueue(changed)
+    }`;
+  },
+});

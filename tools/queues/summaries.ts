@@ -1,0 +1,44 @@
+import { Buffer } from "node:buffer";
+import type { QueuePlace } from "./discover.ts";
+import { type Command, pipeline, type Store, unlessForbidden } from "./redis.ts";
+import { type QueueSummary, type State, STATES } from "./states.ts";
+
+// BullMQ's own getters are scripts that may pop a marker off a list, so reads use plain commands.
+
+/** The lists that hold a state's jobs; the other states are sorted sets. Before version 6, a pause renamed "wait". */
+export const LISTS: Partial<Record<State, string[]>> = { waiting: ["wait", "paused"], active: ["active"] };
+
+/** Counts each queue's jobs and workers. */
+export async function summarize(store: Store, places: QueuePlace[]): Promise<QueueSummary[]> {
+  const clients = await clientNames(store);
+  return Promise.all(places.map(async ({ key, ...names }) => {
+    const counters = STATES.flatMap((state): [State, Command][] =>
+      LISTS[state]?.map((list) => [state, ["llen", `${key}:${list}`]]) ?? [[state, ["zcard", `${key}:${state}`]]]
+    );
+    const commands = counters.map(([, command]) => command);
+    const [paused, ...sizes] = await pipeline<number>(store, [["hexists", `${key}:meta`, "paused"], ...commands]);
+    const counts = Object.fromEntries(STATES.map((state) => [state, 0])) as Record<State, number>;
+    counters.forEach(([state], at) => counts[state] += sizes[at]);
+    const worker = `${names.prefix}:${Buffer.from(names.name).toString("base64")}`;
+    const workers = clients?.filter((client) => client === worker || client.startsWith(`${worker}:w:`)).length ?? null;
+    return { ...names, counts, workers, paused: paused === 1 };
+  }));
+}
+
+async function clientNames({ redis, context }: Store): Promise<string[] | undefined> {
+  const list = await redis.client("LIST").catch(unlessForbidden) as string | undefined;
+  return list?.split("\n")
+    .filter((line) => Number(/ db=(\d+)/.exec(line)?.[1] ?? context.settings.database) === context.settings.database)
+    .flatMap((line) => / name=(\S+)/.exec(line)?.[1] ?? []);
+}
+
+/** The state of the job with this id, or "unknown" for one that is in none. */
+export async function stateOf(store: Store, key: string, id: string): Promise<State | "unknown"> {
+  const sets = STATES.filter((state) => !LISTS[state]);
+  const scores = await pipeline(store, sets.map((state) => ["zscore", `${key}:${state}`, id]));
+  const sorted = sets.find((_, at) => scores[at] !== null);
+  if (sorted) return sorted;
+  const lists = ["active", "wait", "paused"];
+  const [active, ...waiting] = await pipeline(store, lists.map((list) => ["lpos", `${key}:${list}`, id]));
+  return active !== null ? "active" : waiting.some((at) => at !== null) ? "waiting" : "unknown";
+}
