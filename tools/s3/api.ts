@@ -1,0 +1,160 @@
+import { AwsV4Signer } from "aws4fetch";
+import { DomUtils, parseDocument } from "htmlparser2";
+import type { ParentNode } from "domhandler";
+import { type ErrorCode, ToolError } from "../../lib/errors.ts";
+import { type Deadline, describe, readText, send, statusError } from "../../lib/http.ts";
+import { describePlace, escape, pathOf, percent, type Place } from "./place.ts";
+import type { S3Source } from "./source.ts";
+
+/** What a request needs of a tool's context. */
+export type Call = Deadline & { settings: S3Source };
+
+/** A request about a place, or with none about the service. */
+export interface S3Request {
+  place?: Place;
+  method?: string;
+  query?: Record<string, string | number | undefined>;
+  headers?: Record<string, string>;
+  body?: Uint8Array<ArrayBuffer> | string;
+  /** A status that the caller handles itself. */
+  allows?: number;
+}
+
+/** An object as a HEAD or a GET describes it. */
+export interface ObjectFacts {
+  size: number;
+  content_type: string | null;
+  modified: string | null;
+}
+
+const MEANINGS: [RegExp, ErrorCode, string][] = [
+  [/^NoSuch(Bucket|Key)/, "not_found", "Look the name up with s3_list"],
+  [/Skewed/, "denied", "Set this machine's clock"],
+  [/AccessKey|Signature|Token/, "denied", "Check the access key and the secret key, and that any proxy passes Host on"],
+  [/AccessDenied/, "denied", "Check the keys, and what their policy allows"],
+  [/Redirect|AuthorizationHeaderMalformed|Region/, "unavailable", `Set "region" and "url" to the bucket's own`],
+];
+const UPLOAD_PATIENCE_MS = 600_000;
+
+// A proxy may take its base path off before the server checks the signature, or leave it on. Only trying tells.
+const signsBasePath = new Map<string, boolean>();
+
+/** Sends a signed request. Any status but a success, or the one that it `allows`, is an error. */
+export async function request(asked: S3Request, call: Call): Promise<Response> {
+  const { endpoint } = call.settings;
+  const known = signsBasePath.get(endpoint.url);
+  let withBase = known ?? false;
+  let response = await sendSigned(asked, withBase, call);
+  // A request that was refused has changed nothing, so it may be signed the other way.
+  if (response.status === 403 && known === undefined && new URL(endpoint.url).pathname !== "/") {
+    await response.body?.cancel();
+    response = await sendSigned(asked, withBase = true, call);
+  }
+  if (!response.ok && response.status !== asked.allows) throw await refusal(response, asked.place, call);
+  signsBasePath.set(endpoint.url, withBase);
+  return response;
+}
+
+async function sendSigned(asked: S3Request, withBase: boolean, call: Call): Promise<Response> {
+  const { place, method = "GET", query = {}, body } = asked;
+  const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
+  const search = pairs.map(([name, value]) => `${name}=${escape(String(value))}`).join("&");
+  const path = `${place ? pathOf(place) : "/"}${search && `?${search}`}`;
+  const signed = await signerFor(call.settings, { path, withBase }, { method, headers: asked.headers })?.sign();
+  const headers = signed ? Object.fromEntries(signed.headers) : asked.headers;
+  const patienceMs = body ? UPLOAD_PATIENCE_MS : undefined;
+  return send(call.settings.endpoint, { path, method, headers, body, patienceMs, keepsRedirect: true }, call);
+}
+
+function signerFor(
+  { endpoint, region, credentials }: S3Source,
+  { path, withBase }: { path: string; withBase?: boolean },
+  options: { method?: string; headers?: Record<string, string>; signQuery?: boolean },
+): AwsV4Signer | undefined {
+  const url = (withBase ? endpoint.url : new URL(endpoint.url).origin) + path;
+  return credentials && new AwsV4Signer({ ...credentials, ...options, url, region, service: "s3" });
+}
+
+/** A link that fetches an object with no keys. It is right once any request has been answered. */
+export async function presign(place: Place, seconds: number, source: S3Source): Promise<string> {
+  const { url } = source.endpoint;
+  const target = { path: `${pathOf(place)}?X-Amz-Expires=${seconds}`, withBase: signsBasePath.get(url) };
+  const signed = await signerFor(source, target, { signQuery: true })?.sign();
+  if (!signed) {
+    throw new ToolError("denied", "A link cannot be signed without keys", "Set the access key and the secret key");
+  }
+  // The link must carry these two, and would break if they were masked: a token is a secret, and so is an access key
+  // that is also the password, as in a new MinIO. Escaping a letter changes nothing for the server.
+  const search = signed.url.search.replace(/(?<=X-Amz-(?:Credential|Security-Token)=)\w/g, percent);
+  return url + pathOf(place) + search;
+}
+
+/** The facts of an object, or undefined if there is none. */
+export async function findObject(place: Place, call: Call): Promise<ObjectFacts | undefined> {
+  const response = await request({ place, method: "HEAD", allows: 404 }, call);
+  await response.body?.cancel();
+  return response.ok ? factsOf(response) : undefined;
+}
+
+/** The facts of an object that must be there. */
+export async function requireObject(place: Place, call: Call): Promise<ObjectFacts> {
+  const facts = await findObject(place, call);
+  if (facts) return facts;
+  throw new ToolError("not_found", `There is no ${describePlace(place)}`, "Look the name up with s3_list");
+}
+
+/** What the headers of a reply say of its whole object. */
+export function factsOf({ headers }: Response): ObjectFacts {
+  return {
+    size: Number(headers.get("content-range")?.split("/")[1] ?? headers.get("content-length")),
+    content_type: headers.get("content-type"),
+    modified: new Date(headers.get("last-modified") ?? "").toJSON(),
+  };
+}
+
+/** Sends a request, and parses its reply, which must be an XML element of this name. */
+export async function requestXml(root: string, asked: S3Request, call: Call): Promise<ParentNode> {
+  const { endpoint } = call.settings;
+  const text = await readText(endpoint, await request(asked, call));
+  const [element] = childrenOf(parseDocument(text, { xmlMode: true }), root);
+  if (element) return element;
+  // A long operation that fails has sent its 200 already.
+  throw explain(text, asked.place, call) ??
+    new ToolError(
+      "unavailable",
+      `${describe(endpoint)} did not answer as S3 does`,
+      "Check that it is the API's port, not a console's",
+    );
+}
+
+/** The elements of a name directly inside another. */
+export function childrenOf(parent: ParentNode | undefined, name: string): ParentNode[] {
+  return DomUtils.getElementsByTagName(name, parent?.children ?? [], false);
+}
+
+/** The text of the first such element, or "". */
+export function textOf(parent: ParentNode | undefined, name: string): string {
+  return DomUtils.textContent(childrenOf(parent, name).slice(0, 1));
+}
+
+async function refusal(response: Response, place: Place | undefined, call: Call): Promise<ToolError> {
+  const { endpoint } = call.settings;
+  const text = await readText(endpoint, response, 1024 * 1024).catch(() => "");
+  return explain(text, place, call) ?? statusError(endpoint, new Response(text || null, response));
+}
+
+function explain(xml: string, place: Place | undefined, { settings: { endpoint } }: Call): ToolError | undefined {
+  const [error] = childrenOf(parseDocument(xml, { xmlMode: true }), "Error");
+  const code = textOf(error, "Code");
+  if (!code) return undefined;
+  const usual: [null, ErrorCode, string] = /^Invalid|^X|TooLong/.test(code)
+    ? [null, "invalid_input", "Correct the arguments"]
+    : [null, "unavailable", "Look at its log, and call again"];
+  const [, kind, remedy] = MEANINGS.find(([codes]) => codes.test(code)) ?? usual;
+  const words = [textOf(error, "Message"), textOf(error, "Endpoint")].filter(Boolean).join(" ").replace(/\.$/, "");
+  return new ToolError(
+    kind,
+    `${describe(endpoint)} says${place ? ` of ${describePlace(place)}` : ""}: ${words} (${code})`,
+    remedy,
+  );
+}

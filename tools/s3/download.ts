@@ -1,0 +1,110 @@
+import { isUtf8 } from "node:buffer";
+import { join } from "node:path";
+import { ToolError } from "../../lib/errors.ts";
+import { chunksOf, describe } from "../../lib/http.ts";
+import { readUpTo } from "../../lib/streams.ts";
+import type { Context, Published } from "../../lib/tool.ts";
+import { factsOf, type ObjectFacts, request, requireObject } from "./api.ts";
+import { describePlace, type Place } from "./place.ts";
+import type { S3Source } from "./source.ts";
+
+/** Some bytes of an object, from `start` to before `end`: as text, or as the hex of the first few. */
+export interface Part extends ObjectFacts {
+  start: number;
+  end: number;
+  text?: string;
+  hex?: string;
+  next_range?: string;
+}
+
+const MAX_SHOWN_BYTES = 16 * 1024 * 1024;
+const HEX_BYTES = 32;
+// What the result says besides the text, and the key.
+const FRAME_CHARS = 250;
+
+/** The bytes that "0-999", "1000-" or "-500" name in an object of this size. */
+export function spanOf(range: string | undefined, size: number): { start: number; end: number } {
+  const [, first, last] = /^(?:bytes=)?(\d*) ?- ?(\d*)$/.exec(range?.trim() || "0-") ?? [];
+  const start = first ? Number(first) : Math.max(size - Number(last), 0);
+  const end = first && last ? Math.min(Number(last) + 1, size) : size;
+  if ((first || last) && (start < end || (start === 0 && size === 0))) return { start, end };
+  const happened = `"${range}" is no range of an object of ${size} bytes`;
+  throw new ToolError("invalid_input", happened, `Give bytes counted from 0, such as "0-999", "1000-" or "-500"`);
+}
+
+/** Reads as much of a range as the caller can be shown. */
+export async function readPart(place: Place, range: string | undefined, context: Context<S3Source>): Promise<Part> {
+  const facts = await describeObject(place, context);
+  const span = spanOf(range, facts.size);
+  const room = Math.max(
+    Math.min(context.maxChars - FRAME_CHARS - describePlace(place).length, MAX_SHOWN_BYTES),
+    HEX_BYTES,
+  );
+  const asked = { start: span.start, end: Math.min(span.end, span.start + room) };
+  const { bytes } = await readUpTo(fetchSpan(place, { ...asked, size: facts.size }, context), room);
+  // A range may start or end inside a character.
+  const skipped = span.start > 0 ? Math.max(bytes.subarray(0, 4).findIndex((byte) => byte >> 6 !== 2), 0) : 0;
+  const cut = (asked.end < facts.size ? [0, 1, 2, 3] : [0]).find((count) =>
+    isUtf8(bytes.subarray(skipped, bytes.length - count))
+  );
+  if (cut === undefined || bytes.includes(0)) {
+    return {
+      ...facts,
+      start: span.start,
+      end: Math.min(asked.end, span.start + HEX_BYTES),
+      hex: bytes.subarray(0, HEX_BYTES).toHex(),
+    };
+  }
+  const end = asked.end - cut;
+  const next_range = asked.end < span.end ? `${end}-${span.end < facts.size ? span.end - 1 : ""}` : undefined;
+  const text = new TextDecoder().decode(bytes.subarray(skipped, bytes.length - cut));
+  return { ...facts, start: span.start + skipped, end, text, next_range };
+}
+
+/** Streams an object, or a range of it, into the call's output. */
+export async function save(
+  place: Place,
+  range: string | undefined,
+  context: Context<S3Source>,
+): Promise<ObjectFacts & Published> {
+  const facts = await describeObject(place, context);
+  const { start, end } = spanOf(range, facts.size);
+  const file = join(await context.scratch(), "object");
+  let done = 0;
+  async function* counted(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of fetchSpan(place, { start, end, size: facts.size }, context)) {
+      context.progress(done += chunk.length, end - start, "Downloading");
+      yield chunk;
+    }
+  }
+  await Deno.writeFile(file, ReadableStream.from(counted()));
+  return { ...facts, ...await context.publish({ file }) };
+}
+
+/** A HEAD that is refused has no words, so a GET is asked for them. */
+async function describeObject(place: Place, context: Context<S3Source>): Promise<ObjectFacts> {
+  try {
+    return await requireObject(place, context);
+  } catch (error) {
+    if (!(error instanceof ToolError) || !["denied", "not_found", "invalid_input"].includes(error.code)) throw error;
+    await (await request({ place, headers: { range: "bytes=0-0" } }, context)).body?.cancel();
+    throw error;
+  }
+}
+
+/** A range is always asked for, since `fetch` would unpack a whole object that is stored gzipped. */
+async function* fetchSpan(
+  place: Place,
+  { start, end, size }: { start: number; end: number; size: number },
+  context: Context<S3Source>,
+): AsyncGenerator<Uint8Array> {
+  if (start === end) return;
+  const { endpoint } = context.settings;
+  const response = await request({ place, headers: { range: `bytes=${start}-${end - 1}` } }, context);
+  if (factsOf(response).size !== size || (response.status !== 206 && end - start < size)) {
+    await response.body?.cancel();
+    const happened = `${describePlace(place)} changed as it was read, or ${describe(endpoint)} ignores ranges`;
+    throw new ToolError("unavailable", happened, "Call again");
+  }
+  yield* chunksOf(endpoint, response);
+}

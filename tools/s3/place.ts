@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { ToolError } from "../../lib/errors.ts";
+
+/** A bucket, or an object in one. */
+export interface Place {
+  bucket: string;
+  key?: string;
+}
+
+/** The arguments that name an object. */
+export const objectName = { bucket: z.string(), key: z.string().min(1).max(1_024) };
+
+/** Such as "s3://videos/raw/1.mp4". */
+export function describePlace({ bucket, key = "" }: Place): string {
+  return `s3://${bucket}/${key}`;
+}
+
+/** Escapes all that a signature would, so that no server reads a "+" or a quote in its own way. */
+export function escape(text: string): string {
+  return encodeURIComponent(text.toWellFormed()).replace(/[!'()*]/g, percent);
+}
+
+/** An ASCII character as %XX. */
+export function percent(character: string): string {
+  return `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
+}
+
+/** The path of a bucket or an object. Buckets are never put in the host's name, since the grant is one host. */
+export function pathOf({ bucket, key }: Place): string {
+  if (!/^\w[\w.-]{0,254}$/.test(bucket)) {
+    throw new ToolError(
+      "invalid_input",
+      `"${bucket}" is not a bucket's name`,
+      "Give the name alone, with no s3:// or slash",
+    );
+  }
+  const parts = key?.split("/") ?? [];
+  if (parts.some((part) => part === "." || part === "..")) {
+    const happened = `The key has "." or ".." between slashes, by which a URL would reach another place`;
+    throw new ToolError("invalid_input", happened, "Give the key as s3_list shows it");
+  }
+  return `/${[bucket, ...parts].map(escape).join("/")}`;
+}

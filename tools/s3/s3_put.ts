@@ -1,0 +1,29 @@
+import { lookup } from "mrmime";
+import * as z from "zod";
+import { ToolError } from "../../lib/errors.ts";
+import { formatBytes } from "../../lib/format.ts";
+import { inputFile } from "../../lib/parameters.ts";
+import { type Context, defineTool } from "../../lib/tool.ts";
+import { describePlace, objectName } from "./place.ts";
+import type { S3Source } from "./source.ts";
+
+export const s3Put = defineTool({
+  name: "s3_put",
+  description: "Upload a local file (path) or a text (content) to S3, replacing any object with that key.",
+  effect: "changes",
+  input: { ...objectName, path: inputFile().optional(), content: z.string().optional() },
+  positional: ["bucket", "key"],
+  async run({ bucket, key, path, content }, context: Context<S3Source>) {
+    if ((path === undefined) === (content === undefined)) {
+      throw new ToolError("invalid_input", "It is not clear what to upload", `Give either "path" or "content"`);
+    }
+    const { putBytes, putFile } = await import("./upload.ts");
+    const type = lookup(key) ?? (path ? lookup(path) ?? "application/octet-stream" : "text/plain");
+    const target = { place: { bucket, key }, headers: { "content-type": type } };
+    if (path) return { bucket, key, bytes: await putFile(target, path, context) };
+    const bytes = new TextEncoder().encode(content);
+    await putBytes(target, bytes, context);
+    return { bucket, key, bytes: bytes.length };
+  },
+  render: (stored) => `Stored ${describePlace(stored)} (${formatBytes(stored.bytes)})`,
+});

@@ -1,0 +1,46 @@
+import * as z from "zod";
+import { configSecret } from "../../lib/config/keys.ts";
+import { ToolError } from "../../lib/errors.ts";
+import { type Endpoint, endpointFrom } from "../../lib/http.ts";
+import { sourceKeys } from "../../lib/sources.ts";
+import type { InputOf } from "../../lib/tool.ts";
+import type { Host } from "../../lib/toolset.ts";
+
+/** An S3 service and its keys, as plain data for a sandbox. With no keys, requests are anonymous. */
+export interface S3Source {
+  endpoint: Endpoint;
+  region: string;
+  credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
+}
+
+const { url, ca, write } = sourceKeys;
+
+/** The keys of `[s3.NAME]`. */
+export const s3Keys = {
+  url,
+  ca,
+  write,
+  region: z.string().optional(),
+  access_key: z.string().optional(),
+  secret_key: configSecret.optional(),
+  token: configSecret.optional().describe("The session token of temporary keys"),
+};
+
+/** Fills in a source from the usual variables. With a region and no address, it is Amazon's. */
+export function resolveS3(keys: InputOf<typeof s3Keys>, host: Host): S3Source {
+  const region = keys.region ?? host.env("AWS_REGION") ?? host.env("AWS_DEFAULT_REGION");
+  const url = keys.url ?? host.env("S3_ENDPOINT") ?? host.env("AWS_ENDPOINT_URL_S3") ?? host.env("AWS_ENDPOINT_URL") ??
+    (region && `https://s3.${region}.amazonaws.com`);
+  const endpoint = endpointFrom({ service: "S3", variable: "S3_ENDPOINT" }, { url, ca: keys.ca }, host);
+  // A signature gives no key away, so the variables' keys may go to any source.
+  const accessKeyId = (keys.access_key ?? host.env("AWS_ACCESS_KEY_ID"))?.trim();
+  const secretAccessKey = (keys.secret_key ?? host.env("AWS_SECRET_ACCESS_KEY"))?.trim();
+  const sessionToken = (keys.token ?? (keys.access_key ? undefined : host.env("AWS_SESSION_TOKEN")))?.trim();
+  for (const secret of [secretAccessKey, sessionToken]) host.secret(secret);
+  if (!accessKeyId !== !secretAccessKey || /[^ -~]/.test(`${accessKeyId}${sessionToken}${region}`)) {
+    const remedy = `Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or "access_key" and "secret_key"`;
+    throw new ToolError("unavailable", "One of the keys of S3 is missing or mistyped", remedy);
+  }
+  const credentials = accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined;
+  return { endpoint: { ...endpoint, headers: {} }, region: region ?? "us-east-1", credentials };
+}

@@ -1,0 +1,72 @@
+import { createHash } from "node:crypto";
+import { ToolError } from "../../lib/errors.ts";
+import type { Context } from "../../lib/tool.ts";
+import { request, requestXml, type S3Request, textOf } from "./api.ts";
+import type { Place } from "./place.ts";
+import type { S3Source } from "./source.ts";
+
+/** Where an upload goes, and as what. */
+export interface Target {
+  place: Place;
+  headers: Record<string, string>;
+}
+
+const PART_BYTES = 8 * 1024 * 1024;
+const MAX_PARTS = 10_000;
+// A cancelled call is killed after a second.
+const ABORT_MS = 800;
+
+/** Sends some bytes with their checksum, and returns their ETag. */
+export async function putBytes(
+  asked: S3Request,
+  body: Uint8Array<ArrayBuffer>,
+  context: Context<S3Source>,
+): Promise<string> {
+  const headers = { ...asked.headers, "content-md5": createHash("md5").update(body).digest("base64") };
+  const response = await request({ ...asked, method: "PUT", headers, body }, context);
+  await response.body?.cancel();
+  return response.headers.get("etag") ?? "";
+}
+
+/** Uploads a file, in parts if it is large, and returns its size. The object appears whole or not at all. */
+export async function putFile(target: Target, path: string, context: Context<S3Source>): Promise<number> {
+  const { place } = target;
+  const { bytes, modified } = await context.stat(path);
+  if (bytes <= PART_BYTES) return putBytes(target, await context.read(path), context).then(() => bytes);
+
+  const started = await requestXml("InitiateMultipartUploadResult", {
+    ...target,
+    method: "POST",
+    query: { uploads: "" },
+  }, context);
+  const query = { uploadId: textOf(started, "UploadId") };
+  try {
+    const length = Math.max(PART_BYTES, Math.ceil(bytes / MAX_PARTS));
+    const parts: string[] = [];
+    for (let start = 0; start < bytes; start += length) {
+      context.progress(start, bytes, "Uploading");
+      const partNumber = parts.length + 1;
+      const tag = await putBytes(
+        { place, query: { ...query, partNumber } },
+        await context.read(path, { start, length }),
+        context,
+      );
+      parts.push(`<Part><PartNumber>${partNumber}</PartNumber><ETag>${tag}</ETag></Part>`);
+    }
+    if ((await context.stat(path)).modified !== modified) {
+      throw new ToolError(
+        "unavailable",
+        `${path} changed as it was read, so nothing was stored`,
+        "Call again once it is whole",
+      );
+    }
+    const body = `<CompleteMultipartUpload>${parts.join("")}</CompleteMultipartUpload>`;
+    await requestXml("CompleteMultipartUploadResult", { place, method: "POST", query, body }, context);
+    return bytes;
+  } catch (error) {
+    // Parts that are left behind are billed, and no listing shows them.
+    const call = { ...context, signal: AbortSignal.timeout(ABORT_MS), timeLeft: () => Infinity };
+    await request({ place, method: "DELETE", query }, call).catch(() => {});
+    throw error;
+  }
+}
