@@ -39,7 +39,9 @@ export function chunksOf(path: string, lines: string[]): Chunk[] {
     const isListed = definition.kind === "value" && defines.at(-1)?.kind === "value" &&
       first + 1 - start < MAX_LISTED_LINES;
     if (first >= start && (length >= MAX_LINES || !isLocal && !isListed)) cut(first);
-    chunks.at(-1)!.defines.push({ ...definition, line: index + 1, ...open.length > 0 && { nested: true } });
+    const { owner, ...own } = definition;
+    if (owner) chunks.at(-1)!.within = [owner];
+    chunks.at(-1)!.defines.push({ ...own, line: index + 1, ...(owner || open.length > 0) && { nested: true } });
     if (definition.kind !== "heading") open.push({ ...definition, indent });
   });
   for (const chunk of chunks) while (chunk.end >= chunk.start && !lines[chunk.end - 1].trim()) chunk.end--;

@@ -2,6 +2,8 @@
 export interface Definition {
   name: string;
   kind: "type" | "function" | "value" | "heading";
+  /** The type of a method that is written outside it. */
+  owner?: string;
 }
 
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
@@ -44,6 +46,7 @@ const TOP_LEVEL_VALUE = pattern(
   String
     .raw`^(?:#define +(${NAME})|${MODIFIERS}(?:const|let|var|val|static) +(?:mut +)?(${NAME})|(${NAME})(?:: [^=]{1,80})? *:?=(?!=))`,
 );
+const OWNER = /^func \((?:\w+ )?\*?(\w+)|^\S[^(]*?\b(\w+)::~?\w+\(/;
 const GROUP_MEMBER = pattern(String.raw`^\t(${NAME})`);
 const SIGNATURE = pattern(
   String.raw`^((?:[\w<>[\],.?*&:~]+ +){0,8})[*&#]*(?:\w+::)*(${NAME})(?:<[^()]{1,80}>)? ?\((.*)$`,
@@ -75,7 +78,7 @@ export function definitionsIn(path: string, lines: string[]): Map<number, Defini
     const definition = member
       ? { name: member, kind: group! }
       : definitionOn(line) ?? (hasBareSignatures ? signatureAt(lines, index) : undefined);
-    if (definition) found.set(index, definition);
+    if (definition) found.set(index, { ...definition, owner: OWNER.exec(line)?.slice(1).find(Boolean) });
   });
   return found;
 }

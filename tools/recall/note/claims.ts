@@ -27,7 +27,7 @@ const MARK = "[\\ue000-\\uefff]";
 const MAX_STATEMENT = 4_000;
 const VERB = new RegExp(
   "\\b(?:(?<passive>super[sc]eded|replaced|obsoleted|deprecated|overridden|amended|updated|revised|modified)" +
-    "(?: in part| partly| partially)?(?: \\(?(?:on |in |as of )?\\d[\\d/.-]{3,9}\\)?,?)?,? (?:by|with|in favou?r of)" +
+    "(?: in part| partly| partially)?(?: \\(?(?:on |in |as of )?(?:\\d[\\d/.-]{3,9}|(?:\\w+,? ){1,2}\\d{4})\\)?,?)?,? (?:by|with|in favou?r of)" +
     "|super[sc]ed(?:es|e|ing)|replaces|obsoletes|deprecates|overrides|amend(?:s|ing)|amendment (?:to|of)|revises)\\b",
   "gi",
 );
@@ -35,12 +35,12 @@ const HAS_VERB = /super[sc]ed|replace[sd]|obsolete|deprecate|overrid|amend|(upda
 const NUMBERED = /\b(?:M?ADR|[A-Z]DR|RFC|DEC|decision|record)s?[-_ ]?(?:no\.? ?|number )?#?(\d{1,5})(?![\d/]|[-.]\d)/gi;
 const FILE_OR_NUMBER = new RegExp(`(?<![\\w/.-])([\\w./-]{1,200}\\.(?:md|adoc|rst))\\b|${NUMBERED.source}`, "gi");
 const OBJECTS = new RegExp(
-  `^(?<filler>[^\\ue000-\\uefff]{0,70})(?<marks>${MARK}(?:.{0,80}?(?:,|and|&) (?:the )?${MARK}|\\W{0,6}${MARK})*)`,
+  `^(?<filler>[^\\ue000-\\uefff]{0,70})(?<marks>${MARK}(?:[^\\ue000-\\uefff]{0,80}?(?:,|and|&) (?:the )?${MARK}|\\W{0,6}${MARK})*)`,
 );
 const FILLER =
   /^(\W|\b(the|an?|our|both|all|of|in|from|by|see|adrs?|decisions?|records?|made|taken|described|recorded|documented|outlined|previous|earlier|older|newer|later|new|original|following|approach|parts?|portions?|some|sections?|partly|partially|and|extends|replaces|\d+)\b)*$/i;
 const SUBJECT = new RegExp(
-  `(${MARK})[\\s)"']*(?:,? (?:which|is|was|has|have|been|now|later|then|partly|partially|fully))*\\s*$`,
+  `(${MARK})[\\s()"':–—-]*(?:,? ?(?:which|is|was|has|have|been|now|later|then|partly|partially|fully))*\\s*$`,
 );
 const ITSELF = /^(\P{L}|\b(status|note|update|warning|important|accepted|approved|and|but|now|partly|partially)\b)*$/iu;
 const THIS_NOTE = /\b(this|it|these|that decision|the present)\b/i;
@@ -97,7 +97,8 @@ function paragraphsOf({ prose }: Note): string[] {
 function claimsIn(statement: string, note: Note): Claim[] {
   const references: Reference[] = [];
   const mark = (reference: Reference): string => String.fromCharCode(FIRST_MARK + references.push(reference) - 1);
-  let text = withoutStruckOut(statement.slice(0, MAX_STATEMENT)).replace(new RegExp(MARK, "g"), "");
+  let text = withoutStruckOut(statement.slice(0, MAX_STATEMENT)).replace(new RegExp(MARK, "g"), "")
+    .replace(/<a href="([^"]{1,300})"[^<>]{0,99}>([^<>]{0,300})<\/a>/g, "[$2]($1)");
   for (const { target, label, start, end } of linksIn(text, note.definitions).reverse()) {
     // A link to the web can still name a record, by its file or its number.
     const file = /([^/]+\.md)(#[^)]*)?\)$/.exec(text.slice(start, end))?.[1];
@@ -137,6 +138,9 @@ function claimsIn(statement: string, note: Note): Claim[] {
         ? "partly_supersedes"
         : "supersedes";
       const own = subject ? referenceOf(subject) : undefined;
+      if (subject && groups!.passive && /^ this( (adr|decision|record|one|document)\b|\W*$)/i.test(after)) {
+        return [{ old: own, relation, isLabel: false }];
+      }
       return named.map((other) => ({
         ...groups!.passive ? { old: own, new: other } : { old: other, new: own },
         relation,

@@ -11,6 +11,7 @@ export interface Field {
 
 const LABELLED = /^[\s>]*(?:[-*+] +)?([^:|[\]#\n]{2,44}?)(?:::?[*_]{0,2}(?:\s+|$)|::|:\*\*)(.*)/;
 const BOLD_LABEL = /^[\s>]*(?:[-*+] +)?\*\*([^*:]{2,30})\*\*\s*[-–—]?\s*(.*)/;
+const NEXT_LABEL = /(?: [|·•] |<br ?\/?> ?| (?=\*\*))[*_]{0,2}(\p{Lu}[\p{L} ]{1,20})[*_]{0,2}:[*_]{0,2} /u;
 const TABLE_RULE = /^[\s|:]*-[-\s|:]*$/;
 const MAX_SECTION_LINES = 16;
 
@@ -45,7 +46,7 @@ export function fieldsOf(lines: string[], front: FrontMatter, { prose, headings 
     const heading = headingAt.get(index)?.text;
     const [, label, text] = LABELLED.exec(heading ?? line) ?? BOLD_LABEL.exec(line) ?? [];
     const key = label && fieldKey(label);
-    if (key && text) fields.push({ key, values: [{ text, line: index + 1 }], place: "line" });
+    if (key && text) fields.push(...lineFields(key, text, index + 1));
     else if (heading) fields.push({ key: fieldKey(heading), values: below(index, () => true), place: "heading" });
     else if (key) {
       const depth = LIST_ITEM.test(line) ? line.search(/\S/) : -1;
@@ -55,6 +56,13 @@ export function fieldsOf(lines: string[], front: FrontMatter, { prose, headings 
     } else if (line.includes("|") && !TABLE_RULE.test(line)) fields.push(...tableFields(prose, index));
   });
   return fields;
+}
+
+/** A line's field, and any that follow it after a bar, a dot or a break, as in "Date: today | Status: accepted". */
+function lineFields(key: string, text: string, line: number): Field[] {
+  const [first, ...rest] = text.split(NEXT_LABEL);
+  const further = rest.flatMap((part, index) => index % 2 ? [] : [[fieldKey(part), rest[index + 1]]]);
+  return [[key, first], ...further].map(([key, text]) => ({ key, values: [{ text, line }], place: "line" }));
 }
 
 /** A row of a label and a value, or the columns of a table that has one row. */
