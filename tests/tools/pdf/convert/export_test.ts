@@ -84,10 +84,8 @@ Deno.test("export_pdf", WITH_OFFICE, async (test) => {
     const printed = await savedAs(output, "pdf");
     assert.equal(await textOf(printed), "Quarterly results");
     const [[before], [after]] = [await wordsOf(path), await wordsOf(printed)];
-    assert.ok(
-      Math.abs(before.left - after.left) < 2 && Math.abs(before.bottom - after.bottom) < 4,
-      JSON.stringify([before, after]),
-    );
+    const middle = ({ top, bottom }) => (top + bottom) / 2;
+    assert.ok(Math.abs(before.left - after.left) < 2 && Math.abs(middle(before) - middle(after)) < 2);
     assert.ok((await colorAt(printed, 0.5, 0.8))[0] < 10);
   });
 
