@@ -51,7 +51,12 @@ function recodeImages(pdf: OpenPdf, quality: Quality, context: Context): number 
   for (const [index, [number, shown]] of images.entries()) {
     if (context.timeLeft() < RESERVE) return images.length - index;
     context.progress(index, images.length, "Images");
-    recodeImage(pdf, pdf.document.newIndirect(number), { ...quality, shown });
+    try {
+      recodeImage(pdf, pdf.document.newIndirect(number), { ...quality, shown });
+    } catch (error) {
+      // MuPDF throws plain errors. An image that it cannot decode stays as it is.
+      if ((error as Error).constructor !== Error) throw error;
+    }
   }
   return 0;
 }

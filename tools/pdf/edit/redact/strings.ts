@@ -11,7 +11,7 @@ const MACHINERY = /^(DA|DS|CIDSystemInfo|CharSet|FontFamily|Style|Lang|CheckSum|
 const WHOLE = /^(URI|JS|RC|RV|Metadata|M|CreationDate|ModDate|LastModified)$/;
 /** Where a name is somebody's text: destinations, and the states of buttons. */
 const NAMED = /^(Dest|D|V|DV|AS)$/;
-const KEYED_BY_NAME = /^(Dests|N|D)$/;
+const KEYED_BY_NAME = /^(Dests|states)$/;
 
 /** Blots the terms out of every text that is not drawn on a page, and returns the matches. */
 export function blotStrings(document: PDFDocument, terms: Terms): Match[] {
@@ -39,8 +39,10 @@ export function blotStrings(document: PDFDocument, terms: Terms): Match[] {
         const text = isText ? value.asString() : value.asName();
         const clean = blotted(text);
         if (clean !== text) holder.put(key, isText ? document.newString(clean) : document.newName(clean));
-      } else if (!value.isIndirect() || name === "Dests" || role === "AP") visit(value, name);
-      if (typeof key === "string" && KEYED_BY_NAME.test(role) && !holder.isStream() && key.length > 3) {
+      } else if (!value.isIndirect() || /^(Dests|AP)$/.test(name) || role === "AP") {
+        visit(value, role === "AP" ? "states" : name);
+      }
+      if (typeof key === "string" && KEYED_BY_NAME.test(role) && !holder.isStream() && key !== "Off") {
         const clean = blotted(key);
         if (clean === key) continue;
         holder.put(clean, value);
