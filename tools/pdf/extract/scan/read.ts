@@ -8,7 +8,7 @@ import { centreX, centreY, height, transform, width } from "../geometry.ts";
 import type { View } from "../ink/record.ts";
 import type { Marks } from "../marks.ts";
 import { artworkOf } from "./artwork.ts";
-import { partedAtGaps } from "./gaps.ts";
+import { fittedToInk, partedAtGaps } from "./gaps.ts";
 import type { Raster } from "./raster.ts";
 import { withWeights } from "./weight.ts";
 import { wordsOfReading } from "./words.ts";
@@ -44,7 +44,7 @@ export function marksOfReading(reading: PageReading, { mupdf, page }: View): Mar
 /** Adds what only a scan's pixels show to its words: their weight, and the rules and shapes among them. */
 export function withPixels(marks: Marks, view: View): Marks {
   const raster = rasterOf(view);
-  const words = withWeights(marks.words.flatMap((word) => partedAtGaps(word, raster)), raster);
+  const words = withWeights(marks.words.flatMap((word) => partedAtGaps(fittedToInk(word, raster), raster)), raster);
   return { ...marks, words, ...artworkOf(raster, words) };
 }
 

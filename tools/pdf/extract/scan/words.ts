@@ -7,7 +7,7 @@ const TALL = 0.71;
 const SHORT = 0.48;
 const LOW = 0.21;
 /** In ems: the room that a word takes on each side of its ink. */
-const BEARING = 0.06;
+export const BEARING = 0.06;
 const HAS_TALL = /[\p{Lu}\dbdfhkl]/u;
 const HAS_LOW = /[gjpqyQ,;()[\]/@$_]/;
 /** Sizes that are measured within this share of each other are taken to be one. */
