@@ -60,7 +60,7 @@ async function exchange(
   if (!response.body || /html/i.test(response.headers.get("content-type") ?? "")) {
     throw notOllama(endpoint, "an HTML page");
   }
-  return new Response(response.body.pipeThrough(limited(endpoint)));
+  return new Response(guarded(response.body, endpoint, signal));
 }
 
 function withStartAdvice(error: ToolError): ToolError {
@@ -79,13 +79,23 @@ async function refusal(endpoint: Endpoint, response: Response): Promise<ToolErro
   return isAboutAccess ? error : ToolError.from({ code: "unavailable", message: error.message });
 }
 
-function limited(endpoint: Endpoint): TransformStream<Uint8Array, Uint8Array> {
+/** The body, refused past a size and closed on an abort. Deno's fetch forgets its signal once garbage is collected. */
+function guarded(
+  body: ReadableStream<Uint8Array>,
+  endpoint: Endpoint,
+  signal: AbortSignal,
+): ReadableStream<Uint8Array> {
+  const reader = body.getReader();
+  signal.addEventListener("abort", () => reader.cancel().catch(() => {}));
   let size = 0;
-  return new TransformStream({
-    transform(chunk, output) {
-      size += chunk.length;
+  return new ReadableStream({
+    async pull(output) {
+      const { value } = await reader.read();
+      signal.throwIfAborted();
+      if (!value) return output.close();
+      size += value.length;
       if (size > MAX_REPLY_BYTES) throw notOllama(endpoint, `more than ${formatBytes(MAX_REPLY_BYTES)}`);
-      output.enqueue(chunk);
+      output.enqueue(value);
     },
   });
 }
