@@ -1,3 +1,4 @@
+import { meanOfCells } from "../../image/filters.ts";
 import { type Pixels, type Point, type Size, toGrey, type Turn, turned } from "../../image/pixels.ts";
 import { scaled } from "../../image/resize.ts";
 import { type Blot, blotsOf, inkOf, type Letter, strokesOf, usualLetter } from "./ink.ts";
@@ -21,6 +22,8 @@ export interface Sheet {
 const LEVEL_ENOUGH = 0.25;
 /** Letters of fewer pixels than this are told apart better at twice the size. */
 const SMALL_LETTER = 13;
+/** A page is shrunk as long as its letters keep this many pixels, which is all that the engine is shown. */
+const LARGE_ENOUGH_LETTER = 22;
 const MAX_ENLARGED_PIXELS = 24_000_000;
 
 /** The ink of a picture, in grey or colour. */
@@ -41,8 +44,10 @@ export function sheetOf(original: Pixels, { across }: { across: boolean }): Shee
   const turn = slant > 45 !== across ? 270 : 0;
   const slope = slant > 45 ? slant - 90 : slant;
   const skew = Math.abs(slope) < LEVEL_ENOUGH ? 0 : slope;
-  const scale = height < SMALL_LETTER && 4 * original.data.length <= MAX_ENLARGED_PIXELS ? 2 : 1;
-  const ink = levelled(scaled(turned(original, turn), scale), skew);
+  const shrink = Math.floor(height / LARGE_ENOUGH_LETTER);
+  const enlarges = height < SMALL_LETTER && 4 * original.data.length <= MAX_ENLARGED_PIXELS;
+  const scale = shrink > 1 ? 1 / shrink : enlarges ? 2 : 1;
+  const ink = levelled(turned(shrink > 1 ? meanOfCells(original, shrink) : scaled(original, scale), turn), skew);
   const strokes = strokesOf(ink, strength);
   const letter = turn === 0 && scale === 1 ? { height, strength } : usualLetter(blotsOf(strokes, ink));
   eraseRules({ strokes, ink }, letter);
