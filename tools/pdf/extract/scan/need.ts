@@ -14,7 +14,8 @@ export function ocrNeed(marks: Marks): Need | undefined {
   const text = marks.words.map((word) => word.text).join("");
   if ((text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0) > 0.3 * text.length) return "garbled";
   if (lacksText(marks, text.length)) return "scan";
-  return looksLikeNoise(marks.words) ? "doubtful" : undefined;
+  // Source code is no language either, but OCR would only make it worse.
+  return looksLikeNoise(marks.words.filter(({ mono }) => marks.scanned || !mono)) ? "doubtful" : undefined;
 }
 
 /** Whether what OCR found should take the place of the page's own words. */
