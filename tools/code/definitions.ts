@@ -19,7 +19,7 @@ const SHAPES: [Definition["kind"], RegExp][] = [
     "type",
     pattern(
       String
-        .raw`^${MODIFIERS}(?:enum class|class|interface|struct|enum|trait|type|union|record|object|protocol|module|defmodule|namespace|message|service|contract) +(?:\w+(?:\.|::))*(${NAME})(?= *(?:$|[:({<[=]|(?:extends|implements|struct|interface|func|map|where|do|with)\b|[\w.*]+$))`,
+        .raw`^(?!type \w+$)${MODIFIERS}(?:enum class|class|interface|struct|enum|trait|type|union|record|object|protocol|module|defmodule|namespace|message|service|contract) +(?:\w+(?:\.|::))*(${NAME})(?= *(?:$|[:;({<[=]|(?:extends|implements|struct|interface|func|map|where|do|with)\b|[\w.*]+$))`,
     ),
   ],
   [
@@ -44,7 +44,7 @@ const SHAPES: [Definition["kind"], RegExp][] = [
 ];
 const TOP_LEVEL_VALUE = pattern(
   String
-    .raw`^(?:#define +(${NAME})|${MODIFIERS}(?:const|let|var|val|static) +(?:mut +)?(${NAME})|(${NAME})(?:: [^=]{1,80})? *:?=(?!=))`,
+    .raw`^(?:#define +(${NAME})|${MODIFIERS}(?:const|let|var|val|static) +(?:mut +)?(${NAME})(?= *[:=;,]|$| [\w.*[\]]+(?: =|$))|(${NAME})(?:: [^=]{1,80})? *:?=(?!=))`,
 );
 const OWNER = /^func \((?:\w+ )?\*?(\w+)|^\S[^(]*?\b(\w+)::~?\w+\(/;
 const GROUP_MEMBER = pattern(String.raw`^\t(${NAME})`);
@@ -87,7 +87,7 @@ function definitionOn(line: string): Definition | undefined {
   const text = line.trim();
   for (const [kind, shape] of SHAPES) {
     const name = shape.exec(text)?.[1];
-    // "type Foo," in a list of imports has no body, and is left out by the shape.
+
     if (name) return { name, kind };
   }
   const name = TOP_LEVEL_VALUE.exec(line)?.slice(1).find(Boolean);

@@ -2,7 +2,7 @@
 const LESSER: [path: RegExp, asked: RegExp, share: number][] = [
   [
     /(^|\/)(tests?|__tests__|specs?|e2e|testdata|fixtures?|__fixtures__|(__)?mocks?(__)?|__snapshots__|benchmarks?|bench)\/|(^|\/)(test_[^/]*|conftest\.py|tests?\.\w+|mock_[^/]*)$|[._-](test|spec|bench|mock|test-d)\.\w+$|[a-z](Tests?|Spec)\.\w+$/,
-    /\b(tests?|tested|specs?|fixtures?|mocks?|benchmarks?)\b/,
+    /\b(tests|tested|test (for|of|that|cases?)|specs|fixtures?|mocks?|benchmarks?)\b/,
     0.4,
   ],
   [
@@ -34,11 +34,17 @@ const LESSER: [path: RegExp, asked: RegExp, share: number][] = [
 const GENERATED =
   /(^|\/)(dist|generated|__generated__|gen)\/|[._](pb|pb2|pb2_grpc|gen|generated|g)\.\w+$|(^|\/)zz_generated/;
 const GENERATED_SHARE = 0.4;
+const ASKED_SHARE = 1.5;
 
 /** What a file's score is multiplied by. `path` starts at the folder searched, and `query` is in lower-case words. */
 export function standingOf(path: string, isGenerated: boolean, query: string): number {
-  const generated: typeof LESSER[number] = [isGenerated ? /./ : GENERATED, /\b(generated|protobuf)\b/, GENERATED_SHARE];
-  return Math.min(
-    ...[...LESSER, generated].map(([paths, asked, share]) => paths.test(path) && !asked.test(query) ? share : 1),
-  );
+  const generated: typeof LESSER[number] = [
+    isGenerated ? /./ : GENERATED,
+    /^generated\b|\bgenerated (code|files?|stubs?|types)\b/,
+    GENERATED_SHARE,
+  ];
+  const kinds = [...LESSER, generated].filter(([paths]) => paths.test(path));
+  // The words that ask for the other kinds, such as "json" or "types", are as often the topic itself.
+  const shares = kinds.map(([, asked, share]) => !asked.test(query) ? share : share < 0.5 ? ASKED_SHARE : 1);
+  return shares.length ? Math.min(...shares) : 1;
 }

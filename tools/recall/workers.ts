@@ -28,7 +28,7 @@ interface Source {
 }
 
 const MAX_SOURCES = 150;
-const FOCUS = { own: 4, titled: 1.2, filed: 0.8, passing: 0.25 };
+const FOCUS = { own: 4, titled: 1.2, filed: 0.8, matched: 0.7, passing: 0.25 };
 const WEIGHT = { ownLink: 6, ownMention: 4, sameLine: 3, sameNote: 1 };
 
 /** Ranks the people who are tied to a topic. */
@@ -75,7 +75,7 @@ function sourcesOf(search: Search, own: Listed[], notes: Notes): Source[] {
     ...own.map((note) => ({ note, focus: FOCUS.own })),
     ...linking.map(({ note, line }) => ({ note, line, focus: line <= note.headLines ? FOCUS.filed : FOCUS.passing })),
     ...search.about([], MAX_SOURCES).map(({ note, score }) => (
-      { note, focus: Math.min(score, 1) ** 2 * (own.length ? FOCUS.passing : FOCUS.filed) }
+      { note, focus: Math.min(score, 1) ** 2 * (own.length ? FOCUS.passing : FOCUS.matched) }
     )),
   ];
   return [...Map.groupBy(sources, ({ note }) => note.id).values()].map(([first]) => first)

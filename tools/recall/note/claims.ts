@@ -46,6 +46,7 @@ const ITSELF = /^(\P{L}|\b(status|note|update|warning|important|accepted|approve
 const THIS_NOTE = /\b(this|it|these|that decision|the present)\b/i;
 const DOUBT =
   /\b(not|never|nor|neither|nothing|no|may|might|could|would|should|unless|whether|will be|to be)\b|n['’]t\b/i;
+const NOTHING = /^\W*(none|nothing|n\/?a|tbd)\b/i;
 const PARTLY = /\b(in part|partly|partial(ly)?|parts? of|portions? of|sections?|some of)\b/i;
 
 /** The number in "ADR-12", "0012-queues" or "12. Queues". A date is none. */
@@ -121,7 +122,10 @@ function claimsIn(statement: string, note: Note): Claim[] {
       const subject = SUBJECT.exec(before)?.[1];
       const isDoubtful = DOUBT.test(before.split(/[,:]/).at(-1)!) || /\?$/.test(sentence) ||
         /^if (?!accepted|approved)/i.test(before);
-      if (isDoubtful || !(isLabel || subject || THIS_NOTE.test(before) || isFirm && (place > 0 || groups!.passive))) {
+      if (
+        isDoubtful || NOTHING.test(after) ||
+        !(isLabel || subject || THIS_NOTE.test(before) || isFirm && (place > 0 || groups!.passive))
+      ) {
         return [];
       }
 

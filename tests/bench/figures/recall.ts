@@ -1,0 +1,118 @@
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import process from "node:process";
+import { Machine, runProgram } from "../../harness.ts";
+import { type Bench, medianMs, peakMegabytes, percentile } from "../bench.ts";
+import { jsonLines, ndcg } from "../retrieval.ts";
+
+/** An Ollama to embed with, and its model. A small CPU takes up to an hour over both sets. */
+const OLLAMA = Deno.env.get("TOOLBOX_BENCH_OLLAMA");
+const MODEL = Deno.env.get("TOOLBOX_BENCH_MODEL") ?? "nomic-embed-text";
+const NODE = `node-${process.platform}-${process.arch}`;
+const TARGETS = { scifact: { keywords: 0.692, meaning: 0.72 }, cranfield: { keywords: 0.391, meaning: 0.42 } };
+
+export default async function (bench: Bench) {
+  for (const name of Object.keys(TARGETS)) await ranking(bench, name);
+  await relations(bench);
+  await speed(bench);
+}
+
+export async function ranking(bench: Bench, name: string) {
+  const folder = bench.data(`retrieval/${name}`, `nDCG@10 on ${name}`);
+  if (!folder) return;
+  await using machine = new Machine();
+  for (const { id, title, text } of jsonLines(folder, "corpus")) machine.write(`${id}.md`, `# ${title}\n\n${text}\n`);
+  const measure = async (kind: string, env = {}) => {
+    const session = await machine.serve(["--notes", machine.project], env);
+    const value = await ndcg(
+      bench,
+      folder,
+      machine,
+      async (query) => (await session.data("recall", { query })).results.map(({ path }) => basename(path, ".md")),
+    );
+    bench.report(`nDCG@10 on ${name} by ${kind}`, { value, atLeast: TARGETS[name][kind] });
+  };
+  await measure("keywords");
+  if (!OLLAMA) return bench.skip(`nDCG@10 on ${name} by meaning`, "it needs TOOLBOX_BENCH_OLLAMA");
+  machine.config(`[embeddings]\nmodel = "${MODEL}"`);
+  const env = { OLLAMA_URL: OLLAMA };
+  const { notice } = await machine.json(["--notes", machine.project, "recall-stats"], { env });
+  if (notice) throw new Error(notice);
+  await measure("meaning", env);
+}
+
+async function relations(bench: Bench) {
+  for (const name of ["govuk-aws", "log4brains"]) {
+    const folder = bench.data(`decisions/${name}`, `Relations in ${name}`);
+    if (!folder) continue;
+    await using machine = new Machine();
+    const keys = (all) => new Set(all.map((one) => `${basename(one.new)} ${one.relation} ${basename(one.old)}`));
+    const expected = keys(JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")));
+    const found = keys((await machine.json(["--notes", folder, "find-supersedes"])).relations);
+    const value = found.symmetricDifference(expected).size;
+    bench.report(`Relations missed or invented in ${name}, of ${expected.size}`, { value, atMost: 0 });
+  }
+}
+
+/** Notes of six sentences drawn from SciFact's abstracts, searched with its claims. */
+export async function speed(bench: Bench) {
+  const folder = bench.data("retrieval/scifact", "The speed of recall");
+  if (!folder) return;
+  await using machine = new Machine();
+  const corpus = jsonLines(folder, "corpus");
+  const sentences = corpus.flatMap(({ text }) => text.split(/(?<=\.) /));
+  const queries = jsonLines(folder, "queries").map(({ text }) => text);
+  let [seed, written] = [1, 0];
+  const pick = (items) => items[(seed = seed * 48_271 % 2_147_483_647) % items.length];
+  const grow = (count: number) => {
+    for (; written < count; written++) {
+      const text = Array.from({ length: 6 }, () => pick(sentences)).join("\n\n");
+      const note = `---\ntags: [t${written % 50}]\n---\n# ${pick(corpus).title}\n\n${text} [[n${written >> 1}]]\n`;
+      machine.write(`f${written % 200}/n${written}.md`, note);
+    }
+  };
+  const warm = async (atMost: number, mostMegabytes?: number) => {
+    const session = await machine.serve(["--notes", machine.project]);
+    while ((await session.data("recall_stats")).notice);
+    const times = [];
+    for (const query of queries.slice(0, 65)) times.push(await medianMs(1, () => session.data("recall", { query })));
+    const figure = `Warm recall over ${written} notes`;
+    bench.report(figure, { value: percentile(times.slice(5)), unit: "ms", atMost });
+    bench.report(`${figure}, 95th percentile`, { value: percentile(times.slice(5), 0.95), unit: "ms" });
+    const value = peakMegabytes(session.transport.pid);
+    bench.report(`Peak memory of server and sandbox, indexing ${written} notes and searching`, {
+      value,
+      unit: "MB",
+      atMost: mostMegabytes,
+    });
+    await session.client.close();
+  };
+  grow(5_000);
+  await warm(50);
+  grow(15_000);
+  await indexing(bench, machine.project);
+  grow(100_000);
+  await warm(300, 500);
+}
+
+async function indexing(bench: Bench, notes: string) {
+  await using machine = new Machine();
+  await machine.run(["--version"]);
+  const value = await medianMs(1, () => machine.json(["--notes", notes, "recall-stats"])) / 1_000;
+  bench.report("Indexing 15000 notes", { value, unit: "s", ...await besideQmd(bench, notes, machine.home) });
+}
+
+async function besideQmd(bench: Bench, notes: string, home: string) {
+  const path = Deno.env.get("PATH")!;
+  // Its native modules are built for whichever Node installs them.
+  const PATH = `${join(await bench.npmPeer(`${NODE}@22`), NODE, "bin")}:${path}`;
+  Deno.env.set("PATH", PATH);
+  const modules = await bench.npmPeer("@tobilu/qmd").catch(() => "").finally(() => Deno.env.set("PATH", path));
+  const qmd = join(modules, ".bin/qmd");
+  if (!existsSync(qmd)) return bench.skip("qmd", "it could not be installed");
+  const options = { clearEnv: true, env: { PATH, HOME: home } };
+  const start = performance.now();
+  const { code, stdout, stderr } = await runProgram(qmd, ["collection", "add", notes, "--name", "notes"], options);
+  if (code !== 0 || !stdout.includes("15000")) throw new Error(`qmd failed: ${stdout}${stderr}`);
+  return { peer: { name: "qmd", value: (performance.now() - start) / 1_000 }, atMost: 0.333 };
+}
