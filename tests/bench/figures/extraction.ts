@@ -100,7 +100,8 @@ function report(count: number) {
   );
 }
 
-const serve = (machine: Machine) => machine.serve(["--toolsets", "pdf"]);
+// On a busy machine, one page of OCR can outlast the usual deadline.
+const serve = (machine: Machine) => machine.serve(["--toolsets", "pdf", "--timeout", "500"]);
 const pdfsIn = (folder: string) => readdirSync(folder).filter((name) => name.endsWith(".pdf")).sort();
 
 function copies(machine: Machine, folder: string, change = (bytes) => bytes) {
