@@ -42,6 +42,10 @@ export async function save(
   document: PDFDocument,
   { path, lock, options = [] }: Saving,
 ): Promise<Uint8Array<ArrayBuffer>> {
+  // Versions of qpdf disagree on where a linearized file keeps thumbnails, and viewers draw their own.
+  if (options.includes("--linearize")) {
+    for (let index = 0; index < document.countPages(); index++) document.findPage(index).delete("Thumb");
+  }
   // Objects are renumbered, or the index has gaps that qpdf warns of. That is done on a fresh copy, since MuPDF loses
   // the data of streams when it renumbers a document that has been looked into.
   const { PDFDocument } = await loadMupdf();

@@ -52,6 +52,16 @@ Deno.test("ocr_pdf", JUDGED, async (test) => {
     assertPlaced(await wordsOf((await session.data("ocr_pdf", { path: turned })).output), await wordsOf(born));
   });
 
+  await test.step("the words of a crooked scan stay whole", async () => {
+    const long = "Several remarkable expeditions throughout southern territories encountered difficulties";
+    const crooked = machine.write(
+      "crooked.pdf",
+      scanOf(makePdf([lines([long, long], 40, 120, { size: 13 })]), { degrees: 2 }),
+    );
+    const words = await wordsOf((await session.data("ocr_pdf", { path: crooked })).output);
+    assert.deepEqual(words.map(({ text }) => text).sort(), `${long} ${long}`.split(" ").sort());
+  });
+
   await test.step("a language that is not installed is refused", async () => {
     assert.match((await session.call("ocr_pdf", { path, language: "tlh" })).text, /^ERROR.*tlh/);
   });

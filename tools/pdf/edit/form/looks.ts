@@ -87,16 +87,22 @@ function fitted(
   if (!text) return { marks: [], height: 0 };
   const padding = Math.min(PADDING, room.width / 10);
   const inner = { ...room, width: room.width - 2 * padding };
+  const lineHeight = wraps ? LINE_HEIGHT : 1;
   const at = (size: number) =>
-    plainParagraph(text.slice(0, MOST_CHARACTERS), { ...style, size }, { align, lineHeight: LINE_HEIGHT });
-  let size = Math.min(style.size, 0.999 * room.height / LINE_HEIGHT);
+    plainParagraph(text.slice(0, MOST_CHARACTERS), { ...style, size }, { align, lineHeight });
+  // Some fields are lower than any text, and one line of the smallest still counts as fitting them.
+  const tallest = Math.max(room.height, SMALLEST_SIZE * LINE_HEIGHT) + 0.01;
+  let size = Math.min(style.size, room.height / lineHeight);
   if (!wraps) size *= Math.min(0.99 * inner.width / measureParagraph(at(size), room.fonts).most, 1);
   let galley = setParagraph(at(size = Math.max(size, SMALLEST_SIZE)), inner);
-  while (galley.height > room.height && size > SMALLEST_SIZE) {
+  while (galley.height > tallest && size > SMALLEST_SIZE) {
     galley = setParagraph(at(size = Math.max(0.9 * size, SMALLEST_SIZE)), inner);
   }
   const spare = Math.max(room.height - galley.height, 0) / 2;
-  return { marks: move(galley.marks, padding, wraps ? Math.min(spare, PADDING) : spare), height: galley.height };
+  return {
+    marks: move(galley.marks, padding, wraps ? Math.min(spare, PADDING) : spare),
+    height: galley.height > tallest ? galley.height : room.height,
+  };
 }
 
 function styleOf(object: PDFObject, form: PDFObject): TextStyle {

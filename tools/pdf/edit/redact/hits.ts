@@ -109,8 +109,9 @@ function spotAt([x, y]: Point): Quad {
 
 /** How far a glyph starts past the end of the one before it, and how far off its line, in font sizes. */
 function offset(before: Glyph, glyph: Glyph): { ahead: number; aside: number } {
-  const [x, y] = pointIn(before, 1, 0).map((end, axis) => glyph.origin[axis] - end);
-  const [upX, upY] = before.up;
+  const end = pointIn(before, 1, 0);
+  const x = glyph.origin[0] - end[0], y = glyph.origin[1] - end[1];
+  const upX = before.up[0], upY = before.up[1];
   const square = upX ** 2 + upY ** 2 || 1;
   return { ahead: (y * upX - x * upY) / square, aside: Math.abs(x * upX + y * upY) / square };
 }

@@ -56,7 +56,7 @@ export async function redact(
   redraw(pdf, showing, context.settings.fontFolders);
   const file = await saveEdited(pdf);
   using output = await openPdfBytes(file, pdf);
-  requireClean(output, terms, scanned);
+  requireClean(output, terms, { hits, scanned });
 
   const counts = terms.given.map((text, term) => {
     const pages = hits.flatMap((onPage, index) => onPage.filter((hit) => hit.term === term).map(() => index + 1));
@@ -90,14 +90,22 @@ function showAllLayers({ document }: OpenPdf): void {
   for (let layer = 0; layer < document.countLayers(); layer++) document.setLayerVisible(layer, true);
 }
 
-function requireClean(output: OpenPdf, terms: Terms, scanned: Map<number, Hit[]>): void {
+function requireClean(
+  output: OpenPdf,
+  terms: Terms,
+  { hits, scanned }: { hits: Hit[][]; scanned: Map<number, Hit[]> },
+): void {
   const refuse = (term: number, place: string): never => {
     const happened = `Term ${term + 1} could not be removed from ${place}, so no file was written`;
     throw new ToolError("invalid_input", happened, "Export the pages as png, make a PDF of those, and redact that");
   };
   showAllLayers(output);
   for (let index = 0; index < output.pageCount; index++) {
-    const [left] = [...searchPage(output, index, terms).hits, ...showingTerms(output, index, terms)];
+    // The text of a page that had no term is what was searched already.
+    const [left] = [
+      ...hits[index].length > 0 ? searchPage(output, index, terms).hits : [],
+      ...showingTerms(output, index, terms),
+    ];
     if (left) refuse(left.term, `page ${index + 1}`);
     const inPixels = scanned.get(index) ?? [];
     if (inPixels.length > 0 && !isBlank(output, index, inPixels.flatMap(({ areas }) => areas))) {

@@ -24,7 +24,8 @@ export const BLOT = "███";
 
 // Accents are ignored, since some files draw them as characters of their own.
 const IGNORED = /[\p{M}\p{Sk}\p{Default_Ignorable_Code_Point}\u02c6\u02c7]/u;
-const DASH = /[\p{Pd}\u2212\u00ad]/u;
+const DASH = /[\p{Pd}\u2212]/u;
+const SOFT_HYPHEN = "\u00ad";
 const SPACE = /[\s_\0]/;
 const LETTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]/u;
 const SAME: Record<string, string> = {
@@ -38,6 +39,8 @@ const SAME: Record<string, string> = {
   "ı": "i",
 };
 const MISREAD: Record<string, string> = { 0: "o", 1: "l", i: "l", "|": "l", "!": "l", 5: "s", 8: "b", ",": "." };
+
+const plainForms = new Map<string, string[]>();
 
 /** Finds terms whatever their case, accents, spacing and line breaks. */
 export class Terms {
@@ -89,24 +92,39 @@ export class Terms {
 
 function fold(pieces: string[], isLoose: boolean): Folded {
   const folded: Folded = { key: "", pieces: [], gaps: [] };
-  let [gap, afterDash] = ["none" as Gap, false];
-  for (const [index, piece] of pieces.entries()) {
-    for (const original of piece) {
-      for (const letter of IGNORED.test(original) ? original : original.normalize("NFKD").toLowerCase()) {
-        if (DASH.test(letter)) [gap, afterDash] = [letter === "\u00ad" ? "either" : "gap", true];
-        else if (SPACE.test(letter)) gap = afterDash && /[\r\n]/.test(letter) || gap === "either" ? "either" : "gap";
-        else if (!IGNORED.test(letter)) {
-          const plain = SAME[letter] ?? letter;
-          const key = isLoose ? MISREAD[plain] ?? plain : plain;
-          for (let unit = 0; unit < key.length; unit++) {
-            folded.pieces.push(index);
-            folded.gaps.push(unit === 0 ? gap : "none");
-          }
-          folded.key += key;
-          [gap, afterDash] = ["none", false];
+  let gap: Gap = "none";
+  let afterDash = false;
+  for (let index = 0; index < pieces.length; index++) {
+    for (const character of pieces[index]) {
+      for (const unit of plainForm(character)) {
+        if (unit === "-" || unit === SOFT_HYPHEN) {
+          gap = unit === "-" ? "gap" : "either";
+          afterDash = true;
+        } else if (unit === " " || unit === "\n") {
+          gap = gap === "either" || afterDash && unit === "\n" ? "either" : "gap";
+        } else {
+          folded.key += isLoose ? MISREAD[unit] ?? unit : unit;
+          folded.pieces.push(index);
+          folded.gaps.push(gap);
+          gap = "none";
+          afterDash = false;
         }
       }
     }
   }
   return folded;
+}
+
+/** The code units that a character counts as. Working them out for each glyph took most of a search's time. */
+function plainForm(character: string): string[] {
+  let units = plainForms.get(character);
+  if (units) return units;
+  const letters = [...IGNORED.test(character) ? character : character.normalize("NFKD").toLowerCase()];
+  units = letters.map((letter) => {
+    if (letter === SOFT_HYPHEN) return letter;
+    if (SPACE.test(letter)) return /[\r\n]/.test(letter) ? "\n" : " ";
+    return DASH.test(letter) ? "-" : IGNORED.test(letter) ? "" : SAME[letter] ?? letter;
+  }).join("").split("");
+  plainForms.set(character, units);
+  return units;
 }

@@ -27,6 +27,7 @@ export interface TextBox {
   lines: Span[][];
 }
 
+const CELL_PADDING = 2;
 const STAND_INS = { sans: "Arial", serif: "Times New Roman", mono: "Courier New" };
 /** Fonts that Office has, by the start of their name in a PDF. */
 const OFFICE_FONTS = ["Calibri", "Cambria", "Aptos", "Georgia", "Verdana", "Tahoma", "Consolas", "Garamond"];
@@ -72,27 +73,45 @@ export function textBoxes(page: PDFPage, { hidden }: PageContent): TextBox[] {
 }
 
 /** The text that OCR found on a page, as a box for each paragraph or cell, with the area that it replaces. */
-export function scannedBoxes({ blocks }: PageContent): (TextBox & { area: Box })[] {
-  const pieces = blocks.flatMap((block): { box: Box; text: string; size: number; bold?: boolean }[] => {
-    if (block.kind === "figure") return [];
-    if (block.kind !== "table") {
-      const text = block.kind === "list_item" ? `${block.marker} ${block.text}` : block.text;
-      return [{ ...block, text, bold: block.kind === "heading" }];
-    }
-    return block.rows.flat().map((cell) => ({ ...cell, size: Math.min(0.7 * (cell.box[3] - cell.box[1]), 10) }));
-  });
-  return pieces.filter(({ text }) => text).map(({ box, text, size, bold = false }) => {
-    const span = {
-      text,
-      font: STAND_INS.sans,
-      size: Math.round(9.5 * size) / 10,
-      color: "000000",
-      bold,
-      italic: false,
-    };
-    const wraps = box[3] - box[1] > 1.8 * size;
-    return { area: box, x: box[0], y: box[1] + 0.8 * size, width: box[2] - box[0], angle: 0, wraps, lines: [[span]] };
-  });
+export function scannedBoxes({ blocks }: PageContent): (TextBox & { area: Box; isCell?: boolean })[] {
+  const pieces = blocks.flatMap(
+    (block): { box: Box; text: string; size: number; bold?: boolean; isCell?: boolean }[] => {
+      if (block.kind === "figure") return [];
+      if (block.kind !== "table") {
+        const text = block.kind === "list_item" ? `${block.marker} ${block.text}` : block.text;
+        return [{ ...block, text, bold: block.kind === "heading" }];
+      }
+      return block.rows.flat().map((cell) => ({
+        ...cell,
+        isCell: true,
+        size: Math.min(0.7 * (cell.box[3] - cell.box[1]), 10),
+      }));
+    },
+  );
+  return pieces.filter(({ text, isCell }) => isCell || /[\p{L}\p{N}]/u.test(text)).map(
+    ({ box, text, size, isCell, bold = false }) => {
+      const span = {
+        text,
+        font: STAND_INS.sans,
+        size: Math.round(9.5 * size) / 10,
+        color: "000000",
+        bold,
+        italic: false,
+      };
+      const wraps = box[3] - box[1] > 1.8 * size;
+      const inset = isCell ? CELL_PADDING : 0;
+      return {
+        area: box,
+        isCell,
+        x: box[0] + inset,
+        y: box[1] + inset + 0.8 * size,
+        width: box[2] - box[0],
+        angle: 0,
+        wraps,
+        lines: [[span]],
+      };
+    },
+  );
 }
 
 function lookOf(font: Font): Pick<Span, "font" | "bold" | "italic"> {

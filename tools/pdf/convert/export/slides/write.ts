@@ -67,11 +67,18 @@ async function fillSlide(slide: Slide, page: PageContent, { job, scale }: { job:
     h: inches(page.height),
   });
   const scanned = own ? [] : scannedBoxes(page);
-  for (const { area: [left, top, right, bottom] } of scanned) {
+  for (const { area: [left, top, right, bottom], isCell } of scanned) {
     const [x, y, w, h] = [left - 1, top - 1, right - left + 2, bottom - top + 2].map(inches);
-    slide.addShape("rect", { x, y, w, h, fill: { color: "FFFFFF" } });
+    slide.addShape("rect", {
+      x,
+      y,
+      w,
+      h,
+      fill: { color: "FFFFFF" },
+      ...isCell && { line: { color: "999999", width: 0.5 } },
+    });
   }
-  for (const box of own ?? scanned) addText(slide, box, scale);
+  for (const box of own ?? scanned) if (box.lines[0][0].text) addText(slide, box, scale);
 }
 
 function addText(slide: Slide, { x, y, width, angle, leading, wraps = false, lines }: TextBox, scale: number): void {
