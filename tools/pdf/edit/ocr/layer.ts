@@ -1,16 +1,15 @@
 import type { Point } from "mupdf";
+import { utf16 } from "../../convert/layout/paint.ts";
 import { RIGHT_TO_LEFT } from "../../convert/layout/shaping.ts";
 import type { OpenPdf } from "../../open.ts";
 import { entriesOf, oneOrMany, withPage } from "../objects.ts";
 import { contentOf } from "../resources.ts";
-import { type Glyph, pointIn } from "../page/survey.ts";
+import type { Glyph } from "../page/survey.ts";
 import { ADVANCE, type BlankFont } from "./blank_font.ts";
 
 const QUARTER = Math.PI / 2;
-/** The radians of slope up to which a level word still lies on its ink. */
-const LEVELLED = 0.1;
-/** A word that stands less of its size above or below the last one shares its baseline. */
-const JITTER = 0.1;
+/** A slope of fewer radians moves a line by about a point across a page. */
+const STRAIGHT = 0.003;
 
 /** Adds invisible words to a page, each stretched over its place. What the page drew stays as it is. */
 export function addLayer({ mupdf, document }: OpenPdf, index: number, lines: Glyph[][], font: BlankFont): void {
@@ -21,7 +20,8 @@ export function addLayer({ mupdf, document }: OpenPdf, index: number, lines: Gly
   const name = `Ocr${font.object.asIndirect()}`;
   const fonts = Object.fromEntries(entriesOf(page.getInheritable("Resources").get("Font")));
   page.put("Resources", { ...resources, Font: { ...fonts, [name]: font.object } });
-  const text = lines.map((words) => showLine(words, name, font)).join("\n");
+  const usual = usualAngle(lines);
+  const text = lines.map((words) => showLine(words, { name, font, usual })).join("\n");
   const layer = `q ${toUser.map((value) => value.toFixed(5)).join(" ")} cm BT 3 Tr\n${text}\nET Q`;
   // A page need not leave the state as it found it, so its content is enclosed, and closed as often as it takes.
   const operators = contentOf(page).match(/(?<!\S)[qQ](?!\S)/g) ?? [];
@@ -30,33 +30,42 @@ export function addLayer({ mupdf, document }: OpenPdf, index: number, lines: Gly
   page.put("Contents", [before, ...oneOrMany(page.get("Contents")), after]);
 }
 
-/** Poppler cuts words that slope into pieces, so on a crooked scan each word lies level, at its own height. */
-function showLine(words: Glyph[], name: string, font: BlankFont): string {
+/** The radians by which a line runs clockwise from the right. */
+function angleOf([{ up }]: Glyph[]): number {
+  return Math.atan2(up[0], -up[1]);
+}
+
+/** The direction of a page's lines: that of the long ones, whose slope is measured best. */
+function usualAngle(lines: Glyph[][]): number {
+  const long = lines.toSorted((a, b) => b.length - a.length).slice(0, Math.ceil(lines.length / 3));
+  const angle = long.map(angleOf).sort((a, b) => a - b)[long.length >> 1];
+  const square = Math.round(angle / QUARTER) * QUARTER;
+  return Math.abs(angle - square) < STRAIGHT ? square : angle;
+}
+
+/** The words of a line share one baseline, or viewers would take a crooked scan's for many lines. */
+function showLine(words: Glyph[], { name, font, usual }: { name: string; font: BlankFont; usual: number }): string {
   const [{ origin, up }] = words;
   const size = Math.max(Math.hypot(...up), 1);
-  const exact = Math.atan2(up[0], -up[1]);
-  const square = Math.round(exact / QUARTER) * QUARTER;
-  const angle = Math.abs(exact - square) < LEVELLED ? square : exact;
+  const angle = Math.cos(angleOf(words) - usual) > 0.99 ? usual : angleOf(words);
   const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
-  const onLine = ([x, y]: Point): Point => [
-    (x - origin[0]) * dx + (y - origin[1]) * dy,
-    (x - origin[0]) * dy - (y - origin[1]) * dx,
-  ];
-  const placed = words.map((word) => {
-    const [start, rise] = [onLine(word.origin)[0], onLine(pointIn(word, 0.5, 0))[1]];
-    return { text: word.text, start, rise, width: Math.hypot(...word.along) };
-  }).sort((a, b) => a.start - b.start);
+  const ahead = ([x, y]: Point): number => (x - origin[0]) * dx + (y - origin[1]) * dy;
+  const placed = words.map((word) => ({ ...word, start: ahead(word.origin), width: Math.hypot(...word.along) }))
+    .sort((a, b) => a.start - b.start);
   const stretch = (characters: string[], room: number): string =>
     `${Math.max(100 * room / (characters.length * ADVANCE * size), 1).toFixed(1)} Tz${font.encode(characters)}Tj`;
-  const pen = [0, 0];
-  const shown = placed.map(({ text, start, rise, width }, index) => {
+  let pen = 0;
+  const shown = placed.map(({ text, start, width }, index) => {
     const letters = RIGHT_TO_LEFT.test(text) ? [...text].reverse() : [...text];
-    const step = [start, rise].map((place, axis) => Number((place - pen[axis]).toFixed(1)));
-    if (Math.abs(step[1]) < JITTER * size) step[1] = 0;
-    for (const axis of [0, 1]) pen[axis] += step[axis];
+    const step = Number((start - pen).toFixed(1));
+    pen += step;
+    // Poppler cuts a word that slopes into pieces, unless it is also given whole.
+    const word = angle % QUARTER === 0
+      ? stretch(letters, width)
+      : `/Span<</ActualText<feff${utf16(letters.join(""))}>>>BDC ${stretch(letters, width)} EMC`;
     const next = placed[index + 1];
     const space = next ? ` ${stretch([" "], Math.min(next.start - start - width, size / 2))}` : "";
-    return `${step.join(" ")} Td ${stretch(letters, width)}${space}`;
+    return `${step} 0 Td ${word}${space}`;
   });
   const matrix = [...[dx, dy, dy, -dx].map((value) => +value.toFixed(4)), ...origin.map((value) => value.toFixed(1))];
   return `/${name} ${size.toFixed(1)} Tf ${matrix.join(" ")} Tm ${shown.join(" ")}`;
