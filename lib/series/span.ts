@@ -1,5 +1,6 @@
 import { ToolError } from "../errors.ts";
 import { formatDuration } from "../format.ts";
+import { isoSeconds } from "../moments.ts";
 import { durationSeconds, parseTime } from "../time.ts";
 import type { Span } from "./series.ts";
 
@@ -58,5 +59,5 @@ export function roundStep(seconds: number): number {
 
 /** Unix seconds as UTC, to the second. */
 export function formatTime(seconds: number): string {
-  return new Date(seconds * 1000).toISOString().replace(/\.\d+Z$/, "Z");
+  return isoSeconds(seconds * 1000);
 }

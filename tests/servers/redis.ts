@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { FlowProducer, Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
-import { INSTALLED, needing } from "../harness.ts";
+import { INSTALLED, needing, runProgram } from "../harness.ts";
 import { ServerProcess } from "./process.ts";
 
 export const VALKEY = join(INSTALLED, "valkey/bin/valkey-server");
@@ -19,7 +19,9 @@ export async function startRedis(program = "redis-server") {
       ...["--port", `${port}`, "--bind", "127.0.0.1", "--unixsocket", join(folder, "redis.sock")],
       ...["--requirepass", REDIS_PASSWORD, "--save", "86400 1"],
     ],
-    ready: ({ log }) => /ready to accept connections/i.test(log.split("Server initialized").at(-1)!),
+    // It takes connections, and refuses commands, while it loads its keys.
+    ready: async ({ port }) =>
+      (await runProgram("redis-cli", ["-p", `${port}`, "-a", REDIS_PASSWORD, "dbsize"])).stdout.match(/^\d+$/m),
   });
   const options = { host: "127.0.0.1", port: server.port, password: REDIS_PASSWORD, maxRetriesPerRequest: null };
   const client = new Redis(options).on("error", () => {});

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { formatBytes, formatDuration } from "../../lib/format.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import type { Verdict } from "./backup_verdict.ts";
-import { describeMoment } from "./moments.ts";
+import { describeMoment } from "../../lib/moments.ts";
 import { chosen, type Settings } from "./settings.ts";
 
 export const backupStatus = defineTool({

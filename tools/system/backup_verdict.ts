@@ -4,7 +4,7 @@ import type { Context } from "../../lib/tool.ts";
 import { copiesAt, holdsNothing, sizeOf } from "./backup_files.ts";
 import { splitAtWildcard } from "./backup_folder.ts";
 import type { Disk, DiskRequest } from "./disks.ts";
-import { describeMoment } from "./moments.ts";
+import { describeMoment } from "../../lib/moments.ts";
 import type { Backup, Settings } from "./settings.ts";
 import { unitStatus } from "./systemd.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Context, defineTool } from "../../lib/tool.ts";
-import { describeMoment } from "./moments.ts";
+import { describeMoment } from "../../lib/moments.ts";
 import { chosen, type Settings } from "./settings.ts";
 import type { Visit } from "./visit.ts";
 

@@ -4,7 +4,7 @@ import { ToolError } from "../../lib/errors.ts";
 import { suggest } from "../../lib/nearest.ts";
 import { startProgram, stopProgram } from "../../lib/programs.ts";
 import { decodeText } from "../../lib/text.ts";
-import { isoSeconds } from "./moments.ts";
+import { isoSeconds } from "../../lib/moments.ts";
 import { checkUnitName, type Manager } from "./systemd.ts";
 
 interface Entry {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { plural } from "../../lib/format.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
-import { describeMoment } from "./moments.ts";
+import { describeMoment } from "../../lib/moments.ts";
 import type { Settings } from "./settings.ts";
 import { failedUnits, type UnitStatus, unitStatus } from "./systemd.ts";
 

@@ -3,7 +3,7 @@ import { nearest } from "../../lib/nearest.ts";
 import { runProgram } from "../../lib/programs.ts";
 import { durationSeconds } from "../../lib/time.ts";
 import type { Context } from "../../lib/tool.ts";
-import { isoSeconds } from "./moments.ts";
+import { isoSeconds } from "../../lib/moments.ts";
 import type { Settings } from "./settings.ts";
 
 /** A unit as systemd sees it. Times are ISO 8601. A timer and the service that it starts are reported together. */

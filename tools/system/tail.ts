@@ -1,6 +1,5 @@
-import { stripVTControlCharacters } from "node:util";
-import { shorten } from "../../lib/format.ts";
 import { lineMatcher } from "../../lib/grep.ts";
+import { tidyLine } from "../../lib/log_lines.ts";
 import { parseTime } from "../../lib/time.ts";
 import type { Context } from "../../lib/tool.ts";
 import { journalBackwards } from "./journal.ts";
@@ -21,7 +20,6 @@ export interface Tail {
   stopped?: "size" | "time";
 }
 
-const MAX_LINE_CHARS = 2_000;
 const NOTE_CHARS = 100;
 const REPORTING_MS = 1_000;
 
@@ -34,10 +32,7 @@ export async function tail(request: Request, context: Context<Settings>): Promis
   for await (const batch of newestFirst(request, context)) {
     for (const whole of batch) {
       if (!matches(whole)) continue;
-      // Rotating a log by truncation leaves NULs where the old lines were.
-      const plain = stripVTControlCharacters(whole).replaceAll("\0", "");
-      // Cut between words: half of a secret could not be masked.
-      const line = shorten(plain, MAX_LINE_CHARS).replace(/(?<=\s)\S{1,200}…$/, "…");
+      const line = tidyLine(whole);
       room -= line.length + 1;
       if (room < 0 && kept.length > 0) return ending("size");
       if (kept.push(line) === request.lines) return ending();

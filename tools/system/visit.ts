@@ -3,7 +3,7 @@ import { messageOf } from "../../lib/errors.ts";
 import { chunksOf, type Deadline, type Endpoint, send } from "../../lib/http.ts";
 import { readUpTo } from "../../lib/streams.ts";
 import { decodeText } from "../../lib/text.ts";
-import { isoSeconds } from "./moments.ts";
+import { isoSeconds } from "../../lib/moments.ts";
 import type { Site } from "./settings.ts";
 
 /** What one request to a site found. */

@@ -1,4 +1,4 @@
-import { formatDuration } from "../../lib/format.ts";
+import { formatDuration } from "./format.ts";
 
 /** A time with its distance from now, such as "2025-03-14T03:00:01Z (6h 2m ago)". A model does not know the time. */
 export function describeMoment(time: string): string {

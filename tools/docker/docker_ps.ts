@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { plural } from "../../lib/format.ts";
+import { paging } from "../../lib/parameters.ts";
+import { defineTool } from "../../lib/tool.ts";
+import type { Docker } from "./api.ts";
+import type { Row } from "./list.ts";
+
+export const dockerPs = defineTool({
+  name: "docker_ps",
+  description: "List Docker containers with their status, health, restarts and Compose project.",
+  effect: "reads",
+  input: {
+    filter: z.string().max(1_000).optional().describe("Part of a name, image or project; or like health=unhealthy"),
+    all: z.boolean().optional().describe("Stopped ones too"),
+    ...paging(50),
+  },
+  positional: ["filter"],
+  paged: "containers",
+  run: async (input, context: Docker) => (await import("./list.ts")).list(input, context),
+  render({ containers, total, counts, hidden }) {
+    const states = Object.entries(counts).map(([state, count]) => `${count} ${state}`).join(", ");
+    const rest = hidden ? ` Not shown without "all": ${hidden} stopped.` : "";
+    return [`${plural(total, "container")}${states && `: ${states}`}.${rest}`, ...containers.map(lineOf)].join("\n");
+  },
+  healthy: ({ ok }) => ok,
+});
+
+function lineOf({ name, status, restarts, image, project, service, ports }: Row): string {
+  const compose = project ? [`compose ${project}/${service}`] : [];
+  return `${name}: ${
+    [status, ...restarts ? [plural(restarts, "restart")] : [], image, ...compose, ...ports].join(", ")
+  }`;
+}

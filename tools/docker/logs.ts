@@ -1,0 +1,129 @@
+import { ToolError } from "../../lib/errors.ts";
+import { chunksOf, refusalIn } from "../../lib/http.ts";
+import { lastThatFit } from "../../lib/log_lines.ts";
+import { type Docker, open } from "./api.ts";
+import { type Container, findContainer } from "./containers.ts";
+import { type LogFilter, logFilter } from "./log_filter.ts";
+import { type Entry, LogDecoder } from "./log_stream.ts";
+import { maskerFor } from "./secrets.ts";
+
+interface Request {
+  lines: number;
+  since?: string;
+  until?: string;
+  grep?: string;
+  timestamps?: boolean;
+}
+
+/** The end of a container's log, oldest line first. */
+export interface Log {
+  name: string;
+  lines: string[];
+  /** The times of the first and the last line. */
+  from?: string;
+  to?: string;
+  /** Why there are fewer lines than were asked for, though the log has more. */
+  stopped?: "size" | "depth" | "time";
+  /** How far back the search went, when it stopped for its depth or for time. */
+  searched_from?: string;
+}
+
+/** What was found among the last so many messages. */
+interface Window {
+  kept: Entry[];
+  oldest?: string;
+  bytes: number;
+  isEnough: boolean;
+}
+
+interface Search {
+  container: Container;
+  tail: number;
+  lines: number;
+  filter: LogFilter;
+}
+
+const FIRST_SEARCH = 2_000;
+const WIDENING = 6;
+// How far a search goes back unless it is given a time.
+const USUAL_DEPTH = { messages: 72_000, bytes: 64 * 1024 * 1024 };
+const NOTE_CHARS = 300;
+const REPORTING_MS = 1_500;
+
+/** Finds a container, and reads the end of its log. */
+export async function logs(request: Request & { name: string }, docker: Docker): Promise<Log> {
+  const container = await findContainer(docker, request.name);
+  try {
+    return await readLog(container, request, docker);
+  } catch (error) {
+    const { words = "" } = refusalIn(error);
+    if (!/does not support reading/.test(words)) throw error;
+    throw new ToolError("unavailable", `Docker says: ${words}`, "Look where that driver sends it, or use json-file");
+  }
+}
+
+/** The daemon can only give a log's last N messages, oldest first, so a search asks for more and more of them. */
+export async function readLog(container: Container, request: Request, docker: Docker): Promise<Log> {
+  const { lines, since, until, grep } = request;
+  // One more, since the first may be the end of a longer line.
+  const tail = Math.max(lines + 1, grep || until ? FIRST_SEARCH : 0);
+  const search = { container, tail, lines, filter: logFilter(request, maskerFor(container)) };
+  let window = await readWindow(search, docker);
+  let stopped: Log["stopped"];
+  while (!stopped && !window.isEnough) {
+    const isDeep = search.tail >= USUAL_DEPTH.messages || window.bytes * WIDENING > USUAL_DEPTH.bytes;
+    if (isDeep && !since && !until) stopped = "depth";
+    else {
+      search.tail *= WIDENING;
+      const wider = await readInTime(search, docker);
+      if (wider) window = wider;
+      else stopped = "time";
+    }
+  }
+  const all = window.kept.map(({ time, text }) => request.timestamps ? `${time.slice(0, 23)}Z ${text}` : text);
+  const fitting = lastThatFit(all, docker.maxChars - NOTE_CHARS);
+  const toSecond = (time?: string): string | undefined => time?.replace(/\.\d+/, "");
+  return {
+    name: container.Name.slice(1),
+    lines: fitting,
+    from: toSecond(window.kept.at(-fitting.length)?.time),
+    to: toSecond(window.kept.at(-1)?.time),
+    stopped: fitting.length < all.length ? "size" : stopped,
+    searched_from: stopped && toSecond(window.oldest),
+  };
+}
+
+/** Reads the last `tail` messages, and keeps the last lines among them that are wanted. */
+async function readWindow({ container, tail, lines, filter }: Search, docker: Docker): Promise<Window> {
+  const kept: Entry[] = [];
+  let first: Entry | undefined;
+  let bytes = 0;
+  const decoder = new LogDecoder(container.Config.Tty, (entry) => {
+    if (!first) return void (first = entry);
+    const wanted = filter.pass(entry);
+    if (wanted && kept.push(wanted) === 2 * lines) kept.splice(0, lines);
+  });
+  const query = { stdout: 1, stderr: 1, timestamps: 1, tail, since: filter.since };
+  const response = await open(docker, { path: `/containers/${container.Id}/logs`, query });
+  for await (const chunk of chunksOf(docker.settings, response)) {
+    bytes += chunk.length;
+    decoder.push(chunk);
+  }
+  decoder.end();
+  const reachesStart = decoder.messages < tail;
+  // Otherwise the first line may be the end of a longer one, which is only better than nothing.
+  const opening = first && (reachesStart || kept.length === 0) ? filter.pass(first) : undefined;
+  const isEnough = reachesStart || kept.length >= lines;
+  return { kept: [...opening ? [opening] : [], ...kept].slice(-lines), oldest: first?.time, bytes, isEnough };
+}
+
+/** A wider window, or undefined if the call's time runs out first. */
+async function readInTime(search: Search, docker: Docker): Promise<Window | undefined> {
+  const left = Math.max(Math.ceil(docker.timeLeft() - REPORTING_MS), 0);
+  const late = AbortSignal.timeout(Math.min(left, 2 ** 31 - 1));
+  try {
+    return await readWindow(search, { ...docker, signal: AbortSignal.any([docker.signal, late]) });
+  } catch (error) {
+    if (!late.aborted) throw error;
+  }
+}
