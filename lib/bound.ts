@@ -10,7 +10,7 @@ export function renderBounded(
   { maxChars, mask }: { maxChars: number; mask: (text: string) => string },
 ): { data: Data; text: string } {
   const start = Number(input.offset ?? 0);
-  const field = tool.paged ?? "";
+  const field = [tool.paged ?? []].flat().find((name) => name in data) ?? "";
   const whole = data[field];
   const rest = typeof whole === "string" ? whole.slice(start) : Array.isArray(whole) ? whole : undefined;
 

@@ -54,6 +54,12 @@ export const pages: Optional<z.ZodString> = z.string().describe("Like 1-3,7,10-"
 /** A moment, for `parseTime`. */
 export const moment: Optional<z.ZodString> = z.string().describe("Like 2h or 2025-03-14").optional();
 
+/** A text that may be all digits, such as an id, which some clients then send as a number. */
+export const textOrNumber: z.ZodType<string> = z.preprocess(
+  (value) => typeof value === "number" ? String(value) : value,
+  z.string().trim().min(1).max(1_000),
+);
+
 /** Where a paged list or text starts. */
 export const offset: Optional<z.ZodInt> = z.int().min(0).optional();
 

@@ -80,9 +80,10 @@ export interface Tool<Settings = unknown, Shape extends z.ZodRawShape = z.ZodRaw
   render(data: Data, input: InputOf<Shape>): string;
   /**
    * The field of the data that `offset` moves through. A list comes already sliced, with `next_offset` if it goes on;
-   * a text comes whole. The host trims either to fit, and ends the result with the offset of the rest.
+   * a text comes whole. The host trims either to fit, and ends the result with the offset of the rest. Of several
+   * fields, it is the first that the data has.
    */
-  paged?: string;
+  paged?: string | string[];
   /** How to get the rest, or less, when a text that is not paged has to be cut. */
   narrow?: string;
   /** Whether the news is good; gives the command `--check`. */

@@ -1,11 +1,30 @@
-import { defineToolset } from "../../lib/toolset.ts";
+import * as z from "zod";
+import { describe, endpointFrom, hostAndPort } from "../../lib/http.ts";
+import { defineService, sourceKeys } from "../../lib/sources.ts";
+import type { FliptSource } from "./flag.ts";
+import { flagEvaluate } from "./flag_evaluate.ts";
+import { flagList } from "./flag_list.ts";
+import { flagSet } from "./flag_set.ts";
+import { openNamespace } from "./namespace.ts";
 
-export const flags = defineToolset({
+export const flags = defineService({
   name: "flags",
-  summary: "Reaches flags.",
-  on: ["flags"],
-  sections: {},
-  configure: () => ({}),
-  grant: () => ({}),
-  tools: [],
+  summary: "Feature flags in Flipt.",
+  keys: {
+    ...sourceKeys,
+    namespace: z.string().default("default"),
+    environment: z.string().optional().describe("For Flipt v2; the server's default otherwise"),
+  },
+  resolve: ({ namespace, environment, ...keys }, host): FliptSource => ({
+    endpoint: endpointFrom({ service: "Flipt", variable: "FLIPT_URL", tokenVariable: "FLIPT_TOKEN" }, keys, host),
+    namespace,
+    environment,
+  }),
+  grant: ({ endpoint }) => ({ net: [hostAndPort(endpoint.url)] }),
+  tools: [flagList, flagEvaluate, flagSet],
+  async check(context) {
+    const namespace = await openNamespace(context);
+    await namespace.list({ limit: 1 });
+    return `${describe(context.settings.endpoint)} is v${namespace.environment ? 2 : 1}, and lists its flags`;
+  },
 });

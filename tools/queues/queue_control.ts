@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { plural } from "../../lib/format.ts";
+import { textOrNumber } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
-import { jobId, queue } from "./parameters.ts";
+import { queue } from "./parameters.ts";
 import type { RedisSource } from "./source.ts";
 import { describeQueue } from "./states.ts";
 
@@ -15,7 +16,7 @@ export const queueControl = defineTool({
   input: {
     queue,
     action: z.enum(["retry", "promote", "remove", "pause", "resume"]),
-    id: jobId.optional(),
+    id: textOrNumber.optional(),
     all: z.boolean().optional().describe("Retry or promote every such job"),
   },
   positional: ["queue", "action", "id"],

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { plural, shorten } from "../../lib/format.ts";
+import { textOrNumber } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import type { JobDetail } from "./job.ts";
-import { jobId, queue } from "./parameters.ts";
+import { queue } from "./parameters.ts";
 import type { Relative } from "./relatives.ts";
 import type { RedisSource } from "./source.ts";
 
@@ -14,7 +15,7 @@ export const queueJob = defineTool({
   name: "queue_job",
   description: "One BullMQ job in full: its state, data, attempts, error and stack, logs, parent and children.",
   effect: "reads",
-  input: { queue, id: jobId, logs: z.int().min(1).max(1_000).default(20).describe("Last lines") },
+  input: { queue, id: textOrNumber, logs: z.int().min(1).max(1_000).default(20).describe("Last lines") },
   positional: ["queue", "id"],
   narrow: `Ask for fewer logs; "toolbox queue-job --json" prints all of the job`,
   async run(input, context: Context<RedisSource>) {

@@ -19,7 +19,7 @@ export const s3List = defineTool({
     ...paging(FEW, 10_000),
   },
   positional: ["bucket", "prefix"],
-  paged: "objects",
+  paged: ["objects", "buckets"],
   async run({ bucket, prefix = "", recursive, limit, offset = 0 }, context: Context<S3Source>) {
     const { listBuckets, listObjects } = await import("./listing.ts");
     if (!bucket) {

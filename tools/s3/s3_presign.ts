@@ -1,6 +1,6 @@
-import * as z from "zod";
 import { ToolError } from "../../lib/errors.ts";
 import { durationSeconds } from "../../lib/time.ts";
+import { textOrNumber } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import { objectName } from "./place.ts";
 import type { S3Source } from "./source.ts";
@@ -13,7 +13,7 @@ export const s3Presign = defineTool({
   effect: "reads",
   input: {
     ...objectName,
-    expires: z.preprocess((time) => typeof time === "number" ? String(time) : time, z.string()).optional()
+    expires: textOrNumber.optional()
       .describe("Like 15m or 7d; 1h by default"),
   },
   positional: ["bucket", "key"],

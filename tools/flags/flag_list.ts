@@ -1,0 +1,58 @@
+import * as z from "zod";
+import { plural, shorten } from "../../lib/format.ts";
+import { unlessRefused } from "../../lib/http.ts";
+import { paging } from "../../lib/parameters.ts";
+import { defineTool } from "../../lib/tool.ts";
+import { type Flag, flagOf, type Flipt, type RawSegment, segmentsOf } from "./flag.ts";
+import { namespace, openNamespace, withFlag } from "./namespace.ts";
+
+export const flagList = defineTool({
+  name: "flag_list",
+  description:
+    "List Flipt feature flags with their state, rules and rollouts; or one flag, with who is in its segments.",
+  effect: "reads",
+  input: { key: z.string().optional(), namespace, ...paging(50, 500) },
+  positional: ["key"],
+  paged: "flags",
+  async run({ key, namespace: name, ...page }, flipt: Flipt) {
+    const namespace = await openNamespace(flipt, name);
+    const place = { namespace: namespace.name, environment: namespace.environment };
+    const segments: { key: string; members: string }[] = [];
+    if (!key) {
+      const { items, ...rest } = await namespace.list(page);
+      return { ...place, flags: items.map(flagOf), segments, ...rest };
+    }
+    const flag = await withFlag(namespace, key, () => namespace.flag(key));
+    for (const key of segmentsOf(flag)) {
+      segments.push({ key, members: membersOf(await unlessRefused(namespace.segment(key))) });
+    }
+    return { ...place, flags: [flagOf(flag)], segments, total: 1 };
+  },
+  render: ({ namespace, environment, flags, segments, total }) =>
+    [
+      `${plural(total, "flag")} in ${environment ? `${environment}/` : ""}${namespace}`,
+      ...flags.map(describe),
+      ...segments.map(({ key, members }) => `segment ${key}: ${members}`),
+    ].join("\n"),
+});
+
+function membersOf(segment: RawSegment | undefined): string {
+  if (!segment) return "(it cannot be read)";
+  const tests = (segment.constraints ?? []).map(({ property, operator, value = "" }) =>
+    `${property} ${operator} ${shorten(value, 300)}`.trim()
+  );
+  return tests.join(segment.matchType === "ANY_MATCH_TYPE" ? " or " : " and ") || "everyone";
+}
+
+function describe({ key, type, enabled, description, variants, default_variant, rules, rollouts }: Flag): string {
+  const kind = type === "boolean" ? "boolean" : `variants ${variants.join(", ") || "none"}`;
+  const otherwise = type === "boolean" ? rollouts.length > 0 && String(enabled) : default_variant;
+  return [
+    `${key}: ${enabled ? "enabled" : "disabled"} (${kind})${
+      description ? ` ${shorten(description.replace(/\s+/g, " "), 200)}` : ""
+    }`,
+    ...rules,
+    ...rollouts,
+    ...otherwise ? [`otherwise → ${otherwise}`] : [],
+  ].join("\n  ");
+}

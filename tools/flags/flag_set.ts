@@ -1,0 +1,20 @@
+import * as z from "zod";
+import { defineTool } from "../../lib/tool.ts";
+import { flagOf, type Flipt } from "./flag.ts";
+import { namespace, openNamespace, withFlag } from "./namespace.ts";
+
+export const flagSet = defineTool({
+  name: "flag_set",
+  description: "Turn a Flipt feature flag on or off, and change nothing else about it.",
+  effect: "changes",
+  input: { key: z.string().min(1), enabled: z.boolean(), namespace },
+  positional: ["key", "enabled"],
+  async run({ key, enabled, namespace: name }, flipt: Flipt) {
+    const namespace = await openNamespace(flipt, name);
+    const { rollouts } = flagOf(await withFlag(namespace, key, () => namespace.flag(key)));
+    return { key, enabled, changed: await namespace.toggle(key, enabled) !== enabled, rollouts };
+  },
+  render: ({ key, enabled, changed, rollouts }) =>
+    `${key} ${changed ? "is now" : "was already"} ${enabled ? "enabled" : "disabled"}.` +
+    (rollouts.length ? ` That is only its default, and its rollouts still come first: ${rollouts.join("; ")}` : ""),
+});
