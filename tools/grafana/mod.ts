@@ -1,11 +1,25 @@
-import { defineToolset } from "../../lib/toolset.ts";
+import { plural } from "../../lib/format.ts";
+import { describe, type Endpoint, endpointFrom, hostAndPort } from "../../lib/http.ts";
+import { defineService, sourceKeys } from "../../lib/sources.ts";
+import { dataSources, get } from "./api.ts";
+import { grafanaAlerts } from "./grafana_alerts.ts";
+import { grafanaAnnotate } from "./grafana_annotate.ts";
+import { grafanaDashboard } from "./grafana_dashboard.ts";
+import { grafanaQuery } from "./grafana_query.ts";
+import { grafanaSearch } from "./grafana_search.ts";
 
-export const grafana = defineToolset({
+export const grafana = defineService({
   name: "grafana",
-  summary: "Reaches grafana.",
-  on: ["grafana"],
-  sections: {},
-  configure: () => ({}),
-  grant: () => ({}),
-  tools: [],
+  summary: "Grafana's dashboards, data sources and alerts.",
+  keys: sourceKeys,
+  resolve: (keys, host): Endpoint =>
+    endpointFrom({ service: "Grafana", variable: "GRAFANA_URL", tokenVariable: "GRAFANA_TOKEN" }, keys, host),
+  grant: ({ url }) => ({ net: [hostAndPort(url)] }),
+  tools: [grafanaSearch, grafanaDashboard, grafanaQuery, grafanaAlerts, grafanaAnnotate],
+  async check(context) {
+    await get(context, "search", { limit: 1 });
+    return `${describe(context.settings)} answers, and shows ${
+      plural((await dataSources(context)).length, "data source")
+    }`;
+  },
 });

@@ -1,0 +1,44 @@
+import type { Labels, Series } from "../../lib/series/series.ts";
+
+/** A data frame: a table by columns, whose values that JSON cannot hold are null and listed in `entities`. */
+export interface Frame {
+  schema?: { fields?: { name: string; type?: string; labels?: Labels }[]; meta?: { notices?: { text: string }[] } };
+  data?: { values?: unknown[][]; entities?: (Record<string, number[]> | null)[] };
+}
+
+/** A line of a log. */
+export interface LogLine {
+  time: string;
+  line: string;
+  labels: Labels;
+}
+
+const ENTITIES: Record<string, number> = { NaN, Inf: Infinity, NegInf: -Infinity };
+
+/** A series for each column of numbers that has any. */
+export function seriesIn({ schema, data }: Frame): Series[] {
+  const [fields, columns] = [schema?.fields ?? [], data?.values ?? []];
+  const times = (columns[fields.findIndex(({ type }) => type === "time")] ?? []) as number[];
+  return fields.flatMap(({ type, labels = {} }, at) => {
+    if (type !== "number") return [];
+    const values = [...columns[at] ?? []] as (number | null)[];
+    for (const [name, rows] of Object.entries(data?.entities?.[at] ?? {})) {
+      for (const row of rows) values[row] = ENTITIES[name] ?? null;
+    }
+    const rows = [...times.keys()].filter((row) => typeof values[row] === "number");
+    return rows.length
+      ? [{ labels, times: rows.map((row) => times[row] / 1000), values: rows.map((row) => values[row]!) }]
+      : [];
+  });
+}
+
+/** The lines in a frame of Loki's. Its columns have had several names, and old versions give a frame for each stream. */
+export function linesIn({ schema, data }: Frame): LogLine[] {
+  const [fields, columns] = [schema?.fields ?? [], data?.values ?? []];
+  const text = fields.findIndex(({ name }) => /^(line|body)$/i.test(name));
+  const times = columns[fields.findIndex(({ type }) => type === "time")] as number[];
+  const labels = columns[fields.findIndex(({ name }) => name === "labels")] as Labels[] | undefined;
+  return (columns[text] ?? []).map((line, row) => (
+    { time: new Date(times[row]).toISOString(), line: String(line), labels: labels?.[row] ?? fields[text].labels ?? {} }
+  ));
+}

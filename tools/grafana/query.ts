@@ -1,0 +1,144 @@
+import { ToolError } from "../../lib/errors.ts";
+import { shorten } from "../../lib/format.ts";
+import { describe, readText, send, statusError } from "../../lib/http.ts";
+import { parseExactJson } from "../../lib/json.ts";
+import { tidyLine } from "../../lib/log_lines.ts";
+import { suggest } from "../../lib/nearest.ts";
+import { pageOf } from "../../lib/parameters.ts";
+import type { QueryInput } from "../../lib/series/parameters.ts";
+import { checkQuery, resultOf } from "../../lib/series/result.ts";
+import type { Span } from "../../lib/series/series.ts";
+import { formatTime, spanOf } from "../../lib/series/span.ts";
+import type { QueryResult } from "../../lib/series/text.ts";
+import { parseTime } from "../../lib/time.ts";
+import { type DataSource, dataSources, type Grafana } from "./api.ts";
+import { type Frame, linesIn, type LogLine, seriesIn } from "./frames.ts";
+
+/** Lines of a log, newest first. */
+export interface Lines {
+  start: string;
+  end: string;
+  lines: LogLine[];
+  next_offset?: number;
+  notes: string[];
+}
+
+interface Reply {
+  results?: { A?: { frames?: Frame[]; error?: string; status?: number } };
+}
+
+const HOUR = 3_600;
+const USUAL_LINES = 50;
+const QUERY_PATIENCE_MS = 125_000;
+
+/** Runs PromQL or LogQL through a data source, and summarises the answer. */
+export async function query(
+  input: QueryInput & { datasource: string },
+  grafana: Grafana,
+): Promise<QueryResult | Lines> {
+  checkQuery(input);
+  const { expr, start, end = "now" } = input;
+  const source = await findSource(input.datasource, grafana);
+  const moment = parseTime(end, "end").getTime() / 1000;
+  const span = start === undefined ? { start: moment - HOUR, end: moment, step: 15 } : spanOf({ ...input, start });
+  if (source.type === "loki" && /^[\s(]*\{/.test(expr)) return readLines(input, { source, span }, grafana);
+  const instant = start === undefined;
+  const step = `${Math.max(Math.round(span.step), 1)}s`;
+  const how = source.type === "loki"
+    ? { queryType: instant ? "instant" : "range", step }
+    : { instant, range: !instant, interval: step };
+  const frames = await ask({ expr, ...how }, { source, span }, grafana);
+  const series = frames.flatMap(seriesIn);
+  const notes = notesOn(frames, series.length ? "" : expr);
+  // Grafana may widen the step to the data source's own least.
+  const widest = series.reduce((least, { times }) => Math.min(least, times[1] - times[0] || Infinity), Infinity);
+  const sampled = { ...span, step: Number.isFinite(widest) ? Math.max(widest, span.step) : span.step };
+  return resultOf({ series, notes, when: instant ? moment : sampled }, input, grafana);
+}
+
+async function readLines(
+  input: QueryInput,
+  place: { source: DataSource; span: Span },
+  grafana: Grafana,
+): Promise<Lines> {
+  const { expr, limit = USUAL_LINES, offset = 0, output } = input;
+  if (output) {
+    throw new ToolError("invalid_input", "Lines of a log make no chart", "Count them, with count_over_time(… [1m])");
+  }
+  const frames = await ask(
+    { expr, queryType: "range", direction: "backward", maxLines: offset + limit + 1 },
+    place,
+    grafana,
+  );
+  const { items, next_offset } = pageOf(frames.flatMap(linesIn).sort((a, b) => b.time.localeCompare(a.time)), {
+    limit,
+    offset,
+  });
+  const lines = items.map((item) => ({ ...item, line: tidyLine(item.line).trimEnd() }));
+  const [start, end] = [place.span.start, place.span.end].map(formatTime);
+  return { start, end, lines, next_offset, notes: notesOn(frames, lines.length ? "" : expr) };
+}
+
+/** Other kinds of data source take SQL and the like, which could change things. */
+async function findSource(typed: string, grafana: Grafana): Promise<DataSource> {
+  const all = await dataSources(grafana);
+  const usable = all.filter(({ type }) => /^loki$|prometheus(-datasource)?$/.test(type));
+  const wanted = typed.toLowerCase();
+  const ofType = usable.filter(({ type }) => type === wanted);
+  const found = all.find(({ uid }) => uid === typed) ?? all.find(({ name }) => name.toLowerCase() === wanted) ??
+    (ofType.length === 1 ? ofType[0] : all.find(({ isDefault }) => isDefault && wanted === "default"));
+  if (found && usable.includes(found)) return found;
+  const names = usable.map(({ name }) => name);
+  if (!found) throw new ToolError("not_found", `Grafana has no data source "${typed}"`, suggest(typed, names));
+  throw new ToolError(
+    "invalid_input",
+    `${found.name} is ${found.type}, and only Prometheus and Loki are queried`,
+    suggest("", names),
+  );
+}
+
+async function ask(
+  fields: object,
+  { source: { uid, type }, span }: { source: DataSource; span: Span },
+  grafana: Grafana,
+): Promise<Frame[]> {
+  const [from, to] = [span.start, span.end].map((seconds) => String(Math.round(seconds * 1000)));
+  const points = {
+    intervalMs: Math.round(span.step * 1000),
+    maxDataPoints: Math.ceil((span.end - span.start) / span.step),
+  };
+  const json = { from, to, queries: [{ refId: "A", datasource: { uid, type }, ...points, ...fields }] };
+  const request = { method: "POST", path: "/api/ds/query", json, reads: true, patienceMs: QUERY_PATIENCE_MS };
+  const response = await send(grafana.settings, request, grafana);
+  const text = await readText(grafana.settings, response);
+  // A query's own failure is in its result, whatever the status.
+  const { frames, error, status = response.status } = (parseExactJson(text) as Reply | undefined)?.results?.A ?? {};
+  if (error) {
+    const isMistake = status < 500 || /parse error|bad_data/.test(error);
+    const remedy = isMistake ? "Correct the expression" : "Test the data source in Grafana";
+    throw new ToolError(
+      isMistake ? "invalid_input" : "unavailable",
+      `The data source says: ${shorten(error, 600)}`,
+      remedy,
+    );
+  }
+  if (!response.ok) throw await statusError(grafana.settings, new Response(text, response));
+  if (frames || /"results"/.test(text)) return frames ?? [];
+  throw new ToolError(
+    "unavailable",
+    `${describe(grafana.settings)} did not answer as Grafana does`,
+    "Check the address",
+  );
+}
+
+/** The data source's own warnings, and a likely reason why `emptyExpr` found nothing. */
+function notesOn(frames: Frame[], emptyExpr: string): string[] {
+  const notices = new Set(
+    frames.flatMap(({ schema }) => schema?.meta?.notices ?? []).map(({ text }) => shorten(text, 200)),
+  );
+  const variable = /\$\{?[a-z]\w*\}?/i.exec(emptyExpr)?.[0];
+  return [
+    ...[...notices].slice(0, 3),
+    ...variable ? [`${variable} is a dashboard's variable: write its value in its place.`] : [],
+  ];
+}
