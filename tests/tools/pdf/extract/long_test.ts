@@ -65,7 +65,7 @@ Deno.test("a file that changes between calls is read afresh", async () => {
 
 Deno.test("a page that took OCR is not read again, even by another process", async () => {
   const path = reader.save(scanOf(numberedPdf(3)));
-  const { pages } = await reader.session.data("extract_pdf", { path });
+  const pages = await readOn(path);
   assert.deepEqual(pages.map(({ markdown }) => markdown), [1, 2, 3].map((n) => `This is page ${n} of the sample.`));
   const folder = `${reader.machine.home}/.cache/toolbox/toolsets/pdf/pages`;
   for (const name of readdirSync(folder)) {
