@@ -113,6 +113,6 @@ async function besideQmd(bench: Bench, notes: string, home: string) {
   const options = { clearEnv: true, env: { PATH, HOME: home } };
   const start = performance.now();
   const { code, stdout, stderr } = await runProgram(qmd, ["collection", "add", notes, "--name", "notes"], options);
-  if (code !== 0 || !stdout.includes("15000")) throw new Error(`qmd failed: ${stdout}${stderr}`);
+  if (code !== 0 || !stdout.includes("15000")) return bench.skip("qmd", `it failed: ${stderr.slice(0, 300)}`);
   return { peer: { name: "qmd", value: (performance.now() - start) / 1_000 }, atMost: 0.333 };
 }
