@@ -1,10 +1,8 @@
-import process from "node:process";
 import { SANDBOX_ARGUMENT } from "./self.ts";
 import type { AnyToolset } from "./toolset.ts";
 
 /** Runs the program in whichever of its three roles it was started: host, sandbox child, or that child's Worker. */
 export async function start(loadToolsets: () => Promise<AnyToolset[]>): Promise<void> {
-  Object.assign(globalThis, { require: requireBuiltIn });
   if ("WorkerGlobalScope" in globalThis) {
     (await import("./sandbox/worker.ts")).serveCalls(await loadToolsets());
   } else if (Deno.args[0] === SANDBOX_ARGUMENT) {
@@ -13,11 +11,4 @@ export async function start(loadToolsets: () => Promise<AnyToolset[]>): Promise<
     const [{ runCommandLine }, toolsets] = await Promise.all([import("./cli/main.ts"), loadToolsets()]);
     Deno.exit(await runCommandLine(Deno.args, toolsets));
   }
-}
-
-/** The bundle leaves a CommonJS library's calls for Node's own modules to a global `require`. */
-function requireBuiltIn(name: string): object {
-  const module = process.getBuiltinModule(name);
-  if (!module) throw new Error(`Cannot find module "${name}"`);
-  return module;
 }

@@ -40,16 +40,11 @@ function sizeOf(file: string): number | undefined {
 }
 
 function rotate(files: string[], lockFile: string): void {
-  // The minifier drops a `using` whose variable is read only once, and the lock would never be released.
-  const lock = Deno.openSync(lockFile, { create: true, write: true, mode: 0o600 });
-  try {
-    lock.lockSync(true);
-    // Another server may have done it while this one waited.
-    if ((sizeOf(files[0]) ?? 0) < ROTATE_BYTES) return;
-    for (let age = files.length - 1; age > 0; age--) {
-      if (existsSync(files[age - 1])) Deno.renameSync(files[age - 1], files[age]);
-    }
-  } finally {
-    lock.close();
+  using lock = Deno.openSync(lockFile, { create: true, write: true, mode: 0o600 });
+  lock.lockSync(true);
+  // Another server may have done it while this one waited.
+  if ((sizeOf(files[0]) ?? 0) < ROTATE_BYTES) return;
+  for (let age = files.length - 1; age > 0; age--) {
+    if (existsSync(files[age - 1])) Deno.renameSync(files[age - 1], files[age]);
   }
 }

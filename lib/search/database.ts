@@ -91,17 +91,8 @@ export class Database {
   #open(): DatabaseSync {
     if (this.#connection) return this.#connection;
     // Two processes that turn on WAL at once do not wait for each other, as they do for other writes.
-    // The minifier drops a `using` whose variable is read only once, and the lock would never be released.
-    const opening = Deno.openSync(`${this.file}.opening`, { create: true, write: true });
-    try {
-      opening.lockSync(true);
-      return this.#connect();
-    } finally {
-      opening.close();
-    }
-  }
-
-  #connect(): DatabaseSync {
+    using opening = Deno.openSync(`${this.file}.opening`, { create: true, write: true });
+    opening.lockSync(true);
     const connection = this.#connection = new DatabaseSync(this.file);
     this.#inode = statSync(this.file).ino;
     connection.exec("PRAGMA busy_timeout = 20000; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY");

@@ -6,16 +6,8 @@ import { PROJECT, run } from "./shell.ts";
 export async function bundle(entry: string, folder: string): Promise<void> {
   rmSync(folder, { recursive: true, force: true });
   await run(Deno.execPath(), ["install", "--quiet"]);
-  await run(Deno.execPath(), [
-    "bundle",
-    "--quiet",
-    "--minify",
-    "--keep-names",
-    "--code-splitting",
-    "--outdir",
-    folder,
-    entry,
-  ]);
+  // Not minified: the minifier inlines a `using` that is read once, and its value is then never disposed of.
+  await run(Deno.execPath(), ["bundle", "--quiet", "--code-splitting", "--outdir", folder, entry]);
   for (const asset of assetsInUse()) {
     const target = join(folder, "assets", asset);
     await Deno.mkdir(dirname(target), { recursive: true });
