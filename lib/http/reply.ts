@@ -3,7 +3,7 @@ import { formatBytes, shorten } from "../format.ts";
 import { readUpTo } from "../streams.ts";
 import { describe, type Endpoint } from "./endpoint.ts";
 import { networkError } from "./network_errors.ts";
-import { type Deadline, type HttpRequest, PATIENCE_MS, send } from "./request.ts";
+import { type Deadline, type HttpRequest, PATIENCE_MS, replySignals, send } from "./request.ts";
 
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 
@@ -29,9 +29,14 @@ export async function* chunksOf(endpoint: Endpoint, response: Response): AsyncGe
   const reader = response.body?.getReader();
   if (!reader) return;
   let timer: ReturnType<typeof setTimeout> | undefined;
+  let silence = Promise.withResolvers<never>();
+  const signal = replySignals.get(response);
+  const stop = (): void => silence.reject(signal!.reason);
+  signal?.addEventListener("abort", stop);
   try {
     while (true) {
-      const silence = Promise.withResolvers<never>();
+      signal?.throwIfAborted();
+      silence = Promise.withResolvers<never>();
       timer = setTimeout(() => silence.reject(new DOMException("", "TimeoutError")), PATIENCE_MS);
       const { value, done } = await Promise.race([reader.read(), silence.promise]);
       clearTimeout(timer);
@@ -42,6 +47,7 @@ export async function* chunksOf(endpoint: Endpoint, response: Response): AsyncGe
     throw networkError(endpoint, error);
   } finally {
     clearTimeout(timer);
+    signal?.removeEventListener("abort", stop);
     await reader.cancel().catch(() => {});
   }
 }

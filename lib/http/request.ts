@@ -38,6 +38,9 @@ export function segment(name: string): string {
   return encodeURIComponent(name.toWellFormed());
 }
 
+/** What ends each reply, for its reader to watch: Deno's fetch forgets its signal once garbage is collected. */
+export const replySignals = new WeakMap<Response, AbortSignal>();
+
 const clients = new Map<string, Deno.HttpClient>();
 
 function clientFor({ ca, identity }: Endpoint): Deno.HttpClient {
@@ -74,11 +77,11 @@ export async function send(
     redirect: changes || request.keepsRedirect ? "manual" as const : "follow" as const,
   };
   try {
-    if (!endpoint.socket) {
-      return await fetch(endpoint.url + targetOf(request), { ...init, client: clientFor(endpoint) });
-    }
-    const { fetchOverSocket } = await import("./socket.ts");
-    return await fetchOverSocket(endpoint.socket, targetOf(request), init);
+    const response = endpoint.socket
+      ? await (await import("./socket.ts")).fetchOverSocket(endpoint.socket, targetOf(request), init)
+      : await fetch(endpoint.url + targetOf(request), { ...init, client: clientFor(endpoint) });
+    replySignals.set(response, init.signal);
+    return response;
   } catch (error) {
     if (init.signal.aborted) throw silent(endpoint, `did not answer in ${Math.round(wait / 100) / 10} s`, changes);
     const { code, message } = networkError(endpoint, error);
