@@ -60,6 +60,9 @@ function explain(error: unknown): ToolError {
   if (/No space left on device|Disk quota exceeded|database or disk is full/i.test(message)) {
     return new ToolError("unavailable", `The disk is full: ${message}`, "Free some space and call again");
   }
+  if (/Read-only file system|readonly database/i.test(message)) {
+    return new ToolError("unavailable", `A disk is read-only: ${message}`, "Point XDG_CACHE_HOME at one that is not");
+  }
   if (/Array buffer allocation failed|Invalid string length|out of memory/i.test(message)) {
     return new ToolError("too_large", "The call ran out of memory", "Give it a smaller input");
   }

@@ -13,7 +13,7 @@ const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[\s\w+/=]|\\n){
 
 /** Whether a key's name says that its value is secret. Wide, because a refused call may have mistyped the name. */
 export function isSecretName(name: string): boolean {
-  return /pass|pwd|secret|token|authorization|credential|cookie|api[-_]?key/i.test(name);
+  return /pass|pasw|pwd|secret|token|authorization|credential|cookie|api[-_]?key/i.test(name);
 }
 
 /** Knows the secrets in force, and removes them from text and data. */

@@ -96,9 +96,9 @@ function countPages(document: PDFDocument, path: string): number {
   return count;
 }
 
-/** MuPDF throws plain errors, so any other class is a fault of ours or of the machine, and passes through. */
+/** MuPDF throws plain errors, so any other, and any of the system's, is no fault of the file. */
 function explain(error: unknown, path: string): unknown {
-  if (!(error instanceof Error) || error.constructor !== Error) return error;
+  if (!(error instanceof Error) || error.constructor !== Error || /\(os error \d+\)/.test(error.message)) return error;
   if (/alloc.*failed|out of memory|overly large/i.test(error.message)) {
     return new ToolError("too_large", `${path} needs more memory than there is`, "Ask for fewer pages at a time");
   }
