@@ -1,0 +1,44 @@
+import { commands } from "../lib/cli/commands/mod.ts";
+import { COMMON_FLAGS } from "../lib/cli/common_flags.ts";
+import { configShape } from "../lib/config/load.ts";
+import { ERROR_CODES } from "../lib/errors.ts";
+import { type Schema, schemaOf } from "../lib/schema.ts";
+import type { AnyToolset } from "../lib/toolset.ts";
+
+/**
+ * All that callers may rely on, one promise to a line. Removing a name or a choice, changing a type, moving a
+ * positional argument or making an argument required each takes a line away.
+ */
+export function contractOf(toolsets: AnyToolset[]): string[] {
+  const tools = toolsets.flatMap(({ tools, commands = [] }) => [...tools, ...commands]);
+  return [
+    ...toolsets.map(({ name }) => `toolset ${name}`),
+    ...[...commands, ...tools].flatMap(({ name, input, positional = [] }) => {
+      const schema = schemaOf(input);
+      return [
+        `call ${name}, which needs: ${schema.required?.join(" ") ?? "nothing"}`,
+        ...positional.map((argument, at) => `call ${name}, position ${at + 1}: ${argument}`),
+        ...placesIn(schema, `call ${name}`),
+      ];
+    }),
+    ...COMMON_FLAGS.map(([flag]) => `flag ${flag.split(" ")[0]}`),
+    ...placesIn(schemaOf(configShape(toolsets)), "config"),
+    ...ERROR_CODES.map((code) => `error ${code}`),
+  ];
+}
+
+function placesIn(
+  { type, enum: choices, properties = {}, items, additionalProperties: values, anyOf = [] }: Schema,
+  place: string,
+): string[] {
+  const isTable = Object.keys(properties).length > 0;
+  return [
+    ...isTable || anyOf.length > 0 || items
+      ? []
+      : choices?.map((choice) => `${place} = ${choice}`) ?? [`${place}: ${type ?? "any"}`],
+    ...Object.entries(properties).flatMap(([name, inner]) => placesIn(inner, `${place}.${name}`)),
+    ...items ? placesIn(items, `${place}[]`) : [],
+    ...typeof values === "object" ? placesIn(values, `${place}.*`) : [],
+    ...anyOf.flatMap((choice) => placesIn(choice, place)),
+  ];
+}

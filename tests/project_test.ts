@@ -1,0 +1,88 @@
+// Rules of the tree itself.
+import assert from "node:assert/strict";
+import { existsSync, globSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { contractOf } from "../scripts/contract.ts";
+import { referencePage } from "../scripts/reference_page.ts";
+import { toolsets } from "../tools/mod.ts";
+import { Machine, PROJECT } from "./harness.ts";
+
+const read = (file: string) => readFileSync(resolve(PROJECT, file), "utf8");
+const filesLike = (...patterns: string[]) => globSync(patterns, { cwd: PROJECT });
+
+Deno.test("a toolset imports only lib and its own folder, and lib no toolset", () => {
+  const crossings = filesLike("tools/*/**/*.ts", "lib/**/*.ts").flatMap((file) => {
+    const own = file.startsWith("lib/") ? "lib/" : `${file.split("/", 2).join("/")}/`;
+    const targets = [...read(file).matchAll(/(?:from |import\(?)\s*"(\.[^"]+\.ts)"/g)]
+      .map(([, path]) => relative(PROJECT, resolve(PROJECT, dirname(file), path)));
+    return targets.filter((target) => !target.startsWith("lib/") && !target.startsWith(own)).map((target) =>
+      `${file} → ${target}`
+    );
+  });
+  assert.deepEqual(crossings, []);
+});
+
+Deno.test("no engine is on the way from the start to the list of tools", () => {
+  const onTheWay = new Set(["main.ts", "lib/cli/main.ts", "lib/mcp/stdio.ts", "tools/mod.ts"]);
+  const packages = new Set<string>();
+  for (const file of onTheWay) {
+    for (const [, name] of read(file).matchAll(/^(?:import|export) (?!type )[^;]*?from "([^"]+)"/gm)) {
+      if (name.startsWith(".")) onTheWay.add(join(dirname(file), name));
+      else if (!name.startsWith("node:")) packages.add(name.replace(/\/stdio$/, ""));
+    }
+  }
+  const light = [
+    "@modelcontextprotocol/server",
+    "commander",
+    "fastest-levenshtein",
+    "mrmime",
+    "p-map",
+    "smol-toml",
+    "zod",
+  ];
+  assert.deepEqual([...packages].sort(), light);
+});
+
+Deno.test("the tool reference is what deno task docs would write", () => {
+  assert.ok(read("docs/tools.md") === referencePage(toolsets), "Run: deno task docs");
+});
+
+Deno.test("nothing has left the public contract, and its snapshot has all that is new", () => {
+  const [kept, now] = [new Set(read("tests/contract.txt").trim().split("\n")), new Set(contractOf(toolsets))];
+  assert.deepEqual([...kept.difference(now)], [], "A release has promised these. Add; never rename or remove");
+  assert.deepEqual([...now.difference(kept)], [], "Run: deno task docs");
+});
+
+Deno.test("each link in the manual leads to a page and a heading, and the README lists every page", () => {
+  const pages = filesLike("docs/*.md");
+  for (const page of ["README.md", ...pages]) {
+    const prose = read(page).replace(/```[^]*?```|`[^`]*`/g, "");
+    for (const [link, file, heading] of prose.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
+      const target = resolve(PROJECT, dirname(page), file || resolve(PROJECT, page));
+      assert.ok(existsSync(target) && statSync(target).isFile(), `${page}: ${link}`);
+      if (heading) {
+        assert.match(read(target).toLowerCase().replaceAll(" ", "-"), new RegExp(`^#+-${heading}$`, "m"), link);
+      }
+    }
+  }
+  assert.deepEqual(pages.filter((page) => !read("README.md").includes(`(${page})`)), []);
+});
+
+Deno.test("the list of tools is small, and in the plain form that every client takes", async () => {
+  await using machine = new Machine();
+  machine.write("notes/a.md", "# A");
+  const listOf = async (...flags) =>
+    (await (await machine.serve(["--notes", "notes", ...flags])).client.listTools()).tools;
+  const usual = await listOf();
+  machine.config(`[system]\nsites.a = "http://127.0.0.1:1"\nbackups.a = "backups"`);
+  const all = toolsets.map(({ name }) => name).join();
+  const everything = await listOf("--workflows", "notes", "--toolsets", all, "--write", all);
+  assert.equal(everything.length, toolsets.flatMap(({ tools }) => tools).length);
+  const sizes = [usual, everything].map((tools) => JSON.stringify({ tools }).length);
+  assert.ok(sizes[0] <= 30_000 && sizes[1] <= 55_000, sizes.join());
+  assert.doesNotMatch(
+    JSON.stringify(everything),
+    /"(\$ref|oneOf|prefixItems)"|"type":\[|9007199254740991|"array"(?!,"items")\}/,
+  );
+  for (const { name, description } of everything) assert.ok(description.length <= 512, name);
+});
