@@ -35,7 +35,7 @@ export class Thread {
     };
   }
 
-  /** Starts a thread, which lasts as long as the sandbox. */
+  /** Starts a thread, which lasts as long as the sandbox unless it is disposed of. */
   static async start(toolset: string): Promise<Thread> {
     const thread = new Thread(toolset);
     await thread.#outcome(READY);
@@ -45,6 +45,10 @@ export class Thread {
   run<Reply>(request: unknown): Promise<Reply> {
     this.#worker.postMessage({ id: ++this.#lastId, toolset: this.toolset, request } satisfies Task);
     return this.#outcome(this.#lastId) as Promise<Reply>;
+  }
+
+  [Symbol.dispose](): void {
+    this.#worker.terminate();
   }
 
   #outcome(id: number): Promise<unknown> {

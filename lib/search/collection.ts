@@ -6,6 +6,7 @@ import { plural } from "../format.ts";
 import type { Context } from "../tool.ts";
 import { VERSION } from "../version.ts";
 import { Database, lock } from "./database.ts";
+import { type Batch, prepareBatch, type Prepared, threadFor, UNSETTLED } from "./preparing.ts";
 import { contentKey, readDocument } from "./reading.ts";
 import type { Analyzer } from "./terms.ts";
 import { type Listing, type Selector, type Skipped, stampOf, walk } from "./walk.ts";
@@ -36,6 +37,8 @@ export interface Passage {
 
 /** A kind of file, and how it is read. */
 export interface Format {
+  /** The toolset whose `threadWork` is `prepareBatch` with this format. */
+  toolset: string;
   /** Changes whenever the same file would be indexed differently. */
   revision: number;
   maxBytes: number;
@@ -69,10 +72,10 @@ const SCHEMA = `
   CREATE TABLE state (revision INTEGER, documents INTEGER, length INTEGER);
   INSERT INTO state VALUES (random() >> 12, 0, 0)`;
 const WATCH_FROM_FILES = 1_000;
-const BATCH_MS = 700;
+const BATCH_MS = 500;
+const BATCH_FILES = 2_000;
 // An edit is often undone, by a switch back to the last branch above all.
 const KEEP_EDITED_MS = 7 * 86_400_000;
-const UNSETTLED = -1;
 
 const opened = new Map<string, Collection>();
 
@@ -181,16 +184,14 @@ export class Collection {
     if (!writing) return refresh;
     this.#matched = undefined;
     this.#unsure.clear();
-    while (refresh.pending > 0) {
+    for await (const files of this.#prepared(stale, Math.min(BATCH_MS, reserve / 4))) {
       this.database.transaction(() => {
         const totals = { documents: 0, length: 0 };
-        const end = performance.now() + Math.min(BATCH_MS, reserve / 2);
-        do if (this.#update(stale[stale.length - refresh.pending], totals)) refresh.changed++; while (
-          --refresh.pending > 0 && performance.now() < end
-        );
+        for (const file of files) if (this.#update(file, totals)) refresh.changed++;
         const sql = "UPDATE state SET revision = revision + 1, documents = documents + ?, length = length + ?";
         this.database.run(sql, totals.documents, totals.length);
       });
+      refresh.pending -= files.length;
       if (refresh.pending === 0) break;
       context.progress(stale.length - refresh.pending, stale.length, "Indexing");
       await breathe();
@@ -245,7 +246,7 @@ export class Collection {
     const { stamps } = this.#listing;
     if (this.#matched === this.revision) return [...this.#unsure];
     const [stale, indexed] = [[] as string[], new Set<string>()];
-    for (const row of this.database.each<{ path: string; stamp: number }>("SELECT path, stamp FROM documents")) {
+    for (const row of this.database.all<{ path: string; stamp: number }>("SELECT path, stamp FROM documents")) {
       if (stamps.get(row.path) === row.stamp) indexed.add(row.path);
       else if (!stamps.has(row.path)) stale.push(row.path);
     }
@@ -253,41 +254,56 @@ export class Collection {
     return stale;
   }
 
-  /** Indexes one path again, and says whether its content had changed. */
-  #update(path: string, totals: { documents: number; length: number }): boolean {
-    const { database, format } = this;
-    const [old] = database.all<{ id: number; hash: number; length: number | null }>(
-      "SELECT id, hash, length FROM documents WHERE path = ?",
-      path,
-    );
-    const isGone = !this.#listing.stamps.has(path);
-    const reading = isGone ? undefined : readDocument(path, format.maxBytes);
-    const read = reading && "text" in reading ? reading : undefined;
-    const hash = read ? contentKey(read.text) : null;
-    const modified = read?.info.mtime?.getTime() ?? 0;
-    const stamp = read && isUnsettled(read.info) ? UNSETTLED : this.#listing.stamps.get(path) ?? 0;
+  /** These files in batches. With a second thread, the next is prepared while the caller stores the last. */
+  async *#prepared(paths: string[], milliseconds: number): AsyncGenerator<Prepared[]> {
+    const sql = "SELECT path, hash FROM documents WHERE path IN (SELECT value FROM json_each(?))";
+    const rows = this.database.all<{ path: string; hash: number | null }>(sql, JSON.stringify(paths));
+    const hashes = new Map(rows.map(({ path, hash }) => [path, hash]));
+    using thread = await threadFor(this.format, paths.length);
+    const batchAt = (start: number): Batch => {
+      const files = paths.slice(start, start + BATCH_FILES).map((path) => ({
+        path,
+        stamp: this.#listing.stamps.get(path),
+        hash: hashes.get(path),
+      }));
+      return { files, folders: this.folders, milliseconds };
+    };
+    let ahead = thread?.run<Prepared[]>(batchAt(0));
+    for (let done = 0; done < paths.length;) {
+      const files = await ahead ?? prepareBatch(this.format, batchAt(done));
+      done += files.length;
+      ahead = thread?.run(batchAt(done));
+      yield files;
+    }
+  }
+
+  /** Stores one file, and says whether its content had changed. */
+  #update(file: Prepared, totals: { documents: number; length: number }): boolean {
+    const { database } = this;
+    const { path, stamp, hash = null, modified = 0, problem = null, entry } = file;
+    const isGone = stamp === undefined;
     if (stamp === UNSETTLED) this.#unsure.add(path);
-    if (old && read && old.hash === hash) {
-      database.run("UPDATE documents SET stamp = ?, modified = ? WHERE id = ?", stamp, modified, old.id);
+    if (file.isUnchanged) {
+      database.run("UPDATE documents SET stamp = ?, modified = ? WHERE path = ?", stamp!, modified, path);
       return false;
     }
+    const sql = "SELECT id, length FROM documents WHERE path = ?";
+    const [old] = database.all<{ id: number; length: number | null }>(sql, path);
     if (old) {
-      this.#remove(old.id, Date.now() + (read ? KEEP_EDITED_MS : 0));
+      this.#remove(old.id, Date.now() + (isGone || hash === null ? 0 : KEEP_EDITED_MS));
       totals.documents -= old.length === null ? 0 : 1;
       totals.length -= old.length ?? 0;
     }
-    if (!reading) return false;
+    if (isGone) return false;
 
-    const outcome = "text" in reading ? format.read(path, reading.text, this.folders) : reading;
-    const entry = "body" in outcome ? outcome : undefined;
-    const columns = entry ? [entry.title, entry.keys, entry.body].map(format.analyze) : [];
+    const columns = entry?.columns ?? [];
     const id = database.run(
       "INSERT INTO documents (path, stamp, hash, modified, date, length, problem) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      ...[path, stamp, hash, modified, entry?.date ?? null, columns[2]?.length ?? null, outcome.problem ?? null],
+      ...[path, stamp, hash, modified, entry?.date ?? null, columns[2]?.length ?? null, problem],
     );
     if (!entry) return false;
     database.run("INSERT INTO terms (rowid, title, keys, body) VALUES (?, ?, ?, ?)", BigInt(id), ...columns);
-    database.run("INSERT INTO facts VALUES (?, ?)", id, JSON.stringify(entry.facts));
+    database.run("INSERT INTO facts VALUES (?, ?)", id, entry.facts);
     for (const [kind, value] of entry.labels) {
       database.run("INSERT OR IGNORE INTO labels VALUES (?, ?, ?)", id, kind, value);
     }
@@ -304,10 +320,4 @@ export class Collection {
       database.run(`DELETE FROM ${table} WHERE id = ?`, id);
     }
   }
-}
-
-/** Whether a file changed so lately that another change might get the same times. Some systems count in 2 s. */
-function isUnsettled({ ctime, mtime }: Deno.FileInfo): boolean {
-  const changed = (ctime ?? mtime)?.getTime() ?? 0;
-  return Math.abs(Date.now() - changed) < (changed % 1_000 === 0 ? 2_100 : 20);
 }

@@ -19,12 +19,9 @@ export class Database {
     if (statSync(this.file, { throwIfNoEntry: false })?.ino !== this.#inode) this.#close();
   }
 
+  /** Every row. There is no lazy form, since Deno's `iterate` ends in silence at a damaged page. */
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
     return this.#prepared(sql).all(...values) as Row[];
-  }
-
-  each<Row>(sql: string, ...values: SQLInputValue[]): Iterable<Row> {
-    return this.#open().prepare(sql).iterate(...values) as Iterable<Row>;
   }
 
   /** The first column of the first row. */

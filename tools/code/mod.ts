@@ -1,6 +1,7 @@
 import { isInside, realPath } from "../../lib/files/paths.ts";
 import { checkThat } from "../../lib/jobs.ts";
 import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "../../lib/search/meaning.ts";
+import type { Batch } from "../../lib/search/preparing.ts";
 import { defineToolset } from "../../lib/toolset.ts";
 import { codeIndex } from "./code_index.ts";
 import { codeSearch } from "./code_search.ts";
@@ -20,6 +21,8 @@ export const code = defineToolset({
   },
   grant: ({ roots, meaning }) => ({ read: roots, net: meaningAddresses(meaning) }),
   tools: [codeSearch, codeIndex],
+  threadWork: async (batch) =>
+    (await import("../../lib/search/preparing.ts")).prepareBatch((await import("./format.ts")).CODE, batch as Batch),
   async check(context) {
     const open = async (): Promise<string> => {
       const { folder, collection: { database } } = await indexFor(undefined, context);

@@ -2,6 +2,7 @@ import { checkThat } from "../../lib/jobs.ts";
 import { realPath } from "../../lib/files/paths.ts";
 import { plural } from "../../lib/format.ts";
 import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "../../lib/search/meaning.ts";
+import type { Batch } from "../../lib/search/preparing.ts";
 import type { Context } from "../../lib/tool.ts";
 import { type Check, defineToolset, type Resource } from "../../lib/toolset.ts";
 import { findSupersedes } from "./find_supersedes.ts";
@@ -68,6 +69,8 @@ export const recall = defineToolset({
     traverseLinks,
   ],
   readRoots: ({ folders }) => folders,
+  threadWork: async (batch) =>
+    (await import("../../lib/search/preparing.ts")).prepareBatch((await import("./format.ts")).NOTES, batch as Batch),
   check: checkNotes,
   resources: ({ folders }) => folders.length ? [noteResource] : [],
 });

@@ -11,7 +11,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { until } from "../../harness.ts";
+import { DatabaseSync } from "node:sqlite";
+import { Machine, runProgram, TOOLBOX, until } from "../../harness.ts";
 import { notebook } from "./notebook.ts";
 
 const filler = (count) =>
@@ -57,13 +58,10 @@ Deno.test("what cannot be read is skipped with a reason, and the rest is indexed
     "key.txt": "-----BEGIN OPENSSH PRIVATE KEY-----\nhands",
     "empty.md": "",
     ".trash/old.md": "hands",
-    "closed/inner.md": "Shut away",
   });
   symlinkSync(book.write("outside.md", "hands"), join(book.folder, "out.md"));
   symlinkSync(book.folder, join(book.folder, "loop"));
-  chmodSync(join(book.folder, "closed"), 0);
   const { skipped } = await book.session.data("recall_stats");
-  chmodSync(join(book.folder, "closed"), 0o700);
   const reasons = {
     "binary.md": /binary/,
     "broken.md": /broken at line 3/,
@@ -71,7 +69,6 @@ Deno.test("what cannot be read is skipped with a reason, and the rest is indexed
     "key.txt": /private key/,
     "loop": /link/,
     "out.md": /link/,
-    ...Deno.uid() !== 0 && { closed: /permission denied/ },
   };
   assert.deepEqual(book.names(skipped), Object.keys(reasons).sort());
   for (const { path, reason } of skipped) assert.match(reason, reasons[book.short(path)]);
@@ -84,6 +81,41 @@ Deno.test("what cannot be read is skipped with a reason, and the rest is indexed
   assert.equal((await book.found("hands")).length, 2);
   assert.deepEqual(await book.found("voles"), ["broken.md"]);
   await book.session.fails("read_note", { name: "huge" }, "not_found", /larger than 4 MB/);
+});
+
+Deno.test("a folder or note that the user may not read is skipped, and indexed once they may", async () => {
+  await using machine = new Machine();
+  for (const name of ["open.md", "shut.md", "closed/inner.md"]) machine.write(name, "Otters");
+  // Root reads everything, so the program runs as nobody, from a copy and a cache that nobody can reach.
+  const user = Deno.uid() === 0 ? { uid: 65_534, gid: 65_534 } : {};
+  if (user.uid) {
+    machine.command = [machine.write("../toolbox", readFileSync(TOOLBOX), 0o755)];
+    rmSync(join(machine.home, ".cache/toolbox/runtime"));
+    await runProgram("chown", ["-R", `${user.uid}:${user.gid}`, machine.root]);
+  }
+  const statsWith = (mode) => {
+    for (const name of ["closed", "shut.md"]) chmodSync(machine.path(name), mode);
+    return machine.json(["--notes", machine.project, "recall-stats"], user);
+  };
+  const [shut, open] = [await statsWith(0), await statsWith(0o700)];
+  const reason = "it cannot be read: permission denied";
+  assert.deepEqual(shut.skipped, ["closed", "shut.md"].map((name) => ({ path: machine.path(name), reason })));
+  assert.deepEqual([shut.notes, open.notes, open.skipped], [1, 3, []]);
+});
+
+Deno.test("damage in the middle of the list of notes does not keep a deleted note in the index", async () => {
+  await using book = await notebook(filler(400));
+  await book.session.data("recall_stats");
+  await book.session.client.close();
+  const [file] = indexes(book);
+  const database = new DatabaseSync(file);
+  const { path } = database.prepare("SELECT path FROM documents ORDER BY id DESC").get();
+  const { pgoffset, pgsize } = database
+    .prepare("SELECT * FROM dbstat WHERE name = 'documents' AND pagetype = 'leaf' LIMIT 1 OFFSET 2").get();
+  database.close();
+  writeFileSync(file, readFileSync(file).fill(7, pgoffset, pgoffset + pgsize));
+  rmSync(path);
+  assert.equal((await book.json(["recall-stats"])).notes, 399);
 });
 
 Deno.test("servers share an index, and rebuild one that is damaged or removed", async () => {
