@@ -33,6 +33,7 @@ Deno.test("no engine is on the way from the start to the list of tools", () => {
   }
   const light = [
     "@modelcontextprotocol/server",
+    "@noble/hashes/sha2.js",
     "commander",
     "fastest-levenshtein",
     "mrmime",

@@ -1,6 +1,5 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import process from "node:process";
-import { createInterface } from "node:readline";
 import { pickVariables } from "../config/find_program.ts";
 import { ERROR_CODES, toFailure, ToolError } from "../errors.ts";
 import { formatBytes } from "../format.ts";
@@ -33,6 +32,9 @@ export class Child {
   #outOfMemory = false;
 
   constructor(private setup: Setup, log: (line: string) => void) {
+    // Loaded here, since a server that has had no call needs neither.
+    const { spawn } = process.getBuiltinModule("node:child_process");
+    const { createInterface } = process.getBuiltinModule("node:readline");
     const [program, ...args] = selfCommand();
     this.#process = spawn(program, [...args, SANDBOX_ARGUMENT], {
       cwd: setup.cache,

@@ -1,13 +1,27 @@
 import { globSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { build, stop } from "esbuild";
+import { builtInsOnDemand, sdkWithoutValidator } from "./plugins.ts";
 import { PROJECT, run } from "./shell.ts";
 
 /** Bundles a program into a folder, split so that an engine loads only when it is used, with its assets beside it. */
 export async function bundle(entry: string, folder: string): Promise<void> {
   rmSync(folder, { recursive: true, force: true });
   await run(Deno.execPath(), ["install", "--quiet"]);
-  // Not minified: the minifier inlines a `using` that is read once, and its value is then never disposed of.
-  await run(Deno.execPath(), ["bundle", "--quiet", "--code-splitting", "--outdir", folder, entry]);
+  await build({
+    entryPoints: [entry],
+    outdir: folder,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    mainFields: ["module", "main"],
+    // No more than this: libraries read the names of classes, and minifySyntax has dropped a `using` that was read once.
+    minifyWhitespace: true,
+    plugins: [builtInsOnDemand, sdkWithoutValidator],
+    tsconfigRaw: {},
+    logLevel: "error",
+  }).finally(stop);
   for (const asset of assetsInUse()) {
     const target = join(folder, "assets", asset);
     await Deno.mkdir(dirname(target), { recursive: true });

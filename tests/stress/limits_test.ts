@@ -53,6 +53,7 @@ Deno.test("what is just past a stated limit is refused, under a cap on memory an
     const { text, isError } = await session.call(tool, args);
     assert.ok(isError && limit.test(text), `${tool}: ${text}`);
   }
+  await assert.rejects(session.call("create_pdf", { content: "a".repeat(10 * MB) }), /limit of 10 MB/);
   assert.match((await session.call("recall_stats")).text, /huge\.md.*4 MB/);
   assert.match((await machine.run(["context", "import", past("huge.json", 128 * MB)])).stderr, /128 MB/);
   assert.match((await machine.run(["tools", "--config", past("huge.toml", MB)])).stderr, /1 MB/);

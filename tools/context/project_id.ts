@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { readSettingsFile } from "../../lib/config/layer.ts";
 import { isTooWide } from "../../lib/config/places.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { realPath } from "../../lib/files/paths.ts";
+import { sha256Of } from "./digest.ts";
 
 /** Which store a project uses, and the small file that carries its id along when the project moves. */
 export interface ProjectId {
@@ -86,5 +86,5 @@ function birthOf(folder: string): string {
 }
 
 function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 20);
+  return sha256Of(text).slice(0, 20);
 }

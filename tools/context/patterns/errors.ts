@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256Of } from "../digest.ts";
 
 // What differs each time that the same error is printed. Other numbers stay: 404 is not 500.
 const INCIDENTAL = new RegExp(
@@ -26,7 +26,7 @@ export function steadyPart(text: string): string {
 /** What two tellings of the same mistake share. It is stored, so a change to it needs a step in the format. */
 export function fingerprintOf(mistake: string): string {
   const plain = steadyPart(mistake).normalize("NFKC").toLowerCase().replace(/["'`‘’“”]/g, "").replace(/\s+/g, " ");
-  return createHash("sha256").update(plain.trim().replace(/(?<=[\p{L}\p{N}])[.!]$/u, "")).digest("hex").slice(0, 32);
+  return sha256Of(plain.trim().replace(/(?<=[\p{L}\p{N}])[.!]$/u, "")).slice(0, 32);
 }
 
 /** A pasted error as its message and the frames of its stack, which say much less about what went wrong. */

@@ -1,0 +1,36 @@
+// What the bundle leaves out, so that the server starts sooner and smaller.
+import { isBuiltin } from "node:module";
+import type { Plugin } from "esbuild";
+
+/**
+ * Takes Node's own modules as `require` would. An `import` of one loads every part of it that Deno would load on demand,
+ * and the CommonJS libraries in the bundle have no `require` of their own.
+ */
+export const builtInsOnDemand: Plugin = {
+  name: "built-ins",
+  setup(build) {
+    build.onResolve({ filter: /^(node:)?[\w/]+$/ }, ({ path, kind }) => {
+      if (!isBuiltin(path)) return undefined;
+      const name = path.replace(/^(node:)?/, "node:");
+      // A dynamic import of a CommonJS module would have no named exports.
+      return kind === "dynamic-import" ? { path: name, external: true } : { path: name, namespace: "built-in" };
+    });
+    build.onLoad({ filter: /./, namespace: "built-in" }, ({ path }) => (
+      { contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});` }
+    ));
+  },
+};
+
+/** The SDK brings a JSON Schema compiler, a fifth of all that loads at the start, for questions that toolbox never asks. */
+export const sdkWithoutValidator: Plugin = {
+  name: "sdk-shims",
+  setup(build) {
+    build.onResolve(
+      { filter: /^@modelcontextprotocol\/server\/_shims$/ },
+      ({ path }) => ({ path, namespace: "shims" }),
+    );
+    build.onLoad({ filter: /./, namespace: "shims" }, () => (
+      { contents: "export const process = globalThis.process; export class DefaultJsonSchemaValidator {}" }
+    ));
+  },
+};
