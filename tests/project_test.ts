@@ -5,7 +5,8 @@ import { dirname, join, relative, resolve } from "node:path";
 import { contractOf } from "../scripts/contract.ts";
 import { referencePage } from "../scripts/reference_page.ts";
 import { toolsets } from "../tools/mod.ts";
-import { Machine, PROJECT } from "./harness.ts";
+import { PROJECT } from "./harness.ts";
+import { toolLists } from "./tool_lists.ts";
 
 const read = (file: string) => readFileSync(resolve(PROJECT, file), "utf8");
 const filesLike = (...patterns: string[]) => globSync(patterns, { cwd: PROJECT });
@@ -70,14 +71,7 @@ Deno.test("each link in the manual leads to a page and a heading, and the README
 });
 
 Deno.test("the list of tools is small, and in the plain form that every client takes", async () => {
-  await using machine = new Machine();
-  machine.write("notes/a.md", "# A");
-  const listOf = async (...flags) =>
-    (await (await machine.serve(["--notes", "notes", ...flags])).client.listTools()).tools;
-  const usual = await listOf();
-  machine.config(`[system]\nsites.a = "http://127.0.0.1:1"\nbackups.a = "backups"`);
-  const all = toolsets.map(({ name }) => name).join();
-  const everything = await listOf("--workflows", "notes", "--toolsets", all, "--write", all);
+  const { usual, everything } = await toolLists();
   assert.equal(everything.length, toolsets.flatMap(({ tools }) => tools).length);
   const sizes = [usual, everything].map((tools) => JSON.stringify({ tools }).length);
   assert.ok(sizes[0] <= 30_000 && sizes[1] <= 55_000, sizes.join());

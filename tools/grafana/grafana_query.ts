@@ -11,7 +11,7 @@ export const grafanaQuery = defineTool({
   name: "grafana_query",
   description: "Run PromQL or LogQL through a Grafana data source. Gives series summarised, or Loki's log lines.",
   effect: "makes_file",
-  input: { datasource: z.string().min(1).describe("Its name or uid"), expr, ...queryParameters },
+  input: { datasource: z.string().min(1).describe("Its name, uid or type, like loki"), expr, ...queryParameters },
   positional: ["datasource", "expr..."],
   paged: ["series", "lines"],
   run: async (input, context: Grafana) => (await import("./query.ts")).query(input, context),
