@@ -18,6 +18,8 @@ export interface ReadRequest {
 /** A page is compared with this many on each side, since running headers often alternate between left and right. */
 const REACH = 2;
 const SPARE_MS = 1_500;
+/** The share of a call's time that is kept for a page far slower than those before it, such as the first scan. */
+const SPARE_SHARE = 0.2;
 
 /** Reads pages as blocks, in the order asked for. Load this module with `import()`. */
 export async function* readPages(pdf: OpenPdf, request: ReadRequest, context: PdfContext): AsyncGenerator<PageContent> {
@@ -29,7 +31,8 @@ export async function* readPages(pdf: OpenPdf, request: ReadRequest, context: Pd
     options: { ...context.settings.ocr, language, ocr },
     cache: context.cache,
   });
-  const isLate = (): boolean => partly === true && context.timeLeft() < 2 * reader.slowest + SPARE_MS;
+  const spare = Math.max(context.timeLeft() * SPARE_SHARE, SPARE_MS);
+  const isLate = (): boolean => partly === true && context.timeLeft() < 2 * reader.slowest + spare;
   const near = new Map<number, PageContent>();
   let taken = 0;
   for (const [index, number] of pages.entries()) {
