@@ -15,8 +15,12 @@ export interface Candidate {
 
 // FTS5 scores about a million matches a second. The terms that pass this count only when the best are scored again.
 const MAX_MATCHES = 90_000;
+const MAX_COUNTED = 20_000;
 const K1 = 1.3;
 const MAX_CANDIDATE_CHARS = 24_000_000;
+
+// The common terms are the slowest to count, and come up in search after search.
+const counted = new WeakMap<Collection, { revision: number; counts: Map<string, number> }>();
 
 /** The conditions that a query's phrases and exclusions set. */
 export function conditionsOf({ phrases, exclusions }: Query, { format }: Collection): Condition[] {
@@ -42,9 +46,13 @@ export function under(folder: string): Condition {
 export class Keywords {
   readonly size: number;
   readonly usualLength: number;
-  #counts = new Map<string, number>();
+  #counts: Map<string, number>;
 
   constructor(private collection: Collection) {
+    const { revision } = collection;
+    const known = counted.get(collection);
+    this.#counts = known?.revision === revision && known.counts.size < MAX_COUNTED ? known.counts : new Map();
+    counted.set(collection, { revision, counts: this.#counts });
     this.size = collection.size;
     this.usualLength = collection.database.value<number>("SELECT length FROM state")! / this.size || 1;
   }
@@ -99,6 +107,15 @@ export function offsetsOf(term: string, terms: string): number[] {
     if (terms[at - 1] === " ") offsets.push(at);
   }
   return offsets;
+}
+
+/** How often a term stands in an analyzer's output. `spelled` is the term and its space, made once for many texts. */
+export function timesIn(terms: string, spelled: string): number {
+  let times = 0;
+  for (let at = terms.indexOf(spelled); at >= 0; at = terms.indexOf(spelled, at + spelled.length)) {
+    if (terms[at - 1] === " ") times++;
+  }
+  return times;
 }
 
 /** BM25's worth of a term that occurs `count` times in a text `relativeLength` times as long as usual. */

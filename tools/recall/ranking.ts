@@ -1,4 +1,4 @@
-import { type Candidate, type Keywords, offsetsOf, saturate } from "../../lib/search/keywords.ts";
+import { type Candidate, type Keywords, offsetsOf, saturate, timesIn } from "../../lib/search/keywords.ts";
 import { isStopWord, type Query } from "../../lib/search/query.ts";
 import { listOf } from "../../lib/search/terms.ts";
 
@@ -15,35 +15,41 @@ const PASSAGE = 500;
 
 /** Scores notes by their words: BM25, with more for words that stand together and for those of the best notes. */
 export function scoreNotes(query: Query, candidates: Candidate[], keywords: Keywords): Map<number, number> {
-  const scores = new Map(candidates.map((note) => [note.id, scoreOf(note, query, keywords)]));
-  const related = relatedTerms(candidates, scores);
-  const likeness = candidates.map((note) => scores.get(note.id) ? bm25(note, related, keywords) : 0);
+  const byQuery = bm25(query.terms, keywords);
+  const scores = new Map(candidates.map((note) => [note.id, byQuery(note) + closeness(note, query, keywords)]));
+  const byRelated = bm25(relatedTerms(candidates, scores), keywords);
+  const likeness = candidates.map((note) => scores.get(note.id) ? byRelated(note) : 0);
   const scale = FEEDBACK_WEIGHT * Math.max(...scores.values()) / (Math.max(...likeness) || 1);
   return new Map(candidates.map(({ id }, index) => [id, scores.get(id)! + scale * likeness[index]]));
 }
 
-function scoreOf(note: Candidate, query: Query, keywords: Keywords): number {
-  const places = new Map([...query.terms.keys()].map((term) => [term, offsetsOf(term, note.body)]));
+/** What a note gains from having the words near one another. */
+function closeness(note: Candidate, query: Query, keywords: Keywords): number {
+  const [places, inTitle] = [note.body, note.title].map((text) =>
+    new Map([...query.terms.keys()].map((term) => [term, offsetsOf(term, text)]))
+  );
   const together = query.sequence.slice(1).reduce((sum, second, index) => {
     const first = query.sequence[index];
     if (first === second) return sum;
     const count = timesNear(places.get(first)!, places.get(second)!) +
-      TITLE_WEIGHT * timesNear(offsetsOf(first, note.title), offsetsOf(second, note.title));
-    return sum + saturate(count) * Math.min(keywords.rarity(first), keywords.rarity(second));
+      TITLE_WEIGHT * timesNear(inTitle.get(first)!, inTitle.get(second)!);
+    return count ? sum + saturate(count) * Math.min(keywords.rarity(first), keywords.rarity(second)) : sum;
   }, 0);
-  return bm25(note, query.terms, keywords) + PAIR_WEIGHT * together +
-    PASSAGE_WEIGHT * bestPassage(note, places, keywords);
+  return PAIR_WEIGHT * together +
+    PASSAGE_WEIGHT * bestPassage([...inTitle.keys()].filter((term) => inTitle.get(term)!.length), places, keywords);
 }
 
-function bm25({ title, keys, body }: Candidate, terms: Map<string, number>, keywords: Keywords): number {
-  let score = 0;
-  for (const [term, weight] of terms) {
+function bm25(terms: Map<string, number>, keywords: Keywords): (note: Candidate) => number {
+  const sought = [...terms].map(([term, weight]) => ({ spelled: `${term} `, worth: weight * keywords.rarity(term) }));
+  return ({ title, keys, body }) => {
     // A title says as much about a long note as about a short one, so only the text is held to its length.
-    const count = offsetsOf(term, body).length / (0.25 + 0.75 * body.length / keywords.usualLength) +
-      TITLE_WEIGHT * offsetsOf(term, title).length + KEY_WEIGHT * offsetsOf(term, keys).length;
-    if (count) score += weight * keywords.rarity(term) * saturate(count);
-  }
-  return score;
+    const length = 0.25 + 0.75 * body.length / keywords.usualLength;
+    return sought.reduce((score, { spelled, worth }) => {
+      const count = timesIn(body, spelled) / length + TITLE_WEIGHT * timesIn(title, spelled) +
+        KEY_WEIGHT * timesIn(keys, spelled);
+      return score + worth * saturate(count);
+    }, 0);
+  };
 }
 
 /** How many of the first offsets have one of the second close by. Both are in order. */
@@ -56,8 +62,7 @@ function timesNear(first: number[], second: number[]): number {
 }
 
 /** The most that the different terms in one stretch of a note tell. A long chat or diary answers in one place. */
-function bestPassage({ title }: Candidate, places: Map<string, number[]>, keywords: Keywords): number {
-  const inTitle = [...places.keys()].filter((term) => title.includes(` ${term} `));
+function bestPassage(inTitle: string[], places: Map<string, number[]>, keywords: Keywords): number {
   const hits = [...places].flatMap(([term, offsets]) => offsets.map((offset) => ({ term, offset })))
     .sort((a, b) => a.offset - b.offset);
   const inside = new Map(inTitle.map((term) => [term, 1]));

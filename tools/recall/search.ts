@@ -1,5 +1,5 @@
 import { shorten } from "../../lib/format.ts";
-import { type Candidate, type Condition, conditionsOf, Keywords } from "../../lib/search/keywords.ts";
+import { type Candidate, type Condition, conditionsOf, Keywords, timesIn } from "../../lib/search/keywords.ts";
 import { type Near, searchByMeaning } from "../../lib/search/meaning.ts";
 import { bestLine, linesOf } from "../../lib/search/places.ts";
 import { hasPhrase, parseQuery, type Query } from "../../lib/search/query.ts";
@@ -12,8 +12,7 @@ import { scoreNotes } from "./ranking.ts";
 export interface Hit {
   note: Listed;
   score: number;
-  /** The share of the query's weight that its words hold, from 0 to 1. */
-  coverage: number;
+  terms: Candidate;
 }
 
 /** The place in a note that best answers a query. */
@@ -73,15 +72,16 @@ export class Search {
       const meaning = MEANING_WEIGHT * (this.#near.get(note.id)?.closeness ?? 0);
       const fit = scores.get(note.id)! / best + meaning + (named.includes(note.id) ? NAMED_BONUS : 0);
       const score = fit * (note.kind === "template" ? TEMPLATE_SHARE : 1);
-      return { note, score, coverage: this.#coverage(candidate) };
+      return { note, score, terms: candidate };
     }).sort(byScore);
   }
 
   /** The notes that are about the query, and do not just share a word with it. */
   about(filters: Condition[], most: number): Hit[] {
     const hits = this.best(filters, most).filter(({ note }) => note.kind !== "template");
-    const fullest = Math.max(...hits.map(({ coverage }) => coverage));
-    return hits.filter(({ coverage }) => coverage >= fullest * 0.7);
+    const coverages = hits.map(({ terms }) => this.#coverage(terms));
+    const fullest = Math.max(...coverages);
+    return hits.filter((_, index) => coverages[index] >= fullest * 0.7);
   }
 
   /** Whether a note passes the filters and the query's exclusions. */
@@ -122,6 +122,7 @@ export class Search {
     return listOf(proseTerms(word)).filter((term) => this.#weights.has(term));
   }
 
+  /** The share of the query's weight that a note's words hold, from 0 to 1. */
   #coverage(candidate: Candidate): number {
     const sum = (terms: [string, number][]): number => terms.reduce((total, [, weight]) => total + weight, 0);
     return sum([...this.#weights].filter(([term]) => holds(candidate, term))) / (sum([...this.#weights]) || 1);
@@ -156,7 +157,7 @@ function textFrom(lines: string[], line: number, { headLines }: Listed): string 
 }
 
 function holds({ title, keys, body }: Candidate, term: string): boolean {
-  return [title, keys, body].some((terms) => terms.includes(` ${term} `));
+  return [title, keys, body].some((terms) => timesIn(terms, `${term} `) > 0);
 }
 
 function byScore(a: Hit, b: Hit): number {

@@ -2,12 +2,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import process from "node:process";
 import { Machine, runProgram } from "../../harness.ts";
+import { startOllama } from "../../servers/ollama.ts";
 import { type Bench, medianMs, peakMegabytes, percentile } from "../bench.ts";
 import { jsonLines, ndcg } from "../retrieval.ts";
 
-/** An Ollama to embed with, and its model. A small CPU takes up to an hour over both sets. */
+/** The model to embed with, and an Ollama that has it. With no address, the tests' own Ollama is started. */
+const MODEL = Deno.env.get("TOOLBOX_BENCH_MODEL");
 const OLLAMA = Deno.env.get("TOOLBOX_BENCH_OLLAMA");
-const MODEL = Deno.env.get("TOOLBOX_BENCH_MODEL") ?? "nomic-embed-text";
 const NODE = `node-${process.platform}-${process.arch}`;
 const TARGETS = { scifact: { keywords: 0.692, meaning: 0.72 }, cranfield: { keywords: 0.391, meaning: 0.42 } };
 
@@ -33,9 +34,10 @@ export async function ranking(bench: Bench, name: string) {
     bench.report(`nDCG@10 on ${name} by ${kind}`, { value, atLeast: TARGETS[name][kind] });
   };
   await measure("keywords");
-  if (!OLLAMA) return bench.skip(`nDCG@10 on ${name} by meaning`, "it needs TOOLBOX_BENCH_OLLAMA");
+  if (!MODEL) return bench.skip(`nDCG@10 on ${name} by meaning`, "it needs TOOLBOX_BENCH_MODEL");
+  await using own = OLLAMA ? undefined : await startOllama();
   machine.config(`[embeddings]\nmodel = "${MODEL}"`);
-  const env = { OLLAMA_URL: OLLAMA };
+  const env = { OLLAMA_URL: OLLAMA ?? own!.url };
   const { notice } = await machine.json(["--notes", machine.project, "recall-stats"], { env });
   if (notice) throw new Error(notice);
   await measure("meaning", env);
