@@ -27,13 +27,22 @@ const FAINTEST_ALONE = 0.4;
 /** The widest gap inside a phrase, in heights of a letter. */
 const WIDEST_SPACE = 0.9;
 const SIGN_REACH = 2.2;
+/** No letter fills less of its box than this, or is narrower for its height. */
+const HOLLOW = 0.06;
 
 /** The phrases of a page, from left to right. Specks, dotted lines and drawings are in none. */
 export function phrasesOf({ blots, letter, ink }: Sheet): Phrase[] {
   const visible = blots.filter(({ strength }) => strength >= FAINTEST * letter.strength).sort((a, b) => a.x - b.x);
   const isLetter = ({ width, height }: Blot): boolean =>
     height >= Math.max(Math.min(0.5 * letter.height, 12), 4) && width < 25 * height;
-  const chains = chainsOf(visible.filter(isLetter), letter.height).map(({ letters }) => phraseOf(letters));
+  // Side by side, what is left of some pale frames would pass for large letters, and take the text in them for dots.
+  const isFrame = ({ width, height, area }: Blot): boolean =>
+    height > 2.1 * letter.height && (area < HOLLOW * width * height || width < HOLLOW * height);
+  const letters = visible.filter(isLetter);
+  const chains = [
+    ...chainsOf(letters.filter((blot) => !isFrame(blot)), letter.height).map(({ letters }) => phraseOf(letters)),
+    ...letters.filter(isFrame).map((frame) => phraseOf([frame])),
+  ];
   const marks = withoutLeaders(visible.filter((blot) => !isLetter(blot)), letter.height).map((blot) => ({
     ...phraseOf([blot]),
     letters: [],

@@ -12,6 +12,25 @@ Deno.test("the embedded engine", drawing, async ({ step }) => {
   const read = async (...args) =>
     (await session.data("ocr", { path: await magick(...args, machine.path("page.png")), engine: "embedded" })).text;
 
+  await step("keeps the text inside pale frames that stand side by side", async () => {
+    const boxes = [20, 220, 420].flatMap((x) => ["-draw", `ellipse ${x + 95},100 85,70 0,360`]);
+    const figures = ["61.00", "122.00", "7.50"];
+    const written = figures.flatMap((figure, at) => writing([figure], { x: 80 + 200 * at, y: 108 }));
+    const text = await read(
+      canvas(640, 260),
+      "-fill",
+      "none",
+      "-stroke",
+      "#aaa",
+      boxes,
+      "-stroke",
+      "none",
+      written,
+      writing([INVOICE[0]], { y: 230 }),
+    );
+    assert.deepEqual(text.trim().split(/\s+/).slice(0, 3), figures);
+  });
+
   await step("turns and straightens a page", async () => {
     for (const degrees of ["90", "180", "270", "4", "-11"]) {
       assert.equal(await read(page(), "-rotate", degrees), TEXT, degrees);

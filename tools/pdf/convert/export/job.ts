@@ -40,7 +40,9 @@ export class Job {
     }
     const note = (applies: (page: PageContent) => unknown, remark: string): void => {
       const numbers = read.filter(applies).map(({ page }) => page);
-      if (numbers.length > 0) this.warnings.push(`Page ${formatPages(numbers)}: ${remark}.`);
+      if (numbers.length > 0) {
+        this.warnings.push(`${numbers.length > 1 ? "Pages" : "Page"} ${formatPages(numbers)}: ${remark}.`);
+      }
     };
     note(({ ocr }) => ocr, "read by OCR, so check names and figures");
     note(({ hidden }) => hidden.length > 0, "text that a reader cannot see is left out");
