@@ -19,19 +19,19 @@ export function brightestOfCells({ width, height, data }: Pixels, side: number):
 /** One pixel for each square of `side` pixels: their mean. */
 export function meanOfCells({ width, height, data }: Pixels, side: number): Pixels {
   const cells = blank({ width: Math.ceil(width / side), height: Math.ceil(height / side) }, 1);
-  const sums = new Uint32Array(cells.width);
-  for (let row = 0; row < cells.height; row++) {
-    const rows = Math.min(side, height - row * side);
-    sums.fill(0);
-    for (let y = row * side; y < row * side + rows; y++) {
-      for (let at = y * width, rowEnd = at + width, cell = 0; at < rowEnd; cell++) {
-        let sum = 0;
-        for (const end = Math.min(at + side, rowEnd); at < end; at++) sum += data[at];
-        sums[cell] += sum;
-      }
+  const sums = new Uint32Array(cells.width * side);
+  const out = cells.data;
+  for (let top = 0, to = 0; top < height; top += side) {
+    const rows = Math.min(side, height - top);
+    sums.set(data.subarray(top * width, (top + 1) * width));
+    for (let y = top + 1; y < top + rows; y++) {
+      for (let x = 0, at = y * width; x < width; x++, at++) sums[x] += data[at];
     }
-    for (let cell = 0; cell < cells.width; cell++) {
-      cells.data[row * cells.width + cell] = sums[cell] / (rows * Math.min(side, width - cell * side)) + 0.5;
+    for (let left = 0; left < width; left += side) {
+      const count = rows * Math.min(side, width - left);
+      let sum = count >> 1;
+      for (let x = left; x < left + side; x++) sum += sums[x];
+      out[to++] = sum / count;
     }
   }
   return cells;

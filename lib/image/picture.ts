@@ -133,6 +133,8 @@ function pdfPages({ bytes, name, password }: Source, mupdf: Mupdf): Pages {
 function decode(image: Image, { ColorSpace }: Mupdf, channels: 1 | 3): Pixels {
   return borrow(image.toPixmap(), (pixmap) => {
     if (pixmap.getNumberOfComponents() - pixmap.getAlpha() === channels) return pixelsOf(pixmap);
+    // A colour profile takes longer to apply than the picture does to decode, and grey has no use for it.
+    if (pixmap.getColorSpace()?.isRGB()) return toGrey(pixelsOf(pixmap));
     const space = channels === 1 ? ColorSpace.DeviceGray : ColorSpace.DeviceRGB;
     return borrow(pixmap.convertToColorSpace(space, true), pixelsOf);
   });

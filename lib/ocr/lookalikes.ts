@@ -1,4 +1,5 @@
 // Characters that the engine takes for one another, settled by their shape or their neighbours.
+import { baselineAt } from "./layout/metrics.ts";
 import { gapBetween } from "./layout/phrases.ts";
 import type { SheetWord } from "./read_row.ts";
 
@@ -12,8 +13,19 @@ export function withoutLookalikes(word: SheetWord): SheetWord {
     .replace(/^1(?=[a-z]+$)/, (one) => startsWithDot(word) ? "i" : one)
     // The engine curls quotation marks at random, which breaks code and searches.
     .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"');
+    .replace(/[“”]/g, '"')
+    .replace(/^['"`]+(?=[\p{L}\p{N}][^'"`]*$)/u, (quote) => startsWithQuote(word) ? quote : "");
   return { ...word, text };
+}
+
+/** The engine sees a quotation mark in a speck, or in the corner of a capital. A real one hangs before the letters. */
+function startsWithQuote({ box, phrase }: SheetWord): boolean {
+  const { letters, marks, ascent } = phrase;
+  const start = { ...box, x: box.x - ascent / 2, width: 0.7 * ascent };
+  return [...letters, ...marks].some((blot) => {
+    const rise = (baselineAt(phrase, blot.x) - blot.y - blot.height) / ascent;
+    return gapBetween(start, blot) < 0 && blot.height >= 0.2 * ascent && rise > 0.3 && rise < 0.9;
+  });
 }
 
 function startsWithDot({ box, phrase: { marks, ascent } }: SheetWord): boolean {

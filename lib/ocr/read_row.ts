@@ -1,5 +1,5 @@
 import { type Box, enclosing, type Pixels } from "../image/pixels.ts";
-import type { Measured } from "./layout/metrics.ts";
+import { baselineAt, type Measured } from "./layout/metrics.ts";
 import { gapBetween } from "./layout/phrases.ts";
 import { withSigns } from "./signs.ts";
 import { withTrueSpaces } from "./spacing.ts";
@@ -20,17 +20,17 @@ interface Reader {
   engine: Tesseract;
 }
 
-/** Bold and a little soft, which suits faint and dotted print. */
-const FIRST_LOOK: Look = { ascent: 20, stretch: 1, gamma: 0.65, blur: 1 };
+/** Bold and a little soft, which suits faint and dotted print; and narrow, since time goes by the width. */
+const FIRST_LOOK: Look = { ascent: 20, stretch: 0.88, gamma: 0.65, blur: 1 };
 /** Sharp and wide, which suits narrow type and letters that have run together. */
 const SECOND_LOOK: Look = { ascent: 21, stretch: 1.12, gamma: 0.85, blur: 0 };
 const DOUBTFUL = 62;
+const SHORT_WORD = 3;
 
-/** Reads one row. The phrases with a doubtful word are drawn another way and read again, and the surer words are kept. */
+/** Reads one row. Its doubtful words are drawn another way and read again, and the surer words are kept. */
 export function readRow(phrases: Measured[], reader: Reader): SheetWord[] {
   const first = glanceAt(phrases, reader);
-  const doubtful = first.filter(({ confidence }) => confidence < DOUBTFUL);
-  const doubted = phrases.filter((phrase) => doubtful.some(({ box }) => gapBetween(box, phrase) < 0));
+  const doubted = phrases.flatMap((phrase) => doubtedParts(phrase, first));
   const second = doubted.length > 0 ? glanceAt(doubted, reader, SECOND_LOOK) : [];
   const groups = overlapping([...first, ...second]).map((group) => {
     const [old, fresh] = [first, second].map((reading) => reading.filter((word) => group.includes(word)));
@@ -42,6 +42,26 @@ export function readRow(phrases: Measured[], reader: Reader): SheetWord[] {
   return isRightToLeft
     ? groups.reverse().flat()
     : withTrueSpaces(withSigns(groups.flat().map(withoutLookalikes), phrases), phrases);
+}
+
+/** The stretches of a phrase that hold its doubtful words. A short word keeps its neighbours, which help to read it. */
+function doubtedParts(phrase: Measured, row: SheetWord[]): Measured[] {
+  const words = row.filter(({ box }) => gapBetween(box, phrase) < 0).sort((a, b) => a.box.x - b.box.x);
+  const isDoubted = words.map((_, index) =>
+    words.some(({ text, confidence }, at) =>
+      confidence < DOUBTFUL && Math.abs(at - index) <= (text.length < SHORT_WORD ? 1 : 0)
+    )
+  );
+  return words.flatMap((_, index) => {
+    if (!isDoubted[index] || isDoubted[index - 1]) return [];
+    const [before, after] = [words[index - 1]?.box, words[isDoubted.indexOf(false, index)]?.box];
+    const [start, end] = [before ? before.x + before.width : -Infinity, after?.x ?? Infinity];
+    const isInside = ({ x, width }: Box): boolean => x + width / 2 > start && x + width / 2 < end;
+    const [letters, marks] = [phrase.letters.filter(isInside), phrase.marks.filter(isInside)];
+    if (letters.length === 0) return [];
+    const box = enclosing([...letters, ...marks]);
+    return [{ ...phrase, ...box, letters, marks, base: baselineAt(phrase, box.x) }];
+  });
 }
 
 function lengthOf(words: { text: string }[]): number {

@@ -38,8 +38,10 @@ function parted(word: SheetWord, glyphs: Box[], pitch: number | undefined): Shee
   const own = glyphs.filter((glyph) => centreOf(glyph) >= box.x && centreOf(glyph) <= box.x + box.width);
   if (own.length !== text.length || /\p{Lo}/u.test(text)) return [word];
   const gaps = own.slice(1).map((glyph, index) => gapBetween(own[index], glyph));
+  // A kerned pair, as in "Tür", has no gap at all, and says nothing of the usual one.
+  const usual = Math.max(quantile(gaps, 0.3), 0.05 * ascent);
   const starts = gaps.flatMap((gap, index) => {
-    const least = quantile(gaps, 0.3) + (/[1Il.,:;'()]/.test(text.slice(index, index + 2)) ? 0.5 : 0.25) * ascent;
+    const least = usual + (/[1Il.,:;'()]/.test(text.slice(index, index + 2)) ? 0.5 : 0.25) * ascent;
     return (pitch ? centreOf(own[index + 1]) - centreOf(own[index]) > 1.7 * pitch : gap > least) ? [index + 1] : [];
   });
   return [0, ...starts].map((start, index) => (

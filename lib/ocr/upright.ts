@@ -24,8 +24,9 @@ const SAMPLE_LETTERS = 16;
 /** Lays a picture out in the way in which a few of its phrases read best. */
 export function uprightPage(pixels: Pixels, engine: Tesseract): LaidOut {
   let best: { page: LaidOut; rank: number } | undefined;
-  for (const sheet of waysToTry(inkOfPicture(pixels))) {
-    const page = layOut(sheet);
+  const { ink, scale } = inkOfPicture(pixels);
+  for (const sheet of waysToTry(ink)) {
+    const page = layOut({ ...sheet, scale: scale * sheet.scale });
     const words: SheetWord[] = [];
     for (const phrase of samplesOf(page)) {
       words.push(...glanceAt([phrase], { ink: sheet.ink, engine }));

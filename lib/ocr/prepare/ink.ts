@@ -53,7 +53,7 @@ export function strokesOf(ink: Pixels, strength = 0): Pixels {
 }
 
 /** The ink of an ordinary pixel, which is the paper's own noise. */
-function grainOf({ data }: Pixels): number {
+export function grainOf({ data }: Pixels): number {
   const counts = new Uint32Array(256);
   let total = 0;
   for (let at = 0; at < data.length; at += 7, total++) counts[data[at]]++;

@@ -10,6 +10,8 @@ interface FlatRun extends Run {
 const TILE = 48;
 /** Shades this close count as one, which allows for JPEG's ripples. */
 const TOLERANCE = 10;
+/** The paper's own grain, or what is left of dithering, stays this near to its shade. */
+const RIPPLE = 32;
 const PALE = 200;
 const MIN_RUN = 3;
 const MIN_CONTRAST = 40;
@@ -34,17 +36,19 @@ function isMostlyLightOnDark({ width, height, data }: Pixels): boolean {
   for (let top = 0; top < height; top += side) {
     for (let left = 0; left < width; left += side) {
       counts.fill(0);
-      let [sum, total] = [0, 0];
+      let total = 0;
       for (let y = top; y < Math.min(top + side, height); y += step) {
         for (let x = left; x < Math.min(left + side, width); x += step, total++) {
-          sum += data[y * width + x];
           counts[data[y * width + x]]++;
         }
       }
       let median = 0;
       for (let seen = counts[0]; seen < total / 2;) seen += counts[++median];
-      const pull = sum / total - median;
-      if (Math.abs(pull) > 2) votes += Math.sign(pull);
+      const pull = counts.reduce(
+        (sum, count, shade) => Math.abs(shade - median) > RIPPLE ? sum + count * (shade - median) : sum,
+        0,
+      );
+      if (Math.abs(pull) > 2 * total) votes += Math.sign(pull);
     }
   }
   return votes > 0;

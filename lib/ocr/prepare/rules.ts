@@ -1,6 +1,6 @@
 import type { Pixels } from "../../image/pixels.ts";
 import { quantile } from "../statistics.ts";
-import type { Letter } from "./ink.ts";
+import { type Blot, grainOf, type Letter } from "./ink.ts";
 
 /** A way through a picture's bytes: `along` is the step to the next pixel of a line, and `across` to the next line. */
 interface Direction {
@@ -10,11 +10,17 @@ interface Direction {
   lines: number;
 }
 
-/** Erases underlines, frames and table rules from both pictures, and leaves the letters that touch or cross them. */
-export function eraseRules({ strokes, ink }: { strokes: Pixels; ink: Pixels }, letter: Letter): void {
+/**
+ * Erases underlines, frames and table rules from both pictures, and leaves the letters that touch or cross them.
+ * Returns a test for the crumbs that a ragged rule leaves behind.
+ */
+export function eraseRules(
+  { strokes, ink }: { strokes: Pixels; ink: Pixels },
+  letter: Letter,
+): (blot: Blot) => boolean {
   const { width, height, data } = ink;
   const thickest = Math.max(3, Math.round(letter.height / 3));
-  const faintest = Math.max(0.2 * letter.strength, 20);
+  const faintest = Math.max(0.2 * letter.strength, 20, 2 * grainOf(ink));
   const ruled = new Uint8Array(data.length);
   const erased: [at: number, across: number][] = [];
 
@@ -55,6 +61,11 @@ export function eraseRules({ strokes, ink }: { strokes: Pixels; ink: Pixels }, l
     data[at] = 0;
     for (const near of [at - across, at + across]) if (strokes.data[near] === 0) data[near] = 0;
   }
+  return ({ runs, area }) => {
+    let count = 0;
+    for (const { y, start, end } of runs) for (let x = start; x < end; x++) count += ruled[y * width + x];
+    return count > area / 2;
+  };
 }
 
 /** Calls `found` for each long unbroken run of ink. */

@@ -1,6 +1,7 @@
 import { meanOfCells } from "../../image/filters.ts";
 import { type Pixels, type Point, type Size, toGrey, type Turn, turned } from "../../image/pixels.ts";
 import { scaled } from "../../image/resize.ts";
+import { withoutDots } from "./dots.ts";
 import { type Blot, blotsOf, inkOf, type Letter, strokesOf, usualLetter } from "./ink.ts";
 import { darkOnLight } from "./polarity.ts";
 import { eraseRules } from "./rules.ts";
@@ -24,11 +25,19 @@ const LEVEL_ENOUGH = 0.25;
 const SMALL_LETTER = 13;
 /** A page is shrunk as long as its letters keep this many pixels, which is all that the engine is shown. */
 const LARGE_ENOUGH_LETTER = 22;
+/** More than A3 has at 300 dpi. */
+const FINE_SCAN_PIXELS = 20_000_000;
 const MAX_ENLARGED_PIXELS = 24_000_000;
 
-/** The ink of a picture, in grey or colour. */
-export function inkOfPicture(pixels: Pixels): Pixels {
-  return inkOf(darkOnLight(toGrey(pixels)));
+/** The ink of a picture, in grey or colour. A fine scan is halved first, which saves most of the work on it. */
+export function inkOfPicture(pixels: Pixels): { ink: Pixels; scale: number } {
+  const grey = toGrey(pixels);
+  const prepared = (picture: Pixels): Pixels => inkOf(darkOnLight(withoutDots(picture)));
+  if (grey.data.length > FINE_SCAN_PIXELS) {
+    const ink = prepared(meanOfCells(grey, 2));
+    if (usualLetter(blotsOf(strokesOf(ink), ink)).height >= SMALL_LETTER) return { ink, scale: 1 / 2 };
+  }
+  return { ink: prepared(grey), scale: 1 };
 }
 
 /** Finds which way the lines run, and levels them. With `across`, they are taken to run the other way. */
@@ -50,8 +59,8 @@ export function sheetOf(original: Pixels, { across }: { across: boolean }): Shee
   const ink = levelled(turned(shrink > 1 ? meanOfCells(original, shrink) : scaled(original, scale), turn), skew);
   const strokes = strokesOf(ink, strength);
   const letter = turn === 0 && scale === 1 ? { height, strength } : usualLetter(blotsOf(strokes, ink));
-  eraseRules({ strokes, ink }, letter);
-  return { ink, blots: blotsOf(strokes, ink), letter, scale, turn, skew };
+  const isOfRule = eraseRules({ strokes, ink }, letter);
+  return { ink, blots: blotsOf(strokes, ink).filter((blot) => !isOfRule(blot)), letter, scale, turn, skew };
 }
 
 /** The same sheet, the other way up. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { IN_CI, Machine } from "../../harness.ts";
+import { encryptedPdf, makePdf, scanOf, text } from "../pdf/fixtures.ts";
 import { canvas, drawing, INVOICE, magick, page, writing } from "./pictures.ts";
 
 const TEXT = INVOICE.join("\n");
@@ -59,6 +60,32 @@ Deno.test("the embedded engine", drawing, async ({ step }) => {
       "-composite",
     ];
     assert.equal(await read(page(), shadow), TEXT);
+  });
+
+  await step("reads a dithered page of black and white, and a small one with specks", async () => {
+    const grey = (levels) => [...page(), "-resize", "130%", "-colorspace", "gray", "+level", levels];
+    const diffused = ["-dither", "FloydSteinberg", "-remap", "pattern:gray50"];
+    assert.equal(await read(grey("15%,85%"), diffused), TEXT, "grey paper");
+    assert.equal(await read(grey("45%,100%"), diffused), TEXT, "grey print");
+    for (const map of ["o4x4", "h4x4a"]) assert.equal(await read(grey("10%,80%"), "-ordered-dither", map), TEXT, map);
+    const specks = ["-colorspace", "gray", "-seed", "1", "-attenuate", "0.06", "+noise", "Impulse"];
+    assert.equal(await read(page(INVOICE, { size: 16 }), specks), TEXT, "specks");
+  });
+
+  await step("keeps the quotation marks that are printed", async () => {
+    const lines = [`She said "come over here" and 'wait for me' twice`];
+    for (const size of [14, 22]) assert.equal(await read(page(lines, { size })), lines[0]);
+  });
+
+  await step("reads the pages of a PDF, whether text or scanned, and asks for its password", async () => {
+    const pdf = makePdf(INVOICE.map((line) => text(line, 72, 100, { size: 14 })));
+    const typed = await session.data("ocr", { path: machine.write("typed.pdf", pdf), pages: "2" });
+    assert.deepEqual([typed.text, typed.page_count], [INVOICE[1], 3]);
+    const scanned = await session.data("ocr", { path: machine.write("scan.pdf", scanOf(pdf)), pages: "1,3" });
+    assert.equal(scanned.text, `[Page 1]\n${INVOICE[0]}\n\n[Page 3]\n${INVOICE[2]}`);
+    const path = machine.write("locked.pdf", encryptedPdf("sesame"));
+    await session.fails("ocr", { path }, "invalid_input", /encrypted.*"password"/);
+    assert.equal((await session.data("ocr", { path, password: "sesame" })).text, "This is page 1 of the sample.");
   });
 
   await step("keeps the indentation of code", async () => {
