@@ -89,6 +89,17 @@ Deno.test("export_pdf", WITH_OFFICE, async (test) => {
     assert.ok((await colorAt(printed, 0.5, 0.8))[0] < 10);
   });
 
+  await test.step("a letter-spaced heading keeps its words and its spacing on a slide", async () => {
+    const headings = [0, 4, 8, 14].map((points, index) =>
+      `q ${points} Tc ${text("ANNUAL REPORT", 60, 100 + 80 * index, { size: 20 })} Q `
+    );
+    const noSpaces = "BT /regular 20 Tf 5 Tc 60 300 Td [(OUR)-400(PEOPLE)] TJ 0 Tc 0 -80 Td [(Our)-250(plans)] TJ ET";
+    const path = machine.write("spaced.pdf", makePdf([headings.join("") + noSpaces]));
+    const slide = partsOf((await exported(path, "spaced.pptx")).output)["ppt/slides/slide1.xml"];
+    assert.deepEqual(slide.match(/(?<=<a:t>)[^<]*/g), [...Array(4).fill("ANNUAL REPORT"), "OUR PEOPLE", "Our plans"]);
+    assert.deepEqual(slide.match(/(?<= spc=")\d+/g), ["400", "800", "1400", "500"]);
+  });
+
   await test.step("md, txt and html keep the structure that each can", async () => {
     assert.match(
       await read(report, "out.md"),

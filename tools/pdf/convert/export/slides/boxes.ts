@@ -3,6 +3,7 @@ import { borrow } from "../../../../../lib/image/pixmap.ts";
 import type { Box, PageContent } from "../../../extract/blocks.ts";
 import { familyOf } from "../../layout/model.ts";
 import { writable } from "../job.ts";
+import { type Character, spaced } from "./spacing.ts";
 
 /** Text in one style. `color` is six hexadecimal digits. */
 export interface Span {
@@ -13,7 +14,11 @@ export interface Span {
   bold: boolean;
   italic: boolean;
   superscript?: boolean;
+  /** The points that are added after each letter. */
+  charSpacing?: number;
 }
+
+type Styled = Character & { look: Pick<Span, "font" | "bold" | "italic" | "color"> };
 
 /** Lines that stand under each other, `leading` apart. The first starts at `x` on the baseline `y`. */
 export interface TextBox {
@@ -35,41 +40,50 @@ const OFFICE_FONTS = ["Calibri", "Cambria", "Aptos", "Georgia", "Verdana", "Taho
 /** A page's own visible text, where it stands and as it looks. */
 export function textBoxes(page: PDFPage, { hidden }: PageContent): TextBox[] {
   const lines: TextBox[] = [];
+  let isNew = true;
+  for (const { letter, x, y, quad, size, angle, startsLine, look, charSpacing } of spaced(charactersOf(page))) {
+    isNew ||= startsLine;
+    const [middleX, middleY] = [(quad[0] + quad[6]) / 2, (quad[1] + quad[7]) / 2];
+    const covers = ([left, top, right, bottom]: Box): boolean =>
+      middleX >= left && middleX <= right && middleY >= top && middleY <= bottom;
+    if (hidden.some(({ box }) => covers(box)) || isNew && !letter.trim()) continue;
+    // A box has one baseline.
+    isNew ||= angle === 0 && letter.trim() !== "" && y - lines.at(-1)!.y > 0.2 * size;
+    if (isNew) lines.push({ x, y, width: 0, angle, lines: [[]] });
+    isNew = false;
+    const line = lines.at(-1)!;
+    const [spans] = line.lines;
+    line.width = Math.max(line.width, Math.hypot(quad[6] - line.x, quad[7] - line.y) + charSpacing);
+    // PowerPoint makes a superscript smaller by itself.
+    const superscript = angle === 0 && line.y - y > 0.2 * size;
+    const style = { ...look, size: superscript ? spans[0].size : Math.round(10 * size) / 10, superscript, charSpacing };
+    const last = spans.at(-1);
+    // Symbol fonts keep their bullets at private codes.
+    const text = writable(letter).replace(/[\uf0a7\uf0b7\uf0d8]/, "•");
+    if (last && Object.entries(style).every(([key, value]) => last[key as keyof Span] === value)) last.text += text;
+    else spans.push({ ...style, text });
+  }
+  return stacked(lines);
+}
+
+function charactersOf(page: PDFPage): Styled[] {
+  const characters: Styled[] = [];
   const looks = new Map<number, Pick<Span, "font" | "bold" | "italic">>();
-  let [angle, isNew, end] = [0, true, 0];
-  borrow(page.toStructuredText("preserve-whitespace"), (text) =>
+  let [angle, startsLine] = [0, true];
+  borrow(page.toStructuredText("preserve-whitespace,inhibit-spaces"), (text) =>
     text.walk({
       beginLine(_box, _mode, [dx, dy]) {
-        [angle, isNew] = [Math.round(Math.atan2(dy, dx) * 180 / Math.PI), true];
+        [angle, startsLine] = [Math.round(Math.atan2(dy, dx) * 180 / Math.PI), true];
       },
       onChar(letter, [x, y], font, size, quad, rgb) {
         if (!looks.has(font.pointer)) looks.set(font.pointer, lookOf(font));
-        const look = borrow(font, () => looks.get(font.pointer)!);
-        const [middleX, middleY] = [(quad[0] + quad[6]) / 2, (quad[1] + quad[7]) / 2];
-        const covers = ([left, top, right, bottom]: Box): boolean =>
-          middleX >= left && middleX <= right && middleY >= top && middleY <= bottom;
-        if (hidden.some(({ box }) => covers(box)) || isNew && !letter.trim()) return;
-        // A box has one baseline, and no way to say how wide a gap is.
-        const open = lines.at(-1);
-        isNew ||= angle === 0 && letter.trim() !== "" && (y - open!.y > 0.2 * size || x - end > 0.9 * size);
-        if (letter.trim()) end = quad[6];
-        if (isNew) lines.push({ x, y, width: 0, angle, lines: [[]] });
-        isNew = false;
-        const line = lines.at(-1)!;
-        const [spans] = line.lines;
-        line.width = Math.max(line.width, Math.hypot(quad[6] - line.x, quad[7] - line.y));
         const color = Uint8Array.from(rgb, (part) => Math.round(255 * part)).toHex();
-        // PowerPoint makes a superscript smaller by itself.
-        const superscript = angle === 0 && line.y - y > 0.2 * size;
-        const style = { ...look, size: superscript ? spans[0].size : Math.round(10 * size) / 10, color, superscript };
-        const last = spans.at(-1);
-        // Symbol fonts keep their bullets at private codes.
-        const text = writable(letter).replace(/[\uf0a7\uf0b7\uf0d8]/, "•");
-        if (last && Object.entries(style).every(([key, value]) => last[key as keyof Span] === value)) last.text += text;
-        else spans.push({ ...style, text });
+        const look = { ...borrow(font, () => looks.get(font.pointer)!), color };
+        characters.push({ letter, x, y, quad, size, angle, startsLine, look });
+        startsLine = false;
       },
     }));
-  return stacked(lines);
+  return characters;
 }
 
 /** The text that OCR found on a page, as a box for each paragraph or cell, with the area that it replaces. */
