@@ -97,7 +97,8 @@ Deno.test("every tool gives a sound file for each sample", {
         assert.ok(!result.isError, `${tool}: ${result.text}`);
         const key = args.password ?? "";
         // A file that needed no change is a copy, faults and all.
-        if (!readFileSync(output).equals(readFileSync(path))) await check(output, key);
+        if (tool !== "redact_pdf" && readFileSync(output).equals(readFileSync(path))) continue;
+        await check(output, key);
         const after = await textOf(output, "-upw", key);
         if (tool === "redact_pdf") assert.doesNotMatch(after, /(^| )the /i);
         else if (!/fill|ocr/.test(tool)) assert.equal(after, words, tool);

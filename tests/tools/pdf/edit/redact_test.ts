@@ -68,6 +68,25 @@ Deno.test("redact_pdf", JUDGED, async (test) => {
     assert.ok(darkShare(await render(output), box) > 0.9);
   });
 
+  await test.step("a term that a page's end cuts goes from both pages, past a footer and a header", async () => {
+    const bodies = [["Ask John about it", "We met John"], ["Smith and Henrietta Mül-"], ["ler at noon with John"], [
+      "Brown",
+    ]];
+    const file = makePdf(
+      bodies.map((body, index) => text("Minutes", 72, 40) + lines(body, 72, 400) + text(`Page ${index + 1}`, 280, 800)),
+    );
+    const { output, terms } = await redact("cut.pdf", file, ["John Smith", "Müller"]);
+    assert.deepEqual(terms.map(({ count, pages }) => [count, pages]), [[1, [1, 2]], [1, [2, 3]]]);
+    assert.equal(
+      (await textOf(output)).replace(/Minutes | Page \d/g, ""),
+      "Ask John about it We met and Henrietta - at noon with John Brown",
+    );
+    const scan = await redact("cut-scan.pdf", scanOf(file, { dpi: 150 }), ["John Smith"]);
+    assert.deepEqual(scan.terms.map(({ count, pages }) => [count, pages]), [[1, [1, 2]]]);
+    const { box } = (await wordsOf(machine.path("cut.pdf"))).find(({ text }) => text === "Smith");
+    assert.ok(darkShare(await render(scan.output, { page: 2 }), box) > 0.7);
+  });
+
   await test.step("a match inside a longer word is reported, and whole_words spares it", async () => {
     const file = makePdf([text("Ann has an new annual plan", 72, 100)]);
     const all = await redact("a.pdf", file, ["Ann"]);

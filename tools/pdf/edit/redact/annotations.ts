@@ -24,7 +24,7 @@ export function showingTerms({ mupdf, document }: OpenPdf, index: number, terms:
       const object = annotation.getObject();
       const flags = object.get("F").asNumber();
       if (flags & UNSEEN) object.put("F", flags & ~UNSEEN);
-      const [hit] = hitsInGlyphs(survey(mupdf, annotation.run.bind(annotation)).glyphs, terms);
+      const [hit] = hitsInGlyphs(survey(mupdf, annotation.run.bind(annotation)).glyphs, terms).hits;
       if (flags & UNSEEN) object.put("F", flags);
       return hit ? [{ object, term: hit.term }] : [];
     }));

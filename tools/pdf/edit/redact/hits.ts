@@ -3,7 +3,7 @@ import { borrow } from "../../../../lib/image/pixmap.ts";
 import { quadOf } from "../page/erase.ts";
 import type { ScannedWord } from "../page/scanned_words.ts";
 import { type Glyph, pointIn } from "../page/survey.ts";
-import type { Terms } from "./terms.ts";
+import type { Half, Match, Terms } from "./terms.ts";
 
 /** A term on a page. `areas` cover it, and `spots` touch each of its glyphs but none of the lines around. */
 export interface Hit {
@@ -13,20 +13,31 @@ export interface Hit {
   spots: Quad[];
 }
 
+/** A part of a term at the top or foot of a page, which counts only if the page beside has the rest. */
+export type HalfHit = Hit & Pick<Half, "side" | "cut" | "isRespaced">;
+
+/** What a search of one page gives. */
+export interface Found {
+  hits: Hit[];
+  halves: HalfHit[];
+}
+
 // Shares of the font's size.
 const [TOP, MIDDLE, BOTTOM] = [0.85, 0.3, -0.25];
 const WORD_GAP = 0.15;
 const INK_MARGIN = 0.12;
 
 /** The terms among glyphs, read both in the order in which they are drawn and in that in which they stand. */
-export function hitsInGlyphs(glyphs: Glyph[], terms: Terms): Hit[] {
-  return [glyphs, inLines(glyphs)].flatMap((order) => {
+export function hitsInGlyphs(glyphs: Glyph[], terms: Terms): Found {
+  const [drawn, standing] = [glyphs, inLines(glyphs)].map((order) => {
     const pieces = order.map((glyph, index) => separator(order[index - 1], glyph) + glyph.text);
-    return terms.find(pieces).map(({ first, last, ...match }) => {
-      const found = order.slice(first, last + 1);
+    const placed = <Kind extends Match>(match: Kind): Kind & Hit => {
+      const found = order.slice(match.first, match.last + 1);
       return { ...match, areas: areasOf(found), spots: found.map((glyph) => spotAt(pointIn(glyph, 0.5, MIDDLE))) };
-    });
+    };
+    return { hits: terms.find(pieces).map(placed), halves: terms.halves(pieces).map(placed) };
   });
+  return { hits: [...drawn.hits, ...standing.hits], halves: [...drawn.halves, ...standing.halves] };
 }
 
 /** The terms in a page's text as it is copied, where a file may give glyphs other letters than their font does. */
@@ -47,11 +58,11 @@ export function hitsInCopiedText(page: PDFPage, terms: Terms): Hit[] {
 }
 
 /** The terms that OCR read. Each takes the whole of the words that it is in, since letters have no boxes. */
-export function hitsInScan(lines: ScannedWord[][], terms: Terms): Hit[] {
+export function hitsInScan(lines: ScannedWord[][], terms: Terms): Found {
   const words = lines.flat();
   const pieces = lines.flatMap((line) => line.map(({ text }, index) => (index ? " " : "\n") + text));
-  return terms.find(pieces, true).map(({ first, last, ...match }) => {
-    const found = words.slice(first, last + 1);
+  const placed = <Kind extends Match>(match: Kind): Kind & Hit => {
+    const found = words.slice(match.first, match.last + 1);
     const areas = runsOf(found).map((run) => {
       const margin = INK_MARGIN * Math.hypot(...run[0].up);
       const [xs, ys] = [0, 1].map((axis) => run.flatMap(({ box }) => [box[axis], box[axis + 2]]));
@@ -71,11 +82,12 @@ export function hitsInScan(lines: ScannedWord[][], terms: Terms): Hit[] {
       ] as Quad
     );
     return { ...match, areas, spots };
-  });
+  };
+  return { hits: terms.find(pieces, true).map(placed), halves: terms.halves(pieces, true).map(placed) };
 }
 
 /** One hit for each place, however many readings found it. */
-export function distinct(hits: Hit[]): Hit[] {
+export function distinct<Kind extends Hit>(hits: Kind[]): Kind[] {
   const kept = new Map<number, Quad[]>();
   return hits.filter(({ term, areas }) => {
     if (!kept.has(term)) kept.set(term, []);

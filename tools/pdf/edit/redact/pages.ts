@@ -6,7 +6,7 @@ import { filtersOf } from "../compress/streams.ts";
 import { binaryBytes, entriesOf, itemsOf, oneOrMany, streamText, walk, withPage } from "../objects.ts";
 import { erase } from "../page/erase.ts";
 import { picturedShare, readable, survey } from "../page/survey.ts";
-import { boxOf, type Hit, hitsInCopiedText, hitsInGlyphs } from "./hits.ts";
+import { boxOf, type Found, type Hit, hitsInCopiedText, hitsInGlyphs } from "./hits.ts";
 import type { Terms } from "./terms.ts";
 
 /** Pictures that cover less of a page, such as a logo, are not worth the seconds that OCR takes. */
@@ -20,12 +20,14 @@ export function searchPage(
   { mupdf, document }: OpenPdf,
   index: number,
   terms: Terms,
-): { hits: Hit[]; pixels: "none" | "few" | "many" } {
+): Found & { pixels: "none" | "few" | "many" } {
   return withPage(document, index, (page) => {
     const found = survey(mupdf, page.runPageContents.bind(page));
     const isPictured = readable(found.glyphs).length === 0 || picturedShare(found, page.getBounds()) >= WORTH_READING;
+    const { hits, halves } = hitsInGlyphs(found.glyphs, terms);
     return {
-      hits: [...hitsInGlyphs(found.glyphs, terms), ...hitsInCopiedText(page, terms)],
+      halves,
+      hits: [...hits, ...hitsInCopiedText(page, terms)],
       pixels: isPictured ? "many" : found.pictures.length > 0 ? "few" : "none",
     };
   });

@@ -9,7 +9,8 @@ import { prepareRewrite, saveEdited } from "../save.ts";
 import { listSome } from "../written.ts";
 import { redraw, showingTerms } from "./annotations.ts";
 import { emptyAttachments } from "./attachments.ts";
-import { distinct, type Hit } from "./hits.ts";
+import { distinct, type Found, type Hit } from "./hits.ts";
+import { matchedHalves } from "./page_ends.ts";
 import { dropStandIns, erasePage, isBlank, searchPage } from "./pages.ts";
 import { searchScans } from "./scans.ts";
 import { blotStrings } from "./strings.ts";
@@ -40,8 +41,13 @@ export async function redact(
   const withPixels = (amount: string): number[] => indexes.filter((index) => searched[index].pixels === amount);
   const scanned = await searchScans(pdf, { pages: withPixels("many"), terms, language: request.language }, context);
 
-  const hits = indexes.map((index) => {
-    const [inText, inPixels] = [searched[index].hits, scanned.get(index) ?? []];
+  const cut = matchedHalves(
+    indexes.map((index) => [...searched[index].halves, ...scanned.get(index)?.halves ?? []]),
+    terms,
+  );
+  const due = (found?: Found): Hit[] => found ? [...found.hits, ...found.halves.filter((half) => cut.has(half))] : [];
+  const erased = indexes.map((index) => ({ inText: due(searched[index]), inPixels: due(scanned.get(index)) }));
+  const hits = erased.map(({ inText, inPixels }, index) => {
     const shown = [...distinct(inText), ...inPixels].flatMap(({ areas }) => areas);
     if (shown.length > 0) erasePage(pdf, index, { all: [...inText, ...inPixels], shown });
     dropStandIns(pdf, index, terms);
@@ -56,12 +62,14 @@ export async function redact(
   redraw(pdf, showing, context.settings.fontFolders);
   const file = await saveEdited(pdf);
   using output = await openPdfBytes(file, pdf);
-  requireClean(output, terms, { hits, scanned });
+  requireClean(output, terms, erased);
 
   const counts = terms.given.map((text, term) => {
     const pages = hits.flatMap((onPage, index) => onPage.filter((hit) => hit.term === term).map(() => index + 1));
     const others = [...elsewhere, ...unexplained].filter((match) => match.term === term).length;
-    return { term: text, count: pages.length + others, pages: [...new Set(pages)], elsewhere: others };
+    // A term that a page's end cuts is on two pages, and counts once.
+    const count = hits.flat().filter((hit) => hit.term === term && !("side" in hit && hit.side === "after")).length;
+    return { term: text, count: count + others, pages: [...new Set(pages)], elsewhere: others };
   });
   const [read, unread] = [withPixels("many"), withPixels("few")].map((pages) => pages.map((index) => index + 1));
   const partial = [...hits.flat(), ...elsewhere].filter(({ insideWord }) => insideWord).length;
@@ -93,7 +101,7 @@ function showAllLayers({ document }: OpenPdf): void {
 function requireClean(
   output: OpenPdf,
   terms: Terms,
-  { hits, scanned }: { hits: Hit[][]; scanned: Map<number, Hit[]> },
+  erased: { inText: Hit[]; inPixels: Hit[] }[],
 ): void {
   const refuse = (term: number, place: string): never => {
     const happened = `Term ${term + 1} could not be removed from ${place}, so no file was written`;
@@ -101,13 +109,15 @@ function requireClean(
   };
   showAllLayers(output);
   for (let index = 0; index < output.pageCount; index++) {
+    const { inText, inPixels } = erased[index];
     // The text of a page that had no term is what was searched already.
+    const found = inText.length + inPixels.length > 0 ? searchPage(output, index, terms) : undefined;
     const [left] = [
-      ...hits[index].length > 0 ? searchPage(output, index, terms).hits : [],
+      ...found?.hits ?? [],
+      ...found?.halves.filter((half) => inText.some((hit) => distinct([hit, half]).length === 1)) ?? [],
       ...showingTerms(output, index, terms),
     ];
     if (left) refuse(left.term, `page ${index + 1}`);
-    const inPixels = scanned.get(index) ?? [];
     if (inPixels.length > 0 && !isBlank(output, index, inPixels.flatMap(({ areas }) => areas))) {
       refuse(inPixels[0].term, `a picture on page ${index + 1}`);
     }

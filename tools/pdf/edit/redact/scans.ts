@@ -5,7 +5,7 @@ import { languagesOf } from "../../../../lib/ocr/languages.ts";
 import type { OpenPdf } from "../../open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { scannedWords } from "../page/scanned_words.ts";
-import { type Hit, hitsInScan } from "./hits.ts";
+import { type Found, hitsInScan } from "./hits.ts";
 import type { Terms } from "./terms.ts";
 
 /** The milliseconds that are kept for the page that is being read. */
@@ -16,12 +16,12 @@ export async function searchScans(
   pdf: OpenPdf,
   { pages, terms, language }: { pages: number[]; terms: Terms; language?: string },
   context: PdfContext,
-): Promise<Map<number, Hit[]>> {
+): Promise<Map<number, Found>> {
   const options = { ...context.settings.ocr, language: languagesOf(language, context.settings.ocr).join("+") };
   if (pages.length === 0) return new Map();
   const key = createHash("sha256").update(pdf.bytes).update(JSON.stringify([terms, options])).digest("hex");
   const kept = join(context.cache, `redaction-${key}.json`);
-  const hits = new Map<number, Hit[]>(await Deno.readTextFile(kept).then(JSON.parse).catch(() => []));
+  const hits = new Map<number, Found>(await Deno.readTextFile(kept).then(JSON.parse).catch(() => []));
   for (const [turn, index] of pages.filter((index) => !hits.has(index)).entries()) {
     context.signal.throwIfAborted();
     context.progress(hits.size, pages.length, `Reading page ${index + 1}`);
