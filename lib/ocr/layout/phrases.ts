@@ -129,9 +129,7 @@ function absorb(all: Phrase[], usual: number): Phrase[] {
       const isMark = part.letters.length === 0 || part.height < 0.6 * size;
       const isRule = part.width > 1.5 * size || (off > 0.5 && gap > 0.4 * size && part.width > 2.5 * part.height);
       const isSpeck = part.letters.length === 0 && gap > 0 && part.marks[0].area < (size / 12) ** 2;
-      // A piece of a pale rule is no host for the dark digit in the cell beside it.
-      const isDarker = host.letters.every(({ strength }) => strength < 0.5 * part.letters[0]?.strength);
-      if (isDarker || (isMark && (isRule || isSpeck))) continue;
+      if (isMark && (isRule || isSpeck)) continue;
       // A sign such as = or : has a space on each side, but is level with the letters and as dark as they are.
       const isSign = off < 0.5 && part.marks[0]?.strength > 0.6 * host.letters[0].strength;
       const fits = isMark

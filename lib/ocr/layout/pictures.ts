@@ -17,8 +17,10 @@ export function withoutPictures(phrases: Phrase[], blots: Blot[], usual: number)
     const isDash = blot.height < usual / 3 && blot.width > 2 * blot.height;
     if (written.has(blot) || lone.has(blot) || isDash) continue;
     for (const { y, start, end } of blot.runs) {
-      const cell = cellAt(Math.floor((start + end) / 2 / side), Math.floor(y / side));
-      stray.set(cell, (stray.get(cell) ?? 0) + end - start);
+      for (let column = Math.floor(start / side); column * side < end; column++) {
+        const cell = cellAt(column, Math.floor(y / side));
+        stray.set(cell, (stray.get(cell) ?? 0) + Math.min(end, (column + 1) * side) - Math.max(start, column * side));
+      }
     }
   }
   const clutterAround = ({ x, y, width, height, letters }: Phrase): number => {
