@@ -73,7 +73,7 @@ const SCHEMA = `
   INSERT INTO state VALUES (random() >> 12, 0, 0)`;
 const WATCH_FROM_FILES = 1_000;
 const BATCH_MS = 500;
-const BATCH_FILES = 2_000;
+const BATCH_FILES = 1_000;
 // An edit is often undone, by a switch back to the last branch above all.
 const KEEP_EDITED_MS = 7 * 86_400_000;
 
@@ -256,16 +256,13 @@ export class Collection {
 
   /** These files in batches. With a second thread, the next is prepared while the caller stores the last. */
   async *#prepared(paths: string[], milliseconds: number): AsyncGenerator<Prepared[]> {
-    const sql = "SELECT path, hash FROM documents WHERE path IN (SELECT value FROM json_each(?))";
-    const rows = this.database.all<{ path: string; hash: number | null }>(sql, JSON.stringify(paths));
-    const hashes = new Map(rows.map(({ path, hash }) => [path, hash]));
     using thread = await threadFor(this.format, paths.length);
     const batchAt = (start: number): Batch => {
-      const files = paths.slice(start, start + BATCH_FILES).map((path) => ({
-        path,
-        stamp: this.#listing.stamps.get(path),
-        hash: hashes.get(path),
-      }));
+      const some = paths.slice(start, start + BATCH_FILES);
+      const sql = "SELECT documents.path, hash FROM json_each(?) CROSS JOIN documents ON documents.path = value";
+      const rows = this.database.all<{ path: string; hash: number | null }>(sql, JSON.stringify(some));
+      const hashes = new Map(rows.map(({ path, hash }) => [path, hash]));
+      const files = some.map((path) => ({ path, stamp: this.#listing.stamps.get(path), hash: hashes.get(path) }));
       return { files, folders: this.folders, milliseconds };
     };
     let ahead = thread?.run<Prepared[]>(batchAt(0));

@@ -82,7 +82,8 @@ function analyzer(words: RegExp, termsOf: (word: string) => string[]): Analyzer 
   const remembered = new Map<string, string>();
   return (text) => {
     if (remembered.size > MAX_REMEMBERED) remembered.clear();
-    let all = " ";
+    // Adding to a string would make a chain of pieces, which takes several times the memory.
+    const all = [" "];
     for (const word of text.match(words) ?? []) {
       let terms = remembered.get(word);
       if (terms === undefined) {
@@ -93,8 +94,8 @@ function analyzer(words: RegExp, termsOf: (word: string) => string[]): Analyzer 
           word.length > 12 ? structuredClone(terms) : terms,
         );
       }
-      all += terms;
+      all.push(terms);
     }
-    return all;
+    return all.join("");
   };
 }

@@ -26,8 +26,8 @@ const LESSER: [path: RegExp, asked: RegExp, share: number][] = [
     0.7,
   ],
   [
-    /(^|\/)(_?compat|legacy|deprecated)[/.]|\.d\.ts$|\.pyi$/,
-    /\b(compat\w*|legacy|deprecated|types?|declarations?)\b/,
+    /(^|\/)(_?compat|legacy|deprecated)[/.]|(^|[/.])(d|types|typings|interfaces)\.[cm]?ts$|\.pyi$/,
+    /\b(compat\w*|legacy|deprecated|types?|interfaces?|declarations?)\b/,
     0.75,
   ],
 ];

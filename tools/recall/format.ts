@@ -26,7 +26,7 @@ const NUMBERING = /^\W*(?:[a-z]{2,8}\W{0,2})?\d+\W+/i;
 /** Notes, as the index reads them. */
 export const NOTES: Format = {
   toolset: "recall",
-  revision: 3,
+  revision: 4,
   maxBytes: 4 * 1024 * 1024,
   analyze: proseTerms,
   watched: true,

@@ -89,6 +89,8 @@ export async function speed(bench: Bench) {
     });
     await session.client.close();
   };
+  // The first start unpacks the runtime, which is no part of these figures.
+  await machine.run(["--version"]);
   grow(5_000);
   await warm(50);
   grow(15_000);

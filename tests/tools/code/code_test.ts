@@ -127,3 +127,15 @@ Deno.test("code search", async (t) => {
     assert.match((await machine.run(args, { cwd: machine.home })).stderr, /no project to search/);
   });
 });
+
+Deno.test("a file of types ranks below the code that does the work, unless types are asked for", async () => {
+  await using machine = new Machine();
+  machine.write("types.ts", "export interface Paging {\n  nextPage: number;\n  fetchNextPage: boolean;\n}\n");
+  machine.write("feed.ts", "export function more(feed) {\n  return feed.fetchNextPage(feed.nextPage);\n}\n");
+  const first = async (query) =>
+    relative(machine.project, (await machine.json(["code-search", query])).results[0].path);
+  assert.deepEqual([await first("fetch the next page"), await first("types for the next page")], [
+    "feed.ts",
+    "types.ts",
+  ]);
+});

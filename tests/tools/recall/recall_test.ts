@@ -124,3 +124,14 @@ Deno.test("without notes the tools are not listed, and a missing folder is named
   assert.equal(code, 1);
   assert.match(stderr, /nowhere cannot be searched: it does not exist/);
 });
+
+Deno.test("a title is one whatever the spelling of its accents and spaces", async () => {
+  const headings = ["# Café orders", "# Cafe\u0301 orders", "#\u00a0Café\u00a0orders"];
+  const notes = headings.map((
+    heading,
+    n,
+  ) => [`${n}.md`, `---\ntitle: Café orders\n---\n${heading}\n\nThe café shuts.`]);
+  await using book = await notebook(Object.fromEntries(notes));
+  const { results } = await book.session.data("recall", { query: "cafe" });
+  assert.deepEqual(results.map(({ line }) => line), [6, 6, 6]);
+});

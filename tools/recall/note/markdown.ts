@@ -44,7 +44,7 @@ export function outlineOf(lines: string[], firstLine: number): Outline {
       line = parts[0] + parts.slice(1).map((part) => part.split("-->").slice(1).join("")).join("");
     }
     prose[index] = line = line.trimEnd();
-    const [, signs, text] = /^ {0,3}(#{1,6}|={1,6})[ \t]+(.+)/.exec(line) ?? [];
+    const [, signs, text] = /^ {0,3}(#{1,6}|={1,6})[ \t\u00a0]+(.+)/.exec(line) ?? [];
     if (signs) {
       headings.push({ level: signs.length, text: text.replace(/ (#+|\{#[\w-]+\})$/, "").trim(), line: index + 1 });
     } else if (/^(={3,}|-{3,})$/.test(line) && /^[^\s#|>-]/.test(before) && !/^[^=]/.test(prose[index - 2] ?? "")) {

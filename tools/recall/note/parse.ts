@@ -70,7 +70,7 @@ export function parseNote(path: string, text: string, roots: string[]): Note {
   return {
     ...outline,
     ...{ path, name, folders, lines, title, fields, definitions, date, properties: front.properties },
-    headLines: heading === title && above.length === 0 ? first.line : front.lineCount,
+    headLines: heading && fold(heading) === fold(title) && above.length === 0 ? first.line : front.lineCount,
     aliases: property(/^(alias|aliases|aka)$/)
       .flatMap((alias) => isList("aliases") || isList("alias") ? alias : alias.split(",")).map(plainText).filter(
         Boolean,
