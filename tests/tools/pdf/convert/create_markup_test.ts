@@ -45,6 +45,14 @@ Deno.test("create_pdf sets Markdown and HTML", JUDGED, async (t) => {
   });
   const pages = await pagesOf(output);
 
+  await t.step("spaces at the ends of lines, tabs in a cell and a terminal's colours print nothing odd", async () => {
+    const printed = async (name, content) =>
+      await textOf((await session.data("create_pdf", { path: machine.write(name, content) })).output);
+    assert.equal(await printed("spaces.md", "---  \ntitle: Notes  \n---  \nBody  \n"), "Body");
+    assert.match(await printed("tab.csv", 'Name,Town\n"Ama\tOwusu",Accra\n'), /Ama Owusu/);
+    assert.equal(await printed("build.log", "\x1b[32mPassed\x1b[0m today\n"), "Passed today");
+  });
+
   await t.step("a report keeps its lists, code, picture and footnote, and is named after its source", async () => {
     assert.deepEqual([output, page_count, warnings], [machine.path("report.pdf"), pages.length, []]);
     assert.match(pages[0], /^Review\n.*Dear <name> ?1 ?\.\n1\. First\n2\. Second\n– Inner\nif \(a < b\) run\(\);/);

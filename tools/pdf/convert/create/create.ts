@@ -1,4 +1,5 @@
 import { dirname, extname } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { ToolError } from "../../../../lib/errors.ts";
 import { formatBytes, plural } from "../../../../lib/format.ts";
 import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
@@ -137,7 +138,9 @@ async function pagesOf({ path, content = "", output, encoding }: CreateRequest, 
 async function setText(source: TextSource, extension: string, draft: Draft): Promise<Page[]> {
   if (!source.text.trim()) throw new ToolError("invalid_input", `${source.name} is empty`, "Give it some text");
   const read = await TEXT_READERS.find(([extensions]) => extensions.test(extension))![1]();
-  return paginate(await read({ ...source, text: source.text.replace(/\r\n?/g, "\n") }, draft), draft.fonts);
+  // A saved log keeps its terminal's colour codes.
+  const text = stripVTControlCharacters(source.text).replace(/\r\n?/g, "\n");
+  return paginate(await read({ ...source, text }, draft), draft.fonts);
 }
 
 function decode(bytes: Uint8Array, path: string, encoding = "utf-8"): string {

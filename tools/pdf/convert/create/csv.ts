@@ -35,7 +35,7 @@ function recordsOf({ name, text }: TextSource): string[][] {
       relax_column_count: true,
       relax_quotes: true,
       skip_records_with_empty_values: true,
-    }).map((row: string[]) => row.map((value) => value.trim()));
+    }).map((row: string[]) => row.map((value) => value.trim().replaceAll("\t", " ")));
   // The right delimiter cuts the most rows into the same number of fields.
   const agreement = (delimiter: string): number => {
     try {

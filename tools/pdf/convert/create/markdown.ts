@@ -7,7 +7,7 @@ import { nestedTooDeeply } from "./limits.ts";
 import { readHtml } from "./html/read.ts";
 import { HOUSE_STYLE } from "./html/sheets.ts";
 
-const FRONT_MATTER = /^---\n(\w[\w -]*:[^]*?)\n(?:---|\.\.\.) *(?:\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n(\w[\w -]*:[^]*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 // Any other tag is a placeholder or a type, as in <name> or List<String>, which the writer wants to see.
 const HTML_TAGS = "a abbr article aside b big blockquote br caption center cite code col colgroup dd del details div " +
   "dl dt em figcaption figure font footer h1 h2 h3 h4 h5 h6 header hr i iframe img input ins kbd li link main mark nav " +
