@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { amountOf } from "../../../../tools/pdf/convert/export/sheets/numbers.ts";
 import { Machine } from "../../../harness.ts";
-import { encryptedPdf, makePdf, numberedPdf, table, text } from "../fixtures.ts";
+import { encryptedPdf, lines, makePdf, numberedPdf, table, text } from "../fixtures.ts";
 import { png } from "./images.ts";
 import { colorAt, partsOf, savedAs, textOf, WITH_OFFICE, wordsOf } from "./judges.ts";
 
@@ -98,6 +98,14 @@ Deno.test("export_pdf", WITH_OFFICE, async (test) => {
     const slide = partsOf((await exported(path, "spaced.pptx")).output)["ppt/slides/slide1.xml"];
     assert.deepEqual(slide.match(/(?<=<a:t>)[^<]*/g), [...Array(4).fill("ANNUAL REPORT"), "OUR PEOPLE", "Our plans"]);
     assert.deepEqual(slide.match(/(?<= spc=")\d+/g), ["400", "800", "1400", "500"]);
+  });
+
+  await test.step("a paragraph that goes on in the next column is one", async () => {
+    const column = (first, x) => lines([first, ...Array(7).fill("and the ships came in on the morning tide")], x, 100);
+    const page = column("Before the gulls rose over the stone quay", 60) +
+      column("while the nets dried in the sun all day and", 320);
+    const html = await read(machine.write("columns.pdf", makePdf([page])), "columns.html");
+    assert.match(html, /<p[^>]*>Before the gulls[^<]*morning tide while the nets[^<]*<\/p>/);
   });
 
   await test.step("md, txt and html keep the structure that each can", async () => {

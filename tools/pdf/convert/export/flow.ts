@@ -8,7 +8,7 @@ const SMALLEST_FIGURE = 12;
 /** Points by which the columns of one table may shift from page to page. */
 const COLUMN_DRIFT = 20;
 
-/** The blocks of all pages as one text: running headers go, and what a page's end has cut is joined again. */
+/** The blocks of all pages as one text: running headers go, and what a page or column has cut is joined again. */
 export function flowOf(pages: PageContent[]): Placed[] {
   const flow: Placed[] = [];
   for (const [index, content] of pages.entries()) {
@@ -16,7 +16,8 @@ export function flowOf(pages: PageContent[]): Placed[] {
     const blocks = own.length > 0 || !content.ocr ? own : [wholePage(content)];
     const follows = pages[index - 1]?.page === content.page - 1;
     for (const [place, block] of blocks.entries()) {
-      const at = follows && place === 0 ? flow.findLastIndex(({ kind }) => !/foot/.test(kind)) : -1;
+      const mayGoOn = place === 0 ? follows : startsColumn(blocks[place - 1], block);
+      const at = mayGoOn ? flow.findLastIndex(({ kind }) => !/foot/.test(kind)) : -1;
       const whole = at >= 0 && joined(flow[at], block);
       if (whole) flow[at] = { ...whole, page: flow[at].page };
       else flow.push({ ...block, page: content.page });
@@ -28,6 +29,12 @@ export function flowOf(pages: PageContent[]): Placed[] {
 /** Whether a block stands on page after page, or is a page's number. */
 export function isRunning(block: Block): block is Paragraph {
   return (block.kind === "header" || block.kind === "footer") && (block.repeated || /^\d{1,4}$/.test(block.text));
+}
+
+/** Labels stand side by side too, but are short. */
+function startsColumn(before: Block, { kind, box }: Block): boolean {
+  return kind === "paragraph" && before.kind === "paragraph" && before.text.length > 80 && box[0] > before.box[2] &&
+    box[1] < before.box[3];
 }
 
 function isOrnament({ kind, box }: Block): boolean {
