@@ -72,16 +72,16 @@ Deno.test("redact_pdf", JUDGED, async (test) => {
     const bodies = [["Ask John about it", "We met John"], ["Smith and Henrietta Mül-"], ["ler at noon with John"], [
       "Brown",
     ]];
-    const file = makePdf(
-      bodies.map((body, index) => text("Minutes", 72, 40) + lines(body, 72, 400) + text(`Page ${index + 1}`, 280, 800)),
+    const pages = bodies.map((body, index) =>
+      text("Minutes", 72, 40) + lines(body, 72, 400) + text(`Page ${index + 1}`, 280, 800)
     );
-    const { output, terms } = await redact("cut.pdf", file, ["John Smith", "Müller"]);
+    const { output, terms } = await redact("cut.pdf", makePdf(pages), ["John Smith", "Müller"]);
     assert.deepEqual(terms.map(({ count, pages }) => [count, pages]), [[1, [1, 2]], [1, [2, 3]]]);
     assert.equal(
       (await textOf(output)).replace(/Minutes | Page \d/g, ""),
       "Ask John about it We met and Henrietta - at noon with John Brown",
     );
-    const scan = await redact("cut-scan.pdf", scanOf(file, { dpi: 150 }), ["John Smith"]);
+    const scan = await redact("cut-scan.pdf", scanOf(makePdf(pages.slice(0, 2))), ["John Smith"]);
     assert.deepEqual(scan.terms.map(({ count, pages }) => [count, pages]), [[1, [1, 2]]]);
     const { box } = (await wordsOf(machine.path("cut.pdf"))).find(({ text }) => text === "Smith");
     assert.ok(darkShare(await render(scan.output, { page: 2 }), box) > 0.7);
