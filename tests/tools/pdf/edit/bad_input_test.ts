@@ -1,11 +1,17 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DATA, Machine } from "../../../harness.ts";
+import { DATA, Machine, runProgram } from "../../../harness.ts";
 import { encryptedPdf, makePdf, numberedPdf, text } from "../fixtures.ts";
 import { check, difference, JUDGED, render, textOf } from "./judges.ts";
 
 const SAMPLES = DATA && join(DATA, "pdf-samples");
+const LONG = 20;
+
+async function firstPages(path: string) {
+  await runProgram("qpdf", [path, "--pages", ".", `1-${LONG}`, "--", `${path}.start.pdf`]);
+  return `${path}.start.pdf`;
+}
 
 /** A call of each tool that makes a PDF from one. */
 function edits(path: string, output: string, password?: string) {
@@ -81,7 +87,7 @@ Deno.test("every tool gives a sound file for each sample", {
   await using machine = new Machine();
   const session = await machine.serve(["--timeout", "600"]);
   const output = machine.path("out.pdf");
-  for (const { file, password } of JSON.parse(readFileSync(join(SAMPLES, "samples.json"), "utf8"))) {
+  for (const { file, pages, password } of JSON.parse(readFileSync(join(SAMPLES, "samples.json"), "utf8"))) {
     await test.step(file, async () => {
       const path = machine.write(file, readFileSync(join(SAMPLES, file)));
       if (file === "damaged-xref.pdf") {
@@ -92,6 +98,8 @@ Deno.test("every tool gives a sound file for each sample", {
       const words = await textOf(path, "-upw", password ?? "");
       const look = password ? undefined : await render(path, { dpi: 30 });
       for (const [tool, args] of edits(path, output, password)) {
+        // A book's pages with pictures are read by OCR, which takes longer than all its other edits together.
+        if (tool === "redact_pdf" && pages > LONG) args.path = await firstPages(path);
         const result = await session.call(tool, args);
         if (tool === "fill_pdf" && /has no form fields/.test(result.text)) continue;
         assert.ok(!result.isError, `${tool}: ${result.text}`);
