@@ -12,7 +12,7 @@ export interface Admitted {
 }
 
 /** The most that one read hands to a tool. */
-export const MAX_READ_BYTES = 256 * 1024 * 1024;
+const MAX_READ_BYTES = 256 * 1024 * 1024;
 const SNIFFED_BYTES = 512;
 
 /** The kind, size and time of a file. */

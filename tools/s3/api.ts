@@ -89,17 +89,11 @@ export async function presign(place: Place, seconds: number, source: S3Source): 
   return url + pathOf(place) + search;
 }
 
-/** The facts of an object, or undefined if there is none. */
-export async function findObject(place: Place, call: Call): Promise<ObjectFacts | undefined> {
-  const response = await request({ place, method: "HEAD", allows: 404 }, call);
-  await response.body?.cancel();
-  return response.ok ? factsOf(response) : undefined;
-}
-
 /** The facts of an object that must be there. */
 export async function requireObject(place: Place, call: Call): Promise<ObjectFacts> {
-  const facts = await findObject(place, call);
-  if (facts) return facts;
+  const response = await request({ place, method: "HEAD", allows: 404 }, call);
+  await response.body?.cancel();
+  if (response.ok) return factsOf(response);
   throw new ToolError("not_found", `There is no ${describePlace(place)}`, "Look the name up with s3_list");
 }
 

@@ -19,7 +19,7 @@ const COLOUR = /\x1b\[[\d;]*m/g;
 const FRAME = /^\s+at \S|^\s*File ".*", line|^\s+\S+\.go\b|^\s+from \S+:|^#\d+ /;
 
 /** A pasted error without its colours, times, addresses and line numbers. */
-export function steadyPart(text: string): string {
+function steadyPart(text: string): string {
   return text.replace(COLOUR, "").replace(INCIDENTAL, "");
 }
 

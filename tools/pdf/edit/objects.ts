@@ -27,11 +27,6 @@ export function oneOrMany(object: PDFObject): PDFObject[] {
   return object.isArray() ? itemsOf(object) : object.isNull() ? [] : [object];
 }
 
-/** A reference to each numbered object, whether or not anything uses it. */
-export function* objectsOf(document: PDFDocument): Generator<PDFObject> {
-  for (let number = 1, count = document.countObjects(); number < count; number++) yield document.newIndirect(number);
-}
-
 /** An object as the file would spell it, less any stream, with the numbers of the objects that it refers to. */
 export interface Source {
   object: PDFObject;
@@ -93,7 +88,7 @@ export function streamText(stream: PDFObject): string {
 }
 
 /** Bytes as text, one to a character. */
-export function binaryText(bytes: Uint8Array): string {
+function binaryText(bytes: Uint8Array): string {
   return NodeBuffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
 }
 

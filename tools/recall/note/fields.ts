@@ -16,7 +16,7 @@ const TABLE_RULE = /^[\s|:]*-[-\s|:]*$/;
 const MAX_SECTION_LINES = 16;
 
 /** A label as fields have it: "**Superseded-By**" and "supersededBy" give "superseded by". */
-export function fieldKey(label: string): string {
+function fieldKey(label: string): string {
   return label.replace(/\(s\)/g, "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/\p{L}+/gu)?.join(" ") ??
     "";
 }

@@ -4,7 +4,7 @@ import type { OpenPdf } from "../../open.ts";
 import { catalogOf, itemsOf, walk } from "../objects.ts";
 
 /** Every node of a form's tree of fields. */
-export function fieldNodes(document: PDFDocument): PDFObject[] {
+function fieldNodes(document: PDFDocument): PDFObject[] {
   const nodes: PDFObject[] = [];
   walk(itemsOf(catalogOf(document).get("AcroForm", "Fields")), (node) => {
     nodes.push(node);

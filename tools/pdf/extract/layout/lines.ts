@@ -33,7 +33,7 @@ export function linesOf(phrases: Phrase[], barriers: Rule[], shapes: Shape[]): P
 }
 
 /** The nearest phrase to the right, at the same height. */
-export function nextOnLine({ box, size }: Phrase, index: BoxIndex<Phrase>): Phrase | undefined {
+function nextOnLine({ box, size }: Phrase, index: BoxIndex<Phrase>): Phrase | undefined {
   const level = index.meeting([box[2], box[1], Infinity, box[3]]).filter((other) =>
     other.box[0] > box[2] - size / 2 && other.box[0] > box[0] && !other.words[0].turned &&
     overlapY(other.box, box) > 0.5 * Math.min(height(box), height(other.box))

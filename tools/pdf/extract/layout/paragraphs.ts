@@ -35,7 +35,7 @@ export function passagesOf(lines: Phrase[], { across, scanned }: Marks): Passage
 }
 
 /** Lines as one passage. */
-export function passageOf(lines: Phrase[]): Passage {
+function passageOf(lines: Phrase[]): Passage {
   return {
     lines,
     text: lines.map(({ text }) => text).join(" "),
