@@ -13,9 +13,9 @@ export function examplesIn(page: string, language: string) {
 }
 
 /** Types a page's `toolbox …` lines into a shell on the machine, in order. Each must succeed, or with --check exit 3. */
-export async function runExamples(machine: Machine, page: string, leftOut = /^$/) {
+export async function runExamples(machine: Machine, page: string) {
   const lines = examplesIn(page, "sh").flatMap((code) => code.replaceAll("\\\n", "").split("\n"));
-  for (const line of lines.filter((line) => line.startsWith("toolbox ") && !leftOut.test(line))) {
+  for (const line of lines.filter((line) => line.startsWith("toolbox "))) {
     const script = `toolbox() { '${TOOLBOX}' "$@"; }; ${line}`;
     const options = { cwd: machine.project, clearEnv: true, env: machine.env };
     const { code, stdout, stderr } = await runProgram("/bin/sh", ["-c", script], options);
