@@ -63,6 +63,7 @@ Deno.test("Claude Code, Codex and Gemini CLI find what install wrote", needing(c
   await using server = await TeamServer.start(machine);
   const inHome = (name, text) => machine.write(join(machine.home, name), text);
   inHome(".claude/settings.json", `{"enableAllProjectMcpServers": true}`);
+  inHome(".claude.json", JSON.stringify({ projects: { [machine.project]: { hasTrustDialogAccepted: true } } }));
   inHome(".codex/config.toml", `[projects."${machine.project}"]\ntrust_level = "trusted"\n`);
   inHome(".gemini/trustedFolders.json", JSON.stringify({ [machine.project]: "TRUST_FOLDER" }));
   inHome(".gemini/settings.json", `{"privacy": {"usageStatisticsEnabled": false}}`);

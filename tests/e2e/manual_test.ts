@@ -83,6 +83,7 @@ Deno.test("the examples for notes, code, the project and the host run", async ()
     "../home/notes/Ana.md": "# Ana",
     "../home/notes/adr/0012-queues.md": "# 12. Queues\n\n## Status\n\nAccepted\n\n## Decision\n\nUse BullMQ.",
     "../other-project/session.go": "package session",
+    "client.go": "package app\n\nfunc (c *Client) Do() {}",
     "README.md": "# App",
     "notes/plan.md": "# Plan",
     "apps/api/.env": "PORT=1",

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { findProgram } from "../../lib/config/find_program.ts";
 import { needing, Session } from "../harness.ts";
+import { examplesIn } from "../manual.ts";
 import { probeMachine } from "../probe/build.ts";
 import { makeCertificates } from "../servers/certificates.ts";
 import { ServerProcess } from "../servers/process.ts";

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
-import { parse } from "yaml";
+import { load } from "js-yaml";
 import { DATA } from "../harness.ts";
 import { FakeService } from "./fake_service.ts";
 
@@ -131,7 +131,7 @@ function checker(files: string[], faults: string[]) {
   if (!DATA) return () => {};
   const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false, code: { optimize: false } });
   const operations = files.flatMap((file) => {
-    const api = parse(readFileSync(join(DATA!, `api-specs/${file}.yaml`), "utf8"));
+    const api = load(readFileSync(join(DATA!, `api-specs/${file}.yaml`), "utf8"));
     const { schemas } = api.components;
     // The two kinds of payload do not exclude each other as they are written, and only they may have more keys.
     if (schemas.ResourcePayload) schemas.ResourcePayload = { anyOf: schemas.ResourcePayload.oneOf };

@@ -3,7 +3,7 @@ import type { Entry, Format, Passage } from "../../lib/search/collection.ts";
 import { proseTerms } from "../../lib/search/terms.ts";
 import { monthOf } from "./note/dates.ts";
 import { type Decision, decisionOf } from "./note/decision.ts";
-import { textsIn } from "./note/front_matter.ts";
+import { textsIn } from "../../lib/front_matter.ts";
 import { fileKey, nameKey, NOTE_EXTENSION } from "./note/links.ts";
 import { isTemplate, type Note, parseNote } from "./note/parse.ts";
 import { isPerson } from "./note/roles.ts";

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
-import { parse } from "yaml";
 import { ToolError } from "../../../lib/errors.ts";
 import { fileError, isInside, realPath } from "../../../lib/files/paths.ts";
 import { requireKind } from "../../../lib/files/reading.ts";
 import { isSecretPath } from "../../../lib/files/secrets.ts";
 import { cutAt, formatBytes } from "../../../lib/format.ts";
+import { readFrontMatter } from "../../../lib/front_matter.ts";
 import { decodeText } from "../../../lib/text.ts";
 import { oneLine } from "../fields.ts";
 import { type Section, sectionsOf } from "./sections.ts";
@@ -26,7 +26,6 @@ export interface Library {
 }
 
 const TEXT_FILE = /\.(md|markdown|mdx|mdc|txt|rst|adoc|ya?ml)$/i;
-const FRONT_MATTER = /^---[ \t]*\n(?=[\w#])([^]{0,10000}?)\n---[ \t]*(?:\n|$)/;
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const MAX_FILES = 2_000;
 const MAX_NAME = 60;
@@ -143,15 +142,10 @@ function readMarkdown(path: string): { text: string; description?: string } {
   }
   const text = decodeText(readFileSync(path)).replace(/\r\n?/g, "\n").trim();
   if (text.includes("\0")) throw new ToolError("invalid_input", `${path} is not UTF-8 text`, "Save it as UTF-8");
-  const [block, yaml] = FRONT_MATTER.exec(text) ?? [];
-  try {
-    const properties = block && parse(yaml, { logLevel: "error" });
-    if (typeof properties !== "object" || !properties) return { text };
-    const description = typeof properties.description === "string" ? oneLine(properties.description).trim() : "";
-    return { text: text.slice(block!.length).trim(), description: description || undefined };
-  } catch {
-    return { text };
-  }
+  const lines = text.split("\n");
+  const { properties: { description }, lineCount } = readFrontMatter(lines);
+  const summary = typeof description === "string" ? oneLine(description).trim() : "";
+  return { text: lines.slice(lineCount).join("\n").trim(), description: summary || undefined };
 }
 
 /** The first sentence of prose in some Markdown. */

@@ -1,4 +1,4 @@
-import { type FrontMatter, keyOn, textsIn } from "./front_matter.ts";
+import { type FrontMatter, keyOn, textsIn } from "../../../lib/front_matter.ts";
 import { LIST_ITEM, type Outline } from "./markdown.ts";
 
 /** A labelled value, wherever it is written: in front matter, on a line, in a table or under a heading. */

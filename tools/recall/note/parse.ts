@@ -4,7 +4,7 @@ import { shorten } from "../../../lib/format.ts";
 import { fold } from "../../../lib/search/terms.ts";
 import { dateIn } from "./dates.ts";
 import { type Field, fieldsOf } from "./fields.ts";
-import { readFrontMatter } from "./front_matter.ts";
+import { readFrontMatter } from "../../../lib/front_matter.ts";
 import { definitionsIn, linksIn, NOTE_EXTENSION } from "./links.ts";
 import { type Outline, outlineOf, plainText } from "./markdown.ts";
 

@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { parse as parseToml } from "smol-toml";
-import { isRecord } from "../../../lib/schema.ts";
+import { isRecord } from "./schema.ts";
 
 /** A note's properties, and how many lines they take. */
 export interface FrontMatter {
