@@ -6,7 +6,7 @@ export async function start(loadToolsets: () => Promise<AnyToolset[]>): Promise<
   if ("WorkerGlobalScope" in globalThis) {
     (await import("./sandbox/worker.ts")).serveCalls(await loadToolsets());
   } else if (Deno.args[0] === SANDBOX_ARGUMENT) {
-    (await import("./sandbox/relay.ts")).relay();
+    (await import("./sandbox/relay.ts")).relay(Number(Deno.args[1]));
   } else {
     const [{ runCommandLine }, toolsets] = await Promise.all([import("./cli/main.ts"), loadToolsets()]);
     Deno.exit(await runCommandLine(Deno.args, toolsets));

@@ -36,7 +36,7 @@ export class Child {
     const { spawn } = process.getBuiltinModule("node:child_process");
     const { createInterface } = process.getBuiltinModule("node:readline");
     const [program, ...args] = selfCommand();
-    this.#process = spawn(program, [...args, SANDBOX_ARGUMENT], {
+    this.#process = spawn(program, [...args, SANDBOX_ARGUMENT, String(Deno.pid)], {
       cwd: setup.cache,
       env: { ...pickVariables(INHERITED_VARIABLES), ...FIXED_VARIABLES },
       // Its own process group, so that one kill also ends the programs that it started.

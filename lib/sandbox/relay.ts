@@ -2,10 +2,13 @@ import process from "node:process";
 import type { FromSandbox, Setup, ToSandbox } from "./messages.ts";
 
 const MEMORY_POLL_MS = 25;
+const HOST_POLL_MS = 2_000;
 
 /** The main thread of a sandbox child: it starts the narrowed Worker, and passes messages to and from the host. */
-export function relay(): void {
+export function relay(host: number): void {
   process.on("disconnect", () => Deno.exit(0));
+  // Deno has been seen to miss that event, and a child then ran on for ever.
+  setInterval(() => Deno.ppid === host || process.emit("disconnect"), HOST_POLL_MS);
   process.once("message", (message) => startWorker((message as { setup: Setup }).setup));
 }
 
