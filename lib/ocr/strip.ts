@@ -42,11 +42,11 @@ const MAX_WIDENING = 1.5;
 export function stripOf(phrases: Measured[], ink: Pixels, look: Look): Strip {
   let end = MARGIN;
   const parts = phrases.map((phrase, index) => {
-    const part = cutOut(phrase, ink, {
+    const previous = phrases[index - 1];
+    const part = cutOut(pastOverlap(phrase, previous), ink, {
       ...look,
       stretch: look.stretch * widening(phrase.letters.length < 4 ? phrases : [phrase]),
     });
-    const previous = phrases[index - 1];
     const gap = previous ? (part.left - previous.x - previous.width) * part.scale : 0;
     const start = end + Math.round(Math.min(Math.max(gap, 0), MAX_GAP * look.ascent));
     end = start + part.pixels.width;
@@ -65,6 +65,14 @@ export function stripOf(phrases: Measured[], ink: Pixels, look: Look): Strip {
     return left + (Math.min(Math.max(x, start), end) - start) / scale;
   };
   return { pixels, onSheet };
+}
+
+/** A phrase less its start, if the one before covers that: the letters there would be read twice. */
+function pastOverlap(phrase: Measured, previous?: Measured): Measured {
+  const shared = previous ? previous.x + previous.width - phrase.x : 0;
+  if (shared < phrase.ascent / 4 || shared >= phrase.width) return phrase;
+  const x = phrase.x + shared;
+  return { ...phrase, x, width: phrase.width - shared, base: baselineAt(phrase, x) };
 }
 
 /** How much condensed type, such as a till's, must be widened to have the usual proportions. */

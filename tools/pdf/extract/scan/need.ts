@@ -22,7 +22,9 @@ export function ocrNeed(marks: Marks): Need | undefined {
 export function isBetter(scan: Marks, own: Marks, need: Need): boolean {
   const letters = ({ words }: Marks): number => sum(words, ({ text }) => text.length);
   if (need === "garbled") return true;
-  if (need === "scan") return letters(own) === 0 || letters(scan) > 1.5 * letters(own);
+  // The strokes of a drawing read as scraps, which must not outweigh a cover's few real words.
+  const worded = { ...scan, words: scan.words.filter(({ text }) => /\p{L}{3}|\p{Lo}|\d[.,]?\d\d/u.test(text)) };
+  if (need === "scan") return letters(own) === 0 || letters(worded) > 1.5 * letters(own);
   // Codes and abbreviations look like noise too, but the pixels bear them out.
   const spelled = new Set(own.words.map(({ text }) => text));
   return letters(scan) > 0.3 * letters(own) && share(scan.words, ({ text }) => spelled.has(text)) < 0.5 &&
