@@ -6,12 +6,13 @@ import { formatBytes } from "../../lib/format.ts";
 import { isSecretName } from "../../lib/mask.ts";
 import { type Program, runProgram } from "../../lib/programs.ts";
 import type { Declaration, Kind, Values } from "./declaration.ts";
-import { checkPlaces, fillValue, placesIn } from "./template.ts";
+import { checkPlaces, fill, fillValue, placesIn } from "./template.ts";
 
-/** A program that the host has found, and the templates of its arguments. */
+/** A program that the host has found, and the templates of its arguments and variables. */
 interface Command {
   program: Program;
   args: string[];
+  env: Record<string, string>;
   cwd: string;
 }
 
@@ -24,7 +25,7 @@ const COMPLAINT_CHARS = 2_000;
 export function prepareCommand(declaration: Declaration): Command {
   const { name, keys: { command, cwd, env = {} }, host, fault } = declaration;
   const [typed, ...args] = command!;
-  checkPlaces(declaration, ["command"]);
+  for (const key of ["command", "env"]) checkPlaces(declaration, [key]);
   if (placesIn(typed).length) {
     throw fault(["command"], `an argument would choose the program of ${name}`, "Write it out");
   }
@@ -51,14 +52,16 @@ export function prepareCommand(declaration: Declaration): Command {
   }
   if (cwd) requireKind({ path: cwd, real: cwd }, "folder");
   for (const [variable, value] of Object.entries(env)) if (isSecretName(variable)) host.secret(value);
-  return { program: { ...program, env: { ...program.env, ...env } }, args, cwd: cwd ?? host.project ?? folder };
+  return { program, env, args, cwd: cwd ?? host.project ?? folder };
 }
 
 /** A tool made from a command. */
 export const command: Kind<Command, { stdout: string; stderr: string; truncated_output: boolean }> = {
   grant: ({ program }) => ({ run: [program.path] }),
   paged: "stdout",
-  async run({ program, args, cwd }, { values }, { signal }) {
+  async run({ program: found, args, env, cwd }, { values }, { signal }) {
+    const variables = Object.entries(env).map(([name, template]) => [name, fill(template, values) ?? ""]);
+    const program = { ...found, env: { ...found.env, ...Object.fromEntries(variables) } };
     const { code, stdout, stderr, truncated } = await runProgram(program, argumentsFor(args, values), {
       signal,
       cwd,

@@ -149,6 +149,7 @@ Deno.test("a command gets each argument as one element, which is never an option
     description = "Bare"
     params = { id = {}, page = { type = "integer", required = false } }
     command = ["crmctl", "--page={page}", "{id}"]
+    env = { OTHER = "for {id}" }
     [tools.absent]
     description = "Absent"
     command = ["./nothing"]`,
@@ -161,7 +162,7 @@ Deno.test("a command gets each argument as one element, which is never an option
     "unavailable",
     /exited with 4: no such customer \(\*\*\*\)/,
   );
-  assert.equal((await session.call("bare", { id: "a" })).text, "[a][]");
+  assert.equal((await session.call("bare", { id: "a" })).text, "[a][for a]");
   await session.fails("bare", { id: "--delete" }, "invalid_input", /read as an option/);
   await session.fails("absent", {}, "unavailable", /was not found/);
   assert.deepEqual((await grantOf(machine, "get_customer")).run, [program]);
