@@ -36,10 +36,12 @@ export function isInside(path: string, folder: string): boolean {
 /** Says what an error of the file system means for the file that the caller named. */
 export function fileError(error: unknown, path: string): ToolError {
   if (error instanceof ToolError) return error;
-  if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) {
+  // Deno's own errors and those of node:fs both have this.
+  const { code } = error as { code?: string };
+  if (code === "ENOENT" || code === "ENOTDIR") {
     return new ToolError("not_found", `${path} does not exist`, "Check the path");
   }
-  if (error instanceof Deno.errors.PermissionDenied) {
+  if (code === "EACCES" || code === "EPERM") {
     return new ToolError("denied", `The system denies access to ${path}`, "Check its owner and mode");
   }
   const cause = messageOf(error).replace(/ \(os error \d+\).*/s, "");
