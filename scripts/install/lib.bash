@@ -16,7 +16,8 @@ debian() {
       printf '#!/bin/sh\nexit 101\n' | $as_root install -m 755 /dev/stdin /usr/sbin/policy-rc.d
       trap '$as_root rm /usr/sbin/policy-rc.d' EXIT
     fi
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+      -o Dpkg::Options::=--force-unsafe-io "$@" >/dev/null
   ) 9>"$INSTALLED/apt.lock"
 }
 

@@ -71,9 +71,9 @@ Deno.test("Claude Code, Codex and Gemini CLI find what install wrote", needing(c
 
   for (const [name, program] of Object.entries(programs)) {
     await test.step(name, async () => {
-      for (
-        const flags of [["--scope", "user", "--url", server.url.href], ["--scope", "user"], ["--scope", "project"]]
-      ) {
+      for (const flags of [["--scope", "user", "--url", server.url.href], ["--scope", "project"]]) {
+        // Codex cannot have a local entry over a remote one.
+        if (name === "codex" && flags.includes("project")) await machine.json(["install", name, "--scope", "user"]);
         const { entry } = await machine.json(["install", name, ...flags]);
         const { all } = await runClient(machine, client(program), ["mcp", "list"], env);
         const line = all.split("\n").find((line) => line.includes(entry.command ?? server.url.href));
@@ -96,7 +96,12 @@ Deno.test("the conformance suite passes", needing(client("conformance")), async 
   // The suite cannot send a token, so a proxy adds it and changes nothing else.
   await using proxy = createServer((asked, answer) => {
     const options = { method: asked.method, headers: { ...asked.headers, authorization } };
-    asked.pipe(request(server.url, options, (reply) => reply.pipe(answer.writeHead(reply.statusCode, reply.headers))));
+    const passed = request(
+      server.url,
+      options,
+      (reply) => reply.pipe(answer.writeHead(reply.statusCode, reply.headers)),
+    );
+    asked.pipe(passed.on("error", () => answer.destroy()));
   });
   await new Promise((listening) => proxy.listen(0, "127.0.0.1", listening));
   const args = ["server", "--url", `http://127.0.0.1:${proxy.address().port}/mcp`];

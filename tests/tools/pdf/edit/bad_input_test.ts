@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DATA, Machine, runProgram } from "../../../harness.ts";
+import { IS_FULL } from "../../../stress/run.ts";
 import { encryptedPdf, makePdf, numberedPdf, text } from "../fixtures.ts";
 import { check, difference, JUDGED, render, textOf } from "./judges.ts";
 
@@ -87,7 +88,13 @@ Deno.test("every tool gives a sound file for each sample", {
   await using machine = new Machine();
   const session = await machine.serve(["--timeout", "600"]);
   const output = machine.path("out.pdf");
-  for (const { file, pages, password } of JSON.parse(readFileSync(join(SAMPLES, "samples.json"), "utf8"))) {
+  const samples = JSON.parse(readFileSync(join(SAMPLES, "samples.json"), "utf8"));
+  // All of them take minutes, so only `deno task stress` has more than the forms, the locked and the damaged.
+  for (
+    const { file, pages, password } of samples.filter(({ file, password }) =>
+      IS_FULL || password || /form|damaged/.test(file)
+    )
+  ) {
     await test.step(file, async () => {
       const path = machine.write(file, readFileSync(join(SAMPLES, file)));
       if (file === "damaged-xref.pdf") {
