@@ -1,5 +1,5 @@
 import type { Box, Table } from "../blocks.ts";
-import { area, BoxIndex, grow, height, holds, shareInside, width } from "../geometry.ts";
+import { area, boxAround, BoxIndex, grow, height, holds, shareInside, width } from "../geometry.ts";
 import { median, share } from "../lists.ts";
 import type { Marks } from "../marks.ts";
 import { CAPTION, countWords, isFormula, isMarker } from "../patterns.ts";
@@ -15,6 +15,8 @@ export function isChart({ box, em, lines }: Region, { shapes }: Marks): boolean 
   const inside = shapes.filter((shape) =>
     shareInside(shape.box, grow(box, 3)) > 0.8 && area(shape.box) < 0.8 * area(box)
   );
+  // On a scan, one shaded row comes apart into patches and strokes. No chart is as flat as that.
+  if (inside.length > 0 && height(boxAround(inside)) < Math.min(3 * em, 0.25 * height(box))) return false;
   const text = new BoxIndex(lines.flatMap(({ phrases }) => phrases));
   const holdsText = (shape: Box): boolean => text.meeting(shape).some((phrase) => holds(shape, phrase.box));
   const curves = inside.filter((shape) =>
