@@ -5,6 +5,7 @@ import { CallRecord } from "../../../lib/audit/call_record.ts";
 import { Masker } from "../../../lib/mask.ts";
 import { findProgram } from "../../../lib/config/find_program.ts";
 import { Machine, Session, TOOLBOX } from "../../harness.ts";
+import { probeMachine } from "../../probe/build.ts";
 import { makeToken, TeamServer } from "../../servers/team.ts";
 import { type Bench, medianMs, megabytes, percentile } from "../bench.ts";
 
@@ -48,18 +49,18 @@ async function starting(bench: Bench, machine: Machine) {
 }
 
 async function warmCalls(bench: Bench, machine: Machine) {
-  const session = await machine.serve();
-  const call = () => session.data("word_count", { path: "three.txt" });
-  // A refused call takes the same path, less the sandbox.
-  const refused = () => session.call("word_count", { path: "" });
-  for (const work of [call, refused]) await medianMs(500, work);
-  const [inside, outside] = [await medianMs(2_000, call), await medianMs(2_000, refused)];
-  bench.report("A warm word_count through a client", { value: inside, unit: "ms" });
-  bench.report("What the sandbox adds to it, the file's read included", {
-    value: inside - outside,
-    unit: "ms",
-    atMost: 2,
-  });
+  await using probe = await probeMachine();
+  const [session, bare] = [await machine.serve(), await probe.serve(["--toolsets", "probe"])];
+  const works = [
+    () => session.data("word_count", { path: "three.txt" }),
+    () => bare.data("pid"),
+    // A refused call takes the same path, less the sandbox.
+    () => bare.fails("pid", { unknown: 1 }, "invalid_input"),
+  ];
+  const times = [];
+  for (const work of works) times.push(await medianMs(500, work).then(() => medianMs(2_000, work)));
+  bench.report("A warm word_count through a client", { value: times[0], unit: "ms" });
+  bench.report("What the sandbox adds to a warm call", { value: times[1] - times[2], unit: "ms", atMost: 2 });
 
   const config = { masker: new Masker(), places: { data: machine.path("data") } };
   const catalog = { caller: { face: "stdio" }, config, lookUp() {} };

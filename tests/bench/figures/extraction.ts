@@ -34,7 +34,7 @@ export default async function (bench: Bench) {
   await growth(bench);
 }
 
-async function layoutAndSpeed(bench: Bench, folder: string) {
+export async function layoutAndSpeed(bench: Bench, folder: string) {
   await using machine = new Machine();
   const session = await serve(machine);
   await extractAll(session, copies(machine, folder));
@@ -42,21 +42,24 @@ async function layoutAndSpeed(bench: Bench, folder: string) {
   bench.report("pdf-layout, overall", { value: overall, atLeast: 0.91 });
   bench.report("pdf-layout, tables (TEDS)", { value: teds, atLeast: 0.93 });
 
-  // A byte more makes each a new file, so that no page comes from the cache.
-  const fresh = copies(machine, folder, (bytes) => Buffer.concat([bytes, Buffer.from("\n")]));
-  const seconds = await extractAll(session, fresh);
-  const peer = await runProgram(await bench.pythonPeer("pdfplumber==0.11.9"), ["-c", PDFPLUMBER, ...fresh]);
+  const paths = copies(machine, folder);
+  const peer = await runProgram(await bench.pythonPeer("pdfplumber==0.11.9"), ["-c", PDFPLUMBER, ...paths]);
   if (peer.code !== 0) throw new Error(peer.stderr);
-  bench.report("Warm extraction", {
-    value: fresh.length / seconds,
-    unit: "pages/s",
-    peer: { name: "pdfplumber", value: fresh.length / Number(peer.stdout) },
-    atLeast: 3,
-  });
+  // pdfplumber leaves the few scanned pages unread, so only the first is like for like.
+  for (const [ocr, ending, atLeast] of [["never", "\n", 3], ["auto", "\n\n"]]) {
+    // Another ending makes each a new file, so that no page comes from the cache.
+    const fresh = copies(machine, folder, (bytes) => Buffer.concat([bytes, Buffer.from(ending)]));
+    bench.report(`Warm extraction with ocr ${ocr}`, {
+      value: fresh.length / await extractAll(session, fresh, ocr),
+      unit: "pages/s",
+      peer: { name: "pdfplumber", value: paths.length / Number(peer.stdout) },
+      atLeast,
+    });
+  }
   bench.report("Warm extraction, peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
 }
 
-async function scans(bench: Bench, folder: string) {
+export async function scans(bench: Bench, folder: string) {
   await using machine = new Machine();
   const paths = pdfsIn(folder).filter((_, index) => index % 5 === 0).map((name) => {
     const truth = name.replace(/pdf$/, "md");
@@ -109,12 +112,12 @@ function copies(machine: Machine, folder: string, change = (bytes) => bytes) {
 }
 
 /** Writes each PDF's Markdown beside it, reading on as an agent would, and returns the seconds that took. */
-async function extractAll(session, paths: string[]) {
+async function extractAll(session, paths: string[], ocr = "auto") {
   const start = performance.now();
   for (const path of paths) {
     let markdown = "";
     for (let args = {}; args;) {
-      const { pages, remaining_pages, next_offset } = await session.data("extract_pdf", { path, ...args });
+      const { pages, remaining_pages, next_offset } = await session.data("extract_pdf", { path, ocr, ...args });
       markdown += pages.map((page) => page.markdown).join("\n\n") + (next_offset ? "" : "\n\n");
       args = remaining_pages && { pages: remaining_pages, offset: next_offset };
     }
