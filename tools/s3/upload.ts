@@ -12,6 +12,8 @@ export interface Target {
 }
 
 const PART_BYTES = 8 * 1024 * 1024;
+// A read is copied in each process and thread on its way, and large copies wait long for the collector.
+const READ_BYTES = 256 * 1024;
 const MAX_PARTS = 10_000;
 // A cancelled call is killed after a second.
 const ABORT_MS = 800;
@@ -43,12 +45,17 @@ export async function putFile(target: Target, path: string, context: Context<S3S
   try {
     const length = Math.max(PART_BYTES, Math.ceil(bytes / MAX_PARTS));
     const parts: string[] = [];
+    const buffer = new Uint8Array(length);
     for (let start = 0; start < bytes; start += length) {
       context.progress(start, bytes, "Uploading");
+      const part = buffer.subarray(0, bytes - start);
+      for (let at = 0; at < part.length; at += READ_BYTES) {
+        part.set(await context.read(path, { start: start + at, length: Math.min(READ_BYTES, part.length - at) }), at);
+      }
       const partNumber = parts.length + 1;
       const tag = await putBytes(
         { place, query: { ...query, partNumber } },
-        await context.read(path, { start, length }),
+        part,
         context,
       );
       parts.push(`<Part><PartNumber>${partNumber}</PartNumber><ETag>${tag}</ETag></Part>`);
