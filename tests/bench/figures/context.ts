@@ -17,7 +17,7 @@ function sentences() {
     Array.from({ length: words }, () => `w${Math.floor(20_000 ** random()).toString(36)}x`).join(" ");
 }
 
-export async function warmCalls(bench: Bench, records: number) {
+async function warmCalls(bench: Bench, records: number) {
   await using machine = new Machine();
   const sentence = sentences();
   const date = "2025-03-14T09:30:00Z";

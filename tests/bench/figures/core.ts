@@ -19,7 +19,7 @@ export default async function (bench: Bench) {
   await underLoad(bench, machine);
 }
 
-export async function starting(bench: Bench, machine: Machine) {
+async function starting(bench: Bench, machine: Machine) {
   const modules = await bench.npmPeer(`@modelcontextprotocol/${PEER}@2026.8.31`);
   const peer = [
     findProgram("node")!.path,
@@ -48,7 +48,7 @@ export async function starting(bench: Bench, machine: Machine) {
   bench.report("Peak memory by then", { ...beside("memory"), unit: "MB", atMost: 1 });
 }
 
-export async function warmCalls(bench: Bench, machine: Machine) {
+async function warmCalls(bench: Bench, machine: Machine) {
   await using probe = await probeMachine();
   const [session, bare] = [await machine.serve(), await probe.serve(["--toolsets", "probe"])];
   const works = [

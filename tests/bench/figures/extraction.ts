@@ -34,7 +34,7 @@ export default async function (bench: Bench) {
   await growth(bench);
 }
 
-export async function layoutAndSpeed(bench: Bench, folder: string) {
+async function layoutAndSpeed(bench: Bench, folder: string) {
   await using machine = new Machine();
   const session = await serve(machine);
   await extractAll(session, copies(machine, folder));
@@ -59,7 +59,7 @@ export async function layoutAndSpeed(bench: Bench, folder: string) {
   bench.report("Warm extraction, peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
 }
 
-export async function scans(bench: Bench, folder: string) {
+async function scans(bench: Bench, folder: string) {
   await using machine = new Machine();
   const paths = pdfsIn(folder).filter((_, index) => index % 5 === 0).map((name) => {
     const truth = name.replace(/pdf$/, "md");

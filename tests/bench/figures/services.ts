@@ -56,7 +56,7 @@ async function postgres(bench: Bench, machine: Machine) {
   bench.report("  the difference", { value: times[0] - times[1], unit: "ms", atMost: 5 });
 }
 
-export async function queues(bench: Bench, machine: Machine) {
+async function queues(bench: Bench, machine: Machine) {
   await using redis = await startRedis();
   const queue = redis.queue("transcode");
   for (let batch = 0; batch < 100; batch++) {
@@ -80,7 +80,7 @@ async function logs(bench: Bench, machine: Machine) {
   await firstAnswer(bench, "A container's log of 1 GB", session, ["docker_logs", { name: "noisy" }]);
 }
 
-export async function objects(bench: Bench, machine: Machine) {
+async function objects(bench: Bench, machine: Machine) {
   await using minio = await startMinio("media");
   const [path, block] = [machine.path("big"), randomBytes(GIGABYTE / 64)];
   writeFileSync(path, "");
