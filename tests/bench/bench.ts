@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, globSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { INSTALLED, runProgram } from "../harness.ts";
 
@@ -84,9 +84,13 @@ export async function medianMs(runs: number, work) {
 
 /** A process and all its descendants. Linux only. */
 export function processTree(pid: number): number[] {
-  const children = readdirSync(`/proc/${pid}/task`).flatMap((task) => {
-    const list = `/proc/${pid}/task/${task}/children`;
-    return existsSync(list) ? readFileSync(list, "utf8").split(" ").filter(Boolean) : [];
+  // A process or a thread may end at any moment of the walk.
+  const children = globSync(`/proc/${pid}/task/*/children`).flatMap((list) => {
+    try {
+      return readFileSync(list, "utf8").split(" ").filter(Boolean);
+    } catch {
+      return [];
+    }
   });
   return [pid, ...children.flatMap((child) => processTree(Number(child)))];
 }
