@@ -1,41 +1,28 @@
 import { rmSync, statSync } from "node:fs";
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ToolError } from "../errors.ts";
+import { Queries } from "../sqlite.ts";
 
 const COMPANIONS = ["-wal", "-shm", ""];
 const LOCK_POLL_MS = 20;
 
 /** A SQLite file in the cache, which several processes share and any of them may remove. */
-export class Database {
+export class Database extends Queries {
   #connection: DatabaseSync | undefined;
   #inode: number | undefined;
-  #statements = new Map<string, StatementSync>();
 
-  constructor(readonly file: string, private schema: string) {}
+  constructor(readonly file: string, private schema: string) {
+    super();
+  }
 
   /** Lets go of a file that has been removed or replaced since it was opened. */
   notice(): void {
     if (statSync(this.file, { throwIfNoEntry: false })?.ino !== this.#inode) this.#close();
   }
 
-  /** Every row. There is no lazy form, since Deno's `iterate` ends in silence at a damaged page. */
-  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#prepared(sql).all(...values) as Row[];
-  }
-
-  /** The first column of the first row. */
-  value<Value>(sql: string, ...values: SQLInputValue[]): Value | undefined {
-    return Object.values(this.#prepared(sql).get(...values) ?? {})[0] as Value | undefined;
-  }
-
-  /** Runs a change, and returns the id of the row that it inserted. */
-  run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.#prepared(sql).run(...values).lastInsertRowid);
-  }
-
   transaction<Result>(work: () => Result): Result {
-    const connection = this.#open();
+    const connection = this.database;
     connection.exec("BEGIN IMMEDIATE");
     try {
       const result = work();
@@ -80,12 +67,7 @@ export class Database {
     }
   }
 
-  #prepared(sql: string): StatementSync {
-    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#open().prepare(sql));
-    return this.#statements.get(sql)!;
-  }
-
-  #open(): DatabaseSync {
+  protected get database(): DatabaseSync {
     if (this.#connection) return this.#connection;
     // Two processes that turn on WAL at once do not wait for each other, as they do for other writes.
     using opening = Deno.openSync(`${this.file}.opening`, { create: true, write: true });
@@ -101,7 +83,7 @@ export class Database {
   }
 
   #close(): void {
-    this.#statements.clear();
+    this.forgetStatements();
     this.#connection?.close();
     this.#connection = undefined;
   }
