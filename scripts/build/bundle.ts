@@ -22,11 +22,19 @@ export async function bundle(entry: string, folder: string): Promise<void> {
     tsconfigRaw: {},
     logLevel: "error",
   }).finally(stop);
+  for (const file of globSync(join(folder, "*.js"))) {
+    await Deno.writeTextFile(file, withImportsHidden(await Deno.readTextFile(file)));
+  }
   for (const asset of assetsInUse()) {
     const target = join(folder, "assets", asset);
     await Deno.mkdir(dirname(target), { recursive: true });
     await Deno.copyFile(join(PROJECT, "node_modules", asset), target);
   }
+}
+
+/** At its start, Deno reads every file that an `import("…")` names, used or not. It cannot follow an expression. */
+function withImportsHidden(chunk: string): string {
+  return chunk.replace(/\bimport\(("\.\/[\w.-]+-[A-Z0-9]{8}\.js")\)/g, "import(String($1))");
 }
 
 /** The files that the source names in calls to `readAsset` and `assetPath`. */
