@@ -15,16 +15,18 @@ export function decisionsAbout(topic: string | undefined, filters: Condition[], 
   return Decisions.of(notes).successorsFirst(found, (successor) => search.allows(successor, filters));
 }
 
-/** The decision that a caller means by a name, a number or a topic. */
-export function decisionCalled(typed: string, notes: Notes): Listed {
+/** The decision that a caller means by a name or a number, or those on a topic, best first. */
+export function decisionsCalled(typed: string, notes: Notes): Listed[] {
   const number = /^(?:[a-z]{2,8}[-_ ]?)?#?(\d{1,5})$/i.exec(typed)?.[1];
   const numbered = number ? notes.labelled("number", String(Number(number))) : [];
   const named = notes.named(typed).filter(({ kind }) => kind === "decision");
   const exact = onlyOne(typed, named.length ? named : numbered);
-  if (exact) return exact;
+  if (exact) return [exact];
   const isPath = /\.md$|^\[\[|^[/~]/.test(typed);
-  const found = isPath ? notes.find(typed) : !/^(adr\W?)?#?\d+$/i.test(typed) &&
-    new Search(notes, typed).about([having("kind", "decision")], MAX_HITS)[0]?.note;
-  if (!found) throw new ToolError("not_found", `No decision fits "${typed}"`, "Call list_decisions to see them all");
-  return found;
+  const isTopic = !isPath && !/^(adr\W?)?#?\d+$/i.test(typed);
+  const atPath = isPath && notes.find(typed);
+  if (atPath) return [atPath];
+  const hits = isTopic ? new Search(notes, typed).about([having("kind", "decision")], MAX_HITS) : [];
+  if (hits.length) return hits.map(({ note }) => note);
+  throw new ToolError("not_found", `No decision fits "${typed}"`, "Call list_decisions to see them all");
 }

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { isAside } from "./format.ts";
 import { numberIn, type Reference, type Relation } from "./note/claims.ts";
 import { familyOf } from "./note/status.ts";
 import { type Listed, nearestTo, type Notes } from "./notes.ts";
@@ -43,11 +44,10 @@ export class Decisions {
     return latest.decisions;
   }
 
-  /** The decisions that have changed this one in some way. A proposal has changed nothing yet. */
+  /** The decisions that have changed this one in some way. */
   successors(note: Listed, relation: Relation = "supersedes"): Listed[] {
-    const hasYielded = note.decision?.status?.endsWith("superseded");
-    return (this.#byOld.get(note.id) ?? []).filter((change) => change.relation === relation).map((change) => change.new)
-      .filter(({ decision }) => hasYielded || !["proposed", "rejected"].includes(familyOf(decision?.status ?? "")));
+    return (this.#byOld.get(note.id) ?? []).filter((change) => change.relation === relation && hasEffect(change))
+      .map((change) => change.new);
   }
 
   /** The ends of the chains that start at a decision: itself if nothing replaces it, and none in a cycle. */
@@ -77,6 +77,11 @@ export class Decisions {
     return ["superseded", "deprecated", "rejected"].includes(familyOf(this.status(note) ?? ""));
   }
 
+  /** Whether a decision has been taken, and has not lapsed. */
+  isInForce(note: Listed): boolean {
+    return !this.hasLapsed(note) && familyOf(this.status(note) ?? "") !== "proposed";
+  }
+
   /** A decision's status, which its successor may state when the record itself was never updated. */
   status(note: Listed): string | undefined {
     const own = note.decision?.status;
@@ -95,10 +100,16 @@ export class Decisions {
   }
 }
 
+/** A proposal has changed nothing yet, and neither has a rejected one, unless the old record says so itself. */
+export function hasEffect(change: Change): boolean {
+  return Boolean(change.old.decision?.status?.endsWith("superseded")) ||
+    !["proposed", "rejected"].includes(familyOf(change.new.decision?.status ?? ""));
+}
+
 /** A link is trusted before a number. Each team counts from 1, so a number means the nearest record, or none. */
 function referredTo({ target, number }: Reference, from: Listed, notes: Notes): Listed | undefined {
   const linked = target ? notes.follow(target, from) : undefined;
-  if (linked) return linked.kind === "template" || linked.kind === "person" ? undefined : linked;
+  if (linked) return isAside(linked) || linked.kind === "person" ? undefined : linked;
   const wanted = number ?? numberIn(basename(target ?? ""));
   const numbered = wanted === undefined ? [] : nearestTo(from, notes.labelled("number", String(wanted)));
   return numbered.length === 1 ? numbered[0] : undefined;

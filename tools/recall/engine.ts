@@ -1,6 +1,6 @@
 // All that the tools use of the index, as one module to load on the first call.
-export { decisionCalled, decisionsAbout } from "./decision_search.ts";
-export { Decisions } from "./decisions.ts";
+export { decisionsAbout, decisionsCalled } from "./decision_search.ts";
+export { Decisions, hasEffect } from "./decisions.ts";
 export { entityCalled, referenceAt } from "./entity.ts";
 export { conditionsFor } from "./filters.ts";
 export { linksFrom, linksTo, quote } from "./links.ts";

@@ -1,5 +1,6 @@
 import { shorten } from "../../lib/format.ts";
 import { hasPhrase } from "../../lib/search/query.ts";
+import { isAside } from "./format.ts";
 import { linksFrom, linksTo, type Place, quote } from "./links.ts";
 import { plainText } from "./note/markdown.ts";
 import type { Note } from "./note/parse.ts";
@@ -36,7 +37,7 @@ const MAX_MENTIONS = { withNote: 5, without: 20 };
 export function entityCalled(typed: string, notes: Notes): Entity {
   const note = notes.find(typed) ?? onlyOne(typed, new People(notes).called(bareName(typed)));
   const title = note?.title ?? bareName(typed);
-  const backlinks = linksTo(note ?? title, notes).filter(({ note }) => note.kind !== "template")
+  const backlinks = linksTo(note ?? title, notes).filter(({ note }) => !isAside(note))
     .sort((a, b) => (b.note.date ?? "").localeCompare(a.note.date ?? ""));
   const known = new Set([note, ...backlinks.map((place) => place.note)]);
   const mentions = mentionsOf(title, known, notes).take(note ? MAX_MENTIONS.withNote : MAX_MENTIONS.without).toArray();

@@ -35,15 +35,14 @@ function tagged(tag: string, { collection: { database } }: Notes): Condition {
   const ids = "SELECT id FROM labels WHERE kind = 'tag' AND value >= ? AND value < ? AND (value = ? OR value > ?)";
   const values = [tag, `${tag}0`, tag, `${tag}/`];
   if (database.value(ids, ...values)) return [`id IN (${ids})`, ...values];
-  const tags = database.all<{ value: string }>("SELECT DISTINCT value FROM labels WHERE kind = 'tag'");
-  throw new ToolError("not_found", `No note has the tag "${tag}"`, suggest(tag, tags.map(({ value }) => value)));
+  const tags = database.column<string>("SELECT DISTINCT value FROM labels WHERE kind = 'tag'");
+  throw new ToolError("not_found", `No note has the tag "${tag}"`, suggest(tag, tags));
 }
 
 /** A folder is named by its path, or by the last parts of that in any letter case. */
 function filed(typed: string, notes: Notes): Condition {
   const { database, folders: roots } = notes.collection;
-  const folders = database.all<{ folder: string }>(`SELECT DISTINCT ${FOLDER} AS folder FROM documents`)
-    .map(({ folder }) => folder);
+  const folders = database.column<string>(`SELECT DISTINCT ${FOLDER} FROM documents`);
   const places = roots.map((root) => absolutePath(typed.replace(/^~(?=\/|$)/, notes.context.settings.home), root));
   const exact = folders.filter((folder) => places.some((place) => isInside(folder, place)));
   const wanted = fold(join("/", typed, "/"));

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
+import { textsIn } from "../../lib/front_matter.ts";
 import type { Entry, Format, Passage } from "../../lib/search/collection.ts";
 import { proseTerms } from "../../lib/search/terms.ts";
 import { monthOf } from "./note/dates.ts";
 import { type Decision, decisionOf } from "./note/decision.ts";
-import { textsIn } from "../../lib/front_matter.ts";
 import { fileKey, nameKey, NOTE_EXTENSION } from "./note/links.ts";
-import { isTemplate, type Note, parseNote } from "./note/parse.ts";
+import { isConflictedCopy, isTemplate, type Note, parseNote } from "./note/parse.ts";
 import { isPerson } from "./note/roles.ts";
 
 /** What the index keeps of a note, besides its terms. */
@@ -15,7 +15,7 @@ export interface Facts {
   /** Each target once, with the first line that links to it. */
   links: [target: string, line: number][];
   headLines: number;
-  kind?: "template" | "decision" | "person";
+  kind?: "template" | "copy" | "decision" | "person";
   decision?: Decision;
 }
 
@@ -26,7 +26,7 @@ const NUMBERING = /^\W*(?:[a-z]{2,8}\W{0,2})?\d+\W+/i;
 /** Notes, as the index reads them. */
 export const NOTES: Format = {
   toolset: "recall",
-  revision: 4,
+  revision: 5,
   maxBytes: 4 * 1024 * 1024,
   analyze: proseTerms,
   watched: true,
@@ -40,11 +40,16 @@ export const NOTES: Format = {
   passages: (path, text, folders) => passagesOf(parseNote(path, text, folders)),
 };
 
+/** Whether a note can be searched and read, but is no evidence: a template, or a sync's conflicted copy. */
+export function isAside({ kind }: Facts): boolean {
+  return kind === "template" || kind === "copy";
+}
+
 function entryOf(note: Note): Entry {
   const { path, name, title, aliases, tags, date, headLines } = note;
-  const isForm = isTemplate(note);
-  const decision = isForm ? undefined : decisionOf(note);
-  const kind = isForm ? "template" : decision ? "decision" : isPerson(note) ? "person" : undefined;
+  const aside = isTemplate(note) ? "template" : isConflictedCopy(note) ? "copy" : undefined;
+  const decision = aside ? undefined : decisionOf(note);
+  const kind = aside ?? (decision ? "decision" : isPerson(note) ? "person" : undefined);
   const links = [...new Map(note.links.toReversed().map(({ target, line }) => [target, line]))].reverse();
   const names = [
     fileKey(basename(path)),
@@ -71,7 +76,7 @@ function entryOf(note: Note): Entry {
       ...labelled("changes", decision?.claims.length ? ["decisions"] : []),
     ],
     date,
-    problem: isForm ? undefined : note.problem,
+    problem: aside ? undefined : note.problem,
   };
 }
 

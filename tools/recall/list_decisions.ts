@@ -4,6 +4,7 @@ import { suggest } from "../../lib/nearest.ts";
 import { moment, pageOf, paging } from "../../lib/parameters.ts";
 import { withNotice } from "../../lib/search/notice.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
+import { seenFrom, titleBesides } from "./naming.ts";
 import { familyOf, STATUSES } from "./note/status.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 
@@ -36,11 +37,10 @@ export const listDecisions = defineTool({
     }),
   render: (data) =>
     withNotice([
-      ...data.decisions.map(({ path, title, status, date, superseded_by }) =>
-        `${title} (${
-          [superseded_by ? `superseded by ${superseded_by}` : status ?? "no status", date ?? []].flat().join(", ")
-        }) ${path}`
-      ),
+      ...data.decisions.map(({ path, title, status, date, superseded_by }) => {
+        const standing = superseded_by ? `superseded by ${seenFrom(path, superseded_by)}` : status ?? "no status";
+        return [path, titleBesides(path, title), `(${standing}${date ? `, ${date}` : ""})`].filter(Boolean).join(" ");
+      }),
       data.total === 0 && "No decision record matches. Try recall, which searches every note.",
     ], data),
 });

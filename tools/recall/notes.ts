@@ -8,7 +8,7 @@ import { Collection } from "../../lib/search/collection.ts";
 import { allOf, type Condition } from "../../lib/search/keywords.ts";
 import { fold } from "../../lib/search/terms.ts";
 import type { Context } from "../../lib/tool.ts";
-import { type Facts, NOTES } from "./format.ts";
+import { type Facts, isAside, NOTES } from "./format.ts";
 import { dayOf } from "./note/dates.ts";
 import { fileKey, nameKey, NOTE_EXTENSION } from "./note/links.ts";
 import { type Note, parseNote } from "./note/parse.ts";
@@ -55,7 +55,7 @@ export class Notes {
   get(id: number): Listed {
     if (!this.#byId.has(id)) {
       const sql = "SELECT path, date, modified, json FROM documents JOIN facts USING (id) WHERE id = ?";
-      const [row] = this.collection.database.all<{ path: string; date?: string; modified: number; json: string }>(
+      const row = this.collection.database.get<{ path: string; date?: string; modified: number; json: string }>(
         sql,
         id,
       );
@@ -76,7 +76,7 @@ export class Notes {
   where(conditions: Condition[], order = "path"): number[] {
     const [where, ...values] = allOf([["length NOT NULL"], ...conditions]);
     const sql = `SELECT id FROM documents WHERE ${where} ORDER BY ${order}`;
-    return this.collection.database.all<{ id: number }>(sql, ...values).map(({ id }) => id);
+    return this.collection.database.column<number>(sql, ...values);
   }
 
   labelled(label: Label, value: string): Listed[] {
@@ -102,9 +102,9 @@ export class Notes {
     const tests: ((note: Listed) => boolean)[] = [
       ({ path }) => path === name,
       ...places.map((place) => (note: Listed) => keysOf(note).includes(place)),
-      (note) => note.kind !== "template" && keysOf(note).some((key) => key.endsWith(tail)),
+      (note) => !isAside(note) && keysOf(note).some((key) => key.endsWith(tail)),
       (note) =>
-        note.kind !== "template" &&
+        !isAside(note) &&
         (!name.includes("/") || [note.title, ...note.aliases].map(nameKey).includes(nameKey(name))),
       // A note that has moved keeps its file name, unless that name says nothing.
       () => !name.includes("/") || from !== undefined && !/^(readme|index)$/.test(last),
@@ -148,7 +148,7 @@ export class Notes {
   /** The titles of the notes whose names are most like this one. */
   similar(typed: string): string[] {
     const sql = "SELECT DISTINCT value FROM labels WHERE kind = 'name'";
-    const names = this.collection.database.all<{ value: string }>(sql).map(({ value }) => value);
+    const names = this.collection.database.column<string>(sql);
     return [...new Set(nearest(fileKey(bareName(typed)), names).map((name) => this.labelled("name", name)[0].title))];
   }
 

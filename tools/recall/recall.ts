@@ -2,6 +2,7 @@ import * as z from "zod";
 import { moment, pageOf, paging } from "../../lib/parameters.ts";
 import { withNotice } from "../../lib/search/notice.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
+import { seenFrom, titleBesides } from "./naming.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 // The same notes are ranked for every usual page, so that paging neither repeats nor skips one.
@@ -46,11 +47,10 @@ export const recallTool = defineTool({
   render: (data) =>
     withNotice([
       ...data.results.map(({ path, line, title, date, status, superseded_by, snippet, matched }) => {
-        const standing = superseded_by ? `SUPERSEDED by ${superseded_by}` : status;
+        const standing = superseded_by ? `SUPERSEDED by ${seenFrom(path, superseded_by)}` : status;
         const about = [date, standing, matched.length === 0 && "no word matches"].filter(Boolean).join(", ");
-        return `${path}:${line}${path.includes(`/${title}.`) ? "" : ` ${title}`}${
-          about && ` (${about})`
-        }\n  ${snippet}`;
+        const heading = [`${path}:${line}`, titleBesides(path, title), about && `(${about})`];
+        return `${heading.filter(Boolean).join(" ")}\n  ${snippet}`;
       }),
       data.results.length === 0 && "No note matches. Try other words, or fewer filters.",
     ], data),

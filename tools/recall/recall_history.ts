@@ -6,7 +6,7 @@ import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 const MAX_EVENTS = 300;
 const NEWEST_FIRST = "coalesce(date, date(modified / 1000, 'unixepoch', 'localtime')) DESC, modified DESC, path";
-const NO_TEMPLATE = "id NOT IN (SELECT id FROM labels WHERE kind = 'kind' AND value = 'template')";
+const NOT_ASIDE = "id NOT IN (SELECT id FROM labels WHERE kind = 'kind' AND value IN ('template', 'copy'))";
 
 export const recallHistory = defineTool({
   name: "recall_history",
@@ -25,7 +25,7 @@ export const recallHistory = defineTool({
       const ids = search
         ? search.about(filters, MAX_EVENTS).map(({ note }) => note).sort((a, b) => dayOf(a).localeCompare(dayOf(b)))
           .map(({ id }) => id)
-        : notes.where([...filters, [NO_TEMPLATE]], NEWEST_FIRST);
+        : notes.where([...filters, [NOT_ASIDE]], NEWEST_FIRST);
       const { items, ...page } = pageOf(ids, input);
       const events = items.map((id) => notes.get(id)).map((note) => {
         const { line, snippet } = search?.excerpt(note) ?? openingOf(note, notes);

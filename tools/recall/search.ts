@@ -4,6 +4,7 @@ import { type Near, searchByMeaning } from "../../lib/search/meaning.ts";
 import { bestLine, linesOf } from "../../lib/search/places.ts";
 import { hasPhrase, parseQuery, type Query } from "../../lib/search/query.ts";
 import { listOf, proseTerms } from "../../lib/search/terms.ts";
+import { isAside } from "./format.ts";
 import { nameKey } from "./note/links.ts";
 import type { Listed, Notes } from "./notes.ts";
 import { scoreNotes } from "./ranking.ts";
@@ -25,7 +26,7 @@ export interface Excerpt {
 
 const MEANING_WEIGHT = 0.7;
 const NAMED_BONUS = 1;
-const TEMPLATE_SHARE = 0.4;
+const ASIDE_SHARE = 0.4;
 const SNIPPET_CHARS = 280;
 const WORDS = /[\p{L}\p{N}\p{M}+#]+/gu;
 
@@ -71,14 +72,14 @@ export class Search {
       const note = notes.get(candidate.id);
       const meaning = MEANING_WEIGHT * (this.#near.get(note.id)?.closeness ?? 0);
       const fit = scores.get(note.id)! / best + meaning + (named.includes(note.id) ? NAMED_BONUS : 0);
-      const score = fit * (note.kind === "template" ? TEMPLATE_SHARE : 1);
+      const score = fit * (isAside(note) ? ASIDE_SHARE : 1);
       return { note, score, terms: candidate };
     }).sort(byScore);
   }
 
   /** The notes that are about the query, and do not just share a word with it. */
   about(filters: Condition[], most: number): Hit[] {
-    const hits = this.best(filters, most).filter(({ note }) => note.kind !== "template");
+    const hits = this.best(filters, most).filter(({ note }) => !isAside(note));
     const coverages = hits.map(({ terms }) => this.#coverage(terms));
     const fullest = Math.max(...coverages);
     return hits.filter((_, index) => coverages[index] >= fullest * 0.7);

@@ -1,7 +1,8 @@
 import { listOf, proseTerms } from "../../lib/search/terms.ts";
+import { isAside } from "./format.ts";
 import { linksTo, namesOf, type Place } from "./links.ts";
 import { nameKey } from "./note/links.ts";
-import { rolesOf } from "./note/roles.ts";
+import { type Role, rolesOf } from "./note/roles.ts";
 import { bareName, type Listed, type Notes } from "./notes.ts";
 import { People } from "./people.ts";
 import { Search } from "./search.ts";
@@ -27,6 +28,14 @@ interface Source {
   line?: number;
 }
 
+/** What every source of one question is read with. */
+interface Inquiry {
+  notes: Notes;
+  people: People;
+  isOnTopic(text: string): boolean;
+  hasOwnNote: boolean;
+}
+
 const MAX_SOURCES = 150;
 const FOCUS = { own: 4, titled: 1.2, filed: 0.8, matched: 0.7, passing: 0.25 };
 const WEIGHT = { ownLink: 6, ownMention: 4, sameLine: 3, sameNote: 1 };
@@ -45,7 +54,7 @@ export function workersOn(typed: string, notes: Notes): Worker[] {
   const workers = new Map<string, Worker>();
   for (const source of sourcesOf(search, own, notes)) {
     if (!own.includes(source.note) && isOnTopic(source.note.title)) source.focus = FOCUS.titled;
-    for (const [who, sign] of signsIn(source, { notes, people, isOnTopic })) {
+    for (const [who, sign] of signsIn(source, { notes, people, isOnTopic, hasOwnNote: own.length > 0 })) {
       const [name, note] = typeof who === "string" ? [who, undefined] : [who.title, who];
       if (note && (own.includes(note) || note.kind && note.kind !== "person")) continue;
       const key = note?.path ?? nameKey(name);
@@ -65,7 +74,7 @@ export function workersOn(typed: string, notes: Notes): Worker[] {
 function ownNotes(topic: string, notes: Notes): Listed[] {
   const bare = topic.replace(/^the /i, "").replace(/^project | project$/i, "");
   const found = [topic, bare, `project ${bare}`, `${bare} project`].map((name) => notes.named(name));
-  return found.find((named) => named.length > 0)?.filter(({ kind }) => kind !== "template") ?? [];
+  return found.find((named) => named.length > 0)?.filter((note) => !isAside(note)) ?? [];
 }
 
 function sourcesOf(search: Search, own: Listed[], notes: Notes): Source[] {
@@ -79,12 +88,12 @@ function sourcesOf(search: Search, own: Listed[], notes: Notes): Source[] {
     )),
   ];
   return [...Map.groupBy(sources, ({ note }) => note.id).values()].map(([first]) => first)
-    .filter(({ note }) => note.kind !== "template");
+    .filter(({ note }) => !isAside(note));
 }
 
 function* signsIn(
   { note, focus, line: linking }: Source,
-  { notes, people, isOnTopic }: { notes: Notes; people: People; isOnTopic(text: string): boolean },
+  { notes, people, isOnTopic, hasOwnNote }: Inquiry,
 ): Generator<[Listed | string, Sign]> {
   const parsed = notes.parse(note);
   const onTopic = new Set(
@@ -98,13 +107,16 @@ function* signsIn(
   // In a note on many things, the heading above a line says which of them it is about.
   const isUnderTopic = (line: number): boolean =>
     onTopic.has(parsed.headings.findLast((heading) => heading.line < line)?.line ?? 0);
-  const isAboutAll = (line: number): boolean => focus >= FOCUS.filed || line <= note.headLines + 8;
-  for (const { name, role, weight, line } of rolesOf(parsed)) {
-    const share = onTopic.has(line) || isUnderTopic(line)
-      ? Math.max(focus, FOCUS.titled)
-      : isAboutAll(line)
-      ? focus
-      : 0;
+  // The owner of a note that only refers to the topic is a lead for want of a better.
+  const isAboutAll = (line: number): boolean => focus >= FOCUS.filed || !hasOwnNote && line <= note.headLines + 8;
+  const shareOf = ({ line, subject }: Role): number => {
+    if (subject !== undefined) return isOnTopic(subject) ? FOCUS.titled : 0;
+    if (onTopic.has(line) || isUnderTopic(line)) return Math.max(focus, FOCUS.titled);
+    return isAboutAll(line) ? focus : 0;
+  };
+  for (const part of rolesOf(parsed)) {
+    const { name, role, weight, line } = part;
+    const share = shareOf(part);
     if (share) yield [people.noteOf(name, note) ?? name, { note, line, role, weight: weight * share }];
   }
   const mentions = [

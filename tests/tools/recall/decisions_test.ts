@@ -72,6 +72,9 @@ Deno.test("a status is read wherever it is written, and templates and indexes ar
     ["## Status\n\n2020-01-01 Proposed\n\n2020-02-01 Accepted", "accepted"],
     ["**Date:** 2021-03-03 | **Status:** Accepted", "accepted"],
     ["Status: ❌", "rejected"],
+    ["> [!success] Status: Accepted", "accepted"],
+    ["Agreed in the sync. [status:: accepted]", "accepted"],
+    ["#decision #status/rejected", "rejected"],
   ];
   await using book = await notebook({
     ...Object.fromEntries(statuses.map(([head], n) => [`adr/00${10 + n}-x.md`, write(`Choice ${n}`, head)])),
@@ -96,7 +99,7 @@ Deno.test("a chain leads to the decision in force", async () => {
       "Date: 2021-01-01\n\nStatus: Superseded by ADR-3\n\nSupersedes ADR-1",
     ),
     "adr/0003-kafka.md": record("Adopt Kafka", "Date: 2022-01-01\n\nStatus: Accepted"),
-    "adr/0004-nats.md": record("Try NATS", "Status: Proposed\n\nSupersedes ADR-3"),
+    "adr/0004-nats.md": record("Try NATS", "Status: Draft\n\nSupersedes ADR-3"),
     "adr/0005-tabs.md": record("Tabs", "Status: Superseded by ADR-6"),
     "adr/0006-spaces.md": record("Spaces", "Status: Superseded by ADR-5"),
   });
@@ -108,6 +111,10 @@ Deno.test("a chain leads to the decision in force", async () => {
       decision,
     );
   }
+  const draft = (await session.call("find_supersedes", { decision: "ADR-4" })).text;
+  assert.match(draft, /^Latest, but not in force: Try NATS/);
+  assert.match(draft, /0004-nats\.md supersedes 0003-kafka\.md \(not in effect: draft\)/);
+  assert.match((await session.call("find_supersedes", { decision: "forces" })).text, /\d more decisions on this topic/);
   const cycle = await session.call("find_supersedes", { decision: "tabs" });
   assert.deepEqual([cycle.data.current, cycle.data.relations.length], [null, 2]);
   assert.match(cycle.text, /cycle/);

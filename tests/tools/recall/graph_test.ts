@@ -100,3 +100,33 @@ Deno.test("the graph in the notes", async (t) => {
     assert.deepEqual([cut.notes.length, cut.truncated], [3, true]);
   });
 });
+
+Deno.test("the present owner is found in a vault that still holds the earlier ones", async () => {
+  await using book = await notebook({
+    "People/Ana Souza.md": "Engineer.",
+    "People/Bo Chen.md": "Manager.",
+    "Atlas.md": "---\naliases: [Billing]\n---\n> [!info] Owner:: ~~[[Bo Chen]]~~ [[Ana Souza]] (since March)",
+    "Atlas (conflicted copy 2025-02-11).md": "---\naliases: [Billing]\n---\nOwner:: [[Bo Chen]]",
+    "Atlas sync.md": "| Action | Owner |\n|--|--|\n| Book a room | Cy Okoro |",
+    "Cobalt.md":
+      "A warehouse. [owner:: [[Bo Chen]]] (status:: paused)\n\nFed by [[Atlas]].\n\nPrevious owner: [[Ana Souza]]",
+    "Dune.md": "An app. Sam Lee owns this now. Caching leads to stale screens. Di Marsh owns the logo.",
+    "Projects.md": "| Project | Owner | Needs |\n|-|-|-|\n| Ember | Eve | |\n| Flint | [[Bo Chen\\|Bo]] | Ember |",
+  });
+  for (
+    const [topic, owner] of Object.entries({
+      Billing: "Ana Souza",
+      Atlas: "Ana Souza",
+      Cobalt: "Bo Chen",
+      Dune: "Sam Lee",
+      Ember: "Eve",
+    })
+  ) {
+    const { people } = await book.session.data("who_works_on", { topic });
+    const owners = people.filter(({ role }) => ["owner", "lead"].includes(role)).map(({ name }) => name);
+    assert.deepEqual([people[0]?.name, owners], [owner, [owner]], topic);
+  }
+  assert.equal(book.short((await book.session.data("get_entity", { name: "Billing" })).path), "Atlas.md");
+  const copy = await book.session.data("read_note", { name: "Atlas (conflicted copy 2025-02-11)" });
+  assert.match(copy.text, /Owner:: \[\[Bo Chen/);
+});

@@ -1,5 +1,5 @@
 import { type FrontMatter, keyOn, textsIn } from "../../../lib/front_matter.ts";
-import { LIST_ITEM, type Outline } from "./markdown.ts";
+import { cellsOf, LIST_ITEM, type Outline, TABLE_RULE } from "./markdown.ts";
 
 /** A labelled value, wherever it is written: in front matter, on a line, in a table or under a heading. */
 export interface Field {
@@ -12,11 +12,14 @@ export interface Field {
 const LABELLED = /^[\s>]*(?:[-*+] +)?([^:|[\]#\n]{2,44}?)(?:::?[*_]{0,2}(?:\s+|$)|::|:\*\*)(.*)/;
 const BOLD_LABEL = /^[\s>]*(?:[-*+] +)?\*\*([^*:]{2,30})\*\*\s*[-–—]?\s*(.*)/;
 const NEXT_LABEL = /(?: [|·•] |<br ?\/?> ?| (?=\*\*))[*_]{0,2}(\p{Lu}[\p{L} ]{1,20})[*_]{0,2}:[*_]{0,2} /u;
-const TABLE_RULE = /^[\s|:]*-[-\s|:]*$/;
+// Dataview's form for the middle of a line: [owner:: [[Ana]]] or (status:: done).
+const INLINE = /[[(]([^:[\]()]{2,44})::((?:\[\[[^[\]]{1,300}\]\]|[^[\]()]){1,300})[\])]/g;
+const CALLOUT = /^[\s>]+\[![\w-]+\][+-]?/;
+const ACTION = /^(action( item)?|task|to ?do|next step|follow up)s?$/;
 const MAX_SECTION_LINES = 16;
 
 /** A label as fields have it: "**Superseded-By**" and "supersededBy" give "superseded by". */
-function fieldKey(label: string): string {
+export function fieldKey(label: string): string {
   return label.replace(/\(s\)/g, "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/\p{L}+/gu)?.join(" ") ??
     "";
 }
@@ -44,7 +47,10 @@ export function fieldsOf(lines: string[], front: FrontMatter, { prose, headings 
   prose.forEach((line, index) => {
     if (!line) return;
     const heading = headingAt.get(index)?.text;
-    const [, label, text] = LABELLED.exec(heading ?? line) ?? BOLD_LABEL.exec(line) ?? [];
+    const inline = line.includes("::") ? [...line.matchAll(INLINE)] : [];
+    for (const [, label, text] of inline) fields.push(...lineFields(fieldKey(label), text.trim(), index + 1));
+    const rest = (inline.length ? line.replace(INLINE, "") : line).replace(CALLOUT, "");
+    const [, label, text] = LABELLED.exec(heading ?? rest) ?? BOLD_LABEL.exec(rest) ?? [];
     const key = label && fieldKey(label);
     if (key && text) fields.push(...lineFields(key, text, index + 1));
     else if (heading) fields.push({ key: fieldKey(heading), values: below(index, () => true), place: "heading" });
@@ -67,8 +73,6 @@ function lineFields(key: string, text: string, line: number): Field[] {
 
 /** A row of a label and a value, or the columns of a table that has one row. */
 function tableFields(prose: string[], index: number): Field[] {
-  const cellsOf = (row: string): string[] =>
-    row.trim().replace(/^\||\|$/g, "").split(/(?<!\\)\|(?![^[\]|]{0,200}\]\])/).map((cell) => cell.trim());
   const field = (label: string, text = "", line: number): Field => (
     { key: fieldKey(label.slice(0, 60)), values: [{ text, line }], place: "table" }
   );
@@ -77,6 +81,8 @@ function tableFields(prose: string[], index: number): Field[] {
   const isHeader = TABLE_RULE.test(rule) && first.includes("|");
   // With two columns and two rows, only a label below the first cell tells the two layouts apart.
   const isSideways = cells.length === 2 && /^\W*(status|date|owner|author|deciders?)s?\W*$/i.test(cellsOf(first)[0]);
+  // The owner and status of an action are not those of the note.
+  if (isHeader && cells.some((label) => ACTION.test(fieldKey(label))) && !isSideways) return [];
   if (isHeader && !second.includes("|") && !isSideways) {
     const row = cellsOf(first);
     return cells.map((label, column) => field(label, row[column], index + 3));

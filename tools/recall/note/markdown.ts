@@ -17,6 +17,14 @@ const CODE_SPAN = /(?<!`)(`{1,3})(?!`)(.{1,500}?)(?<!`)\1(?!`)/g;
 /** Matches the start of an item in a list. */
 export const LIST_ITEM = /^[\s>]*(?:[-*+]|\d+[.)])\s/;
 
+/** Matches the line under a table's header. */
+export const TABLE_RULE = /^[\s|:]*-[-\s|:]*$/;
+
+/** The cells of a table's row. The bar in a wikilink ends none. */
+export function cellsOf(row: string): string[] {
+  return row.trim().replace(/^\||\|$/g, "").split(/(?<!\\)\|(?![^[\]|]{0,200}\]\])/).map((cell) => cell.trim());
+}
+
 /** Finds the prose in a note, line for line. A full parser would cost more than all the rest of indexing. */
 export function outlineOf(lines: string[], firstLine: number): Outline {
   const headings: Heading[] = [];

@@ -1,10 +1,10 @@
 import { basename, dirname, relative } from "node:path";
 import { isInside } from "../../../lib/files/paths.ts";
 import { shorten } from "../../../lib/format.ts";
+import { readFrontMatter } from "../../../lib/front_matter.ts";
 import { fold } from "../../../lib/search/terms.ts";
 import { dateIn } from "./dates.ts";
 import { type Field, fieldsOf } from "./fields.ts";
-import { readFrontMatter } from "../../../lib/front_matter.ts";
 import { definitionsIn, linksIn, NOTE_EXTENSION } from "./links.ts";
 import { type Outline, outlineOf, plainText } from "./markdown.ts";
 
@@ -35,7 +35,8 @@ const DATE_KEYS = [
   /^(created( at| on)?|(date created|creation date|created date)|published( at| on)?|pub date|day|start|timestamp)$/,
 ];
 const LATER_DATE_KEYS = /^((last |date )?(updated|modified)( at| on)?|lastmod)$/;
-const SECTION_NAMES = /^(status|context|summary|overview|introduction|notes|tasks|to-?do|agenda|background)$/i;
+const SECTION_NAMES =
+  /^(status|context|summary|overview|introduction|notes|tasks|to-?do|agenda|background|text elements|excalidraw data)$/i;
 const HEAD_LINES = 25;
 
 /** Reads a note. `roots` are the notes folders. */
@@ -137,4 +138,9 @@ export function isTemplate({ name, folders, title }: Note): boolean {
   return isNamedSo || folders.slice(1).some((folder) => /^templates?$/.test(folderKey(folder))) ||
     /^(adr[-_ ]?)?(n{3,}|x{3,}|y{4}-?mm)/i.test(name) ||
     /^(adr\W*)?[\dnx]*[.:\s-]*(\{.*\}|\[(short )?title.*\]|<%.*%>)$/i.test(title);
+}
+
+/** Whether a note is the losing side of a conflict, as Dropbox, Nextcloud, Obsidian Sync and Syncthing name one. */
+export function isConflictedCopy({ name }: Note): boolean {
+  return /\([^()]*conflicted copy[^()]*\)$|\.sync-conflict-\d{8}/i.test(name);
 }

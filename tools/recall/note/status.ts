@@ -39,7 +39,8 @@ export function statusField({ fields }: Note): Field | undefined {
 
 /** A note's status in its own word, in lower case. Of a history of them, the last. */
 export function statusOf(note: Note): string | undefined {
-  const texts = statusField(note)?.values.map(({ text }) => text) ?? [];
+  const texts = statusField(note)?.values.map(({ text }) => text) ??
+    note.tags.flatMap((tag) => /^status\/(.+)/.exec(tag)?.[1].replaceAll("-", " ") ?? []);
   const steps = texts.filter((text) => !/^\W*\[ \]/.test(text)).flatMap((text) =>
     plainText(withoutStruckOut(text.replace(/!\[[^\]]*\]\([^()]*?status-(\w+)[^()]*\)/i, "$1")))
       .toLowerCase().replace(/\[x\]|_/g, " ").split(/→|->|=>|; |, (?:now|then) /)
