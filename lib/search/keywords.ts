@@ -78,10 +78,9 @@ export class Keywords {
     const affordable = present.filter((term, index) => (matches += this.count(term)) <= MAX_MATCHES || index === 0);
     const [where, ...values] = allOf(conditions);
     const among = conditions.length ? `WHERE +rowid IN (SELECT id FROM documents WHERE ${where})` : "";
-    const sql = `SELECT rowid AS id FROM terms(?) ${among} ORDER BY bm25(terms, 4, 2, 1) LIMIT ?`;
+    const sql = `SELECT rowid FROM terms(?) ${among} ORDER BY bm25(terms, 4, 2, 1) LIMIT ?`;
     const find = (chosen: string[]): number[] =>
-      this.collection.database.all<{ id: number }>(sql, chosen.map((term) => `"${term}"`).join(" OR "), ...values, most)
-        .map(({ id }) => id);
+      this.collection.database.column<number>(sql, chosen.map((term) => `"${term}"`).join(" OR "), ...values, most);
     const found = present.length ? find(affordable) : [];
     return found.length < most && affordable.length < present.length ? find(present) : found;
   }

@@ -1,7 +1,7 @@
 // Reading and analyzing files for the index. It needs no database, so another core can do it.
 
 import { Thread } from "../sandbox/thread.ts";
-import type { Entry, Format } from "./collection.ts";
+import type { Entry, Format } from "./format.ts";
 import { contentKey, readDocument } from "./reading.ts";
 
 /** A file to look at: its stamp in the listing unless it has gone, and the hash that the index has for it. */

@@ -1,5 +1,5 @@
 import { basename, relative } from "node:path";
-import type { Entry, Format, Passage } from "../../lib/search/collection.ts";
+import type { Entry, Format, Passage } from "../../lib/search/format.ts";
 import { codeTerms } from "../../lib/search/terms.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import { sourceFiles } from "./files.ts";

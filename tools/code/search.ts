@@ -112,10 +112,7 @@ export class Search {
     const sql =
       `SELECT id FROM labels JOIN documents USING (id) WHERE kind = 'defines' AND value = ? AND ${where} LIMIT ?`;
     return this.question.symbols.slice(-4).reverse()
-      .flatMap((symbol) =>
-        this.collection.database.all<{ id: number }>(sql, symbolKey(symbol), ...values, CANDIDATES / 2)
-      )
-      .map(({ id }) => id);
+      .flatMap((symbol) => this.collection.database.column<number>(sql, symbolKey(symbol), ...values, CANDIDATES / 2));
   }
 
   #withPhrases(hits: Hit[], path: string): Hit[] {
@@ -140,13 +137,11 @@ export class Search {
     );
     const [isWanted, isUnwanted] = [matcher(wanted), matcher(unwanted)];
     const [where, ...values] = under(this.folder);
-    const ids = this.collection.database.all<{ id: number; path: string }>(
-      `SELECT id, path FROM documents WHERE ${where}`,
-      ...values,
-    )
-      .filter(({ path }) => isWanted(path = path.slice(this.folder.length + 1)) && !isUnwanted(path)).map(({ id }) =>
-        id
-      );
+    const sql = `SELECT id, path FROM documents WHERE ${where}`;
+    const ids = this.collection.database.all<{ id: number; path: string }>(sql, ...values).flatMap(({ id, path }) => {
+      const short = path.slice(this.folder.length + 1);
+      return isWanted(short) && !isUnwanted(short) ? id : [];
+    });
     if (ids.length) return ["id IN (SELECT value FROM json_each(?))", JSON.stringify(ids)];
     const remedy = this.collection.notice ?? `Write it like "*.ts" or "src/**/*.go"`;
     throw new ToolError("not_found", `No file in ${this.folder} fits the glob "${glob}"`, remedy);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { textsIn } from "../../lib/front_matter.ts";
-import type { Entry, Format, Passage } from "../../lib/search/collection.ts";
+import type { Entry, Format, Passage } from "../../lib/search/format.ts";
 import { proseTerms } from "../../lib/search/terms.ts";
 import { monthOf } from "./note/dates.ts";
 import { type Decision, decisionOf } from "./note/decision.ts";

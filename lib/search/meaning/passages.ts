@@ -10,16 +10,12 @@ export async function cutPassages(collection: Collection): Promise<void> {
   const files = database.all<{ id: number; path: string }>(
     "SELECT id, path FROM documents WHERE NOT is_cut AND length NOT NULL",
   );
+  const claim = "UPDATE documents SET is_cut = 1 WHERE id = ? AND path = ? AND NOT is_cut RETURNING 1";
   for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
     database.transaction(() => {
       for (const { id, path } of files.slice(first, first + FILES_AT_ONCE)) {
-        if (
-          !database.value(
-            "UPDATE documents SET is_cut = 1 WHERE id = ? AND path = ? AND NOT is_cut RETURNING 1",
-            id,
-            path,
-          )
-        ) continue;
+        // Another process may have done it meanwhile.
+        if (!database.value(claim, id, path)) continue;
         for (const { start, end, text } of collection.passagesOf(path)) {
           database.run("INSERT INTO passages VALUES (?, ?, ?, ?)", id, start, end, contentKey(text));
         }
@@ -39,7 +35,7 @@ export function* textsOf(keys: Set<number>, collection: Collection): Generator<[
   const left = new Set(keys);
   const sql = `SELECT path FROM documents WHERE id IN
     (SELECT id FROM passages WHERE key IN (SELECT value FROM json_each(?))) ORDER BY modified DESC`;
-  for (const { path } of collection.database.all<{ path: string }>(sql, JSON.stringify([...keys]))) {
+  for (const path of collection.database.column<string>(sql, JSON.stringify([...keys]))) {
     for (const { text } of collection.passagesOf(path)) {
       if (left.delete(contentKey(text))) yield [contentKey(text), text];
     }

@@ -17,7 +17,7 @@ export class SqliteStore implements VectorStore {
 
   keys(): Promise<Set<number>> {
     return this.#database.mending(() => {
-      const keys = new Set(this.#database.all<{ key: number }>("SELECT key FROM vectors").map(({ key }) => key));
+      const keys = new Set(this.#database.column<number>("SELECT key FROM vectors"));
       for (const key of this.#held.keys()) if (!keys.has(key)) this.#held.delete(key);
       for (const key of keys.difference(this.#held)) {
         const bytes = this.#database.value<Uint8Array>("SELECT vector FROM vectors WHERE key = ?", key);
