@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { plural } from "../format.ts";
 import type { Context } from "../tool.ts";
@@ -9,6 +9,7 @@ import { Inventory } from "./inventory.ts";
 import { type Batch, prepareBatch, type Prepared, threadFor, UNSETTLED } from "./preparing.ts";
 import { contentKey, readDocument } from "./reading.ts";
 import { SCHEMA, storeFiles } from "./tables.ts";
+import { keepInUse } from "./unused.ts";
 import type { Skipped } from "./walk.ts";
 
 /** What bringing an index up to date did. `pending` files are left for the next call. */
@@ -17,6 +18,7 @@ export interface Refresh {
   pending: number;
 }
 
+const KEEP_UNUSED_DAYS = 30;
 const BATCH_MS = 500;
 const BATCH_FILES = 1_000;
 
@@ -81,6 +83,8 @@ export class Collection {
   /** Brings the index up to date, as far as time allows, and runs `work` on it. A damaged index is rebuilt. */
   use<Result>(context: Context, work: (refresh: Refresh) => Result | Promise<Result>): Promise<Result> {
     return this.database.mending(async () => {
+      const indexes = { cache: context.cache, prefix: "index-", keptDays: KEEP_UNUSED_DAYS };
+      await keepInUse(basename(this.database.file, ".db"), indexes);
       const refresh = await this.#refresh(context);
       this.#pending = refresh.pending;
       return work(refresh);

@@ -17,7 +17,7 @@ export class QdrantStore implements VectorStore {
   constructor(private endpoint: Endpoint, private name: string) {}
 
   async keys(deadline: Deadline): Promise<Set<number>> {
-    const { exists } = await this.#call<{ exists: boolean }>({ path: "/exists", method: "GET" }, deadline);
+    const exists = await this.#exists(deadline);
     this.#creation = exists ? Promise.resolve() : undefined;
     const keys = new Set<number>();
     let offset: number | null | undefined = exists ? undefined : null;
@@ -49,6 +49,15 @@ export class QdrantStore implements VectorStore {
     const json = { query: vector, limit: most, filter: among && { must: [{ has_id: among }] } };
     const { points } = await this.#call<Page>({ path: "/points/query", json }, deadline);
     return points.map(({ id, score }) => [id, score]);
+  }
+
+  /** Removes the collection, if it is there. */
+  async drop(deadline: Deadline): Promise<void> {
+    if (await this.#exists(deadline)) await this.#call({ path: "", method: "DELETE" }, deadline);
+  }
+
+  async #exists(deadline: Deadline): Promise<boolean> {
+    return (await this.#call<{ exists: boolean }>({ path: "/exists", method: "GET" }, deadline)).exists;
   }
 
   async #call<Result>({ path, ...rest }: HttpRequest, deadline: Deadline): Promise<Result> {

@@ -7,13 +7,14 @@ import type { Check } from "../../toolset.ts";
 import type { Collection } from "../collection.ts";
 import { allOf, type Condition } from "../keywords.ts";
 import { contentKey } from "../reading.ts";
+import { keepInUse } from "../unused.ts";
 import type { MeaningSettings } from "./config.ts";
 import { Embedding } from "./embedding.ts";
 import { Model } from "./model.ts";
 import { keysIn } from "./passages.ts";
 import { QdrantStore } from "./qdrant_store.ts";
 import { SqliteStore } from "./sqlite_store.ts";
-import type { Match, VectorStore } from "./store.ts";
+import type { Match } from "./store.ts";
 
 /** A passage that means much the same as a query. */
 export interface Near {
@@ -39,6 +40,8 @@ const MAX_MATCHES = 150;
 const ANSWER_MS = 15_000;
 const SEARCH_WAIT_MS = 4_000;
 const REPORT_MS = 200;
+// A change of model may be a trial, and two configs may use two models on the same folders.
+const KEEP_UNUSED_DAYS = 7;
 
 const embeddings = new Map<Collection, Embedding>();
 
@@ -103,20 +106,22 @@ export async function checkServices(context: Call): Promise<Check[]> {
 }
 
 async function embeddingOf(collection: Collection, context: Call): Promise<Embedding> {
-  const model = await Model.find(context.settings.meaning!, context.cache, briefly(context));
+  const { cache, settings: { meaning } } = context;
+  const { qdrant } = meaning!;
+  const model = await Model.find(meaning!, cache, briefly(context));
+  // A store is named apart from the index, so that it outlives a rebuild of that.
+  const prefix = `vectors-${
+    contentKey(JSON.stringify([collection.folders, qdrant && [qdrant.owner, cache]])).toString(16)
+  }-`;
+  const name = prefix + model.id;
+  const inQdrant = qdrant && ((name: string) => new QdrantStore(qdrant.endpoint, name.replace("vectors", "toolbox")));
+  const removeRest = inQdrant && ((name: string) => inQdrant(name).drop(briefly(context)));
+  await keepInUse(name, { cache, prefix, keptDays: KEEP_UNUSED_DAYS, removeRest });
   if (embeddings.get(collection)?.model.id !== model.id) {
-    embeddings.set(collection, new Embedding(collection, model, storeFor(collection, model, context)));
+    const store = inQdrant?.(name) ?? new SqliteStore(join(cache, `${name}.db`));
+    embeddings.set(collection, new Embedding(collection, model, store));
   }
   return embeddings.get(collection)!;
-}
-
-/** A store is named apart from the index, so that it outlives a rebuild of that. */
-function storeFor({ folders }: Collection, model: Model, { settings, cache }: Call): VectorStore {
-  const { qdrant } = settings.meaning!;
-  const name = `${contentKey(JSON.stringify([folders, qdrant && [qdrant.owner, cache]])).toString(16)}-${model.id}`;
-  return qdrant
-    ? new QdrantStore(qdrant.endpoint, `toolbox-${name}`)
-    : new SqliteStore(join(cache, `vectors-${name}.db`));
 }
 
 async function advance(embedding: Embedding, context: Call, waitMs: number): Promise<Coverage> {

@@ -1,9 +1,10 @@
 // The faults that a real Ollama on a CPU cannot be made to show.
 import assert from "node:assert/strict";
-import { globSync, renameSync, rmSync } from "node:fs";
+import { globSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "../../harness.ts";
+import { startQdrant } from "../../servers/qdrant.ts";
 import { notebook } from "../../tools/recall/notebook.ts";
 
 const PARAGRAPH = "The committee went through the accounts line by line before it voted. ".repeat(20);
@@ -12,7 +13,7 @@ const notes = (count) =>
 const refuse = (status, error) => Response.json({ error }, { status });
 
 /** An Ollama whose `fault` may answer in its place, and notes that use it. */
-async function withFaults(count, fault) {
+async function withFaults(count, fault, config = "") {
   const seen = { requests: [], embedded: [], mostAtOnce: 0, digest: "first" };
   let atOnce = 0;
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
@@ -28,7 +29,9 @@ async function withFaults(count, fault) {
     seen.embedded.push(...body.input.filter((text) => text.startsWith("search_document: ")));
     return Response.json({ embeddings: body.input.map((text) => [1, text.length % 7, 2]) });
   });
-  const book = await notebook(notes(count), "[embeddings]", { OLLAMA_URL: `http://127.0.0.1:${server.addr.port}` });
+  const book = await notebook(notes(count), `[embeddings]\n${config}`, {
+    OLLAMA_URL: `http://127.0.0.1:${server.addr.port}`,
+  });
   const stop = book[Symbol.asyncDispose].bind(book);
   return Object.assign(book, { seen, [Symbol.asyncDispose]: () => stop().then(() => server.shutdown()) });
 }
@@ -61,6 +64,22 @@ Deno.test("new weights under the same name get vectors of their own", async () =
     book.seen.digest = digest;
     await book.found("accounts");
     assert.equal(book.seen.embedded.length, total);
+  }
+});
+
+Deno.test("the vectors of a model, and an index, are removed once they have long been out of use", async () => {
+  await using qdrant = startQdrant();
+  for (const config of ["", `qdrant = { url = "${qdrant.url}", token = "${qdrant.token}" }`]) {
+    await using book = await withFaults(3, () => {}, config);
+    const cached = (name) => globSync(join(book.home, ".cache/toolbox/toolsets/recall", name));
+    await book.found("accounts");
+    const outdated = [...cached("vectors-*"), book.write(cached("index-*.db")[0].replace("index-", "index-old"), "")];
+    for (const file of outdated) utimesSync(file, 0, 0);
+    book.seen.digest = "second";
+    assert.equal((await book.json(["recall-stats"])).embedded, 3);
+    assert.deepEqual(cached("*").filter((file) => outdated.includes(file)), []);
+    assert.equal(cached("index-*.db").length, 1);
+    if (config) await assert.rejects(qdrant.count());
   }
 });
 
