@@ -52,8 +52,7 @@ export class Outputs {
       if (current) await sweepLeftovers(dirname(current.real));
       for (current of files) await copyDurably(current.source, current.part, lookAt(current.real)?.mode);
       for (current of files) {
-        // A link refuses a file that appeared in the meantime; a rename would replace it.
-        await (this.request.overwrite ? Deno.rename : Deno.link)(current.part, current.real);
+        await (this.request.overwrite ? Deno.rename : placeAsNew)(current.part, current.real);
         placed.push(current.real);
       }
       return files.map(({ path }) => path);
@@ -106,6 +105,23 @@ function lookAt(path: string): Deno.FileInfo | undefined {
 
 function taken(path: string): ToolError {
   return new ToolError("invalid_input", `${path} already exists`, `Choose another "output", or pass "overwrite"`);
+}
+
+/** Gives a file a name that must be free. A rename alone would replace a file that appeared in the meantime. */
+async function placeAsNew(part: string, path: string): Promise<void> {
+  try {
+    return await Deno.link(part, path);
+  } catch (error) {
+    if (error instanceof Deno.errors.AlreadyExists) throw error;
+  }
+  // exFAT and some network shares have no hard links. There the name is claimed by an empty file, for a moment.
+  await Deno.writeFile(path, new Uint8Array(), { createNew: true });
+  try {
+    await Deno.rename(part, path);
+  } catch (error) {
+    await removeQuietly(path);
+    throw error;
+  }
 }
 
 async function copyDurably(source: string, target: string, mode?: number | null): Promise<void> {
