@@ -14,6 +14,8 @@ export interface Call {
   name: string;
   arguments: unknown;
   target?: Target;
+  /** The arguments that it takes, if it is no tool. The audit trail keeps the values of no others. */
+  declared?: string[];
   signal?: AbortSignal;
   progress?(progress: Progress): void;
 }
@@ -71,7 +73,7 @@ export class Calls {
     call: Call,
     work: (record: CallRecord, written: string[]) => Outcome | Promise<Outcome>,
   ): Promise<Outcome> {
-    const record = new CallRecord(this.catalog, call.name, call.arguments);
+    const record = new CallRecord(this.catalog, call);
     const written: string[] = [];
     try {
       const outcome = await work(record, written);

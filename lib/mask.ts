@@ -11,9 +11,9 @@ const KEY_LENGTH = 20;
 const URL_PASSWORD = /(:\/\/[^\s:/@"']{0,256}:)[^\s/"']{1,256}@/g;
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[\s\w+/=]|\\n){40,}/g;
 
-/** Whether a key's name says that its value is secret. Wide, because a refused call may have mistyped the name. */
+/** Whether a key's name says that its value is secret. */
 export function isSecretName(name: string): boolean {
-  return /pass|pasw|pwd|secret|token|authorization|credential|cookie|api[-_]?key/i.test(name);
+  return /pass|pwd|secret|token|authorization|credential|cookie|api[-_]?key/i.test(name);
 }
 
 /** Knows the secrets in force, and removes them from text and data. */

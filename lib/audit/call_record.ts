@@ -1,8 +1,10 @@
+import type { Call } from "../call.ts";
 import type { Catalog } from "../catalog.ts";
 import { messageOf, ToolError } from "../errors.ts";
 import { shorten } from "../format.ts";
 import { isSecretName, MASK, type Masker } from "../mask.ts";
 import { isRecord, schemaOf } from "../schema.ts";
+import type { AnyTool } from "../tool.ts";
 import { appendRecord, type AuditRecord } from "./trail.ts";
 
 const MAX_TEXT = 500;
@@ -17,18 +19,17 @@ export class CallRecord {
   #started = performance.now();
   #record: AuditRecord;
 
-  constructor(private catalog: Catalog, tool: string, given: unknown) {
+  constructor(private catalog: Catalog, call: Pick<Call, "name" | "arguments" | "target" | "declared">) {
     const { caller: { face, token }, config: { masker } } = catalog;
-    const entry = catalog.lookUp(tool);
-    const properties = entry ? Object.entries(schemaOf(entry.tool.input).properties) : [];
-    const hidden = properties.filter(([, { secret }]) => secret).map(([name]) => name);
-    const bounded = summarize(given, { masker, hidden }, MAX_DEPTH);
+    const tool = (call.target ?? catalog.lookUp(call.name))?.tool;
+    const shown = call.declared ?? (tool ? plainArgumentsOf(tool) : []);
+    const bounded = summarize(showingOnly(shown, call.arguments), masker, MAX_DEPTH);
     const json = JSON.stringify(bounded) ?? "";
     this.#record = {
       id: crypto.randomUUID().slice(-12),
       time: new Date().toISOString(),
       caller: token ? `${face}:${token.name}` : face,
-      tool: entry?.tool.name ?? shorten(masker.text(tool), 100),
+      tool: tool?.name ?? shorten(masker.text(call.name), 100),
       arguments: json.length > MAX_ARGUMENTS_CHARS ? { "…": shorten(json, MAX_ARGUMENTS_CHARS) } : bounded,
       outcome: "started",
       milliseconds: 0,
@@ -61,14 +62,23 @@ export class CallRecord {
   }
 }
 
-function summarize(value: unknown, secrets: { masker: Masker; hidden: string[] }, depth: number): unknown {
-  const text = (whole: string): string => shorten(secrets.masker.text(whole), MAX_TEXT);
+function plainArgumentsOf({ input }: AnyTool): string[] {
+  return Object.entries(schemaOf(input).properties).filter(([, { secret }]) => !secret).map(([name]) => name);
+}
+
+/** Masks the value of every other argument, since an unknown name may be a secret one, mistyped. */
+function showingOnly(names: string[], given: unknown): unknown {
+  if (!isRecord(given)) return MASK;
+  return Object.fromEntries(Object.entries(given).map(([name, value]) => [name, names.includes(name) ? value : MASK]));
+}
+
+function summarize(value: unknown, masker: Masker, depth: number): unknown {
+  const text = (whole: string): string => shorten(masker.text(whole), MAX_TEXT);
   if (typeof value === "string") return text(value);
   if (typeof value !== "object" || value === null) return value;
   if (depth === 0) return "…";
-  const inner = (item: unknown): unknown => summarize(item, secrets, depth - 1);
+  const inner = (item: unknown): unknown => summarize(item, masker, depth - 1);
   if (!isRecord(value)) return Object.values(value).slice(0, MAX_ITEMS).map(inner);
-  const isSecret = (name: string): boolean => secrets.hidden.includes(name) || isSecretName(name);
   const entries = Object.entries(value).slice(0, MAX_ITEMS);
-  return Object.fromEntries(entries.map(([name, item]) => [text(name), isSecret(name) ? MASK : inner(item)]));
+  return Object.fromEntries(entries.map(([name, item]) => [text(name), isSecretName(name) ? MASK : inner(item)]));
 }

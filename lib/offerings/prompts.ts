@@ -28,9 +28,9 @@ export class Prompts {
   }
 
   async get(name: string, values: Record<string, string>, signal?: AbortSignal): Promise<Outcome> {
-    const call = { name: `prompt ${name}`, arguments: values };
-    const declared = this.#declared.find((prompt) => prompt.name === name);
-    if (declared) return await this.calls.answer(call, () => fillIn(declared, values));
+    const own = this.#declared.find((prompt) => prompt.name === name);
+    const call = { name: `prompt ${name}`, arguments: values, declared: own?.arguments.map(({ name }) => name) };
+    if (own) return await this.calls.answer(call, () => fillIn(own, values));
     const others = await this.#fromResources();
     const uri = others.find((prompt) => prompt.name === name)?.uri;
     if (uri) return await this.resources.read(uri, signal);
@@ -50,9 +50,8 @@ export class Prompts {
   async #fromResources(): Promise<(ListedPrompt & { uri: string })[]> {
     const taken = new Set(this.#declared.map(({ name }) => name));
     const prompts = [];
-    for (
-      const family of this.resources.families.filter(({ resource }) => resource.listed === "resources_and_prompts")
-    ) {
+    const families = this.resources.families.filter(({ resource }) => resource.listed === "resources_and_prompts");
+    for (const family of families) {
       for (const item of await this.resources.names(family, "")) {
         // Clients make a slash command of a prompt's name, which ends at a space.
         let name = item.name.replace(/\s+/g, "-");

@@ -63,7 +63,9 @@ export class Resources {
     }
     const [bare, offset] = uri.split(/\?offset=(\d+)$/);
     const found = this.#find(bare);
-    if (!found) return await calls.answer({ name: "resource", arguments: { uri } }, () => this.#refuse(uri));
+    if (!found) {
+      return await calls.answer({ name: "resource", arguments: { uri }, declared: ["uri"] }, () => this.#refuse(uri));
+    }
     const { unit, resource, given } = found;
     const tool = readJob(resource);
     const input = { ...given, ...offset && { offset: Number(offset) } };

@@ -59,7 +59,8 @@ export class Gate {
       if (!(error instanceof Refusal)) throw error;
       const { status, message, headers } = error;
       if (this.#recorded.take() === 0) {
-        new CallRecord(member?.calls.catalog ?? this.server, "http", { status }).end(OUTCOMES[status], []);
+        const call = { name: "http", arguments: { status }, declared: ["status"] };
+        new CallRecord(member?.calls.catalog ?? this.server, call).end(OUTCOMES[status], []);
       }
       const code = status === 400 ? -32700 : -32000;
       return Response.json({ jsonrpc: "2.0", id: null, error: { code, message } }, { status, headers });
