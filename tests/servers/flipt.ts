@@ -1,10 +1,6 @@
 // A fake of Flipt v1 or v2. With the data folder, each request and reply is checked against the maker's OpenAPI files.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { Ajv } from "ajv";
-import { load } from "js-yaml";
-import { DATA } from "../harness.ts";
 import { FakeService } from "./fake_service.ts";
+import { openApiChecker } from "./openapi.ts";
 
 const BETA = {
   key: "beta",
@@ -40,12 +36,14 @@ function seed() {
 /** Starts a fake. It has `flags`, `faults` against the OpenAPI files, and `env` for toolbox. Use `await using`. */
 export function startFlipt(version: 1 | 2) {
   const state = { flags: seed(), faults: [], revision: 1, meddles: false };
-  const check = checker(version === 1 ? ["flipt-v1"] : ["flipt-v2", "flipt-v2-environments"], state.faults);
+  const check = version === 1
+    ? openApiChecker(["flipt-v1.yaml"])
+    : openApiChecker(["flipt-v2.yaml", "flipt-v2-environments.yaml"], loosenPayloads);
   const service = new FakeService((request) => {
     const reply = request.path.startsWith("/evaluate/")
       ? evaluate(state, request.body)
       : (version === 1 ? v1 : v2)(state, request);
-    if (reply && !(reply instanceof Response)) check(request, reply);
+    if (reply && !(reply instanceof Response)) state.faults.push(...check(request, reply));
     return reply;
   });
   return Object.assign(service, { state, env: { FLIPT_URL: service.url, FLIPT_TOKEN: service.token } });
@@ -127,36 +125,9 @@ function v2(state, { method, path, body }) {
   return found && { resource: resource(found, type), revision };
 }
 
-function checker(files: string[], faults: string[]) {
-  if (!DATA) return () => {};
-  const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false, code: { optimize: false } });
-  const operations = files.flatMap((file) => {
-    const api = load(readFileSync(join(DATA!, `api-specs/${file}.yaml`), "utf8"));
-    const { schemas } = api.components;
-    // The two kinds of payload do not exclude each other as they are written, and only they may have more keys.
-    if (schemas.ResourcePayload) schemas.ResourcePayload = { anyOf: schemas.ResourcePayload.oneOf };
-    for (const [name, schema] of Object.entries(schemas)) {
-      const isPayload = schemas.ResourcePayload && /^(Flag|Segment|AtType)$/.test(name);
-      if (schema.properties && !isPayload) schema.additionalProperties ??= false;
-    }
-    ajv.addSchema({ paths: api.paths, components: api.components }, file);
-    return Object.entries(api.paths).map(([route, methods]) => ({ file, route, methods }));
-  });
-  return ({ method, path, query, body }, reply) => {
-    const verb = method.toLowerCase();
-    const found = operations.find(({ route, methods }) =>
-      methods[verb] && new RegExp(`^${route.replace(/\{\w+\}/g, "[^/]+")}$`).test(path)
-    );
-    if (!found) return faults.push(`${method} ${path} is not in the API`);
-    const known = (found.methods[verb].parameters ?? []).map(({ name }) => name);
-    faults.push(
-      ...Object.keys(query).filter((name) => !known.includes(name)).map((name) => `${path} takes no ${name}`),
-    );
-    const operation = `${found.file}#/paths/${encodeURIComponent(found.route.replaceAll("/", "~1"))}/${verb}`;
-    for (const [part, value] of [["requestBody", body], ["responses/200", JSON.parse(JSON.stringify(reply))]]) {
-      if (value && !ajv.validate(`${operation}/${part}/content/application~1json/schema`, value)) {
-        faults.push(`${method} ${path} ${part}: ${ajv.errorsText()}`);
-      }
-    }
-  };
+/** The two kinds of payload do not exclude each other as they are written, and only they may have more keys. */
+function loosenPayloads(schemas) {
+  if (!schemas.ResourcePayload) return;
+  schemas.ResourcePayload = { anyOf: schemas.ResourcePayload.oneOf };
+  for (const name of ["Flag", "Segment", "AtType"]) schemas[name].additionalProperties = true;
 }

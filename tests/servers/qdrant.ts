@@ -1,9 +1,6 @@
 // A stand-in for Qdrant. With the data folder, each request and reply is checked against its makers' OpenAPI file.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { Ajv } from "ajv";
-import { DATA } from "../harness.ts";
+import { openApiChecker } from "./openapi.ts";
 
 /** A live Qdrant to test against, in place of the stand-in. */
 const LIVE = Deno.env.get("TOOLBOX_TEST_QDRANT_URL");
@@ -15,10 +12,10 @@ export function startQdrant() {
   const collections = new Map();
   const used = new Set<string>();
   const faults: string[] = [];
-  const check = checker(faults);
+  const check = openApiChecker(["qdrant.json"]);
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     if (qdrant.isDown) return new Response("Bad gateway", { status: 502 });
-    const { pathname, search } = new URL(request.url);
+    const { pathname, search, searchParams } = new URL(request.url);
     const [, name, rest] = /^\/collections\/([^/]+)(.*)/.exec(pathname)!;
     const { method, headers } = request;
     const body = await request.text() || undefined;
@@ -31,7 +28,7 @@ export function startQdrant() {
     const result = answer(collections, name, `${method} ${rest}`, json);
     if (!result) return Response.json({ status: { error: `Not found: Collection ${name}` }, time: 0 }, { status: 404 });
     const reply = { result, status: "ok", time: 0 };
-    check(`/collections/{collection_name}${rest}`, method.toLowerCase(), json, reply);
+    faults.push(...check({ method, path: pathname, query: Object.fromEntries(searchParams), body: json }, reply));
     return Response.json(reply);
   });
   const call = async (method, path, json?) => {
@@ -79,25 +76,4 @@ function answer(collections, name, route, json) {
   }
   for (const point of json.points) route === "PUT /points" ? points.set(point.id, point.vector) : points.delete(point);
   return { operation_id: 0, status: "completed" };
-}
-
-function checker(faults: string[]) {
-  if (!DATA) return () => {};
-  // OpenAPI writes null as a bare "nullable", and allows keys that Qdrant would silently ignore.
-  const { paths, components } = JSON.parse(readFileSync(join(DATA, "api-specs/qdrant.json"), "utf8"), (_, node) => {
-    if (node?.nullable === true && !node.type) return Object.keys(node).length === 1 ? { type: "null" } : {};
-    return node?.type === "object" && node.properties ? { additionalProperties: false, ...node } : node;
-  });
-  const ajv = new Ajv({ strict: false, validateFormats: false, code: { optimize: false } }).addSchema({
-    paths,
-    components,
-  }, "api");
-  return (path, method, request, reply) => {
-    const operation = `api#/paths/${encodeURIComponent(path.replaceAll("/", "~1"))}/${method}`;
-    for (const [part, value] of [["requestBody", request], ["responses/200", reply]]) {
-      if (value && !ajv.validate(`${operation}/${part}/content/application~1json/schema`, value)) {
-        faults.push(`${method} ${path} ${part}: ${ajv.errorsText()}`);
-      }
-    }
-  };
 }
