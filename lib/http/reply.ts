@@ -1,11 +1,12 @@
+import type { Deadline } from "../deadline.ts";
 import { type ErrorCode, ToolError } from "../errors.ts";
 import { formatBytes, shorten } from "../format.ts";
 import { readUpTo } from "../streams.ts";
 import { describe, type Endpoint } from "./endpoint.ts";
-import { networkError } from "./network_errors.ts";
-import { type Deadline, type HttpRequest, PATIENCE_MS, replySignals, send } from "./request.ts";
+import { type HttpReply, type HttpRequest, send } from "./request.ts";
 
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
+const MAX_REFUSAL_BYTES = 64 * 1024;
 
 /** Sends a request, and parses its reply. An error status, a page of HTML or an endless reply is a clear error. */
 export async function fetchJson<Reply>(endpoint: Endpoint, request: HttpRequest, deadline: Deadline): Promise<Reply> {
@@ -24,45 +25,20 @@ export async function fetchJson<Reply>(endpoint: Endpoint, request: HttpRequest,
   }
 }
 
-/** The body of a reply as it comes. One that breaks off or falls silent is a clear error. */
-export async function* chunksOf(endpoint: Endpoint, response: Response): AsyncGenerator<Uint8Array> {
-  const reader = response.body?.getReader();
-  if (!reader) return;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  let silence = Promise.withResolvers<never>();
-  const signal = replySignals.get(response);
-  const stop = (): void => silence.reject(signal!.reason);
-  signal?.addEventListener("abort", stop);
-  try {
-    while (true) {
-      signal?.throwIfAborted();
-      silence = Promise.withResolvers<never>();
-      timer = setTimeout(() => silence.reject(new DOMException("", "TimeoutError")), PATIENCE_MS);
-      const { value, done } = await Promise.race([reader.read(), silence.promise]);
-      clearTimeout(timer);
-      if (done) return;
-      yield value;
-    }
-  } catch (error) {
-    throw networkError(endpoint, error);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", stop);
-    await reader.cancel().catch(() => {});
-  }
-}
-
 /** The text of a reply, refused once it passes `maxBytes`. */
-export async function readText(endpoint: Endpoint, response: Response, maxBytes = MAX_REPLY_BYTES): Promise<string> {
-  const { bytes, truncated } = await readUpTo(chunksOf(endpoint, response), maxBytes);
+export async function readText(endpoint: Endpoint, response: HttpReply, maxBytes = MAX_REPLY_BYTES): Promise<string> {
+  const { bytes, truncated } = await readUpTo(response.body, maxBytes);
   if (!truncated) return new TextDecoder().decode(bytes);
   throw new ToolError("too_large", `${describe(endpoint)} sent more than ${formatBytes(maxBytes)}`, "Ask for less");
 }
 
-/** The error for a status that is not a success, in the service's own words. */
-export async function statusError(endpoint: Endpoint, response: Response): Promise<ToolError> {
-  const { bytes } = await readUpTo(chunksOf(endpoint, response), 64 * 1024).catch(() => ({ bytes: new Uint8Array() }));
-  const words = gistOf(new TextDecoder().decode(bytes)) || response.statusText;
+/** The error for a status that is not a success, in the service's own words. Give `text` if the body has been read. */
+export async function statusError(endpoint: Endpoint, response: HttpReply, text?: string): Promise<ToolError> {
+  text ??= await readUpTo(response.body, MAX_REFUSAL_BYTES).then(
+    ({ bytes }) => new TextDecoder().decode(bytes),
+    () => "",
+  );
+  const words = gistOf(text) || response.statusText;
   const [code, remedy] = meaningOf(response.status);
   const error = new ToolError(code, `${describe(endpoint)} answered ${response.status}: ${words}`, remedy);
   return Object.assign(error, { status: response.status, words });

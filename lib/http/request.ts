@@ -1,5 +1,6 @@
+import { type Deadline, MAX_TIMER_MS, waitBefore } from "../deadline.ts";
 import { ToolError } from "../errors.ts";
-import type { Context } from "../tool.ts";
+import { watchedBody } from "./body.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { causesOf, networkError, silent, UNCONFIRMED } from "./network_errors.ts";
 
@@ -15,21 +16,19 @@ export interface HttpRequest {
   reads?: boolean;
   /** Has a redirect returned, and not followed. */
   keepsRedirect?: boolean;
-  /** How long the service may stay silent before its headers. */
+  /** How long the service may stay silent, before its headers or within its body. */
   patienceMs?: number;
   /** The most that `fetchJson` reads. */
   maxBytes?: number;
 }
 
-/** The part of a tool's context that a request obeys. */
-export type Deadline = Pick<Context, "signal" | "timeLeft">;
+/** A reply. Its body obeys the request's deadline, and must be read or cancelled. */
+export interface HttpReply extends Pick<Response, "ok" | "status" | "statusText" | "headers"> {
+  body: ReadableStream<Uint8Array>;
+}
 
-/** How long a service may stay silent. */
-export const PATIENCE_MS = 30_000;
-
-// Leaves time to say which service was silent, before the host's own deadline says less.
+const PATIENCE_MS = 30_000;
 const REPORTING_MS = 250;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 const NEVER_SENT = /\(Connect\)|connect E[A-Z]+|Requires net access/;
 
 /** A name as one segment of a path. Dots alone are refused, since a URL would climb by them. */
@@ -37,9 +36,6 @@ export function segment(name: string): string {
   if (/^\.{0,2}$/.test(name)) throw new ToolError("invalid_input", `"${name}" is not a name`, "Give the real one");
   return encodeURIComponent(name.toWellFormed());
 }
-
-/** What ends each reply, for its reader to watch: Deno's fetch forgets its signal once garbage is collected. */
-export const replySignals = new WeakMap<Response, AbortSignal>();
 
 const clients = new Map<string, Deno.HttpClient>();
 
@@ -52,17 +48,16 @@ function clientFor({ ca, identity }: Endpoint): Deno.HttpClient {
 }
 
 /** Sends a request once, and returns the reply whatever its status. */
-export async function send(
-  endpoint: Endpoint,
-  request: HttpRequest,
-  { signal, timeLeft }: Deadline,
-): Promise<Response> {
+export async function send(endpoint: Endpoint, request: HttpRequest, deadline: Deadline): Promise<HttpReply> {
   const { method = "GET", json, patienceMs = PATIENCE_MS } = request;
   const changes = !request.reads && method !== "GET" && method !== "HEAD";
-  const left = Math.ceil(Math.max(Math.min(timeLeft() - REPORTING_MS, MAX_TIMER_MS), 1));
+  const left = waitBefore(deadline, REPORTING_MS);
   const wait = Math.min(patienceMs, left);
   const silence = new AbortController();
   const timer = setTimeout(() => silence.abort(), wait);
+  // This outlives the headers, so that a body that stalls is put down to its service too.
+  const timeUp = left < MAX_TIMER_MS ? [AbortSignal.timeout(left)] : [];
+  const signal = AbortSignal.any([deadline.signal, silence.signal, ...timeUp]);
   const init = {
     method,
     headers: {
@@ -71,19 +66,18 @@ export async function send(
       ...request.headers,
     },
     body: json === undefined ? request.body : JSON.stringify(json),
-    // The last outlives the headers, so that a body that stalls is put down to its service too.
-    signal: AbortSignal.any([signal, silence.signal, ...left < MAX_TIMER_MS ? [AbortSignal.timeout(left)] : []]),
+    signal,
     // Followed, a redirect would send a change again, or turn it into a GET that seems to succeed.
     redirect: changes || request.keepsRedirect ? "manual" as const : "follow" as const,
   };
   try {
-    const response = endpoint.socket
+    const { ok, status, statusText, headers, body } = endpoint.socket
       ? await (await import("./socket.ts")).fetchOverSocket(endpoint.socket, targetOf(request), init)
       : await fetch(endpoint.url + targetOf(request), { ...init, client: clientFor(endpoint) });
-    replySignals.set(response, init.signal);
-    return response;
+    const stream = body ?? ReadableStream.from<Uint8Array>([]);
+    return { ok, status, statusText, headers, body: watchedBody(endpoint, stream, { signal, patienceMs }) };
   } catch (error) {
-    if (init.signal.aborted) throw silent(endpoint, `did not answer in ${Math.round(wait / 100) / 10} s`, changes);
+    if (signal.aborted) throw silent(endpoint, `did not answer in ${Math.round(wait / 100) / 10} s`, changes);
     const { code, message } = networkError(endpoint, error);
     throw new ToolError(code, message, changes && !NEVER_SENT.test(causesOf(error)) ? UNCONFIRMED : "");
   } finally {

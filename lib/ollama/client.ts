@@ -1,13 +1,12 @@
 import { Ollama } from "ollama/browser";
+import { type Deadline, waitBefore } from "../deadline.ts";
 import { messageOf, ToolError } from "../errors.ts";
 import { formatBytes, shorten } from "../format.ts";
-import { type Deadline, type Endpoint, networkError, readText, send, statusError } from "../http.ts";
+import { type Endpoint, type HttpReply, readText, send, statusError } from "../http.ts";
 import type { OllamaSettings } from "./config.ts";
 
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
-// Leaves time to say that it was Ollama that hung, before the host's own deadline says less.
 const REPORTING_MS = 400;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** An error that Ollama itself gave. `words` are its own, such as "unsupported value: NaN". */
 export class OllamaError extends ToolError {
@@ -28,7 +27,7 @@ export async function withOllama<Result>(
 ): Promise<Result> {
   if ("problem" in settings) throw ToolError.from(settings.problem);
   const { endpoint } = settings;
-  const wait = Math.max(Math.min(deadline.timeLeft() - REPORTING_MS, MAX_TIMER_MS), 1);
+  const wait = waitBefore(deadline, REPORTING_MS);
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), wait);
   const signal = AbortSignal.any([deadline.signal, stop.signal]);
@@ -57,10 +56,8 @@ async function exchange(
   const response = await send(endpoint, { ...request, patienceMs: Infinity }, { signal, timeLeft: () => Infinity })
     .catch((error) => Promise.reject(withStartAdvice(error)));
   if (!response.ok) throw await refusal(endpoint, response);
-  if (!response.body || /html/i.test(response.headers.get("content-type") ?? "")) {
-    throw notOllama(endpoint, "an HTML page");
-  }
-  return new Response(guarded(response.body, endpoint, signal));
+  if (/html/i.test(response.headers.get("content-type") ?? "")) throw notOllama(endpoint, "an HTML page");
+  return new Response(response.body.pipeThrough(sizeLimit(endpoint)));
 }
 
 function withStartAdvice(error: ToolError): ToolError {
@@ -68,34 +65,25 @@ function withStartAdvice(error: ToolError): ToolError {
   return ToolError.from({ code: error.code, message: error.message.replace(/Check that it is running.*/, advice) });
 }
 
-async function refusal(endpoint: Endpoint, response: Response): Promise<ToolError> {
-  const { status, statusText } = response;
+async function refusal(endpoint: Endpoint, response: HttpReply): Promise<ToolError> {
+  const { status } = response;
   const text = await readText(endpoint, response);
   const words = await Promise.try(() => JSON.parse(text).error).catch(() => undefined);
   const isAboutAccess = status === 401 || status === 403;
   if (typeof words === "string" && !isAboutAccess) return new OllamaError(status, words);
-  const error = await statusError(endpoint, new Response(text || null, { status, statusText }));
+  const error = await statusError(endpoint, response, text);
   // A proxy's 404 or 400 says nothing about the call's arguments.
   return isAboutAccess ? error : ToolError.from({ code: "unavailable", message: error.message });
 }
 
-/** The body, refused past a size and closed on an abort. Deno's fetch forgets its signal once garbage is collected. */
-function guarded(
-  body: ReadableStream<Uint8Array>,
-  endpoint: Endpoint,
-  signal: AbortSignal,
-): ReadableStream<Uint8Array> {
-  const reader = body.getReader();
-  signal.addEventListener("abort", () => reader.cancel().catch(() => {}));
+/** Ollama's client would hold a line of any length. */
+function sizeLimit(endpoint: Endpoint): TransformStream<Uint8Array, Uint8Array> {
   let size = 0;
-  return new ReadableStream({
-    async pull(output) {
-      const { value } = await reader.read();
-      signal.throwIfAborted();
-      if (!value) return output.close();
-      size += value.length;
+  return new TransformStream({
+    transform(chunk, output) {
+      size += chunk.length;
       if (size > MAX_REPLY_BYTES) throw notOllama(endpoint, `more than ${formatBytes(MAX_REPLY_BYTES)}`);
-      output.enqueue(value);
+      output.enqueue(chunk);
     },
   });
 }
@@ -103,8 +91,7 @@ function guarded(
 function explain(error: unknown, endpoint: Endpoint): unknown {
   if (error instanceof SyntaxError) return notOllama(endpoint, "something that is not JSON");
   // The client throws a plain error for one that arrives in the middle of a stream.
-  if (error instanceof Error && error.constructor === Error) return new OllamaError(500, messageOf(error));
-  return error instanceof TypeError && /connection|body/i.test(error.message) ? networkError(endpoint, error) : error;
+  return error instanceof Error && error.constructor === Error ? new OllamaError(500, messageOf(error)) : error;
 }
 
 function notOllama({ url }: Endpoint, answer: string): ToolError {

@@ -1,5 +1,6 @@
+import type { Deadline } from "../deadline.ts";
 import { ToolError } from "../errors.ts";
-import type { Deadline } from "../http.ts";
+import { UNCONFIRMED } from "../http.ts";
 import type { Context } from "../tool.ts";
 import { type Connection, type Reply, ReplyTooLarge, type Row, type Statement } from "./connection.ts";
 import { postgresError, READS_ONLY, refusalOf } from "./errors.ts";
@@ -72,7 +73,7 @@ export function changeRows(
   const unconfirmed = (error: unknown): never => {
     if (refusalOf(error)?.severity === "ERROR") throw error;
     const { code, message } = postgresError(source, error);
-    throw new ToolError(code, message, "The change may have been made all the same, so look before you repeat it");
+    throw new ToolError(code, message, UNCONFIRMED);
   };
   return inTransaction({ source, access: "READ WRITE" }, call, async (connection) => {
     let reply: Reply;

@@ -1,5 +1,5 @@
+import { type Deadline, MAX_TIMER_MS, waitBefore } from "../deadline.ts";
 import { ToolError } from "../errors.ts";
-import type { Deadline } from "../http.ts";
 import { Connection } from "./connection.ts";
 import { describeSource, postgresError, refusalOf, superuserError } from "./errors.ts";
 import type { PostgresSource } from "./source.ts";
@@ -20,7 +20,7 @@ const KEPT_CONNECTION_MS = 3_000;
 // The server gives up first, then this side, and the host last: each says less about the cause than the one before.
 const SERVER_MARGIN_MS = 700;
 const CLIENT_MARGIN_MS = 400;
-const MAX_TIMER_MS = 2 ** 31 - 1;
+const LEAST_WAIT_MS = 100;
 const WATCH_CLIENT = "SET LOCAL client_connection_check_interval = 1000";
 
 const LOGIN_FACTS = `
@@ -93,7 +93,7 @@ function logIn(source: PostgresSource, access: Access, deadline: Deadline): Prom
 }
 
 function begin({ connection, timeoutMs, watchesClient }: Session, access: Access, deadline: Deadline): Promise<void> {
-  const left = Math.ceil(Math.min(Math.max(deadline.timeLeft() - SERVER_MARGIN_MS, 100), timeoutMs));
+  const left = Math.min(Math.max(waitBefore(deadline, SERVER_MARGIN_MS), LEAST_WAIT_MS), timeoutMs);
   const timeout = `SET LOCAL statement_timeout = ${left < MAX_TIMER_MS ? left : 0}`;
   // A login that is read-only by default stays so.
   const start = access === "READ ONLY" ? "BEGIN READ ONLY" : "BEGIN";
@@ -107,14 +107,14 @@ async function watched<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   signal.throwIfAborted();
-  const wait = Math.min(patienceMs, Math.max(timeLeft() - CLIENT_MARGIN_MS, 100));
+  const wait = Math.min(patienceMs, Math.max(waitBefore({ timeLeft }, CLIENT_MARGIN_MS), LEAST_WAIT_MS));
   let cancelled: Promise<void> | undefined;
   const stop = (): void => {
     const happened = `${describeSource(connection.source)} did not answer in ${Math.round(wait / 100) / 10} s`;
     cancelled ??= connection.cancel();
     connection.drop(new ToolError("timeout", happened, "Check that it is not stalled or overloaded"));
   };
-  const timer = wait < MAX_TIMER_MS ? setTimeout(stop, wait) : undefined;
+  const timer = setTimeout(stop, wait);
   signal.addEventListener("abort", stop);
   try {
     return await work();

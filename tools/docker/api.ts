@@ -1,5 +1,5 @@
 import { ToolError } from "../../lib/errors.ts";
-import { describe, fetchJson, type HttpRequest, refusalIn, send, statusError } from "../../lib/http.ts";
+import { describe, fetchJson, type HttpReply, type HttpRequest, refusalIn, send, statusError } from "../../lib/http.ts";
 import type { Context } from "../../lib/tool.ts";
 import type { Engine } from "./source.ts";
 import { SSH_FAILED } from "./ssh_bridge.ts";
@@ -23,7 +23,7 @@ export function get<Reply>(docker: Docker, path: string, query?: HttpRequest["qu
 }
 
 /** Sends a request, and returns its reply if that is a success or "not modified". */
-export function open(docker: Docker, request: HttpRequest): Promise<Response> {
+export function open(docker: Docker, request: HttpRequest): Promise<HttpReply> {
   return reaching(docker, async () => {
     const response = await send(docker.settings, request, docker);
     if (!response.ok && response.status !== 304) throw await statusError(docker.settings, response);

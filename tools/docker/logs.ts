@@ -1,5 +1,6 @@
+import { waitBefore } from "../../lib/deadline.ts";
 import { ToolError } from "../../lib/errors.ts";
-import { chunksOf, refusalIn } from "../../lib/http.ts";
+import { refusalIn } from "../../lib/http.ts";
 import { lastThatFit } from "../../lib/log_lines.ts";
 import { type Docker, open } from "./api.ts";
 import { type Container, findContainer } from "./containers.ts";
@@ -105,7 +106,7 @@ async function readWindow({ container, tail, lines, filter }: Search, docker: Do
   });
   const query = { stdout: 1, stderr: 1, timestamps: 1, tail, since: filter.since };
   const response = await open(docker, { path: `/containers/${container.Id}/logs`, query });
-  for await (const chunk of chunksOf(docker.settings, response)) {
+  for await (const chunk of response.body) {
     bytes += chunk.length;
     decoder.push(chunk);
   }
@@ -119,8 +120,7 @@ async function readWindow({ container, tail, lines, filter }: Search, docker: Do
 
 /** A wider window, or undefined if the call's time runs out first. */
 async function readInTime(search: Search, docker: Docker): Promise<Window | undefined> {
-  const left = Math.max(Math.ceil(docker.timeLeft() - REPORTING_MS), 0);
-  const late = AbortSignal.timeout(Math.min(left, 2 ** 31 - 1));
+  const late = AbortSignal.timeout(waitBefore(docker, REPORTING_MS));
   try {
     return await readWindow(search, { ...docker, signal: AbortSignal.any([docker.signal, late]) });
   } catch (error) {

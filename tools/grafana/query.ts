@@ -122,7 +122,7 @@ async function ask(
       remedy,
     );
   }
-  if (!response.ok) throw await statusError(grafana.settings, new Response(text, response));
+  if (!response.ok) throw await statusError(grafana.settings, response, text);
   if (frames || /"results"/.test(text)) return frames ?? [];
   throw new ToolError(
     "unavailable",

@@ -2,7 +2,7 @@ import { AwsV4Signer } from "aws4fetch";
 import { DomUtils, parseDocument } from "htmlparser2";
 import type { ParentNode } from "domhandler";
 import { type ErrorCode, ToolError } from "../../lib/errors.ts";
-import { type Deadline, describe, readText, send, statusError } from "../../lib/http.ts";
+import { type Deadline, describe, type HttpReply, readText, send, statusError } from "../../lib/http.ts";
 import { describePlace, escape, pathOf, percent, type Place } from "./place.ts";
 import type { S3Source } from "./source.ts";
 
@@ -40,14 +40,14 @@ const UPLOAD_PATIENCE_MS = 600_000;
 const signsBasePath = new Map<string, boolean>();
 
 /** Sends a signed request. Any status but a success, or the one that it `allows`, is an error. */
-export async function request(asked: S3Request, call: Call): Promise<Response> {
+export async function request(asked: S3Request, call: Call): Promise<HttpReply> {
   const { endpoint } = call.settings;
   const known = signsBasePath.get(endpoint.url);
   let withBase = known ?? false;
   let response = await sendSigned(asked, withBase, call);
   // A request that was refused has changed nothing, so it may be signed the other way.
   if (response.status === 403 && known === undefined && new URL(endpoint.url).pathname !== "/") {
-    await response.body?.cancel();
+    await response.body.cancel();
     response = await sendSigned(asked, withBase = true, call);
   }
   if (!response.ok && response.status !== asked.allows) throw await refusal(response, asked.place, call);
@@ -55,7 +55,7 @@ export async function request(asked: S3Request, call: Call): Promise<Response> {
   return response;
 }
 
-async function sendSigned(asked: S3Request, withBase: boolean, call: Call): Promise<Response> {
+async function sendSigned(asked: S3Request, withBase: boolean, call: Call): Promise<HttpReply> {
   const { place, method = "GET", query = {}, body } = asked;
   const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
   const search = pairs.map(([name, value]) => `${name}=${escape(String(value))}`).join("&");
@@ -92,13 +92,13 @@ export async function presign(place: Place, seconds: number, source: S3Source): 
 /** The facts of an object that must be there. */
 export async function requireObject(place: Place, call: Call): Promise<ObjectFacts> {
   const response = await request({ place, method: "HEAD", allows: 404 }, call);
-  await response.body?.cancel();
+  await response.body.cancel();
   if (response.ok) return factsOf(response);
   throw new ToolError("not_found", `There is no ${describePlace(place)}`, "Look the name up with s3_list");
 }
 
 /** What the headers of a reply say of its whole object. */
-export function factsOf({ headers }: Response): ObjectFacts {
+export function factsOf({ headers }: HttpReply): ObjectFacts {
   return {
     size: Number(headers.get("content-range")?.split("/")[1] ?? headers.get("content-length")),
     content_type: headers.get("content-type"),
@@ -131,10 +131,10 @@ export function textOf(parent: ParentNode | undefined, name: string): string {
   return DomUtils.textContent(childrenOf(parent, name).slice(0, 1));
 }
 
-async function refusal(response: Response, place: Place | undefined, call: Call): Promise<ToolError> {
+async function refusal(response: HttpReply, place: Place | undefined, call: Call): Promise<ToolError> {
   const { endpoint } = call.settings;
   const text = await readText(endpoint, response, 1024 * 1024).catch(() => "");
-  return explain(text, place, call) ?? statusError(endpoint, new Response(text || null, response));
+  return explain(text, place, call) ?? statusError(endpoint, response, text);
 }
 
 function explain(xml: string, place: Place | undefined, { settings: { endpoint } }: Call): ToolError | undefined {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
 import { ToolError } from "../../lib/errors.ts";
-import { chunksOf, describe } from "../../lib/http.ts";
+import { describe } from "../../lib/http.ts";
 import { readUpTo } from "../../lib/streams.ts";
 import type { Context, Published } from "../../lib/tool.ts";
 import { factsOf, type ObjectFacts, request, requireObject } from "./api.ts";
@@ -87,7 +87,7 @@ async function describeObject(place: Place, context: Context<S3Source>): Promise
     return await requireObject(place, context);
   } catch (error) {
     if (!(error instanceof ToolError) || !["denied", "not_found", "invalid_input"].includes(error.code)) throw error;
-    await (await request({ place, headers: { range: "bytes=0-0" } }, context)).body?.cancel();
+    await (await request({ place, headers: { range: "bytes=0-0" } }, context)).body.cancel();
     throw error;
   }
 }
@@ -102,9 +102,9 @@ async function* fetchSpan(
   const { endpoint } = context.settings;
   const response = await request({ place, headers: { range: `bytes=${start}-${end - 1}` } }, context);
   if (factsOf(response).size !== size || (response.status !== 206 && end - start < size)) {
-    await response.body?.cancel();
+    await response.body.cancel();
     const happened = `${describePlace(place)} changed as it was read, or ${describe(endpoint)} ignores ranges`;
     throw new ToolError("unavailable", happened, "Call again");
   }
-  yield* chunksOf(endpoint, response);
+  yield* response.body;
 }

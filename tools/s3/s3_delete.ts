@@ -13,7 +13,7 @@ export const s3Delete = defineTool({
     const { request, requireObject } = await import("./api.ts");
     // S3 reports success for a key that is not there, which would hide a typo.
     const { size } = await requireObject({ bucket, key }, context);
-    await (await request({ place: { bucket, key }, method: "DELETE" }, context)).body?.cancel();
+    await (await request({ place: { bucket, key }, method: "DELETE" }, context)).body.cancel();
     return { bucket, key, bytes: size };
   },
   render: (deleted) => `Deleted ${describePlace(deleted)} (${formatBytes(deleted.bytes)})`,

@@ -1,6 +1,6 @@
 import { connect } from "node:tls";
 import { messageOf } from "../../lib/errors.ts";
-import { chunksOf, type Deadline, type Endpoint, send } from "../../lib/http.ts";
+import { type Deadline, type Endpoint, send } from "../../lib/http.ts";
 import { readUpTo } from "../../lib/streams.ts";
 import { decodeText } from "../../lib/text.ts";
 import { isoSeconds } from "../../lib/moments.ts";
@@ -36,7 +36,7 @@ async function fetchPage(site: Exclude<Site, { problem: unknown }>, deadline: De
     const response = await send(endpoint, { path, keepsRedirect: true, patienceMs: PATIENCE_MS }, deadline);
     const { status, headers } = response;
     const milliseconds = Math.round(performance.now() - started);
-    const { bytes } = await readUpTo(chunksOf(endpoint, response), contains ? MAX_PAGE_BYTES : 0);
+    const { bytes } = await readUpTo(response.body, contains ? MAX_PAGE_BYTES : 0);
     const verdict = (ok: boolean, reason?: string): Partial<Visit> => ({ ok, status, milliseconds, reason });
     const location = status >= 300 && status < 400 && status !== site.status ? headers.get("location") : null;
     const next = location ? URL.parse(location, endpoint.url + path) : null;
