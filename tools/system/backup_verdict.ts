@@ -18,7 +18,12 @@ export interface Verdict {
   bytes?: number;
   previous_bytes?: number;
   free_bytes?: number;
-  /** Whether the disk has room for one more, if it grows as the last one did. */
+  /** Whether it is under half the size of the one before, as after a job that broke off. */
+  shrunk?: boolean;
+  device?: number;
+  /** The size of the next copy, if it grows as the last one did. */
+  next_bytes?: number;
+  /** Whether the disk has room for that copy alone. */
   next_fits?: boolean;
   next_run?: string | null;
 }
@@ -29,8 +34,13 @@ const CLOCK_SKEW_SECONDS = 300;
 
 /** Judges a backup by its newest copy and by its unit. What cannot be looked at counts against it. */
 export async function judgeBackup(name: string, backup: Backup, context: Context<Settings>): Promise<Verdict> {
-  const failed = (error: unknown): Finding => ({ faults: [messageOf(error).replace(/\.$/, "")] });
-  const findings = await Promise.all([judgeCopies, judgeUnit].map((judge) => judge(backup, context).catch(failed)));
+  const failed = (preface: string) => (error: unknown): Finding => ({
+    faults: [preface + messageOf(error).replace(/\.$/, "")],
+  });
+  const findings = await Promise.all([
+    judgeCopies(backup, context).catch(failed("")),
+    judgeUnit(backup, context).catch(failed(`${backup.unit} cannot be checked: `)),
+  ]);
   const faults = findings.flatMap(({ faults }) => faults);
   const reason = (faults.length ? faults : findings.flatMap(({ good }) => good ?? [])).join("; ");
   const facts = findings.map(({ faults: _faults, good: _good, ...facts }) => facts);
@@ -43,7 +53,9 @@ async function judgeCopies({ path, maxAgeSeconds, minBytes }: Backup, context: C
   const { bytes, whole } = await sizeOf(newest, context);
   const previous_bytes = previous && (await sizeOf(previous, context)).bytes;
   const age = Math.round((Date.now() - newest.modified) / 1000);
-  const [{ free_bytes }] = await context.ask<Disk[]>({ path: splitAtWildcard(path).base } satisfies DiskRequest);
+  const [{ free_bytes, device }] = await context.ask<Disk[]>(
+    { path: splitAtWildcard(path).base } satisfies DiskRequest,
+  );
   const faults = [
     (bytes === 0 || await holdsNothing(newest, context)) && "the newest is empty",
     whole && bytes > 0 && bytes < minBytes && `the newest is under the min_size of ${formatBytes(minBytes)}`,
@@ -51,12 +63,13 @@ async function judgeCopies({ path, maxAgeSeconds, minBytes }: Backup, context: C
     age < -CLOCK_SKEW_SECONDS && "the newest is dated in the future",
   ];
   // After an empty or shrunken copy, the one before it is the better guide.
-  const next = previous_bytes ? Math.max(2 * bytes - previous_bytes, previous_bytes) : bytes;
+  const next_bytes = previous_bytes ? Math.max(2 * bytes - previous_bytes, previous_bytes) : bytes;
+  const shrunk = bytes < (previous_bytes ?? 0) / 2;
   return {
     faults: faults.filter((fault) => fault !== false),
     good: "the newest is recent and not empty",
-    ...{ newest: newest.path, age_seconds: Math.max(age, 0), free_bytes },
-    ...whole && { bytes, previous_bytes, next_fits: next < free_bytes },
+    ...{ newest: newest.path, age_seconds: Math.max(age, 0), free_bytes, device },
+    ...whole && { bytes, previous_bytes, shrunk, next_bytes, next_fits: next_bytes < free_bytes },
   };
 }
 

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile, statfs } from "node:fs/promises";
+import { readFile, stat, statfs } from "node:fs/promises";
 import { ToolError } from "../../lib/errors.ts";
 import { fileError } from "../../lib/files/paths.ts";
 import type { HostService } from "../../lib/toolset.ts";
@@ -11,6 +11,8 @@ export interface Disk {
   free_bytes: number;
   used_percent: number;
   inodes_used_percent: number;
+  /** The same for all paths on one file system. */
+  device: number;
 }
 
 /** What a tool asks the host: about one of its call's paths, or with none about every mounted disk. */
@@ -39,7 +41,8 @@ async function measure(path: string): Promise<Disk> {
   const stalled = new ToolError("timeout", `The disk of ${path} does not answer`, "Check its server or its cable");
   const timer = setTimeout(() => silence.reject(stalled), PATIENCE_MS);
   try {
-    const { bsize, blocks, bfree, bavail, files, ffree } = await Promise.race([statfs(path), silence.promise]);
+    const [space, { dev }] = await Promise.race([Promise.all([statfs(path), stat(path)]), silence.promise]);
+    const { bsize, blocks, bfree, bavail, files, ffree } = space;
     return {
       path,
       total_bytes: blocks * bsize,
@@ -47,6 +50,7 @@ async function measure(path: string): Promise<Disk> {
       // As df counts: the blocks kept for root are neither used nor free.
       used_percent: percent(blocks - bfree, blocks - bfree + bavail),
       inodes_used_percent: percent(files - ffree, files),
+      device: dev,
     };
   } catch (error) {
     throw fileError(error, path);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, truncateSync, utimesSync } from "node:fs";
+import { mkdirSync, statfsSync, truncateSync, utimesSync } from "node:fs";
 import { Machine, needing, runProgram } from "../../harness.ts";
 import { FAILED, installSystemctl, timedJob } from "./systemctl.ts";
 
@@ -72,13 +72,31 @@ Deno.test("backup_status calls only a recent, filled backup of a job that succee
       small: /min_size/,
       broken: /exit status 2/,
       stopped: /no run is planned/,
-      unknown: /no unit/,
+      unknown: /^other.service cannot be checked: .*no unit/,
     },
   };
   for (const [name, reason] of Object.entries(reasons)) assert.match(found[name].reason, reason);
   const exitCode = async (name) =>
     (await machine.run(["backup-status", name, "--check", "--config", "toolbox.toml"])).code;
   assert.deepEqual(await Promise.all(["fresh", "stale", "frsh"].map(exitCode)), [0, 3, 1]);
+});
+
+Deno.test("backups that fit one by one may not fit together, and one that has shrunk is pointed out", async () => {
+  await using machine = new Machine();
+  const { bavail, bsize } = statfsSync(machine.project);
+  const size = Math.round(bavail * bsize * 0.7);
+  for (const name of ["db", "files"]) truncateSync(machine.write(`${name}/1.img`, ""), size);
+  backUp(machine, "mail/1.sql", 25, "row\n".repeat(100));
+  backUp(machine, "mail/2.sql", 1, "row\n");
+  const toml = `[system.backups]\ndb = "db"\nsame = "db/*.img"\nfiles = "files"\nmail = "mail"`;
+  const session = await machine.serve(["--config", machine.write("toolbox.toml", toml)]);
+
+  const { data, text } = await session.call("backup_status");
+  assert.deepEqual(data.backups.map(({ next_fits }) => next_fits), [true, true, true, true]);
+  assert.deepEqual(data.disks.map(({ next_bytes, next_fits }) => [next_bytes, next_fits]), [[2 * size + 400, false]]);
+  assert.deepEqual(data.backups.filter(({ shrunk }) => shrunk).map(({ name }) => name), ["mail"]);
+  assert.match(text, /under half the size.*\nThe disk of db, same, files, mail has .* NOT enough/);
+  assert.match((await session.call("backup_status", { name: "db" })).text, /: enough for the next, /);
 });
 
 Deno.test("an archive of nothing is an empty backup", needing("zstd", "xz", "bzip2"), async () => {
