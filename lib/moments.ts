@@ -9,5 +9,10 @@ export function describeMoment(time: string): string {
 
 /** Milliseconds since 1970 as ISO 8601, to the second. */
 export function isoSeconds(milliseconds: number): string {
-  return new Date(milliseconds).toISOString().replace(/\.\d+/, "");
+  return toSecond(new Date(milliseconds).toISOString());
+}
+
+/** An ISO 8601 time without its fraction of a second. */
+export function toSecond(time: string): string {
+  return time.replace(/\.\d+/, "");
 }

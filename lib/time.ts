@@ -11,7 +11,9 @@ const UNIT_SECONDS: [RegExp, number][] = [
   [/^(y|years?)$/, 31_536_000],
 ];
 const AMOUNT = /(\d+(?:\.\d+)?) ?([a-z]+) ?/gy;
-const CALENDAR = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[t ](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(z|utc|[+-]\d\d:?\d\d)?)?$/;
+const DAY = /(\d{4})[-/.](\d\d?)[-/.](\d\d?)/;
+const CLOCK = /(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?/;
+const CALENDAR = new RegExp(`^${DAY.source}(?:[t ]${CLOCK.source})?$`);
 
 /** The seconds in "90s", "1h30m" or "2 days", or undefined for any other text. */
 export function durationSeconds(text: string): number | undefined {
@@ -55,5 +57,11 @@ function readCalendar(text: string): Date | undefined {
   // Date would turn 30 February into 2 March.
   if (new Date(Date.UTC(+year, +month - 1, +day)).getUTCDate() !== +day) return undefined;
   const date = `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
-  return new Date(`${date}T${hour.padStart(2, "0")}:${minute}${second}${zone.replace(/z|utc/, "Z")}`);
+  return new Date(`${date}T${hour.padStart(2, "0")}:${minute}${second.replace(",", ".")}${isoZone(zone)}`);
+}
+
+/** A zone such as "UTC", "+01" or "-0530" as `Date` takes it. None stays none, which means local time. */
+export function isoZone(zone: string): string {
+  if (!/^[+-]/.test(zone)) return zone && "Z";
+  return `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`;
 }

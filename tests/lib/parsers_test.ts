@@ -76,6 +76,10 @@ Deno.test("times and durations read back, and other text is refused", () => {
     (hours, minutes) => durationSeconds(`${hours}h ${minutes}M`) === hours * 3600 + minutes * 60,
   );
   holds(fc.string(), (text) => !Number.isNaN(unlessRefused(() => parseTime(text, "since"))?.getTime()));
+  // As Postgres and Python write them.
+  for (const text of ["2025-03-14 10:30:00.25+01", "2025-03-14 09:30:00,250 UTC", "2025-03-14T04:00:00.25-0530"]) {
+    assert.equal(parseTime(text, "since").toISOString(), "2025-03-14T09:30:00.250Z");
+  }
   assert.throws(() => parseTime("03/04/2025", "since"), /year first/);
   assert.throws(() => parseTime("2025-02-30", "since"), /not a time/);
 });

@@ -1,6 +1,7 @@
 import { shorten } from "../../lib/format.ts";
 import { unlessRefused } from "../../lib/http.ts";
 import { MASK } from "../../lib/mask.ts";
+import { toSecond } from "../../lib/moments.ts";
 import type { Docker } from "./api.ts";
 import { COMPOSE, type Container, findContainer, hasFailed, healthOf, portsOf } from "./containers.ts";
 import { readLog } from "./logs.ts";
@@ -88,5 +89,5 @@ function settingsOf(
 
 /** Docker writes the year 1 for what has not happened. */
 function momentOf(time: string): string | undefined {
-  return time.startsWith("0001") ? undefined : time.replace(/\.\d+/, "");
+  return time.startsWith("0001") ? undefined : toSecond(time);
 }

@@ -2,6 +2,7 @@ import { waitBefore } from "../../lib/deadline.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { refusalIn } from "../../lib/http.ts";
 import { lastThatFit } from "../../lib/log_lines.ts";
+import { toSecond } from "../../lib/moments.ts";
 import { type Docker, open } from "./api.ts";
 import { type Container, findContainer } from "./containers.ts";
 import { type LogFilter, logFilter } from "./log_filter.ts";
@@ -83,14 +84,14 @@ export async function readLog(container: Container, request: Request, docker: Do
   }
   const all = window.kept.map(({ time, text }) => request.timestamps ? `${time.slice(0, 23)}Z ${text}` : text);
   const fitting = lastThatFit(all, docker.maxChars - NOTE_CHARS);
-  const toSecond = (time?: string): string | undefined => time?.replace(/\.\d+/, "");
+  const timeOf = (time?: string): string | undefined => time && toSecond(time);
   return {
     name: container.Name.slice(1),
     lines: fitting,
-    from: toSecond(window.kept.at(-fitting.length)?.time),
-    to: toSecond(window.kept.at(-1)?.time),
+    from: timeOf(window.kept.at(-fitting.length)?.time),
+    to: timeOf(window.kept.at(-1)?.time),
     stopped: fitting.length < all.length ? "size" : stopped,
-    searched_from: stopped && toSecond(window.oldest),
+    searched_from: stopped && timeOf(window.oldest),
   };
 }
 

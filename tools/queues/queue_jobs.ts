@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { plural } from "../../lib/format.ts";
+import { toSecond } from "../../lib/moments.ts";
 import { paging } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import type { JobLine, JobList } from "./listing.ts";
@@ -60,7 +61,7 @@ function describeJob({ id, name, time, attempts, reason, preview }: JobLine, { s
   const facts = [
     `id ${id}`,
     name,
-    time && `${VERBS[state] ?? "added"} ${time.replace(/\.\d+/, "")}`,
+    time && `${VERBS[state] ?? "added"} ${toSecond(time)}`,
     attempts > 1 && `${attempts} attempts`,
     `data ${preview}`,
   ];

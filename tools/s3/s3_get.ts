@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { formatBytes } from "../../lib/format.ts";
+import { toSecond } from "../../lib/moments.ts";
 import { optionalOutput } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import { describePlace, objectName } from "./place.ts";
@@ -23,7 +24,7 @@ export const s3Get = defineTool({
   render(data, place) {
     if ("output" in data) return `Wrote ${data.output} (${formatBytes(data.bytes)})`;
     const { size, content_type, modified, start, end, text, hex, next_range } = data;
-    const facts = [formatBytes(size), content_type, modified?.replace(/\.\d+/, "")].filter(Boolean).join(", ");
+    const facts = [formatBytes(size), content_type, modified && toSecond(modified)].filter(Boolean).join(", ");
     const head = `${describePlace(place)}: ${facts}`;
     if (text === undefined) {
       return `${head}\nIt is binary, or not UTF-8; pass "output" to save it. From byte ${start}: ${hex}`;

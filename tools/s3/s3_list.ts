@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { formatBytes, plural } from "../../lib/format.ts";
+import { toSecond } from "../../lib/moments.ts";
 import { pageOf, paging } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import type { Entry } from "./listing.ts";
@@ -48,5 +49,5 @@ export const s3List = defineTool({
 
 function describe({ key, bytes, modified = "" }: Entry): string {
   const name = /\p{Cc}|^\s|\s$/u.test(key) ? JSON.stringify(key) : key;
-  return bytes === undefined ? name : `${name}  ${formatBytes(bytes)}  ${modified.replace(/\.\d+/, "")}`;
+  return bytes === undefined ? name : `${name}  ${formatBytes(bytes)}  ${toSecond(modified)}`;
 }

@@ -1,4 +1,5 @@
 import { ToolError } from "../../lib/errors.ts";
+import { toSecond } from "../../lib/moments.ts";
 import { durationSeconds } from "../../lib/time.ts";
 import { textOrNumber } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
@@ -31,5 +32,5 @@ export const s3Presign = defineTool({
     const url = await presign({ bucket, key }, seconds, context.settings);
     return { url, expires: new Date(Date.now() + seconds * 1000).toISOString() };
   },
-  render: ({ url, expires }) => `${url}\nIt expires at ${expires.replace(/\.\d+/, "")}.`,
+  render: ({ url, expires }) => `${url}\nIt expires at ${toSecond(expires)}.`,
 });

@@ -106,6 +106,8 @@ Deno.test("the usual spellings of a line's time are read", () => {
     `10.0.0.1 - - [14/Mar/2025:04:30:00 -0500] "GET / HTTP/1.1" 200`,
     `{"level":30,"msg":"born 1999-01-01 00:00:00","time":1741944600000}`,
     `{"ts":1741944600.25}`,
+    "Fri Mar 14 09:30:00 UTC 2025 backup started",
+    "Fri 14 Mar 2025 09:30:00 AM UTC backup started",
   ];
   for (const line of utc) assert.equal(timeOfLine(line, now), Date.parse("2025-03-14T09:30:00Z"), line);
   const local = [
@@ -116,6 +118,8 @@ Deno.test("the usual spellings of a line's time are read", () => {
     "1:M 14 Mar 2025 09:30:00.123 * Ready",
   ];
   for (const line of local) assert.equal(timeOfLine(line, now), +new Date(2025, 2, 14, 9, 30), line);
+  assert.equal(timeOfLine("Fri Mar 14 09:30:00 PM UTC 2025", now), Date.parse("2025-03-14T21:30:00Z"));
+  assert.equal(timeOfLine("Tue Mar 14 12:30:00 AM CET 2023", now), +new Date(2023, 2, 14, 0, 30));
   assert.equal(timeOfLine("Dec  1 09:30:00 host cron", now), +new Date(2024, 11, 1, 9, 30));
   assert.equal(timeOfLine("03/04/2025 09:30:00 which month is it?", now), undefined);
 });
