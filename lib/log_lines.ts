@@ -3,6 +3,12 @@ import { shorten } from "./format.ts";
 
 const MAX_LINE_CHARS = 2_000;
 
+/** A log's line without colour codes, and of a progress bar that returns to its start only the last state. */
+export function asOnScreen(line: string): string {
+  const plain = line.includes("\x1b") ? stripVTControlCharacters(line) : line;
+  return plain.includes("\r") ? plain.split("\r").findLast((state) => state.trim()) ?? "" : plain;
+}
+
 /** A log's line without its colour codes, and cut if it is very long. */
 export function tidyLine(line: string): string {
   // Rotating a log by truncation leaves NULs where the old lines were.

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { plural } from "../../lib/format.ts";
-import { grep } from "../../lib/grep.ts";
+import { around, grep } from "../../lib/grep.ts";
 import { describeMoment } from "../../lib/moments.ts";
 import { moment } from "../../lib/parameters.ts";
 import { defineTool } from "../../lib/tool.ts";
@@ -17,6 +17,7 @@ export const dockerLogs = defineTool({
     since: moment,
     until: z.string().optional(),
     grep,
+    around,
     timestamps: z.boolean().optional(),
   },
   positional: ["name"],

@@ -1,7 +1,6 @@
-import { stripVTControlCharacters } from "node:util";
 import { ToolError } from "../../lib/errors.ts";
 import { lineMatcher } from "../../lib/grep.ts";
-import { tidyLine } from "../../lib/log_lines.ts";
+import { asOnScreen, tidyLine } from "../../lib/log_lines.ts";
 import type { Masker } from "../../lib/mask.ts";
 import { parseTime } from "../../lib/time.ts";
 import type { Entry } from "./log_stream.ts";
@@ -10,8 +9,11 @@ import type { Entry } from "./log_stream.ts";
 export interface LogFilter {
   /** Unix seconds, for the daemon to filter by. */
   since?: string;
-  /** A line as it is shown, or undefined if it is not wanted. */
-  pass(entry: Entry): Entry | undefined;
+  /** The daemon's own `until` would hide whether a search has reached the start of the log. */
+  isInTime(entry: Entry): boolean;
+  matches(entry: Entry): boolean;
+  /** A line as it is shown, with its secrets masked. */
+  show(entry: Entry): Entry;
 }
 
 /** Reads a call's filters. */
@@ -27,20 +29,12 @@ export function logFilter(
   const matches = lineMatcher(grep);
   return {
     since: from > 0 ? (from / 1000).toFixed(3) : undefined,
-    pass({ time, text }) {
-      // The daemon's own `until` would hide whether a search has reached the start of the log.
-      if (to < Infinity && Date.parse(time) > to) return undefined;
+    isInTime: ({ time }) => to === Infinity || !(Date.parse(time) > to),
+    matches({ text }) {
       const plain = asOnScreen(text);
-      if (!matches(plain)) return undefined;
       // Matched again once masked, or a filter could spell a secret out letter by letter.
-      const masked = masker.text(plain);
-      return masked === plain || matches(masked) ? { time, text: tidyLine(masked) } : undefined;
+      return !grep || (matches(plain) && matches(masker.text(plain)));
     },
+    show: ({ time, text }) => ({ time, text: tidyLine(masker.text(asOnScreen(text))) }),
   };
-}
-
-/** A line without colour codes, and of a progress bar that returns to its start only the last state. */
-function asOnScreen(text: string): string {
-  const plain = text.includes("\x1b") ? stripVTControlCharacters(text) : text;
-  return plain.includes("\r") ? plain.split("\r").findLast((state) => state.trim()) ?? "" : plain;
 }

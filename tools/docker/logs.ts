@@ -1,5 +1,6 @@
 import { waitBefore } from "../../lib/deadline.ts";
 import { ToolError } from "../../lib/errors.ts";
+import { GAP, lineSieve } from "../../lib/grep.ts";
 import { refusalIn } from "../../lib/http.ts";
 import { lastThatFit } from "../../lib/log_lines.ts";
 import { toSecond } from "../../lib/moments.ts";
@@ -14,6 +15,7 @@ interface Request {
   since?: string;
   until?: string;
   grep?: string;
+  around?: number;
   timestamps?: boolean;
 }
 
@@ -42,6 +44,7 @@ interface Search {
   container: Container;
   tail: number;
   lines: number;
+  around?: number;
   filter: LogFilter;
 }
 
@@ -66,10 +69,10 @@ export async function logs(request: Request & { name: string }, docker: Docker):
 
 /** The daemon can only give a log's last N messages, oldest first, so a search asks for more and more of them. */
 export async function readLog(container: Container, request: Request, docker: Docker): Promise<Log> {
-  const { lines, since, until, grep } = request;
+  const { lines, since, until, grep, around } = request;
   // One more, since the first may be the end of a longer line.
   const tail = Math.max(lines + 1, grep || until ? FIRST_SEARCH : 0);
-  const search = { container, tail, lines, filter: logFilter(request, maskerFor(container)) };
+  const search = { container, tail, lines, around, filter: logFilter(request, maskerFor(container)) };
   let window = await readWindow(search, docker);
   let stopped: Log["stopped"];
   while (!stopped && !window.isEnough) {
@@ -96,14 +99,16 @@ export async function readLog(container: Container, request: Request, docker: Do
 }
 
 /** Reads the last `tail` messages, and keeps the last lines among them that are wanted. */
-async function readWindow({ container, tail, lines, filter }: Search, docker: Docker): Promise<Window> {
-  const kept: Entry[] = [];
+async function readWindow({ container, tail, lines, around, filter }: Search, docker: Docker): Promise<Window> {
+  const sift = lineSieve(filter.matches, { around, gapBefore: ({ time }) => ({ time, text: GAP }) });
+  const kept: (Entry & { isFirst: boolean })[] = [];
   let first: Entry | undefined;
   let bytes = 0;
   const decoder = new LogDecoder(container.Config.Tty, (entry) => {
-    if (!first) return void (first = entry);
-    const wanted = filter.pass(entry);
-    if (wanted && kept.push(wanted) === 2 * lines) kept.splice(0, lines);
+    first ??= entry;
+    if (!filter.isInTime(entry)) return;
+    for (const wanted of sift(entry)) kept.push({ ...filter.show(wanted), isFirst: wanted === first });
+    if (kept.length > 2 * lines) kept.splice(0, kept.length - lines);
   });
   const query = { stdout: 1, stderr: 1, timestamps: 1, tail, since: filter.since };
   const response = await open(docker, { path: `/containers/${container.Id}/logs`, query });
@@ -114,9 +119,9 @@ async function readWindow({ container, tail, lines, filter }: Search, docker: Do
   decoder.end();
   const reachesStart = decoder.messages < tail;
   // Otherwise the first line may be the end of a longer one, which is only better than nothing.
-  const opening = first && (reachesStart || kept.length === 0) ? filter.pass(first) : undefined;
-  const isEnough = reachesStart || kept.length >= lines;
-  return { kept: [...opening ? [opening] : [], ...kept].slice(-lines), oldest: first?.time, bytes, isEnough };
+  const whole = kept.filter(({ isFirst }) => reachesStart || !isFirst);
+  const isEnough = reachesStart || whole.length >= lines;
+  return { kept: (whole.length ? whole : kept).slice(-lines), oldest: first?.time, bytes, isEnough };
 }
 
 /** A wider window, or undefined if the call's time runs out first. */

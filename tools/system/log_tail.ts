@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { grep } from "../../lib/grep.ts";
+import { around, grep } from "../../lib/grep.ts";
 import { moment } from "../../lib/parameters.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import { user } from "./service_status.ts";
@@ -9,7 +9,7 @@ export const logTail = defineTool({
   name: "log_tail",
   description: "The last lines of a systemd unit's journal, or of a configured log.",
   effect: "reads",
-  input: { name: z.string().min(1), lines: z.int().min(1).max(10_000).default(50), since: moment, grep, user },
+  input: { name: z.string().min(1), lines: z.int().min(1).max(10_000).default(50), since: moment, grep, around, user },
   positional: ["name"],
   run: async (input, context: Context<Settings>) => (await import("./tail.ts")).tail(input, context),
   render({ lines, stopped }, { since, grep }) {

@@ -1,5 +1,5 @@
-import { lineMatcher } from "../../lib/grep.ts";
-import { tidyLine } from "../../lib/log_lines.ts";
+import { GAP, lineMatcher, lineSieve } from "../../lib/grep.ts";
+import { asOnScreen, tidyLine } from "../../lib/log_lines.ts";
 import { parseTime } from "../../lib/time.ts";
 import type { Context } from "../../lib/tool.ts";
 import { journalBackwards } from "./journal.ts";
@@ -11,6 +11,7 @@ interface Request {
   lines: number;
   since?: string;
   grep?: string;
+  around?: number;
   user?: boolean;
 }
 
@@ -25,13 +26,12 @@ const REPORTING_MS = 1_000;
 
 /** Reads a log backwards until it has enough lines, so that what does not fit is the oldest. */
 export async function tail(request: Request, context: Context<Settings>): Promise<Tail> {
-  const matches = lineMatcher(request.grep);
+  const sift = lineSieve(lineMatcher(request.grep), { around: request.around, gapBefore: () => GAP });
   const kept: string[] = [];
   const ending = (stopped?: Tail["stopped"]): Tail => ({ lines: kept.reverse(), stopped });
   let room = context.maxChars - NOTE_CHARS;
   for await (const batch of newestFirst(request, context)) {
-    for (const whole of batch) {
-      if (!matches(whole)) continue;
+    for (const whole of batch.flatMap((line) => sift(asOnScreen(line)))) {
       const line = tidyLine(whole);
       room -= line.length + 1;
       if (room < 0 && kept.length > 0) return ending("size");

@@ -45,6 +45,9 @@ Deno.test("a private Docker daemon", NEEDS_DOCKER, async (t) => {
     const lines = async (args) => (await session.data("docker_logs", args)).lines;
     assert.deepEqual(await lines({ name: "job", lines: 3 }), ["2999", "3000", "échec with ***"]);
     assert.deepEqual(await lines({ name: "job", grep: "^7$" }), ["7"]);
+    const beside = await lines({ name: "job", grep: "^(1|3000)$", around: 1 });
+    assert.deepEqual(beside, ["1", "2", "--", "2999", "3000", "échec with ***"]);
+    assert.deepEqual(await lines({ name: "job", grep: "hunter", around: 1 }), []);
     assert.deepEqual(await lines({ name: "tty", since: "1h" }), ["red", "last"]);
   });
 

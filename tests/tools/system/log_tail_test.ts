@@ -36,6 +36,10 @@ Deno.test("log_tail reads a file from its end", async () => {
   assert.deepEqual(await tail("app", { since: "1h" }), shown.slice(2));
   assert.deepEqual(await tail("app", { grep: "error|CAFÉ", lines: 2 }), [shown[2], shown[4]]);
   for (const grep of ["c++", "items[0]"]) assert.deepEqual(await tail("app", { grep }), [shown[2]]);
+  assert.deepEqual(await tail("app", { grep: "error in" }), [shown[2]]);
+  assert.deepEqual(await tail("app", { grep: "error in", around: 1 }), shown.slice(1, 4));
+  const numbers = (await tail("plain", { grep: "number (7|9|20)$", around: 1 })).map((line) => line.split(" ").at(-1));
+  assert.equal(numbers.join(" "), "6 7 8 9 10 -- 19 20 21");
   assert.deepEqual(await tail("huge", { lines: 2 }), ["last but one", "last"]);
 
   const { text } = await session.call("log_tail", { name: "plain", lines: 3_000 });
