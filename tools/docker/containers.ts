@@ -1,4 +1,5 @@
 import { ToolError } from "../../lib/errors.ts";
+import { shorten } from "../../lib/format.ts";
 import { describe, refusalIn } from "../../lib/http.ts";
 import { suggest } from "../../lib/nearest.ts";
 import { type Docker, get } from "./api.ts";
@@ -85,8 +86,11 @@ export async function findContainer(docker: Docker, typed: string, { exact = fal
   const serving = all.filter(({ Labels }) => Labels?.[COMPOSE.service] === name);
   const only = serving.length === 1 && !exact ? await inspectContainer(docker, serving[0].Id) : undefined;
   if (only) return only;
+  const alike = all.map(nameOf).filter((other) => other.includes(name)).sort();
   const remedy = serving.length
     ? `That is a Compose service: choose from ${serving.map(nameOf).join(", ")}`
+    : alike.length > 1
+    ? `Choose from ${shorten(alike.join(", "), 600)}`
     : suggest(name, all.map(nameOf));
   throw new ToolError("not_found", `${describe(docker.settings)} has no container "${name}"`, remedy);
 }

@@ -12,8 +12,7 @@ export const dockerControl = defineTool({
   run: async (input, context: Docker) => (await import("./control.ts")).control(input, context),
   render({ name, changed, state, reason }, { action }) {
     const done = { start: "Started", stop: "Stopped", restart: "Restarted" }[action];
-    return `${changed ? `${done} ${name}` : `Nothing to do for ${name}`}. Its state is ${state}.${
-      reason ? ` ${reason}` : ""
-    }`;
+    const outcome = changed ? `${done} ${name}` : `Nothing to do for ${name}`;
+    return `${outcome}. Its state is ${state}.${reason ? ` ${reason}` : ""}`;
   },
 });

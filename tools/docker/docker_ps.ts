@@ -17,9 +17,10 @@ export const dockerPs = defineTool({
   positional: ["filter"],
   paged: "containers",
   run: async (input, context: Docker) => (await import("./list.ts")).list(input, context),
-  render({ containers, total, counts, hidden }) {
+  render({ containers, total, counts, hidden, hidden_failed }) {
     const states = Object.entries(counts).map(([state, count]) => `${count} ${state}`).join(", ");
-    const rest = hidden ? ` Not shown without "all": ${hidden} stopped.` : "";
+    const failed = hidden_failed ? `, of which ${hidden_failed} failed` : "";
+    const rest = hidden ? ` Not shown without "all": ${hidden} stopped${failed}.` : "";
     return [`${plural(total, "container")}${states && `: ${states}`}.${rest}`, ...containers.map(lineOf)].join("\n");
   },
   healthy: ({ ok }) => ok,
@@ -27,7 +28,6 @@ export const dockerPs = defineTool({
 
 function lineOf({ name, status, restarts, image, project, service, ports }: Row): string {
   const compose = project ? [`compose ${project}/${service}`] : [];
-  return `${name}: ${
-    [status, ...restarts ? [plural(restarts, "restart")] : [], image, ...compose, ...ports].join(", ")
-  }`;
+  const facts = [status, ...restarts ? [plural(restarts, "restart")] : [], image, ...compose, ...ports];
+  return `${name}: ${facts.join(", ")}`;
 }

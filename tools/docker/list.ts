@@ -31,6 +31,8 @@ export interface Listing {
   ok: boolean;
   counts: Record<string, number>;
   hidden: number;
+  /** Those of the hidden that ended with an error. */
+  hidden_failed: number;
   containers: Row[];
   total: number;
   next_offset?: number;
@@ -46,7 +48,10 @@ export async function list({ filter = "", all, ...paging }: Request, docker: Doc
   const filters = filtersIn(terms.filter((term) => term.includes("=")));
   const matching = (await filtered(filters, docker)).filter((listed) => words.every((word) => holds(listed, word)));
   const wantsStopped = all || "status" in filters || "exited" in filters;
-  const shown = matching.filter(({ State }) => wantsStopped || !STOPPED.includes(State));
+  const { shown = [], hidden = [] } = Object.groupBy(
+    matching,
+    ({ State }) => wantsStopped || !STOPPED.includes(State) ? "shown" : "hidden",
+  );
   const order = (listed: Listed): string =>
     `${BAD.includes(conditionOf(listed)) ? 0 : 1} ${listed.Labels?.[COMPOSE.project] ?? ""} ${nameOf(listed)}`;
   const { items, ...page } = pageOf(shown.sort((a, b) => order(a) < order(b) ? -1 : 1), paging);
@@ -54,7 +59,8 @@ export async function list({ filter = "", all, ...paging }: Request, docker: Doc
   return {
     ok: !BAD.some((condition) => conditions.has(condition)),
     counts: Object.fromEntries([...conditions].map(([condition, { length }]) => [condition, length])),
-    hidden: matching.length - shown.length,
+    hidden: hidden.length,
+    hidden_failed: hidden.filter((listed) => conditionOf(listed) === "failed").length,
     containers: await pMap(items, (listed) => rowOf(listed, docker), { concurrency: 8 }),
     ...page,
   };

@@ -33,12 +33,13 @@ Deno.test("a private Docker daemon", NEEDS_DOCKER, async (t) => {
 
   await t.step("the list shows health and the Compose project, and inspect says why a container stopped", async () => {
     const list = await until(async () => /[^]*unhealthy[^]*/.exec(await text("docker_ps"))?.[0]);
-    assert.match(list, /2 stopped\.\nweb: Up .*\(unhealthy\), busybox, compose shop\/web$/);
+    assert.match(list, /2 stopped, of which 1 failed\.\nweb: Up .*\(unhealthy\), busybox, compose shop\/web$/);
     assert.match(await text("docker_inspect", { name: "web", stats: true }), /health check .*no database[^]*of memory/);
     const job = await session.call("docker_inspect", { name: "job" });
     assert.match(job.text, /Exit code 3[^]*DB_PASSWORD=\*\*\*[^]*échec with \*\*\*/);
     assert.doesNotMatch(JSON.stringify(job), /hunter2|fast-lane/);
     await session.fails("docker_inspect", { name: "wbe1" }, "not_found");
+    await session.fails("docker_inspect", { name: "b" }, "not_found", /Choose from job, web\./);
   });
 
   await t.step("logs are right with and without a TTY, and are searched past the tail", async () => {
