@@ -26,9 +26,9 @@ export const queueControl = defineTool({
   },
   render(changed, { action }) {
     const { id, state, moved } = changed;
-    const job = `job ${id}${action === "remove" ? "" : `, now ${state}`}`;
-    return `${DONE[action]} ${id ? job : moved === undefined ? "the queue" : plural(moved, "job")}\n${
-      describeQueue(changed)
-    }`;
+    const now = state === "unknown" ? "finished and removed" : state;
+    const job = `job ${id}${action === "remove" ? "" : `, now ${now}`}`;
+    const subject = id ? job : moved === undefined ? "the queue" : plural(moved, "job");
+    return `${DONE[action]} ${subject}\n${describeQueue(changed)}`;
   },
 });

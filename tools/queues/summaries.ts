@@ -8,11 +8,14 @@ import { type QueueSummary, type State, STATES } from "./states.ts";
 /** The lists that hold a state's jobs; the other states are sorted sets. Before version 6, a pause renamed "wait". */
 export const LISTS: Partial<Record<State, string[]>> = { waiting: ["wait", "paused"], active: ["active"] };
 
+/** A state, and the command that asks one of its keys. */
+type Place = [State, Command];
+
 /** Counts each queue's jobs and workers. */
 export async function summarize(store: Store, places: QueuePlace[]): Promise<QueueSummary[]> {
   const clients = await clientNames(store);
   return Promise.all(places.map(async ({ key, ...names }) => {
-    const counters = STATES.flatMap((state): [State, Command][] =>
+    const counters = STATES.flatMap((state): Place[] =>
       LISTS[state]?.map((list) => [state, ["llen", `${key}:${list}`]]) ?? [[state, ["zcard", `${key}:${state}`]]]
     );
     const commands = counters.map(([, command]) => command);
@@ -34,11 +37,16 @@ async function clientNames({ redis, context }: Store): Promise<string[] | undefi
 
 /** The state of the job with this id, or "unknown" for one that is in none. */
 export async function stateOf(store: Store, key: string, id: string): Promise<State | "unknown"> {
-  const sets = STATES.filter((state) => !LISTS[state]);
-  const scores = await pipeline(store, sets.map((state) => ["zscore", `${key}:${state}`, id]));
-  const sorted = sets.find((_, at) => scores[at] !== null);
-  if (sorted) return sorted;
-  const lists = ["active", "wait", "paused"];
-  const [active, ...waiting] = await pipeline(store, lists.map((list) => ["lpos", `${key}:${list}`, id]));
-  return active !== null ? "active" : waiting.some((at) => at !== null) ? "waiting" : "unknown";
+  const sets = STATES.filter((state) => !LISTS[state]).map((
+    state,
+  ): Place => [state, ["zscore", `${key}:${state}`, id]]);
+  const lists = (["waiting", "active"] as const).flatMap((state) =>
+    LISTS[state]!.map((list): Place => [state, ["lpos", `${key}:${list}`, id]])
+  );
+  const lookIn = async (places: Place[]): Promise<State | undefined> => {
+    const found = await pipeline(store, places.map(([, command]) => command));
+    return places.findLast((_, at) => found[at] !== null)?.[0];
+  };
+  // A list is slow to search, so the sets come first. They come again after it, since a worker may finish meanwhile.
+  return await lookIn(sets) ?? await lookIn([...lists, ...sets]) ?? "unknown";
 }

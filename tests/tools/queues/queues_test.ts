@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { stateOf } from "../../../tools/queues/summaries.ts";
 import { Machine, needing, until } from "../../harness.ts";
 import { makeCertificates } from "../../servers/certificates.ts";
 import { tryOutages } from "../../servers/outages.ts";
@@ -74,6 +75,13 @@ for (const [product, program] of Object.entries({ Redis: "redis-server", Valkey:
     });
 
     if (product !== "Redis") return;
+    await t.step("a job that finishes while its state is read is still found", async () => {
+      await redis.client.lpush("race:active", "1");
+      const finish = () => redis.client.multi().lrem("race:active", 1, "1").zadd("race:completed", 1, "1").exec();
+      const pipeline = (commands) => ({ exec: () => redis.client.pipeline(commands).exec().finally(finish) });
+      assert.equal(await stateOf({ redis: { pipeline } }, "race", "1"), "completed");
+    });
+
     await t.step(
       "a source is reached over TLS with a private authority, a socket or the REDIS_ variables",
       async () => {
