@@ -52,6 +52,9 @@ async function declare(connection: Connection, { sql, params }: Statement, word:
     await connection.run({ sql: `DECLARE result NO SCROLL CURSOR FOR ${sql}`, params });
   } catch (error) {
     const { code, message = "" } = refusalOf(error) ?? {};
+    if (code === "42601" && params?.length && !sql.includes("$1") && !CHANGING_WORD.test(word)) {
+      throw new ToolError("invalid_input", `Postgres says: ${message}`, "Write $1, $2 and so on where the params go");
+    }
     const changes = (code === "42601" && CHANGING_WORD.test(word)) ||
       /data-modifying|SELECT \.\.\. INTO|specify INTO/.test(message);
     throw changes ? new ToolError("denied", "This statement does more than read", READS_ONLY) : error;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { shorten } from "../../lib/format.ts";
+import { plural, shorten } from "../../lib/format.ts";
 import type { PostgresSource } from "../../lib/sql/source.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import { type Step, stepsOf } from "./plan.ts";
@@ -27,9 +27,8 @@ export const pgExplain = defineTool({
   render: ({ cost, milliseconds, costliest, steps }) =>
     [
       milliseconds === undefined ? `Estimated cost ${cost}; it was not run.` : `Ran in ${milliseconds} ms.`,
-      `Costliest step: ${costliest.name}, ${percent(costliest)} of the ${
-        milliseconds === undefined ? "cost" : "time"
-      }.`,
+      `Costliest step: ${costliest.name}, ${percent(costliest)} of the ` +
+      (milliseconds === undefined ? "cost." : "time."),
       ...steps.flatMap(({ name, advice }) => advice.map((text) => `${name}: ${text}`)),
       "Plan:",
       ...steps.map(describe),
@@ -42,8 +41,8 @@ function percent({ share }: Step): string {
 
 function describe(step: Step): string {
   const { depth, name, estimated_rows, rows, loops, conditions } = step;
-  const counted = `${rows} rows${loops! > 1 ? ` × ${loops} loops` : ""}, ${estimated_rows} expected`;
-  const size = loops === 0 ? "never ran" : rows === undefined ? `about ${estimated_rows} rows` : counted;
+  const counted = `${plural(rows!, "row")}${loops! > 1 ? ` × ${loops} loops` : ""}, ${estimated_rows} expected`;
+  const size = loops === 0 ? "never ran" : rows === undefined ? `about ${plural(estimated_rows, "row")}` : counted;
   const details = conditions.map((condition) => `; ${shorten(condition, CONDITION_CHARS)}`).join("");
   return `${"  ".repeat(depth + 1)}${name} [${percent(step)}; ${size}]${details}`;
 }

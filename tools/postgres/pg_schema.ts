@@ -55,13 +55,7 @@ function describe(table: Detail): string {
     ),
     Constraints: constraints.map(({ name, definition }) => `${name}: ${definition}`),
     // A key's own index says nothing new.
-    Indexes: indexes.filter((index) => !constraints.some(({ name }) => name === index.name)).map((
-      { name, definition, valid },
-    ) =>
-      `${name}: ${/^CREATE UNIQUE/.test(definition) ? "unique " : ""}${definition.replace(/^.*? USING /, "")}${
-        valid ? "" : " INVALID"
-      }`
-    ),
+    Indexes: indexes.filter(({ of_constraint }) => !of_constraint).map(describeIndex),
     "Referenced by": referenced_by.map(({ table, definition }) => `${table}: ${definition}`),
     Triggers: triggers.map((trigger) => trigger.replace("CREATE TRIGGER ", "")),
     Definition: definition ? [definition.replace(/\s+/g, " ")] : [],
@@ -73,4 +67,9 @@ function describe(table: Detail): string {
       [`${title}:`, ...lines].join("\n  ")
     ),
   ].join("\n");
+}
+
+function describeIndex({ name, definition, valid }: Detail["indexes"][number]): string {
+  const unique = definition.startsWith("CREATE UNIQUE") ? "unique " : "";
+  return `${name}: ${unique}${definition.replace(/^.*? USING /, "")}${valid ? "" : " INVALID"}`;
 }

@@ -6,7 +6,7 @@ import { type Select, USERS_SCHEMA } from "./catalog.ts";
 export interface Relation {
   name: string;
   kind: string;
-  /** The planner's estimate; null until the table has been analyzed. */
+  /** The planner's estimate, or before any ANALYZE the statistics' count; null when there is neither. */
   rows: number | null;
   bytes: number;
   comment: string | null;
@@ -28,7 +28,8 @@ export interface Detail extends Relation {
     comment: string | null;
   }[];
   constraints: { name: string; definition: string }[];
-  indexes: { name: string; definition: string; valid: boolean }[];
+  /** `of_constraint` marks one that a key or an exclusion made for itself. */
+  indexes: { name: string; definition: string; valid: boolean; of_constraint: boolean }[];
   referenced_by: { table: string; definition: string }[];
   triggers: string[];
   /** A view's query, or how a table is partitioned. */
@@ -43,11 +44,36 @@ const LISTED = `${RELATIONS} AND ${USERS_SCHEMA} AND NOT c.relispartition`;
 const FACTS = `c.oid::regclass::text AS name,
   CASE c.relkind WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view' WHEN 'f' THEN 'foreign table'
     WHEN 'p' THEN 'partitioned table' ELSE 'table' END AS kind,
-  CASE WHEN c.reltuples >= 0 AND c.relkind <> 'v' THEN c.reltuples::bigint END AS rows,
+  CASE WHEN c.relkind = 'v' THEN NULL WHEN c.reltuples >= 0 THEN c.reltuples::bigint
+    ELSE nullif(pg_stat_get_live_tuples(c.oid), 0) END AS rows,
   greatest(c.relpages, 0)::bigint * current_setting('block_size')::int AS bytes,
   obj_description(c.oid, 'pg_class') AS comment`;
 const COLUMNS = "a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped";
 const MAX_CANDIDATES = 10_000;
+
+/** The query behind each list in the `Detail` of a table `c`. */
+const DETAIL_LISTS = {
+  columns: `
+    SELECT quote_ident(attname) AS name, format_type(atttypid, atttypmod) AS type, NOT attnotnull AS nullable,
+      CASE WHEN attidentity <> '' THEN 'identity'
+        WHEN attgenerated <> '' THEN 'generated as ' || pg_get_expr(adbin, adrelid)
+        ELSE pg_get_expr(adbin, adrelid) END AS default,
+      (SELECT array_agg(enumlabel ORDER BY enumsortorder) FROM pg_enum
+        WHERE enumtypid IN (t.oid, t.typelem, t.typbasetype)) AS values,
+      col_description(c.oid, attnum) AS comment
+    FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
+    WHERE ${COLUMNS} ORDER BY attnum`,
+  constraints: `
+    SELECT conname AS name, pg_get_constraintdef(oid, true) AS definition FROM pg_constraint
+    WHERE conrelid = c.oid AND contype NOT IN ('n', 't') ORDER BY contype <> 'p', conname`,
+  indexes: `
+    SELECT indexrelid::regclass::text AS name, pg_get_indexdef(indexrelid, 0, true) AS definition, indisvalid AS valid,
+      EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND conindid = indexrelid AND contype <> 'f') AS of_constraint
+    FROM pg_index WHERE indrelid = c.oid ORDER BY 1`,
+  referenced_by: `
+    SELECT conrelid::regclass::text AS table, pg_get_constraintdef(oid, true) AS definition FROM pg_constraint
+    WHERE confrelid = c.oid AND conparentid = 0 ORDER BY 1`,
+};
 
 /** A page of the tables and views, each with its columns and the tables that they refer to. */
 export async function listTables(
@@ -70,42 +96,13 @@ export async function listTables(
 
 /** One table, found by its name in any letter case, with or without its schema and quotes. */
 export async function describeTable(select: Select, typed: string): Promise<Detail> {
-  const list = (columns: string, rest: string): string =>
-    `ARRAY(SELECT row_to_json(item) FROM (SELECT ${columns} FROM ${rest}) item)`;
+  const lists = Object.entries(DETAIL_LISTS)
+    .map(([name, query]) => `ARRAY(SELECT row_to_json(item) FROM (${query}) item) AS ${name}`);
   const [detail] = await select<Detail>(
     `SELECT ${FACTS}, c.relrowsecurity AS row_security,
       CASE WHEN c.relkind IN ('v', 'm') THEN trim(pg_get_viewdef(c.oid, true))
         ELSE 'PARTITION BY ' || pg_get_partkeydef(c.oid) END AS definition,
-      ${
-      list(
-        `quote_ident(attname) AS name, format_type(atttypid, atttypmod) AS type, NOT attnotnull AS nullable,
-        CASE WHEN attidentity <> '' THEN 'identity'
-          ELSE CASE WHEN attgenerated <> '' THEN 'generated as ' ELSE '' END || pg_get_expr(adbin, adrelid) END AS default,
-        (SELECT array_agg(enumlabel ORDER BY enumsortorder) FROM pg_enum
-          WHERE enumtypid IN (t.oid, t.typelem, t.typbasetype)) AS values,
-        col_description(c.oid, attnum) AS comment`,
-        `pg_attribute a JOIN pg_type t ON t.oid = atttypid LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
-        WHERE ${COLUMNS} ORDER BY attnum`,
-      )
-    } AS columns,
-      ${
-      list(
-        "conname AS name, pg_get_constraintdef(oid, true) AS definition",
-        "pg_constraint WHERE conrelid = c.oid AND contype NOT IN ('n', 't') ORDER BY contype <> 'p', conname",
-      )
-    } AS constraints,
-      ${
-      list(
-        "indexrelid::regclass::text AS name, pg_get_indexdef(indexrelid, 0, true) AS definition, indisvalid AS valid",
-        "pg_index WHERE indrelid = c.oid ORDER BY 1",
-      )
-    } AS indexes,
-      ${
-      list(
-        "conrelid::regclass::text AS table, pg_get_constraintdef(oid, true) AS definition",
-        "pg_constraint WHERE confrelid = c.oid AND conparentid = 0 ORDER BY 1",
-      )
-    } AS referenced_by,
+      ${lists.join(", ")},
       ARRAY(SELECT pg_get_triggerdef(oid, true) FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal) AS triggers
     FROM pg_class c WHERE c.oid = $1`,
     await findTable(select, typed),

@@ -38,6 +38,10 @@ Deno.test("schema, plans and health", NEEDS_POSTGRES, async (t) => {
       assert.match(videos, fact);
     }
     assert.match(await text("pg_schema", { table: "users" }), /not null identity[^]*Referenced by:\n {2}videos/);
+    assert.doesNotMatch(await text("pg_schema", { table: "users" }), /Indexes/);
+    await postgres.sql("create table fresh as select generate_series(1, 7)");
+    await until(async () => /^fresh \(about 7 rows/.test(await text("pg_schema", { table: "fresh" })), "a count");
+    await postgres.sql("drop table fresh");
     assert.match(await text("pg_schema", { table: "recent" }), /\(view\)[^]*FROM videos/);
     await session.fails("pg_schema", { table: "vidoes'; --" }, "not_found", /videos/);
   });

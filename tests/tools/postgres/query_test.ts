@@ -99,6 +99,7 @@ Deno.test("queries and changes", NEEDS_POSTGRES, async (t) => {
     await session.fails("pg_query", { sql: "select * from item" }, "not_found", /pg_schema/);
     await session.fails("pg_query", { sql: "selct 1" }, "invalid_input", /syntax error at or near "selct"/);
     await session.fails("pg_query", { sql: "select $1::int" }, "invalid_input", /params/);
+    await session.fails("pg_query", { sql: "select 1 where 1 = ?", params: [1] }, "invalid_input", /Write \$1/);
     await session.fails("pg_query", { sql: "select '\0'" }, "invalid_input", /NUL/);
   });
 
