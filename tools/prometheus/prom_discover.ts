@@ -20,14 +20,15 @@ export const promDiscover = defineTool({
   run: async (input, context: Prometheus) => (await import("./discover.ts")).discover(input, context),
   render({ results, labels = [], total, truncated, hint }, { match, label, since }) {
     const what = label ? `${plural(total, "value")} of ${label}` : plural(total, "metric");
+    const named = results[0]?.name === match ? 1 : 0;
     return [
       `${truncated ? "At least " : ""}${what}${match ? ` for ${match}` : ""} since ${since}.${hint ? ` ${hint}` : ""}`,
-      ...labels.length ? [`Labels of ${match}:`] : [],
+      ...named ? [lineOf(results[0])] : labels.length ? [`Labels of ${match}:`] : [],
       ...labels.map(({ name, values, count, truncated }) => {
         const shown = values.map((value) => shorten(value, 60)).join(", ");
         return `  ${name}: ${shown}${count > values.length ? `, … (${count}${truncated ? " or more" : ""})` : ""}`;
       }),
-      ...results.map(lineOf),
+      ...results.slice(named).map(lineOf),
     ].join("\n");
   },
 });

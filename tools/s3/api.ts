@@ -3,7 +3,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import type { ParentNode } from "domhandler";
 import { type ErrorCode, ToolError } from "../../lib/errors.ts";
 import { type Deadline, describe, type HttpReply, readText, send, statusError } from "../../lib/http.ts";
-import { describePlace, escape, pathOf, percent, type Place } from "./place.ts";
+import { adviceOnAddress, describePlace, escape, pathOf, percent, type Place } from "./place.ts";
 import type { S3Source } from "./source.ts";
 
 /** What a request needs of a tool's context. */
@@ -27,8 +27,9 @@ export interface ObjectFacts {
   modified: string | null;
 }
 
+const LOOK_IT_UP = "Look the name up with s3_list";
 const MEANINGS: [RegExp, ErrorCode, string][] = [
-  [/^NoSuch(Bucket|Key)/, "not_found", "Look the name up with s3_list"],
+  [/^NoSuch(Bucket|Key)/, "not_found", LOOK_IT_UP],
   [/Skewed/, "denied", "Set this machine's clock"],
   [/AccessKey|Signature|Token/, "denied", "Check the access key and the secret key, and that any proxy passes Host on"],
   [/AccessDenied/, "denied", "Check the keys, and what their policy allows"],
@@ -94,7 +95,7 @@ export async function requireObject(place: Place, call: Call): Promise<ObjectFac
   const response = await request({ place, method: "HEAD", allows: 404 }, call);
   await response.body.cancel();
   if (response.ok) return factsOf(response);
-  throw new ToolError("not_found", `There is no ${describePlace(place)}`, "Look the name up with s3_list");
+  throw new ToolError("not_found", `There is no ${describePlace(place)}`, adviceOnAddress(place) ?? LOOK_IT_UP);
 }
 
 /** What the headers of a reply say of its whole object. */
@@ -149,6 +150,6 @@ function explain(xml: string, place: Place | undefined, { settings: { endpoint }
   return new ToolError(
     kind,
     `${describe(endpoint)} says${place ? ` of ${describePlace(place)}` : ""}: ${words} (${code})`,
-    remedy,
+    adviceOnAddress(place) ?? remedy,
   );
 }

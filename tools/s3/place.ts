@@ -15,6 +15,12 @@ export function describePlace({ bucket, key = "" }: Place): string {
   return `s3://${bucket}/${key}`;
 }
 
+/** What to try when the key is an object's whole address, as jobs and rows often hold it. */
+export function adviceOnAddress(place: Place | undefined): string | undefined {
+  const [, bucket, key] = /^s3:\/\/([^/]+)\/(.+)/s.exec(place?.key ?? "") ?? [];
+  return key && `Give the bucket "${bucket}" and the key "${key}"`;
+}
+
 /** Escapes all that a signature would, so that no server reads a "+" or a quote in its own way. */
 export function escape(text: string): string {
   return encodeURIComponent(text.toWellFormed()).replace(/[!'()*]/g, percent);

@@ -49,6 +49,7 @@ Deno.test("Prometheus", NEEDS_PROMETHEUS, async (t) => {
       (await session.data("prom_discover", { match: "latency_ms", label: "zone" })).results.map(({ name }) => name),
       ["z0", "z1", "z2"],
     );
+    assert.match((await session.call("prom_discover", { match: "queue_depth" })).text, /\.\nqueue_depth\n {2}\w+: /);
     const report = await until(async () => /[^]*WorkerDown[^]*/.exec((await session.call("prom_status")).text)?.[0]);
     for (const fact of [/target worker .* down: .*refused/, /firing.*No worker answers/]) assert.match(report, fact);
     assert.match((await session.call("prom_status", { kind: "rules" })).text, /tests\/WorkerDown firing\n {2}up == 0/);

@@ -30,6 +30,7 @@ Deno.test("objects in MinIO", NEEDS_MINIO, async (t) => {
       for (const tool of ["s3_get", "s3_delete", "s3_presign"]) await session.fails(tool, { bucket, key }, "not_found");
     }
     await session.fails("s3_get", { bucket, key: "../many/x" }, "invalid_input", /"\.\."/);
+    assert.match((await session.call("s3_get", { bucket, key: "s3://media/a/b" })).text, /the key "a\/b"/);
     await session.fails("s3_get", { bucket: "nowhere", key: "x" }, "not_found", /NoSuchBucket/);
     assert.deepEqual((await session.data("s3_list")).buckets, ["many", "media"]);
   });
