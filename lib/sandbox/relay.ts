@@ -29,7 +29,7 @@ function startWorker(setup: Setup): void {
     const message = received as ToSandbox;
     if (message.type === "job") watch = setInterval(checkMemory, MEMORY_POLL_MS);
     if (early) early.push(message);
-    else worker.postMessage(message);
+    else worker.postMessage(message, bytesIn(message));
   });
   worker.onmessage = ({ data }: MessageEvent<FromSandbox>) => {
     if (data.type === "done" || data.type === "failed") clearInterval(watch);
@@ -43,6 +43,12 @@ function startWorker(setup: Setup): void {
     event.preventDefault();
     send({ type: "crashed", reason: event.message });
   };
+}
+
+/** The bytes of a file that was read, to be moved to the Worker: a copy would stay here until it was collected. */
+function bytesIn(message: ToSandbox): ArrayBuffer[] {
+  const value = message.type === "reply" ? message.value : undefined;
+  return value instanceof Uint8Array && value.length === value.buffer.byteLength ? [value.buffer] : [];
 }
 
 /** Where the tool starts programs, `run` is kept: it takes that to end them with this process when the host dies. */
