@@ -11,7 +11,8 @@ export interface Target {
   headers: Record<string, string>;
 }
 
-const PART_BYTES = 8 * 1024 * 1024;
+// The least that S3 takes. `fetch` copies each part, and the copies wait for the collector.
+const PART_BYTES = 5 * 1024 * 1024;
 // A read is copied in each process and thread on its way, and large copies wait long for the collector.
 const READ_BYTES = 256 * 1024;
 const MAX_PARTS = 10_000;
