@@ -1,3 +1,6 @@
 import { start } from "./lib/start.ts";
 
-await start(async () => (await import("./tools/mod.ts")).toolsets);
+await start({
+  all: async () => (await import("./tools/mod.ts")).toolsets,
+  one: async (name) => (await import(`./tools/${name}/mod.ts`))[name],
+});

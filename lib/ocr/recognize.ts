@@ -3,7 +3,8 @@ import type { OcrSettings } from "./config.ts";
 import { languagesOf } from "./languages.ts";
 import { baselineAt } from "./layout/metrics.ts";
 import { inPicture, type Sheet } from "./prepare/sheet.ts";
-import { confidenceOf, readRow, type SheetWord } from "./read_row.ts";
+import { confidenceOf, type SheetWord } from "./read_row.ts";
+import { readRows } from "./read_rows.ts";
 import type { Line, Reading, Word } from "./reading.ts";
 import { weightedMedian } from "./statistics.ts";
 import { loadTesseract } from "./tesseract.ts";
@@ -20,12 +21,13 @@ const SIZE_PER_ASCENT = 1.3;
 
 /** Reads the text of one page. Load this module with `import()`, since it brings the engine. */
 export async function recognize(pixels: Pixels, options: OcrOptions = {}): Promise<Reading> {
-  const engine = await loadTesseract(languagesOf(options.language, options), options);
-  const { sheet, blocks } = uprightPage(pixels, engine);
+  const languages = languagesOf(options.language, options);
+  const { sheet, blocks } = uprightPage(pixels, await loadTesseract(languages, options));
+  const words = await readRows({ rows: blocks.flat(), ink: sheet.ink, languages, tessdata: options.tessdata });
   const lines: Line[] = [];
   blocks.forEach((rows, block) => {
-    const read = rows.map((row) => readRow(row, { ink: sheet.ink, engine })).filter((words) => words.length > 0);
-    const placed = read.map((words) => lineOf(words, sheet, pixels));
+    const read = words.splice(0, rows.length).filter((row) => row.length > 0);
+    const placed = read.map((row) => lineOf(row, sheet, pixels));
     let paragraph = lines.at(-1)?.paragraph ?? -1;
     placed.forEach((line, index) => {
       if (startsParagraph(placed, index)) paragraph++;

@@ -15,7 +15,7 @@ export function relay(host: number): void {
 function startWorker(setup: Setup): void {
   const lists = Object.entries(setup.grant).map(([name, list]) => [name, list.length ? list : false]);
   const permissions = { ...Object.fromEntries(lists), ffi: false, import: false };
-  const worker = new Worker(Deno.mainModule, { type: "module", deno: { permissions } });
+  const worker = new Worker(Deno.mainModule, { type: "module", name: setup.toolset, deno: { permissions } });
 
   const send = (message: FromSandbox): void => void (process.connected && process.send!(message));
   const checkMemory = (): void => {
@@ -48,7 +48,7 @@ function startWorker(setup: Setup): void {
 /** The bytes of a file that was read, to be moved to the Worker: a copy would stay here until it was collected. */
 function bytesIn(message: ToSandbox): ArrayBuffer[] {
   const value = message.type === "reply" ? message.value : undefined;
-  return value instanceof Uint8Array && value.length === value.buffer.byteLength ? [value.buffer] : [];
+  return value instanceof Uint8Array && value.length === value.buffer.byteLength ? [value.buffer as ArrayBuffer] : [];
 }
 
 /** Where the tool starts programs, `run` is kept: it takes that to end them with this process when the host dies. */

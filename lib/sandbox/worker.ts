@@ -6,7 +6,7 @@ import { jobsOf } from "../jobs.ts";
 import type { AnyTool, Attachment, Context } from "../tool.ts";
 import type { AnyToolset } from "../toolset.ts";
 import type { FromSandbox, Job, Method, Setup, ToSandbox } from "./messages.ts";
-import { serveThread, THREAD_NAME } from "./thread.ts";
+import { serveThread, thisWorker } from "./thread.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -18,16 +18,17 @@ const waiting = new Map<number, PromiseWithResolvers<unknown>>();
 let lastRequest = 0;
 
 /** The Worker's side of the sandbox: runs the calls that the host sends, one at a time. */
-export function serveCalls(toolsets: AnyToolset[]): void {
+export async function serveCalls(load: (name: string) => Promise<AnyToolset>): Promise<void> {
+  const toolset = await load(thisWorker().toolset);
   prepareGlobals();
-  if (self.name === THREAD_NAME) return serveThread(toolsets);
+  if (thisWorker().isThread) return serveThread(toolset);
   let setup: Setup;
   let tools: AnyTool[];
   let running = new AbortController();
   port.onmessage = ({ data: message }) => {
     if (message.type === "setup") {
       setup = message.setup;
-      tools = jobsOf(toolsets.find(({ name }) => name === setup.toolset)!, setup.settings);
+      tools = jobsOf(toolset, setup.settings);
     } else if (message.type === "job") {
       running = new AbortController();
       runJob(tools.find(({ name }) => name === message.job.tool)!, message.job, { setup, signal: running.signal });

@@ -143,7 +143,7 @@ export class Collection {
 
   /** These files in batches. With a second thread, the next is prepared while the caller stores the last. */
   async *#prepared(paths: string[], milliseconds: number): AsyncGenerator<Prepared[]> {
-    using thread = await threadFor(this.format, paths.length);
+    using thread = await threadFor(paths.length);
     const batchAt = (start: number): Batch => {
       const some = paths.slice(start, start + BATCH_FILES);
       const sql = "SELECT documents.path, hash FROM json_each(?) CROSS JOIN documents ON documents.path = value";

@@ -27,8 +27,6 @@ export interface Passage {
 
 /** A kind of file, and how it is read. */
 export interface Format {
-  /** The toolset whose `threadWork` is `prepareBatch` with this format. */
-  toolset: string;
   /** Changes whenever the same file would be indexed differently. */
   revision: number;
   maxBytes: number;

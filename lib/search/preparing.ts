@@ -1,6 +1,6 @@
 // Reading and analyzing files for the index. It needs no database, so another core can do it.
 
-import { Thread } from "../sandbox/thread.ts";
+import { hasSpareCore, Thread } from "../sandbox/thread.ts";
 import type { Entry, Format } from "./format.ts";
 import { contentKey, readDocument } from "./reading.ts";
 
@@ -33,8 +33,8 @@ export const UNSETTLED = -1;
 const THREAD_FROM_FILES = 1_000;
 
 /** A second thread to prepare this many files, if it is worth having. */
-export function threadFor({ toolset }: Format, files: number): Promise<Thread> | undefined {
-  return files >= THREAD_FROM_FILES && navigator.hardwareConcurrency > 1 ? Thread.start(toolset) : undefined;
+export function threadFor(files: number): Promise<Thread> | undefined {
+  return files >= THREAD_FROM_FILES && hasSpareCore() ? Thread.start() : undefined;
 }
 
 /** Prepares the first files of a batch, and one at least. */

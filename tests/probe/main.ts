@@ -1,4 +1,6 @@
 // toolbox's real core, with toolsets that exist only in tests.
 import { start } from "../../lib/start.ts";
 
-await start(async () => [(await import("./probe.ts")).probe, (await import("./conformance.ts")).conformance]);
+const all = async () => [(await import("./probe.ts")).probe, (await import("./conformance.ts")).conformance];
+
+await start({ all, one: async (name) => (await all()).find((toolset) => toolset.name === name)! });

@@ -17,7 +17,6 @@ const MINIFIED_LINE_CHARS = 1_000;
 
 /** Source files, as the index reads them. */
 export const CODE: Format = {
-  toolset: "code",
   revision: 3,
   maxBytes: 1024 * 1024,
   analyze: codeTerms,

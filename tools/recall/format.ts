@@ -25,7 +25,6 @@ const NUMBERING = /^\W*(?:[a-z]{2,8}\W{0,2})?\d+\W+/i;
 
 /** Notes, as the index reads them. */
 export const NOTES: Format = {
-  toolset: "recall",
   revision: 5,
   maxBytes: 4 * 1024 * 1024,
   analyze: proseTerms,

@@ -1,15 +1,14 @@
 import type { Picture } from "../../../lib/image/picture.ts";
 import type { Pixels } from "../../../lib/image/pixels.ts";
+import { helpWithRows, type SharedRows } from "../../../lib/ocr/read_rows.ts";
 import type { Reading } from "../../../lib/ocr/reading.ts";
 import { type OcrOptions, recognize } from "../../../lib/ocr/recognize.ts";
-import { Thread } from "../../../lib/sandbox/thread.ts";
+import { hasSpareCore, keptThread } from "../../../lib/sandbox/thread.ts";
 
 interface Task {
   page: Pixels;
   options: OcrOptions;
 }
-
-let thread: Promise<Thread> | undefined;
 
 /** Each page with its embedded reading, in order. Pages are read two at a time where there is a second core. */
 export async function* readingsOf(
@@ -17,11 +16,11 @@ export async function* readingsOf(
   numbers: number[],
   options: OcrOptions,
 ): AsyncGenerator<{ page: Pixels; reading: Reading }, undefined> {
-  const step = navigator.hardwareConcurrency > 1 ? 2 : 1;
+  const step = hasSpareCore() ? 2 : 1;
   for (let index = 0; index < numbers.length; index += step) {
     const pages: Pixels[] = [];
     for (const number of numbers.slice(index, index + step)) pages.push(await picture.page(number, { channels: 1 }));
-    const helper = pages[1] && await (thread ??= Thread.start("vision"));
+    const helper = pages[1] && await keptThread();
     // The other core gets its page first, since this one does not yield while it reads.
     const second = helper ? [helper.run<Reading>({ page: pages[1], options } satisfies Task)] : [];
     const readings = await Promise.all([recognize(pages[0], options), ...second]);
@@ -30,7 +29,7 @@ export async function* readingsOf(
 }
 
 /** The second core's side. */
-export function readInThread(task: unknown): Promise<Reading> {
-  const { page, options } = task as Task;
-  return recognize(page, options);
+export function readInThread(task: unknown): Promise<unknown> {
+  const asked = task as Task | SharedRows;
+  return "rows" in asked ? helpWithRows(asked) : recognize(asked.page, asked.options);
 }

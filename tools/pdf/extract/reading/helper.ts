@@ -1,5 +1,6 @@
+import type { SharedRows } from "../../../../lib/ocr/read_rows.ts";
+import { claim } from "../../../../lib/sandbox/thread.ts";
 import { type OpenPdf, openPdfBytes, type PdfSource } from "../../open.ts";
-import type { PageContent } from "../blocks.ts";
 import { type PageOptions, readPage } from "../page.ts";
 
 /** A document that two threads read. `claims` is shared, and has a slot for each page. */
@@ -14,13 +15,9 @@ export type HelpRequest = { open: SharedDocument } | { page: number } | { close:
 
 let current: { pdf: OpenPdf; options: PageOptions; claims: Int32Array } | undefined;
 
-/** Takes a page for this thread; false if it has been taken. */
-export function claim(claims: Int32Array, page: number): boolean {
-  return Atomics.exchange(claims, page, 1) === 0;
-}
-
-/** The second thread's part in reading a document. */
-export async function help(request: HelpRequest): Promise<PageContent | undefined> {
+/** The second thread's part in reading a document, or the rows of one scanned page. */
+export async function help(request: HelpRequest | SharedRows): Promise<unknown> {
+  if ("rows" in request) return (await import("../../../../lib/ocr/read_rows.ts")).helpWithRows(request);
   if ("page" in request) {
     if (!current || !claim(current.claims, request.page)) return undefined;
     return await readPage(current.pdf, request.page, current.options);

@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
-import { Thread } from "../../../../lib/sandbox/thread.ts";
+import { claim, hasSpareCore, keptThread, newClaims, type Thread } from "../../../../lib/sandbox/thread.ts";
 import type { OpenPdf } from "../../open.ts";
 import type { PageContent } from "../blocks.ts";
 import { type PageOptions, readPage } from "../page.ts";
-import { claim, type HelpRequest } from "./helper.ts";
+import type { HelpRequest } from "./helper.ts";
 import { PageStore } from "./store.ts";
 
 /** How many pages may be read before they are wanted. */
@@ -12,8 +12,6 @@ const AHEAD = 12;
 const HELP_AFTER_MS = 250;
 /** The second thread has its own copies of the file. */
 const MAX_SHARED_BYTES = 100 * 1024 * 1024;
-
-let thread: Promise<Thread> | undefined;
 
 /** Reads a list of pages once each, on two cores where that pays. Hold it with `using`. */
 export class PageReader implements Disposable {
@@ -28,7 +26,7 @@ export class PageReader implements Disposable {
 
   constructor(private pdf: OpenPdf, private job: { pages: number[]; options: PageOptions; cache: string }) {
     this.#store = new PageStore(pdf, job.options, job.cache);
-    this.#claims = new Int32Array(new SharedArrayBuffer(4 * (pdf.pageCount + 1)));
+    this.#claims = newClaims(pdf.pageCount + 1);
   }
 
   /** The page at this place in the list. Ask for each once, in order. */
@@ -83,10 +81,8 @@ export class PageReader implements Disposable {
 
   async #enlist(window: number[]): Promise<void> {
     const { bytes, path, password } = this.pdf;
-    if (this.#helper || window.length < 2 || navigator.hardwareConcurrency < 2 || bytes.length > MAX_SHARED_BYTES) {
-      return;
-    }
-    this.#helper = await (thread ??= Thread.start("pdf"));
+    if (this.#helper || window.length < 2 || !hasSpareCore() || bytes.length > MAX_SHARED_BYTES) return;
+    this.#helper = await keptThread();
     this.#ask({ open: { bytes, path, password, options: this.job.options, claims: this.#claims } });
     this.#offer(window);
   }
