@@ -80,6 +80,18 @@ Deno.test("patterns", async (test) => {
   });
 });
 
+Deno.test("of common words, all beat some, and some still do when a filter leaves few records", async () => {
+  await using machine = new Machine();
+  const name = (number) => String(number).replace(/\d/g, (digit) => "bcdfghjklm"[digit]);
+  const many = (mistake, severity) =>
+    Array.from({ length: 320 }, (_, at) => ({ mistake: `${mistake} ${name(at)}`, correction: "Mend it", severity }));
+  const patterns = [...many("slow query", "low"), ...many("slow build", "high")];
+  await machine.json(["context", "import", machine.write("memory.json", JSON.stringify({ patterns }))]);
+  const first = async (...flags) => (await machine.json(["find-patterns", "slow query", ...flags])).patterns[0].mistake;
+  assert.match(await first(), /^slow query/);
+  assert.match(await first("--severity", "high"), /^slow build/);
+});
+
 Deno.test("a mistake's fingerprint ignores letter case and spacing, and no word", () => {
   const words = fc.array(fc.stringMatching(/^[a-k]{1,8}$/), { minLength: 1 });
   fc.assert(

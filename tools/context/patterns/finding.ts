@@ -1,7 +1,7 @@
 import { pageOf } from "../../../lib/parameters.ts";
 import { type Level, LEVELS } from "../fields.ts";
 import type { Connection } from "../store/connection.ts";
-import { anyWordOf } from "../store/words.ts";
+import { anyWordOf, COMMON } from "../store/words.ts";
 import { splitTrace } from "./errors.ts";
 import { type Pattern, patternOf, twinOf } from "./records.ts";
 
@@ -56,18 +56,22 @@ export function findPatterns(store: Connection, filter: PatternFilter): PatternP
 function matchesOf(store: Connection, query: string, wanted: (string | number | null)[]): number[] {
   const { message } = splitTrace(query);
   const telling = message.replace(IN_ANY_ERROR, " ");
-  const match = anyWordOf(
+  const matches = anyWordOf(
     store,
     "pattern_words",
     [telling, message, query].find((text) => /[\p{L}\p{N}]/u.test(text)) ?? "",
   );
   const narrowed = wanted.some(Boolean) ? `AND +rowid IN (SELECT id FROM patterns WHERE ${WANTED})` : "";
-  const ranked = !match ? [] : store.all<{ id: number; score: number }>(
-    `SELECT rowid AS id, -bm25(pattern_words, 4, 1) AS score FROM pattern_words
+  let ranked: { id: number; score: number }[] = [];
+  for (const match of matches) {
+    ranked = store.all(
+      `SELECT rowid AS id, -bm25(pattern_words, 4, 1) AS score FROM pattern_words
       WHERE pattern_words MATCH ?3 ${narrowed} ORDER BY score DESC LIMIT ${MAX_MATCHES}`,
-    ...wanted,
-    match,
-  );
+      ...wanted,
+      match,
+    );
+    if (ranked.length >= COMMON) break;
+  }
   const same = twinOf(store, { mistake: query })?.id ?? null;
   return [
     ...new Set([

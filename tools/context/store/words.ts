@@ -9,7 +9,8 @@ const HUMP = /(?<=\p{Ll})(?=\p{Lu})/u;
 // Of a long log, the start and the end say what went wrong.
 const WORDS_AT_EACH_END = 100;
 const MAX_TERMS = 24;
-const COMMON = 300;
+/** A word is common when this many records have it. */
+export const COMMON = 300;
 const STOP_WORD = /^(an?|and|are|as|at|be|by|for|from|in|is|it|no|not|of|on|or|that|the|this|to|was|when|with)$/i;
 
 /** Makes a record findable by its words, and by the parts of its camelCase names. */
@@ -30,8 +31,11 @@ export function everyWordOf(text: string): string {
   return wordsOf(text).slice(0, MAX_TERMS).map((word) => `("${word}" OR "${word}"*)`).join(" AND ");
 }
 
-/** An FTS5 query for the records that have any of a text's rarest words. It is empty when no record has one. */
-export function anyWordOf(store: Connection, table: WordTable, text: string): string {
+/**
+ * FTS5 queries for the records that have any of a text's rarest words, each wider than the one before. Scoring every
+ * record that has a common word would be slow, so the first query that finds `COMMON` records will do.
+ */
+export function anyWordOf(store: Connection, table: WordTable, text: string): string[] {
   const sql = `SELECT count(*) FROM (SELECT 1 FROM ${table} WHERE ${table} MATCH ? LIMIT ${COMMON})`;
   const counted = (word: string): { phrase: string; count: number } => (
     { phrase: `"${word}"`, count: store.column<number>(sql, `"${word}"`)[0] }
@@ -43,10 +47,13 @@ export function anyWordOf(store: Connection, table: WordTable, text: string): st
       return whole.count === 0 && HUMP.test(word) ? wordsOf(word.split(HUMP).join(" ")).map(counted) : whole;
     })
     .filter(({ count }) => count > 0).sort((a, b) => a.count - b.count).slice(0, MAX_TERMS);
-  const anyOf = (some: typeof terms): string => some.map(({ phrase }) => phrase).join(" OR ");
+  if (terms.length === 0) return [];
+  const joined = (some: typeof terms, by: string): string => `(${some.map(({ phrase }) => phrase).join(` ${by} `)})`;
+  const [any, every] = [joined(terms, "OR"), joined(terms, "AND")];
   const rare = terms.filter(({ count }) => count < COMMON);
-  // Common words add to a record's score, but scoring every record that has one would be slow.
-  return rare.length && rare.length < terms.length ? `(${anyOf(rare)}) AND (${anyOf(terms)})` : anyOf(terms);
+  if (rare.length === 0) return [...new Set([`title: ${every}`, every, any])];
+  // Beside rare words, the common ones only add to a record's score.
+  return [rare.length < terms.length ? `${joined(rare, "OR")} AND ${any}` : any];
 }
 
 /** A text's words, with each pair of characters as one where a script has no spaces. Stop words count only alone. */

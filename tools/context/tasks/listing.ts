@@ -1,4 +1,4 @@
-import type { Status } from "../fields.ts";
+import { type Status, STATUSES } from "../fields.ts";
 import type { Connection } from "../store/connection.ts";
 import { everyWordOf } from "../store/words.ts";
 import { AWAITED, type Task, taskOf } from "./records.ts";
@@ -40,8 +40,7 @@ export function listTasks(store: Connection, filter: TaskFilter): TaskPage {
   const narrowing = conditionsOf(filter);
   const where = ["TRUE", ...narrowing.map(([sql]) => sql)].join(" AND ");
   const values = narrowing.map(([, value]) => value);
-  const tallies = STAGES.map((stage) => `count(*) FILTER (WHERE ${CONDITIONS[stage]}) AS ${stage}`);
-  const counts = store.get<Record<Stage, number>>(`SELECT ${tallies} FROM tasks WHERE ${where}`, ...values)!;
+  const counts = countStages(store, where, values);
 
   const ids: number[] = [];
   let total = 0;
@@ -55,6 +54,20 @@ export function listTasks(store: Connection, filter: TaskFilter): TaskPage {
   }
   const tasks = ids.map((id) => taskOf(store, id));
   return { tasks, total, counts, ...offset + limit < total && { next_offset: offset + limit } };
+}
+
+function countStages(store: Connection, where: string, values: (string | number)[]): Record<Stage, number> {
+  const tallies = STATUSES.map((status) => `count(*) FILTER (WHERE status = '${status}') AS ${status}`);
+  const sql = `SELECT ${tallies} FROM tasks WHERE ${where}`;
+  const { todo, doing, blocked, done, cancelled } = store.get<Record<Status, number>>(sql, ...values)!;
+  // From the dependencies' side, since asking each task for its own takes several times as long.
+  const waiting = store.value<number>(
+    `SELECT count(DISTINCT task) FROM dependencies
+      WHERE EXISTS (SELECT 1 FROM tasks WHERE id = task AND status = 'todo' AND ${where})
+      AND EXISTS (SELECT 1 FROM tasks WHERE id = depends_on AND status NOT IN ('done', 'cancelled'))`,
+    ...values,
+  )!;
+  return { doing, ready: todo - waiting, blocked, waiting, done, cancelled };
 }
 
 function conditionsOf(filter: TaskFilter): [sql: string, value: string | number][] {
