@@ -3,7 +3,8 @@ import { formatPages } from "../../lib/pages.ts";
 import { inputFile, password } from "../../lib/parameters.ts";
 import { defineTool } from "../../lib/tool.ts";
 import type { Field } from "./extract/form.ts";
-import type { Bookmark, Engines, Status } from "./extract/status.ts";
+import type { Engines, Status } from "./extract/status.ts";
+import type { Bookmark } from "./outline.ts";
 import type { PdfContext } from "./settings.ts";
 
 const MAX_BOOKMARKS = 80;

@@ -2,6 +2,7 @@ import type { PDFDocument } from "mupdf";
 import { borrow } from "../../../lib/image/pixmap.ts";
 import { installedLanguages } from "../../../lib/ocr/languages.ts";
 import { MAX_PDF_BYTES, MAX_PDF_PAGES, type OpenPdf, openPdf, type PdfSource } from "../open.ts";
+import { type Bookmark, outlineOf } from "../outline.ts";
 import type { PdfContext, PdfSettings } from "../settings.ts";
 import { type Field, fieldsOn, joinedByName } from "./form.ts";
 import { height, width } from "./geometry.ts";
@@ -32,13 +33,6 @@ export interface Status {
   outline: Bookmark[];
   attachments: string[];
   metadata: Record<string, string>;
-}
-
-/** An entry of the outline. `level` starts at 1. */
-export interface Bookmark {
-  title: string;
-  level: number;
-  page?: number;
 }
 
 /** What `pdf_status` says when it is given no file. */
@@ -115,20 +109,6 @@ function isLinearized(bytes: Uint8Array): boolean {
   const start = new TextDecoder("latin1").decode(bytes.subarray(0, 1024));
   const dictionary = /<<[^<>]*\/Linearized[^<>]*>>/.exec(start)?.[0] ?? "";
   return Number(/\/L\s+(\d+)/.exec(dictionary)?.[1]) === bytes.length;
-}
-
-function outlineOf(document: PDFDocument): Bookmark[] {
-  const flat = (items: ReturnType<PDFDocument["loadOutline"]> | undefined, level: number): Bookmark[] =>
-    (items ?? []).flatMap(({ title = "", page = -1, down }) => [
-      { title: title.replace(/\s+/g, " ").trim(), level, ...page >= 0 && { page: page + 1 } },
-      ...flat(down, level + 1),
-    ]);
-  try {
-    return flat(document.loadOutline(), 1);
-  } catch {
-    // Viewers, too, show the pages of a file whose outline is broken.
-    return [];
-  }
 }
 
 function metadataOf(document: PDFDocument): Record<string, string> {

@@ -2,14 +2,13 @@ import { unescape } from "node:querystring";
 import { deflateSync } from "node:zlib";
 import type { PDFDocument, PDFObject } from "mupdf";
 import { borrow } from "../../../../lib/image/pixmap.ts";
+import { type OutlineItem, writeOutline } from "../../outline.ts";
 import type { Face } from "./faces.ts";
 import type { Area, Page } from "./marks.ts";
 import { hex, paint, type Resources, utf16 } from "./paint.ts";
 
-interface Bookmark {
+interface Bookmark extends OutlineItem {
   level: number;
-  title: string;
-  destination: unknown[];
   children: Bookmark[];
 }
 
@@ -80,7 +79,8 @@ function addNavigation(document: PDFDocument, pages: Page[], objects: PDFObject[
       if (mark.kind !== "anchor" && mark.kind !== "bookmark") continue;
       const destination = [objects[index], "XYZ", 0, Math.min(height - mark.y + 12, height), 0];
       if (mark.kind === "bookmark") {
-        nest(bookmarks, { level: mark.level, title: mark.title, destination, children: [] });
+        const entry = document.addObject({ Title: document.newString(mark.title), Dest: destination });
+        nest(bookmarks, { level: mark.level, entry, open: true, children: [] });
       } else if (!anchors.has(`#${mark.name}`)) anchors.set(`#${mark.name}`, destination);
     }
   }
@@ -94,10 +94,7 @@ function addNavigation(document: PDFDocument, pages: Page[], objects: PDFObject[
     });
     if (annotations.length > 0) objects[index].put("Annots", annotations);
   }
-  if (bookmarks.length === 0) return;
-  const root = document.addObject({ Type: "Outlines" });
-  addBookmarks(document, root, bookmarks);
-  document.getTrailer().get("Root").put("Outlines", root);
+  writeOutline(document, bookmarks);
 }
 
 /** A page's links, with the words of one link on one line joined. */
@@ -118,20 +115,4 @@ function nest(siblings: Bookmark[], bookmark: Bookmark): void {
   const last = siblings.at(-1);
   if (last && last.level < bookmark.level) nest(last.children, bookmark);
   else siblings.push(bookmark);
-}
-
-/** Puts bookmarks under a parent, all unfolded, and returns how many there are. */
-function addBookmarks(document: PDFDocument, parent: PDFObject, bookmarks: Bookmark[]): number {
-  let count = bookmarks.length;
-  let previous: PDFObject | undefined;
-  for (const { title, destination, children } of bookmarks) {
-    const item = document.addObject({ Title: document.newString(title), Parent: parent, Dest: destination });
-    if (previous) item.put("Prev", previous);
-    (previous ?? parent).put(previous ? "Next" : "First", item);
-    if (children.length > 0) count += addBookmarks(document, item, children);
-    previous = item;
-  }
-  parent.put("Last", previous);
-  parent.put("Count", count);
-  return count;
 }

@@ -1,9 +1,10 @@
 import type { PDFDocument, PDFObject } from "mupdf";
 import type { Mupdf } from "../../../../lib/mupdf.ts";
+import { type OutlineItem, writeOutline } from "../../outline.ts";
 import { catalogOf, itemsOf, treeEntries } from "../objects.ts";
 import { Copier } from "./copier.ts";
 import { JoinedForm } from "./form.ts";
-import { copyBookmarks, type OutlineItem, writeOutline } from "./outline.ts";
+import { copyBookmarks } from "./outline.ts";
 import type { Source } from "./source.ts";
 import { UniqueNames } from "./unique_names.ts";
 
