@@ -32,13 +32,16 @@ export const extractPdf = defineTool({
   narrow: `Ask for fewer "pages"`,
 });
 
-function summary({ page_count, pages, matching_pages, next_page }: Extraction, query = ""): string {
+function summary({ page_count, pages, matching_pages, missing_terms = [], next_page }: Extraction, query = ""): string {
   const whole = plural(page_count, "page");
   if (!matching_pages) {
     return pages.length === page_count ? "" : `${whole}; here: ${formatPages(pages.map(({ page }) => page))}.`;
   }
   if (matching_pages.length > 0) return `${whole}; matching: ${formatPages(matching_pages)}.`;
-  return `${whole}; none${next_page ? " so far" : ""} matches ${JSON.stringify(query)}. Try fewer or other words.`;
+  const cause = missing_terms.length > 0
+    ? `Found nowhere: ${missing_terms.map((term) => JSON.stringify(term)).join(", ")}. Try a shorter or another word`
+    : "Each word is there, but no page has them all. Try fewer";
+  return `${whole}; none${next_page ? " so far" : ""} matches ${JSON.stringify(query)}. ${cause}.`;
 }
 
 function sequel({ remaining_pages, next_offset }: Extraction): string {

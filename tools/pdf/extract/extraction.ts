@@ -7,15 +7,17 @@ import type { Block, PageContent } from "./blocks.ts";
 import { toMarkdown } from "./markdown.ts";
 import { type ExtractedPage, type Extras, pageText } from "./page_text.ts";
 import { readPages, type ReadRequest } from "./pages.ts";
-import { matcherOf } from "./query.ts";
+import { Query } from "./query.ts";
 
 /** What `extract_pdf` returns. */
 export interface Extraction {
   path: string;
   page_count: number;
   pages: ExtractedPage[];
-  /** With a query, every match among the pages that were searched, shown or not. */
+  /** With a query, every match, shown or not, among the pages that were searched. */
   matching_pages?: number[];
+  /** The query's words and phrases that are on none of those pages. */
+  missing_terms?: string[];
   /** Where the next call should start, and all the pages that it should ask for. */
   next_page?: number;
   remaining_pages?: string;
@@ -34,30 +36,30 @@ const FRAME_CHARS = 150;
 
 /** Reads as many of the pages asked for as fit in one result and in the time allowed. */
 export async function extract(request: Request, context: PdfContext): Promise<Extraction> {
-  const matches = request.query?.trim() ? matcherOf(request.query) : undefined;
+  const query = request.query?.trim() ? new Query(request.query) : undefined;
   using pdf = await openPdf(request, context);
   const asked = parsePages(request.pages, pdf.pageCount, request.path);
   const kept: ExtractedPage[] = [];
   let [read, length] = [0, 0];
   for await (const content of readPages(pdf, { ...request, pages: asked, partly: true }, context)) {
     read++;
-    if (matches && !matches(content.blocks.map(textOf).join(" "))) continue;
+    if (query && !query.matches(content.blocks.map(textOf).join(" "))) continue;
     kept.push(extracted(content, read === 1 ? request.offset : 0));
     length += pageText(kept.at(-1)!, request).length;
     // A search goes on, to say where all the matches are.
-    if (length > context.maxChars && !matches) break;
+    if (length > context.maxChars && !query) break;
   }
 
   const numbers = kept.map(({ page }) => page);
   const rest = (shown: number): number[] => [...numbers.slice(shown), ...asked.slice(read)];
-  const lists = formatPages(rest(0)).length * (matches ? 2 : 1);
+  const lists = formatPages(rest(0)).length * (query ? 2 : 1);
   const { pages, cut } = fitting(kept, context.maxChars - FRAME_CHARS - lists, request);
   const remaining = rest(cut ? 0 : pages.length);
   return {
     path: request.path,
     page_count: pdf.pageCount,
     pages,
-    ...matches && { matching_pages: numbers },
+    ...query && { matching_pages: numbers, missing_terms: query.missing },
     ...remaining.length > 0 && { next_page: remaining[0], remaining_pages: formatPages(remaining) },
     ...cut && { next_offset: cut + (numbers[0] === asked[0] ? request.offset ?? 0 : 0) },
   };

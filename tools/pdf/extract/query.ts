@@ -1,19 +1,34 @@
 import { ToolError } from "../../../lib/errors.ts";
 
-/** A test for texts that have each word or "quoted phrase" of a query, whatever their case, accents and spacing. */
-export function matcherOf(query: string): (text: string) => boolean {
-  const terms = (query.match(/["“][^"“”]+["”]|\S+/g) ?? []).map(folded).filter(Boolean);
-  if (terms.length === 0) {
-    throw new ToolError("invalid_input", `"query" has no words`, "Give the words to look for, or leave it out");
+/** The words and "quoted phrases" to look for, whatever their case, accents and spacing. */
+export class Query {
+  #terms: { typed: string; pattern: RegExp; isSeen: boolean }[];
+
+  constructor(query: string) {
+    this.#terms = (query.match(/["“][^"“”]+["”]|\S+/g) ?? []).filter(folded)
+      .map((typed) => ({ typed: typed.replace(/["“”]/g, ""), pattern: patternOf(folded(typed)), isSeen: false }));
+    if (this.#terms.length === 0) {
+      throw new ToolError("invalid_input", `"query" has no words`, "Give the words to look for, or leave it out");
+    }
   }
-  // A number must stand whole: 12 is not in 2012.
-  const patterns = terms.map((term) =>
-    new RegExp(`${/^\d/.test(term) ? "(?<!\\d)" : ""}${RegExp.escape(term)}${/\d$/.test(term) ? "(?!\\d)" : ""}`)
-  );
-  return (text) => {
+
+  /** Whether a text has every term. */
+  matches(text: string): boolean {
     const plain = folded(text);
-    return patterns.every((pattern) => pattern.test(plain));
-  };
+    const found = this.#terms.filter(({ pattern }) => pattern.test(plain));
+    for (const term of found) term.isSeen = true;
+    return found.length === this.#terms.length;
+  }
+
+  /** The terms that none of the texts so far has had. */
+  get missing(): string[] {
+    return this.#terms.filter(({ isSeen }) => !isSeen).map(({ typed }) => typed);
+  }
+}
+
+/** A number must stand whole: 12 is not in 2012. */
+function patternOf(term: string): RegExp {
+  return new RegExp(`${/^\d/.test(term) ? "(?<!\\d)" : ""}${RegExp.escape(term)}${/\d$/.test(term) ? "(?!\\d)" : ""}`);
 }
 
 function folded(text: string): string {

@@ -48,6 +48,9 @@ Deno.test("a query keeps the pages that have all its words, whatever their case 
   assert.deepEqual(await matching(`"of the harbour"`), [3]);
   assert.deepEqual(await matching(`"the of"`), []);
   assert.deepEqual(await matching("c++ ("), [4]);
+  const answer = async (query) => (await reader.session.call("extract_pdf", { path, query })).text;
+  assert.match(await answer(`cafes guests "of a"`), /Found nowhere: "cafes", "of a"\./);
+  assert.match(await answer("cafe harbour"), /no page has them all/);
 });
 
 Deno.test("a query's matches come in parts too", async () => {

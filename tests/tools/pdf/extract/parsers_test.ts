@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { ToolError } from "../../../../lib/errors.ts";
 import { layOut } from "../../../../tools/pdf/extract/layout/page.ts";
 import { textBox } from "../../../../tools/pdf/extract/marks.ts";
-import { matcherOf } from "../../../../tools/pdf/extract/query.ts";
+import { Query } from "../../../../tools/pdf/extract/query.ts";
 import { parseRegion } from "../../../../tools/pdf/extract/region.ts";
 
 const SEEDED = { seed: 3, numRuns: 200 };
@@ -24,7 +24,7 @@ Deno.test("a region lies on the page, or is refused", () => {
 });
 
 Deno.test("any text with a word in it matches itself as a query", () => {
-  fc.assert(fc.property(fc.string(), (text) => matcherOf(`tide ${text}`)(`The TIDE ${text}`)), SEEDED);
+  fc.assert(fc.property(fc.string(), (text) => new Query(`tide ${text}`).matches(`The TIDE ${text}`)), SEEDED);
 });
 
 Deno.test("layout keeps every word once, wherever the words and rules lie", () => {
