@@ -16,6 +16,7 @@ export const exportPdf = defineTool({
     path: inputFile(),
     ...requiredOutput("{n} numbers pages or csv tables"),
     pages,
+    stack: z.boolean().describe("All tables in one sheet or csv, columns matched by heading").optional(),
     dpi: z.int().min(18).max(1200).default(150),
     language,
     password,

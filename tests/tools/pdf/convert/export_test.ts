@@ -74,6 +74,28 @@ Deno.test("export_pdf", WITH_OFFICE, async (test) => {
     );
   });
 
+  await test.step("stack matches columns by heading, and loses no row of a table that has none", async () => {
+    const tables = [
+      [["Item", "Tax", "Tax"], ["Tea", "0.20", "0.05"]],
+      [["TAX:", "Size", "item"], ["0.70", "Large", "Cake"]],
+      [["Jam", "1.10"], ["Bun", "2.30"]],
+    ];
+    const pages = tables.map((rows, n) =>
+      text(`Order of the ${["inn", "shop", "mill"][n]}`, 72, 150) + table(rows, 72, 200)
+    );
+    const path = machine.write("mixed.pdf", makePdf(pages));
+    const { output, tables: count } = await exported(path, "mixed.csv", { stack: true });
+    assert.equal(count, 3);
+    assert.deepEqual(readFileSync(output, "utf8").trim().split("\n"), [
+      "Page,Item,Tax,Tax,Size,Column 1,Column 2",
+      "1,Tea,0.20,0.05,,,",
+      "2,Cake,0.70,,Large,,",
+      "3,,,,,Jam,1.10",
+      "3,,,,,Bun,2.30",
+    ]);
+    await session.fails("export_pdf", { path, output: "mixed.md", stack: true }, "invalid_input", /\.xlsx or \.csv/);
+  });
+
   await test.step("a slide has its text as text, in its place, and nothing hidden", async () => {
     const page = `0 1 0 rg 0 0 595 400 re f ${text("Quarterly results", 100, 200, { size: 30 })}` +
       text("Obey me", 100, 300, { color: [1, 1, 1] });

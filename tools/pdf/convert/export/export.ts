@@ -5,7 +5,7 @@ import type { Published } from "../../../../lib/tool.ts";
 import { refuseDynamicXfa } from "../../edit/form/fields.ts";
 import { openPdf, type PdfSource } from "../../open.ts";
 import type { PdfContext } from "../../settings.ts";
-import { Job, type Written } from "./job.ts";
+import { type ExportOptions, Job, type Written } from "./job.ts";
 
 /** What `export_pdf` wrote. `output` and `bytes` are there when that is one file. */
 export interface Exported extends Partial<Published>, Written {
@@ -30,7 +30,7 @@ const OTHER_NAMES: Record<string, string> = { jpeg: "jpg", htm: "html", markdown
 
 /** Writes pages of a PDF in the format that the output's name asks for. */
 export async function exportPages(
-  request: PdfSource & { output: string; pages?: string; dpi: number; language?: string },
+  request: PdfSource & ExportOptions & { pages?: string },
   context: PdfContext,
 ): Promise<Exported> {
   const extension = extname(request.output).slice(1).toLowerCase();
@@ -38,6 +38,9 @@ export async function exportPages(
   if (!format) {
     const happened = `"output" must end in the format to write, and ${request.output} names none that is known`;
     throw new ToolError("invalid_input", happened, `Choose from ${Object.keys(WRITERS).join(", ")}`);
+  }
+  if (request.stack && format !== "xlsx" && format !== "csv") {
+    throw new ToolError("invalid_input", `"stack" is for tables`, `End "output" in .xlsx or .csv, or leave it out`);
   }
   using pdf = await openPdf(request, context);
   refuseDynamicXfa(pdf);

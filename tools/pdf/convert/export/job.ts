@@ -12,6 +12,14 @@ export interface Written {
   tables?: number;
 }
 
+/** The arguments of `export_pdf` that say how to write. */
+export interface ExportOptions {
+  output: string;
+  dpi: number;
+  language?: string;
+  stack?: boolean;
+}
+
 // Fonts map glyphs to these by mistake, and XML cannot hold them.
 const UNWRITABLE = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 
@@ -21,7 +29,7 @@ export class Job {
 
   constructor(
     readonly pdf: OpenPdf,
-    readonly request: { pages: number[]; dpi: number; output: string; language?: string },
+    readonly request: ExportOptions & { pages: number[] },
     readonly context: PdfContext,
   ) {}
 

@@ -5,9 +5,9 @@ import { type Sheet, sheetsOf } from "./tables.ts";
 /** What a spreadsheet would run. A dash alone is an empty cell's mark. */
 const FORMULA = /^\s*([=@]|[-+].*[\p{L}\p{N}])/su;
 
-/** Writes each table as a CSV file. */
+/** Writes each sheet as a CSV file. */
 export async function writeCsv(job: Job): Promise<Written> {
-  const sheets = await sheetsOf(job);
+  const { sheets, tables } = await sheetsOf(job);
   const outputs = [];
   for (const [index, sheet] of sheets.entries()) {
     const records = recordsOf(sheet);
@@ -15,7 +15,7 @@ export async function writeCsv(job: Job): Promise<Written> {
     const text = stringify(records, { bom: /\P{ASCII}/u.test(records.join()), quoted_match: /^0\d/ });
     outputs.push(await job.context.publish(text, sheets.length > 1 ? index + 1 : undefined));
   }
-  return { outputs, tables: sheets.length };
+  return { outputs, tables };
 }
 
 function recordsOf({ rows, columns }: Sheet): string[][] {

@@ -7,13 +7,14 @@ const SCHEMAS = "http://schemas.openxmlformats.org";
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
 const RELATIONS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const TEXT_FORMAT = "@";
+const PLAIN_LOOK = `<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>`;
 const FIRST_OWN_FORMAT = 164;
 const [NARROWEST, WIDEST] = [8, 60];
 const MOST_CHARACTERS = 32_767;
 
-/** Writes a workbook with one table to a sheet. */
+/** Writes the tables as a workbook. */
 export async function writeXlsx(job: Job): Promise<Written> {
-  const sheets = await sheetsOf(job);
+  const { sheets, tables } = await sheetsOf(job);
   const styles = new Styles();
   const parts = [
     ...sheets.map((sheet, index) => (
@@ -21,8 +22,8 @@ export async function writeXlsx(job: Job): Promise<Written> {
     )),
     { type: "styles", path: "styles.xml", xml: styles.toXml() },
   ];
-  const names = sheets.map(({ page }, index) =>
-    `<sheet name="Table ${index + 1} (page ${page})" sheetId="${index + 1}" r:id="rId${index + 1}"/>`
+  const names = sheets.map(({ name }, index) =>
+    `<sheet name="${name}" sheetId="${index + 1}" r:id="rId${index + 1}"/>`
   );
   const overrides = [{ type: "sheet.main", path: "workbook.xml" }, ...parts].map(({ type, path }) =>
     `<Override PartName="/xl/${path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`
@@ -39,7 +40,7 @@ export async function writeXlsx(job: Job): Promise<Written> {
   const entries = Object.entries(files).map((
     [path, xml],
   ) => [path, strToU8(`<?xml version="1.0" encoding="UTF-8"?>${xml}`)]);
-  return { ...await job.publish(zipSync(Object.fromEntries(entries))), tables: sheets.length };
+  return { ...await job.publish(zipSync(Object.fromEntries(entries))), tables };
 }
 
 function relations(targets: { type: string; path: string }[]): string {
@@ -85,14 +86,13 @@ function worksheet({ rows, columns, headerRows }: Sheet, styles: Styles): string
 /** The looks that a workbook's cells have. */
 class Styles {
   #formats = new Map<string, number>();
-  #looks = new Map([[`<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>`, 0]]);
+  #looks = new Map([[PLAIN_LOOK, 0]]);
 
   indexOf({ format, isHeader, bold }: { format: string; isHeader: boolean; bold?: boolean }): number {
     if (format && !this.#formats.has(format)) this.#formats.set(format, FIRST_OWN_FORMAT + this.#formats.size);
-    const look = `<xf numFmtId="${this.#formats.get(format) ?? 0}" fontId="${isHeader || bold ? 1 : 0}" ` +
-      `fillId="${
-        isHeader ? 2 : 0
-      }" borderId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyAlignment="1">` +
+    const [font, fill] = [isHeader || bold ? 1 : 0, isHeader ? 2 : 0];
+    const look = `<xf numFmtId="${this.#formats.get(format) ?? 0}" fontId="${font}" fillId="${fill}" borderId="0" ` +
+      `applyNumberFormat="1" applyFont="1" applyFill="1" applyAlignment="1">` +
       `<alignment vertical="top" wrapText="1"/></xf>`;
     if (!this.#looks.has(look)) this.#looks.set(look, this.#looks.size);
     return this.#looks.get(look)!;
@@ -109,7 +109,16 @@ class Styles {
     const fills = ["none", "gray125", "solid"].map((pattern) =>
       `<fill><patternFill patternType="${pattern}"><fgColor rgb="FFE9EEF4"/></patternFill></fill>`
     );
-    return `<styleSheet ${MAIN}>${list("numFmts", formats)}${list("fonts", fonts)}${list("fills", fills)}` +
-      `${list("borders", ["<border/>"])}${list("cellXfs", [...this.#looks.keys()])}</styleSheet>`;
+    const lists = [
+      list("numFmts", formats),
+      list("fonts", fonts),
+      list("fills", fills),
+      list("borders", ["<border/>"]),
+      list("cellStyleXfs", [PLAIN_LOOK]),
+      list("cellXfs", [...this.#looks.keys()]),
+      // openpyxl, and so pandas, warns of a workbook that has no named style.
+      list("cellStyles", [`<cellStyle name="Normal" xfId="0" builtinId="0"/>`]),
+    ];
+    return `<styleSheet ${MAIN}>${lists.join("")}</styleSheet>`;
   }
 }
