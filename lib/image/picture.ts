@@ -5,7 +5,7 @@ import { type Format, formatOf } from "./formats.ts";
 import { orientationOf, tiffDirectories, webpSize } from "./headers.ts";
 import { MAX_TIFF_PAGES, requireSize } from "./limits.ts";
 import { oriented, type Pixels, toGrey } from "./pixels.ts";
-import { borrow, pixelsOf, renderPage } from "./pixmap.ts";
+import { borrow, drawOn, pixelsOf, renderPage } from "./pixmap.ts";
 import { resize } from "./resize.ts";
 
 /** An open image or PDF. Hold it with `using`. */
@@ -98,9 +98,8 @@ function tiffPages({ bytes, name }: Source, mupdf: Mupdf): Pages {
   const load: Pages["load"] = (index, { channels }) => {
     // Only a device is handed the page's image itself, with its own pixels and its transparency.
     let drawn: Image | undefined;
-    borrow(new mupdf.Device({ fillImage: (image) => void (drawn = image) }), (device) => {
+    drawOn(new mupdf.Device({ fillImage: (image) => void (drawn = image) }), (device) => {
       borrow(document.loadPage(index), (page) => page.run(device, mupdf.Matrix.identity));
-      device.close();
     });
     if (!drawn) throw new Error(`page ${index + 1} has no image`);
     const pixels = borrow(drawn, (image) => squared(decode(image, mupdf, channels), image));

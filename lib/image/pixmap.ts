@@ -1,5 +1,5 @@
-import type { Page, Pixmap } from "mupdf";
-import { loadMupdf } from "../mupdf.ts";
+import type { ColorSpace, Device, Matrix, Page, Pixmap, Rect } from "mupdf";
+import { loadMupdf, type Mupdf } from "../mupdf.ts";
 import { flatten } from "./flatten.ts";
 import type { Pixels } from "./pixels.ts";
 
@@ -15,6 +15,31 @@ export function borrow<Owned extends { destroy(): void }, Result>(
     return work(owned);
   } finally {
     owned.destroy();
+  }
+}
+
+/** Has `draw` use a device, and then closes and frees it. */
+export function drawOn(device: Device, draw: (device: Device) => void): void {
+  borrow(device, () => {
+    draw(device);
+    device.close();
+  });
+}
+
+/** A white pixmap over `bounds`, in RGB unless a `space` is given, with what `draw` paints through `matrix`. */
+export function painted(
+  mupdf: Mupdf,
+  { bounds, space, matrix }: { bounds: Rect; space?: ColorSpace; matrix?: Matrix },
+  draw: (device: Device) => void,
+): Pixmap {
+  const pixmap = new mupdf.Pixmap(space ?? mupdf.ColorSpace.DeviceRGB, bounds, false);
+  try {
+    pixmap.clear(255);
+    drawOn(new mupdf.DrawDevice(matrix ?? mupdf.Matrix.identity, pixmap), draw);
+    return pixmap;
+  } catch (error) {
+    pixmap.destroy();
+    throw error;
   }
 }
 

@@ -1,6 +1,6 @@
-import { borrow, renderPage } from "../../lib/image/pixmap.ts";
+import { renderPage } from "../../lib/image/pixmap.ts";
+import { withSamplePage } from "../../lib/image/sample.ts";
 import { checkThat } from "../../lib/jobs.ts";
-import { loadMupdf } from "../../lib/mupdf.ts";
 import { installedLanguages } from "../../lib/ocr/languages.ts";
 import { recognize } from "../../lib/ocr/recognize.ts";
 import type { Check } from "../../lib/toolset.ts";
@@ -12,29 +12,16 @@ const SAMPLE = "Read this short line again";
 /** Makes a small PDF and reads it back, from its text and from its pixels. */
 export async function checkPdf({ settings }: PdfContext): Promise<Check[]> {
   const engine = await checkThat("PDF engine", async () => {
-    requireSample(await readSample("text", settings));
+    const { words } = await withSamplePage(SAMPLE, (page, mupdf) => readInk(mupdf, page).marks);
+    requireSample(words.map(({ text }) => text).join(" "));
     return "MuPDF made a page and read it back";
   });
   const ocr = await checkThat("OCR of scans", async () => {
-    requireSample(await readSample("pixels", settings));
+    const pixels = await withSamplePage(SAMPLE, (page) => renderPage(page));
+    requireSample((await recognize(pixels, settings.ocr)).text);
     return `Tesseract read a page; languages: ${installedLanguages(settings.ocr).join(", ")}`;
   });
   return [engine, ocr, fontsCheck(settings), ...libreofficeCheck(settings)];
-}
-
-async function readSample(from: "text" | "pixels", settings: PdfSettings): Promise<string> {
-  const mupdf = await loadMupdf();
-  const document = new mupdf.PDFDocument();
-  try {
-    const Font = { F: borrow(new mupdf.Font("Helvetica"), (font) => document.addSimpleFont(font)) };
-    document.insertPage(0, document.addPage([0, 0, 200, 60], 0, { Font }, `BT /F 12 Tf 20 25 Td (${SAMPLE}) Tj ET`));
-    const page = document.loadPage(0);
-    return from === "text"
-      ? readInk(mupdf, page).marks.words.map(({ text }) => text).join(" ")
-      : (await recognize(await renderPage(page), settings.ocr)).text;
-  } finally {
-    document.destroy();
-  }
 }
 
 function requireSample(text: string): void {

@@ -68,6 +68,13 @@ export async function openPdfBytes(bytes: Uint8Array<ArrayBuffer>, { path, passw
   }
 }
 
+/** A linearized file opens by stating its length, which a later edit makes untrue. */
+export function isLinearized(bytes: Uint8Array): boolean {
+  const start = new TextDecoder("latin1").decode(bytes.subarray(0, HEADER_WITHIN));
+  const dictionary = /<<[^<>]*\/Linearized[^<>]*>>/.exec(start)?.[0] ?? "";
+  return Number(/\/L\s+(\d+)/.exec(dictionary)?.[1]) === bytes.length;
+}
+
 function requireHeader(bytes: Uint8Array, path: string): void {
   if (bytes.length === 0) throw new ToolError("invalid_input", `${path} is empty`, "Download or save it again");
   const start = new TextDecoder("latin1").decode(bytes.subarray(0, HEADER_WITHIN));

@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { catalogOf } from "./edit/objects.ts";
+import { catalogOf } from "./objects.ts";
 
 /** An entry of the outline. `level` starts at 1. */
 export interface Bookmark {

@@ -1,9 +1,9 @@
 import { ToolError } from "../../lib/errors.ts";
 import { formatDuration } from "../../lib/format.ts";
 import type { Pixels } from "../../lib/image/pixels.ts";
-import { borrow, renderPage } from "../../lib/image/pixmap.ts";
+import { renderPage } from "../../lib/image/pixmap.ts";
+import { withSamplePage } from "../../lib/image/sample.ts";
 import { checkThat } from "../../lib/jobs.ts";
-import { loadMupdf } from "../../lib/mupdf.ts";
 import { installedLanguages } from "../../lib/ocr/languages.ts";
 import { recognize } from "../../lib/ocr/recognize.ts";
 import { withOllama } from "../../lib/ollama/client.ts";
@@ -23,7 +23,7 @@ const NAME = "Vision model";
 
 /** Draws a line of text, and has each engine read it. */
 export async function checkVision(context: VisionContext): Promise<Check[]> {
-  const sample = await drawSample();
+  const sample = await withSamplePage(SAMPLE, (page) => renderPage(page));
   const { ocr } = context.settings;
   const embedded = await checkThat("Embedded OCR", async () => {
     const { text } = await recognize(sample, ocr);
@@ -57,16 +57,4 @@ async function checkModel(sample: Pixels, context: VisionContext): Promise<Check
       `Update Ollama and run "ollama pull ${model}", or set GEMMA_MODEL to another`,
     );
   });
-}
-
-async function drawSample(): Promise<Pixels> {
-  const mupdf = await loadMupdf();
-  const document = new mupdf.PDFDocument();
-  try {
-    const Font = { F: borrow(new mupdf.Font("Helvetica"), (font) => document.addSimpleFont(font)) };
-    document.insertPage(0, document.addPage([0, 0, 200, 200], 0, { Font }, `BT /F 12 Tf 20 100 Td (${SAMPLE}) Tj ET`));
-    return await renderPage(document.loadPage(0));
-  } finally {
-    document.destroy();
-  }
 }

@@ -3,8 +3,8 @@ import { formatBytes, plural } from "../../../lib/format.ts";
 import { language } from "../../../lib/ocr/config.ts";
 import { inputFile, pages, password, requiredOutput } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
-import { listSome } from "../edit/written.ts";
 import type { PdfContext } from "../settings.ts";
+import { listSome } from "../written.ts";
 
 export const exportPdf = defineTool({
   name: "export_pdf",

@@ -3,7 +3,7 @@ import { formatBytes } from "../../../lib/format.ts";
 import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
 import { openPdf } from "../open.ts";
-import { describeWritten } from "./written.ts";
+import { describeWritten } from "../written.ts";
 
 /** With less saved than this, the caller wants to know why. */
 const SMALL_SAVING = 0.1;

@@ -4,8 +4,8 @@ import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
 import { openPdf } from "../open.ts";
 import type { PdfContext } from "../settings.ts";
+import { describeWritten } from "../written.ts";
 import { saveEdited } from "./save.ts";
-import { describeWritten } from "./written.ts";
 
 export const fillPdf = defineTool({
   name: "fill_pdf",

@@ -1,8 +1,8 @@
 import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
 import { openPdf } from "../open.ts";
+import { describeWritten } from "../written.ts";
 import { prepareRewrite, saveEdited } from "./save.ts";
-import { describeWritten } from "./written.ts";
 
 export const linearizePdf = defineTool({
   name: "linearize_pdf",

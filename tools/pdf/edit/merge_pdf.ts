@@ -4,8 +4,9 @@ import { ToolError } from "../../../lib/errors.ts";
 import { formatBytes, plural } from "../../../lib/format.ts";
 import { inputPath, password, requiredOutput } from "../../../lib/parameters.ts";
 import { type Context, defineTool } from "../../../lib/tool.ts";
+import { sum } from "../extract/lists.ts";
 import { MAX_PDF_BYTES } from "../open.ts";
-import { describeWritten, listSome } from "./written.ts";
+import { describeWritten, listSome } from "../written.ts";
 
 const MAX_FILES = 2_000;
 
@@ -63,7 +64,7 @@ async function filesAt(
       throw new ToolError("not_found", `The folder ${path} holds no PDF`, "Convert other files with create_pdf first");
     }
   }
-  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+  const total = sum(files, ({ bytes }) => bytes);
   if (files.length > MAX_FILES || total > MAX_PDF_BYTES) {
     const limit = `${MAX_FILES} files and ${formatBytes(MAX_PDF_BYTES)}`;
     const happened = `${plural(files.length, "file")} of ${formatBytes(total)} in all are past the limit of ${limit}`;

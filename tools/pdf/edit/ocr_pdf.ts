@@ -6,7 +6,7 @@ import { inputFile, outputFile, pages, password } from "../../../lib/parameters.
 import { defineTool } from "../../../lib/tool.ts";
 import { openPdf } from "../open.ts";
 import type { PdfContext } from "../settings.ts";
-import { describeWritten } from "./written.ts";
+import { describeWritten } from "../written.ts";
 
 export const ocrPdf = defineTool({
   name: "ocr_pdf",

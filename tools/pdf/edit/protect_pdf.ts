@@ -2,9 +2,9 @@ import * as z from "zod";
 import { ToolError } from "../../../lib/errors.ts";
 import { inputFile, outputFile, secretText } from "../../../lib/parameters.ts";
 import { defineTool, type InputOf } from "../../../lib/tool.ts";
-import { MAX_PDF_BYTES, type OpenPdf, openPdfBytes } from "../open.ts";
+import { isLinearized, MAX_PDF_BYTES, type OpenPdf, openPdfBytes } from "../open.ts";
+import { describeWritten } from "../written.ts";
 import { prepareRewrite, save } from "./save.ts";
-import { describeWritten } from "./written.ts";
 
 // qpdf's option for each permission.
 const PERMISSIONS = {
@@ -46,7 +46,7 @@ export const protectPdf = defineTool({
     }
     const warnings = [...await pdf.guard(() => prepareRewrite(pdf)), ...input.remove ? [] : doubtsAbout(input)];
     const options = input.remove ? [] : encryption(input);
-    if (!input.remove && wasLinearized(pdf)) options.push("--linearize");
+    if (!input.remove && isLinearized(pdf.bytes)) options.push("--linearize");
     const bytes = await pdf.guard(() => save(pdf.document, { path: pdf.path, options }));
     return { ...await context.publish(bytes), encrypted: !input.remove, warnings };
   },
@@ -99,8 +99,4 @@ function encryption({ password, owner_password, allow }: Input): string[] {
 function doubtsAbout({ password }: Input): string[] {
   if (password === password.normalize("NFKC")) return [];
   return ["The password has loose accents or other characters that some viewers rewrite, and those may refuse it."];
-}
-
-function wasLinearized({ bytes }: OpenPdf): boolean {
-  return new TextDecoder().decode(bytes.subarray(0, 1024)).includes("/Linearized");
 }

@@ -6,7 +6,7 @@ import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
 import { openPdf } from "../open.ts";
 import type { PdfContext } from "../settings.ts";
-import { describeWritten } from "./written.ts";
+import { describeWritten } from "../written.ts";
 
 export const redactPdf = defineTool({
   name: "redact_pdf",

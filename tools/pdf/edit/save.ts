@@ -1,9 +1,9 @@
 import type { PDFDocument } from "mupdf";
 import { borrow } from "../../../lib/image/pixmap.ts";
 import { loadMupdf } from "../../../lib/mupdf.ts";
+import { pageObjects, takeBytes } from "../objects.ts";
 import type { OpenPdf } from "../open.ts";
 import { dropSignatures } from "./form/fields.ts";
-import { takeBytes } from "./objects.ts";
 
 /** A file's encryption, in a form from which qpdf can copy it to another. */
 export interface Lock {
@@ -44,7 +44,7 @@ export async function save(
 ): Promise<Uint8Array<ArrayBuffer>> {
   // Versions of qpdf disagree on where a linearized file keeps thumbnails, and viewers draw their own.
   if (options.includes("--linearize")) {
-    for (let index = 0; index < document.countPages(); index++) document.findPage(index).delete("Thumb");
+    for (const page of pageObjects(document)) page.delete("Thumb");
   }
   // Objects are renumbered, or the index has gaps that qpdf warns of. That is done on a fresh copy, since MuPDF loses
   // the data of streams when it renumbers a document that has been looked into.

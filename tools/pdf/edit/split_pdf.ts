@@ -3,8 +3,9 @@ import { formatBytes, plural } from "../../../lib/format.ts";
 import { parsePages } from "../../../lib/pages.ts";
 import { inputFile, outputFile, pages, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
+import { chunks } from "../extract/lists.ts";
 import { openPdf } from "../open.ts";
-import { warningLines } from "./written.ts";
+import { warningLines } from "../written.ts";
 
 const LISTED_FILES = 10;
 
@@ -27,10 +28,7 @@ export const splitPdf = defineTool({
     const chosen = parsePages(input.pages, pdf.pageCount, pdf.path);
     const wantsOne = (input.pages !== undefined || input.rotate !== undefined) && !input.output?.includes("{n}");
     const size = input.every ?? (wantsOne ? chosen.length : 1);
-    const parts = Array.from(
-      { length: Math.ceil(chosen.length / size) },
-      (_, n) => chosen.slice(n * size, (n + 1) * size),
-    );
+    const parts = chunks(chosen, size);
     const request = { parts, numbered: input.every !== undefined || !wantsOne, rotate: input.rotate };
     const { split } = await import("./assemble/split.ts");
     const { outputs, warnings } = await pdf.guard(() => split(pdf, request, context));

@@ -92,3 +92,13 @@ export interface PageContent {
   /** Why the page may be incomplete. */
   warning?: string;
 }
+
+/** A row's cells, with tabs between them. */
+export function rowText(row: Cell[]): string {
+  return row.map(({ text }) => text).join("\t");
+}
+
+/** A block's text, with a line for each row of a table. */
+export function blockText(block: Block): string {
+  return block.kind === "table" ? block.rows.map(rowText).join("\n") : block.text;
+}

@@ -3,7 +3,7 @@ import { cutAt } from "../../../lib/format.ts";
 import { formatPages, parsePages } from "../../../lib/pages.ts";
 import { openPdf, type PdfSource } from "../open.ts";
 import type { PdfContext } from "../settings.ts";
-import type { Block, PageContent } from "./blocks.ts";
+import { blockText, type PageContent } from "./blocks.ts";
 import { toMarkdown } from "./markdown.ts";
 import { type ExtractedPage, type Extras, pageText } from "./page_text.ts";
 import { readPages, type ReadRequest } from "./pages.ts";
@@ -43,7 +43,7 @@ export async function extract(request: Request, context: PdfContext): Promise<Ex
   let [read, length] = [0, 0];
   for await (const content of readPages(pdf, { ...request, pages: asked, partly: true }, context)) {
     read++;
-    if (query && !query.matches(content.blocks.map(textOf).join(" "))) continue;
+    if (query && !query.matches(content.blocks.map(blockText).join(" "))) continue;
     kept.push(extracted(content, read === 1 ? request.offset : 0));
     length += pageText(kept.at(-1)!, request).length;
     // A search goes on, to say where all the matches are.
@@ -91,13 +91,7 @@ function extracted({ blocks, ...page }: PageContent, offset = 0): ExtractedPage 
       kind: block.kind,
       ...block.kind === "heading" && { level: block.level },
       box: block.box,
-      text: textOf(block),
+      text: blockText(block),
     })),
   };
-}
-
-function textOf(block: Block): string {
-  return block.kind === "table"
-    ? block.rows.map((row) => row.map(({ text }) => text).join("\t")).join("\n")
-    : block.text;
 }

@@ -1,4 +1,4 @@
-import type { Matrix } from "mupdf";
+import type { Matrix, Point, Quad } from "mupdf";
 import type { Box } from "./blocks.ts";
 
 /** Anything with a place on the page. */
@@ -11,6 +11,11 @@ export const height = (box: Box): number => box[3] - box[1];
 export const area = (box: Box): number => Math.max(width(box), 0) * Math.max(height(box), 0);
 export const centreX = (box: Box): number => (box[0] + box[2]) / 2;
 export const centreY = (box: Box): number => (box[1] + box[3]) / 2;
+
+/** A number held between two bounds. */
+export function clamp(number: number, least: number, most: number): number {
+  return Math.min(Math.max(number, least), most);
+}
 
 /** The width that two boxes share; when negative, the gap between them. */
 export const overlapX = (a: Box, b: Box): number => Math.min(a[2], b[2]) - Math.max(a[0], b[0]);
@@ -31,10 +36,19 @@ export function shareInside(inner: Box, outer: Box): number {
   return area(intersection(inner, outer)) / (area(inner) || 1);
 }
 
+/** Whether a point lies in a box. */
+export function covers(box: Box, x: number, y: number): boolean {
+  return x >= box[0] && x <= box[2] && y >= box[1] && y <= box[3];
+}
+
 /** Whether the middle of `inner` lies in `outer`. */
 export function holds(outer: Box, inner: Box): boolean {
-  const x = centreX(inner), y = centreY(inner);
-  return x >= outer[0] && x <= outer[2] && y >= outer[1] && y <= outer[3];
+  return covers(outer, centreX(inner), centreY(inner));
+}
+
+/** The middle of four corners. */
+export function middleOf(quad: Quad): Point {
+  return [(quad[0] + quad[6]) / 2, (quad[1] + quad[7]) / 2];
 }
 
 /** The smallest box around both. */
@@ -96,7 +110,7 @@ export class BoxIndex<Item extends Boxed> {
 }
 
 function stripOf(y: number): number {
-  return Math.max(Math.min(Math.floor(y / STRIP), LAST_STRIP), -LAST_STRIP);
+  return clamp(Math.floor(y / STRIP), -LAST_STRIP, LAST_STRIP);
 }
 
 /** Groups items that come within `reach` of one another, directly or through others. */

@@ -3,8 +3,10 @@ export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }
 
-/** The total of a measure over some items. */
-export function sum<Item>(items: Item[], measure: (item: Item) => number): number {
+/** The total of some numbers, or of a measure over some items. */
+export function sum(values: number[]): number;
+export function sum<Item>(items: Item[], measure: (item: Item) => number): number;
+export function sum<Item>(items: Item[], measure: (item: Item) => number = Number): number {
   return items.reduce((total, item) => total + measure(item), 0);
 }
 
@@ -46,4 +48,9 @@ export function partition<Item>(items: Item[], test: (item: Item) => unknown): [
   const parts: [Item[], Item[]] = [[], []];
   for (const item of items) parts[test(item) ? 0 : 1].push(item);
   return parts;
+}
+
+/** Cuts a list into parts of one size, and a last that may be shorter. */
+export function chunks<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
 }

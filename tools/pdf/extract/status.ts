@@ -1,7 +1,7 @@
 import type { PDFDocument } from "mupdf";
 import { borrow } from "../../../lib/image/pixmap.ts";
 import { installedLanguages } from "../../../lib/ocr/languages.ts";
-import { MAX_PDF_BYTES, MAX_PDF_PAGES, type OpenPdf, openPdf, type PdfSource } from "../open.ts";
+import { isLinearized, MAX_PDF_BYTES, MAX_PDF_PAGES, type OpenPdf, openPdf, type PdfSource } from "../open.ts";
 import { type Bookmark, outlineOf } from "../outline.ts";
 import type { PdfContext, PdfSettings } from "../settings.ts";
 import { type Field, fieldsOn, joinedByName } from "./form.ts";
@@ -102,13 +102,6 @@ function survey(pdf: OpenPdf, context: PdfContext): Pick<Status, "scanned_pages"
     context.progress(number, pdf.pageCount);
   }
   return { scanned_pages: scanned, pages_checked: fields.length, fields: joinedByName(fields.flat()) };
-}
-
-/** A linearized file opens by stating its length, which a later edit makes untrue. */
-function isLinearized(bytes: Uint8Array): boolean {
-  const start = new TextDecoder("latin1").decode(bytes.subarray(0, 1024));
-  const dictionary = /<<[^<>]*\/Linearized[^<>]*>>/.exec(start)?.[0] ?? "";
-  return Number(/\/L\s+(\d+)/.exec(dictionary)?.[1]) === bytes.length;
 }
 
 function metadataOf(document: PDFDocument): Record<string, string> {

@@ -1,7 +1,7 @@
-import type { Page, Pixmap } from "mupdf";
+import type { Matrix, Page, Pixmap } from "mupdf";
 import { ToolError } from "../../../lib/errors.ts";
 import { plural } from "../../../lib/format.ts";
-import { borrow } from "../../../lib/image/pixmap.ts";
+import { borrow, painted } from "../../../lib/image/pixmap.ts";
 import type { Mupdf } from "../../../lib/mupdf.ts";
 import type { Attachment, Context } from "../../../lib/tool.ts";
 import { openPdf, type PdfSource } from "../open.ts";
@@ -54,17 +54,12 @@ export async function view(
   );
 }
 
-function draw({ ColorSpace, DrawDevice, Matrix, Pixmap }: Mupdf, page: Page, region: Box): Pixmap {
+function draw(mupdf: Mupdf, page: Page, region: Box): Pixmap {
   const longest = Math.max(width(region), height(region));
   const scale = Math.min(MAX_DPI / 72, LONGEST_SIDE / longest, Math.sqrt(MAX_PIXELS / area(region)));
   const [across, down] = [width(region), height(region)].map((side) => Math.max(Math.round(side * scale), 1));
-  const pixmap = new Pixmap(ColorSpace.DeviceRGB, [0, 0, across, down], false);
-  pixmap.clear(255);
-  borrow(new DrawDevice(Matrix.identity, pixmap), (device) => {
-    page.run(device, [scale, 0, 0, scale, -region[0] * scale, -region[1] * scale]);
-    device.close();
-  });
-  return pixmap;
+  const matrix: Matrix = [scale, 0, 0, scale, -region[0] * scale, -region[1] * scale];
+  return painted(mupdf, { bounds: [0, 0, across, down] }, (device) => page.run(device, matrix));
 }
 
 /** PNG keeps text sharp, but is several times too large for a scan or a photograph. */

@@ -15,10 +15,8 @@ export function verify(answer: unknown, text: string): { data: unknown; unverifi
   const visit = (value: unknown, place: string, isField = false): unknown => {
     if (Array.isArray(value)) return value.map((item, index) => visit(item, `${place}[${index}]`));
     if (isRecord(value)) {
-      const fields = Object.entries(value).map((
-        [key, item],
-      ) => [key, visit(item, place ? `${place}.${key}` : key, true)]);
-      return Object.fromEntries(fields);
+      const prefix = place && `${place}.`;
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visit(item, prefix + key, true)]));
     }
     if (typeof value !== "string" && typeof value !== "number") return value;
     if (value !== "" && isOnPage(value)) return value;
@@ -36,9 +34,7 @@ function tokensOf(text: string): string[] {
 
 /** Every value that the text's numbers can stand for, whichever mark is the decimal one. */
 function amountsIn(text: string): Set<number> {
-  const printed = [/\d+(?:[.,]\d+)*/g, /\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?/g].flatMap((
-    pattern,
-  ) => [...text.matchAll(pattern)]);
+  const printed = [...text.matchAll(/\d+(?:[.,]\d+)*/g), ...text.matchAll(/\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?/g)];
   return new Set(printed.flatMap(({ 0: digits, index }) => {
     const hasSign = /[-−(]\D{0,3}$/.test(text.slice(Math.max(index - 4, 0), index)) ||
       text[index + digits.length] === "-";

@@ -49,8 +49,6 @@ export function findAll(parent: ParentNode | undefined, ...names: string[]): Ele
 
 /** All the text inside a node. */
 export function textOf(parent: ParentNode | undefined): string {
-  return parent?.children.map((child) => isText(child) ? child.data : "children" in child ? textOf(child) : "").join(
-    "",
-  ) ??
-    "";
+  const parts = parent?.children.map((child) => isText(child) ? child.data : "children" in child ? textOf(child) : "");
+  return parts?.join("") ?? "";
 }

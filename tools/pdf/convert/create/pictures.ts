@@ -28,11 +28,12 @@ export async function* embedPictures(
   for (let page = 1; page <= file.pageCount; page++) {
     // A JPEG goes in as it is. Anything else is decoded, which also finds its damage.
     const pixels = file.format === "JPEG" ? undefined : await file.page(page);
-    if (pixels && !(file.format === "PNG" && isTransparent(bytes))) yield sized(addPixels(document, pixels));
-    else {yield sized(
-        borrow(new mupdf.Image(bytes), (image) => document.addImage(image)),
-        orientationOf(bytes, file.format),
-      );}
+    if (pixels && !(file.format === "PNG" && isTransparent(bytes))) {
+      yield sized(addPixels(document, pixels));
+    } else {
+      const object = borrow(new mupdf.Image(bytes), (image) => document.addImage(image));
+      yield sized(object, orientationOf(bytes, file.format));
+    }
   }
 }
 

@@ -2,6 +2,8 @@ import { basename, extname, join } from "node:path";
 import { ToolError } from "../../../../lib/errors.ts";
 import { shorten } from "../../../../lib/format.ts";
 import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
+import { sum } from "../../extract/lists.ts";
+import { catalogOf, pageObjects } from "../../objects.ts";
 import { MAX_PDF_BYTES, openPdf } from "../../open.ts";
 import type { Page } from "../layout/marks.ts";
 import type { Picture, Size } from "../layout/model.ts";
@@ -36,7 +38,7 @@ export async function readFolder(folder: string, draft: Draft, output?: string):
   if (scans.length === 0) {
     throw new ToolError("invalid_input", `${folder} holds no image or PDF`, "Give a folder of scans, or one file");
   }
-  if (scans.reduce((total, { bytes }) => total + bytes, 0) > MAX_PDF_BYTES) {
+  if (sum(scans, ({ bytes }) => bytes) > MAX_PDF_BYTES) {
     const happened = `The scans in ${folder} are past the limit of ${MAX_PDF_BYTES / 2 ** 20} MB in all`;
     throw new ToolError("too_large", happened, "Split them among several folders");
   }
@@ -76,9 +78,9 @@ function pageOf(source: Picture & { dpi: number }, paper?: Size): Page {
 async function copyPages(path: string, draft: Draft): Promise<Page[]> {
   using pdf = await openPdf({ path }, draft.context);
   if (pdf.encrypted) draft.warnings.add(`${path} is protected, and its copy in the new PDF is not.`);
-  const root = pdf.document.getTrailer().get("Root");
+  const root = catalogOf(pdf.document);
   return await pdf.guard(() => {
-    const objects = Array.from({ length: pdf.pageCount }, (_, index) => pdf.document.findPage(index));
+    const objects = pageObjects(pdf.document);
     if (root.get("AcroForm", "Fields").length > 0 || objects.some((page) => page.get("Annots").length > 0)) {
       draft.warnings.add(
         `The links, fields and signatures of ${path} no longer work. merge_pdf keeps links and fields.`,

@@ -1,4 +1,12 @@
-import type { Block, Figure, PageContent, Paragraph, Table } from "../../extract/blocks.ts";
+import {
+  type Block,
+  type Figure,
+  type PageContent,
+  type Paragraph,
+  rowText,
+  type Table,
+} from "../../extract/blocks.ts";
+import { height, width } from "../../extract/geometry.ts";
 
 /** A block, with the page on which it starts. */
 export type Placed<Kind extends Block = Block> = Kind & { page: number };
@@ -38,11 +46,11 @@ function startsColumn(before: Block, { kind, box }: Block): boolean {
 }
 
 function isOrnament({ kind, box }: Block): boolean {
-  return kind === "figure" && Math.min(box[2] - box[0], box[3] - box[1]) < SMALLEST_FIGURE;
+  return kind === "figure" && Math.min(width(box), height(box)) < SMALLEST_FIGURE;
 }
 
-function wholePage({ width, height }: PageContent): Figure {
-  return { kind: "figure", box: [0, 0, width, height], text: "" };
+function wholePage(page: PageContent): Figure {
+  return { kind: "figure", box: [0, 0, page.width, page.height], text: "" };
 }
 
 function joined(before: Block, after: Block): Block | undefined {
@@ -57,7 +65,7 @@ function joined(before: Block, after: Block): Block | undefined {
 /** A table goes on where the next page starts with its header again, or with the same columns and no header. */
 function joinedTables(before: Table, after: Table): Table | undefined {
   if (before.columns !== after.columns) return undefined;
-  const said = ({ rows }: Table, index: number): string => rows[index]?.map(({ text }) => text).join("\t");
+  const said = ({ rows }: Table, index: number): string => rows[index] && rowText(rows[index]);
   let repeated = 0;
   while (repeated < Math.max(before.headerRows, 1) && said(before, repeated) === said(after, repeated)) repeated++;
   const hasOwnHeader = after.rows[0].some(({ bold }) => bold) || !after.rows[0].some(({ text }) => /\d/.test(text)) &&

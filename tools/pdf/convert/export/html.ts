@@ -1,4 +1,5 @@
 import type { ListItem, Run, Table } from "../../extract/blocks.ts";
+import { width } from "../../extract/geometry.ts";
 import { safeLink } from "../layout/model.ts";
 import { flowOf, type Placed } from "./flow.ts";
 import { escapeXml, type Job, type Written } from "./job.ts";
@@ -59,8 +60,8 @@ async function element(block: Placed, job: Job): Promise<string> {
     case "figure": {
       const { type, data } = await pictureOf(job, block.page, block.box);
       const source = `data:image/${type === "jpg" ? "jpeg" : type};base64,${data.toBase64()}`;
-      const width = Math.round((block.box[2] - block.box[0]) * 96 / 72);
-      return `<p><img alt="${escapeXml(block.text)}" width="${width}" src="${source}"></p>`;
+      const pixels = Math.round(width(block.box) * 96 / 72);
+      return `<p><img alt="${escapeXml(block.text)}" width="${pixels}" src="${source}"></p>`;
     }
     default:
       return `<p dir="auto"${block.kind === "paragraph" ? "" : ` class="${block.kind}"`}>${inline(block.runs)}</p>`;

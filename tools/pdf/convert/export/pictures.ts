@@ -1,9 +1,10 @@
 import type { Pixmap } from "mupdf";
 import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import { borrow, painted } from "../../../../lib/image/pixmap.ts";
 import { ToolError } from "../../../../lib/errors.ts";
-import { withPage } from "../../edit/objects.ts";
 import type { Box } from "../../extract/blocks.ts";
+import { area } from "../../extract/geometry.ts";
+import { withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import type { Job, Written } from "./job.ts";
 
@@ -29,7 +30,7 @@ export function writeJpeg(job: Job): Promise<Written> {
 
 /** A part of a page, as a PNG unless a JPEG is far smaller, as it is for a photograph. */
 export function pictureOf({ pdf, request }: Job, page: number, box: Box): Promise<Picture> {
-  const most = 72 * Math.sqrt(MAX_EMBEDDED_PIXELS / ((box[2] - box[0]) * (box[3] - box[1])));
+  const most = 72 * Math.sqrt(MAX_EMBEDDED_PIXELS / area(box));
   return pdf.guard(() =>
     borrow(draw(pdf, page, { box, dpi: Math.min(request.dpi, most) }), (pixmap): Picture => {
       const [exact, lossy] = [pixmap.asPNG(), pixmap.asJPEG(JPEG_QUALITY)];
@@ -45,7 +46,7 @@ async function writePages({ pdf, request, context }: Job, encode: (pixmap: Pixma
     context.signal.throwIfAborted();
     const bytes = await pdf.guard(() => {
       const box = withPage(pdf.document, page - 1, (loaded) => loaded.getBounds());
-      const most = Math.floor(72 * Math.sqrt(MAX_PIXELS / ((box[2] - box[0]) * (box[3] - box[1]))));
+      const most = Math.floor(72 * Math.sqrt(MAX_PIXELS / area(box)));
       if (dpi <= most) return borrow(draw(pdf, page, { box, dpi }), encode);
       const happened = `Page ${page} would have more than ${MAX_PIXELS / 1e6} million pixels`;
       throw new ToolError("too_large", happened, `Pass a "dpi" of ${most} or less`);
@@ -60,12 +61,11 @@ function draw({ mupdf, document }: OpenPdf, page: number, { box, dpi }: { box: B
   const matrix = mupdf.Matrix.scale(dpi / 72, dpi / 72);
   const [left, top, right, bottom] = mupdf.Rect.transform(box, matrix).map(Math.round);
   const bounds: Box = [left, top, Math.max(right, left + 1), Math.max(bottom, top + 1)];
-  const pixmap = new mupdf.Pixmap(mupdf.ColorSpace.DeviceRGB, bounds, false);
-  pixmap.clear(255);
+  const pixmap = withPage(
+    document,
+    page - 1,
+    (loaded) => painted(mupdf, { bounds }, (device) => loaded.run(device, matrix)),
+  );
   pixmap.setResolution(Math.round(dpi), Math.round(dpi));
-  borrow(new mupdf.DrawDevice(mupdf.Matrix.identity, pixmap), (device) => {
-    withPage(document, page - 1, (loaded) => loaded.run(device, matrix));
-    device.close();
-  });
   return pixmap;
 }

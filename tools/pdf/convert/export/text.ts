@@ -1,4 +1,4 @@
-import type { Block } from "../../extract/blocks.ts";
+import { type Block, blockText } from "../../extract/blocks.ts";
 import { toMarkdown } from "../../extract/markdown.ts";
 import { flowOf } from "./flow.ts";
 import type { Job, Written } from "./job.ts";
@@ -25,6 +25,5 @@ async function withText(job: Job): Promise<Block[]> {
 }
 
 function plain(block: Block): string {
-  if (block.kind === "table") return block.rows.map((row) => row.map(({ text }) => text).join("\t")).join("\n");
-  return block.kind === "list_item" ? `${"    ".repeat(block.depth)}${block.marker} ${block.text}` : block.text;
+  return block.kind === "list_item" ? `${"    ".repeat(block.depth)}${block.marker} ${block.text}` : blockText(block);
 }

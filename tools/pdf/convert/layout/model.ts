@@ -119,6 +119,8 @@ export interface Section {
   footer?(page: number, count: number): Block[];
 }
 
+/** The sides of a box, as CSS and Office name them. */
+export const SIDES = ["top", "right", "bottom", "left"];
 export const NO_SIDES: Sides<number> = [0, 0, 0, 0];
 export const BODY_TEXT: TextStyle = { family: "sans", size: 10.5, color: "#1a1a1a" };
 export const LINK_COLOR = "#0b57b0";
@@ -136,6 +138,11 @@ export function resolve(length: Length, room: number): number {
 /** The same value on every side. */
 export function allSides<Value>(value: Value): Sides<Value> {
   return [value, value, value, value];
+}
+
+/** A value for each side, from its name. */
+export function eachSide<Value>(of: (side: string, index: number) => Value): Sides<Value> {
+  return SIDES.map(of) as Sides<Value>;
 }
 
 /** The kind of font that stands in for a named one, if its name tells. */

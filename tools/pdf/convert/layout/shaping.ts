@@ -1,5 +1,5 @@
 import type { Font } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import { borrow, drawOn } from "../../../../lib/image/pixmap.ts";
 import type { Mupdf } from "../../../../lib/mupdf.ts";
 
 /** The glyphs that draw some characters together. Their places are at size 1, from the word's left end, with y up. */
@@ -41,9 +41,8 @@ export function shape(word: string, font: Font, mupdf: Mupdf): { width: number; 
   });
   borrow(mupdf.Document.openDocument(new TextEncoder().encode(html), "text/html"), (document) => {
     document.layout((word.length + 2) * 4 * SIZE, 4 * SIZE, SIZE);
-    borrow(document.loadPage(0), (page) => page.run(device, mupdf.Matrix.identity));
+    borrow(document.loadPage(0), (page) => drawOn(device, () => page.run(device, mupdf.Matrix.identity)));
   });
-  borrow(device, () => device.close());
   for (const glyph of clusters.flatMap(({ glyphs }) => glyphs)) {
     [glyph.x, glyph.y] = [(glyph.x - left) / SIZE, (baseline - glyph.y) / SIZE];
   }

@@ -1,3 +1,4 @@
+import { sum } from "../../extract/lists.ts";
 import { insetsOf, measureBlocks, setBlocks } from "./blocks.ts";
 import type { Fonts } from "./fonts.ts";
 import type { Extent } from "./lines.ts";
@@ -149,8 +150,4 @@ function rowHeights({ rows }: Table, cells: Placed[], needed: number[]): number[
 function offsets(sizes: number[]): number[] {
   let total = 0;
   return [0, ...sizes.map((size) => total += size)];
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

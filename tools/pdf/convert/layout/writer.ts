@@ -1,7 +1,8 @@
 import { unescape } from "node:querystring";
 import { deflateSync } from "node:zlib";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import { chunks } from "../../extract/lists.ts";
+import { catalogOf, takeBytes } from "../../objects.ts";
 import { type OutlineItem, writeOutline } from "../../outline.ts";
 import type { Face } from "./faces.ts";
 import type { Area, Page } from "./marks.ts";
@@ -18,7 +19,7 @@ const CMAP_ENTRIES = 100;
 /** Writes pages into an empty document, with their links and bookmarks, and returns the file. */
 export function writePdf(document: PDFDocument, pages: Page[], title?: string): Uint8Array<ArrayBuffer> {
   const fonts = new Map<Face, { name: string; texts: Map<number, string>; object: PDFObject }>();
-  const tree = document.getTrailer().get("Root", "Pages");
+  const tree = catalogOf(document).get("Pages");
   const objects = pages.map((page) => {
     if (page.copy) {
       page.copy.put("Parent", tree);
@@ -50,17 +51,13 @@ export function writePdf(document: PDFDocument, pages: Page[], title?: string): 
   // MuPDF's own table lists every character of a font, and none of the joined forms that only shaping reaches.
   for (const { object, texts } of fonts.values()) object.put("ToUnicode", document.addStream(toUnicode(texts), {}));
   if (fonts.size > 0) document.subsetFonts();
-  return borrow(document.saveToBuffer("garbage,compress"), (buffer) => buffer.asUint8Array().slice());
+  return takeBytes(document.saveToBuffer("garbage,compress"));
 }
 
 /** The CMap that says which text each code of two bytes stands for. */
 export function toUnicode(texts: Map<number, string>): string {
   const entries = [...texts].map(([id, text]) => `<${hex(id)}> <${utf16(text)}>`);
-  const lists = [];
-  for (let start = 0; start < entries.length; start += CMAP_ENTRIES) {
-    const list = entries.slice(start, start + CMAP_ENTRIES);
-    lists.push(`${list.length} beginbfchar`, ...list, "endbfchar");
-  }
+  const lists = chunks(entries, CMAP_ENTRIES).flatMap((list) => [`${list.length} beginbfchar`, ...list, "endbfchar"]);
   return [
     "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",
     "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def",

@@ -1,6 +1,6 @@
 import type { PDFObject } from "mupdf";
+import { catalogOf, entriesOf, MAX_DEPTH, pageObjects, treeEntries } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
-import { catalogOf, entriesOf, MAX_DEPTH, treeEntries } from "../objects.ts";
 
 /** A bookmark: its own dictionary, where it leads if that is in the document, and those under it. */
 export interface Bookmark {
@@ -28,7 +28,7 @@ export class Source {
 
   constructor(readonly pdf: OpenPdf) {
     const catalog = this.catalog = catalogOf(pdf.document);
-    this.pages = Array.from({ length: pdf.pageCount }, (_, index) => pdf.document.findPage(index));
+    this.pages = pageObjects(pdf.document);
     this.pageIndexes = new Map(this.pages.map((page, index) => [page.asIndirect(), index]));
     this.#destinations = new Map([
       ...entriesOf(catalog.get("Dests")),

@@ -1,7 +1,7 @@
 import { deflateSync } from "node:zlib";
-import type { ColorSpace, Image, PDFObject, Pixmap } from "mupdf";
+import type { ColorSpace, Image, Matrix, PDFObject, Pixmap } from "mupdf";
 import type { Pixels, Size } from "../../../../lib/image/pixels.ts";
-import { borrow, pixelsOf } from "../../../../lib/image/pixmap.ts";
+import { borrow, painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
 import { resize } from "../../../../lib/image/resize.ts";
 import type { Mupdf } from "../../../../lib/mupdf.ts";
 import type { OpenPdf } from "../../open.ts";
@@ -60,13 +60,8 @@ function reducedSize(image: Image, { shown, dpi }: Target): Size {
 
 /** Drawing lets MuPDF decode a JPEG at a fraction of its size, which is several times faster than resizing it. */
 function draw(mupdf: Mupdf, image: Image, { width, height, space }: Size & { space: ColorSpace }): Pixmap {
-  const pixmap = new mupdf.Pixmap(space, [0, 0, width, height], false);
-  pixmap.clear(255);
-  borrow(new mupdf.DrawDevice(mupdf.Matrix.identity, pixmap), (device) => {
-    device.fillImage(image, [width, 0, 0, height, 0, 0], 1);
-    device.close();
-  });
-  return pixmap;
+  const filling: Matrix = [width, 0, 0, height, 0, 0];
+  return painted(mupdf, { bounds: [0, 0, width, height], space }, (device) => device.fillImage(image, filling, 1));
 }
 
 function encode(pixmap: Pixmap, { jpeg }: Quality): { bytes: Uint8Array; filter: string } {

@@ -1,9 +1,9 @@
 import type { Image, Matrix } from "mupdf";
 import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
 import type { Size } from "../../../../lib/image/pixels.ts";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import { borrow, drawOn } from "../../../../lib/image/pixmap.ts";
+import { withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
-import { withPage } from "../objects.ts";
 import { storedBytes, usedStreams } from "./streams.ts";
 
 /** An image that is smaller costs less than a JPEG's header would. */
@@ -31,11 +31,10 @@ export function shownSizes({ mupdf, document, pageCount }: OpenPdf): Map<number,
     const { width = 0, height = 0 } = sizes.get(number) ?? {};
     sizes.set(number, { width: Math.max(width, Math.hypot(a, b)), height: Math.max(height, Math.hypot(c, d)) });
   };
-  borrow(new mupdf.Device({ fillImage }), (device) => {
+  drawOn(new mupdf.Device({ fillImage }), (device) => {
     for (let index = 0; index < pageCount && held.size > 0; index++) {
       withPage(document, index, (page) => page.run(device, mupdf.Matrix.identity));
     }
-    device.close();
   });
   for (const { image } of held.values()) image.destroy();
   return sizes;

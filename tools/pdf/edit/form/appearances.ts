@@ -3,9 +3,9 @@ import { borrow } from "../../../../lib/image/pixmap.ts";
 import { Fonts } from "../../convert/layout/fonts.ts";
 import type { Page } from "../../convert/layout/marks.ts";
 import { writePdf } from "../../convert/layout/writer.ts";
+import { catalogOf, takeBytes } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
-import { catalogOf, takeBytes } from "../objects.ts";
-import { listSome } from "../written.ts";
+import { listSome } from "../../written.ts";
 import { type Look, lookOf } from "./looks.ts";
 import { onState, type Widget } from "./widgets.ts";
 

@@ -1,7 +1,7 @@
 import type { PDFDocument, PDFObject } from "mupdf";
 import { ToolError } from "../../../../lib/errors.ts";
+import { catalogOf, itemsOf, walk } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
-import { catalogOf, itemsOf, walk } from "../objects.ts";
 
 /** Every node of a form's tree of fields. */
 function fieldNodes(document: PDFDocument): PDFObject[] {

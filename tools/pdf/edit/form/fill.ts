@@ -1,10 +1,10 @@
 import { ToolError } from "../../../../lib/errors.ts";
 import { shorten } from "../../../../lib/format.ts";
 import { nearest } from "../../../../lib/nearest.ts";
+import { catalogOf } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
-import { catalogOf } from "../objects.ts";
+import { listSome } from "../../written.ts";
 import { prepareRewrite } from "../save.ts";
-import { listSome } from "../written.ts";
 import { drawWidgets, lacksLook } from "./appearances.ts";
 import { dropXfa } from "./fields.ts";
 import { setValue } from "./values.ts";

@@ -1,7 +1,7 @@
 import type { PDFDocument } from "mupdf";
 import { ToolError } from "../../../../lib/errors.ts";
 import { shorten } from "../../../../lib/format.ts";
-import { listSome } from "../written.ts";
+import { listSome } from "../../written.ts";
 import { has, onState, type Option, optionsOf, type Widget } from "./widgets.ts";
 
 const YES = /^(true|yes|y|on|x|1|checked)$/i;

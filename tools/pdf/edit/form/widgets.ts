@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { entriesOf, itemsOf, MAX_DEPTH, oneOrMany, streamText } from "../objects.ts";
+import { entriesOf, itemsOf, MAX_DEPTH, oneOrMany, pageObjects, streamText } from "../../objects.ts";
 
 /** One box or button on a page. `field` holds the value, which it may share with others. */
 export interface Widget {
@@ -29,8 +29,7 @@ const FLAG_BITS = {
 
 /** The widgets on all pages. They are found from the pages, since some writers leave the form's own list incomplete. */
 export function widgetsOf(document: PDFDocument): Widget[] {
-  const pages = Array.from({ length: document.countPages() }, (_, index) => document.findPage(index));
-  return pages.flatMap((page) => itemsOf(page.get("Annots")))
+  return pageObjects(document).flatMap((page) => itemsOf(page.get("Annots")))
     .filter((object) => object.get("Subtype").asName() === "Widget").map((object) => {
       const named: PDFObject[] = [];
       for (let node = object, depth = 0; node.isDictionary() && depth < MAX_DEPTH; node = node.get("Parent"), depth++) {

@@ -1,8 +1,9 @@
 import type { Point } from "mupdf";
 import { utf16 } from "../../convert/layout/paint.ts";
 import { RIGHT_TO_LEFT } from "../../convert/layout/shaping.ts";
+import { median } from "../../extract/lists.ts";
+import { entriesOf, oneOrMany, withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
-import { entriesOf, oneOrMany, withPage } from "../objects.ts";
 import { contentOf } from "../resources.ts";
 import type { Glyph } from "../page/survey.ts";
 import { ADVANCE, type BlankFont } from "./blank_font.ts";
@@ -38,7 +39,7 @@ function angleOf([{ up }]: Glyph[]): number {
 /** The direction of a page's lines: that of the long ones, whose slope is measured best. */
 function usualAngle(lines: Glyph[][]): number {
   const long = lines.toSorted((a, b) => b.length - a.length).slice(0, Math.ceil(lines.length / 3));
-  const angle = long.map(angleOf).sort((a, b) => a - b)[long.length >> 1];
+  const angle = median(long.map(angleOf));
   const square = Math.round(angle / QUARTER) * QUARTER;
   return Math.abs(angle - square) < STRAIGHT ? square : angle;
 }

@@ -1,9 +1,10 @@
 import { languagesOf } from "../../../../lib/ocr/languages.ts";
 import { formatPages, parsePages } from "../../../../lib/pages.ts";
+import { covers } from "../../extract/geometry.ts";
+import { withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { refuseDynamicXfa } from "../form/fields.ts";
-import { withPage } from "../objects.ts";
 import { erase, EVERYWHERE, quadOf } from "../page/erase.ts";
 import { type ScannedWord, scannedWords } from "../page/scanned_words.ts";
 import { type Glyph, picturedShare, pointIn, readable, survey } from "../page/survey.ts";
@@ -90,7 +91,6 @@ export async function ocr(
 /** Leaves out the words that the page has as real text, which would otherwise be copied and found twice. */
 function notYetText(lines: ScannedWord[][], glyphs: Glyph[]): ScannedWord[][] {
   const middles = glyphs.map((glyph) => pointIn(glyph, 0.5, 0.25));
-  const isNew = ({ box: [left, top, right, bottom] }: ScannedWord): boolean =>
-    !middles.some(([x, y]) => x >= left && x <= right && y >= top && y <= bottom);
+  const isNew = ({ box }: ScannedWord): boolean => !middles.some(([x, y]) => covers(box, x, y));
   return lines.map((words) => words.filter(isNew)).filter((words) => words.length > 0);
 }

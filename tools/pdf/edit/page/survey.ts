@@ -1,6 +1,8 @@
-import type { Image, Matrix, Point, Rect, Text } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import type { Device, Image, Matrix, Point, Rect, Text } from "mupdf";
+import { borrow, drawOn } from "../../../../lib/image/pixmap.ts";
 import type { Mupdf } from "../../../../lib/mupdf.ts";
+import { area } from "../../extract/geometry.ts";
+import { sum } from "../../extract/lists.ts";
 
 /** A piece of text on a page as a viewer shows it. From `origin`, `along` spans its baseline and `up` its font size. */
 export interface Glyph {
@@ -16,8 +18,6 @@ export interface Survey {
   glyphs: Glyph[];
   pictures: Rect[];
 }
-
-type Device = InstanceType<Mupdf["Device"]>;
 
 const UNREADABLE = /[\ufffd\p{Co}\p{Cc}]/u;
 
@@ -47,10 +47,7 @@ export function survey(mupdf: Mupdf, run: (device: Device, matrix: Matrix) => vo
     fillImage: addPicture,
     fillImageMask: addPicture,
   });
-  borrow(device, () => {
-    run(device, mupdf.Matrix.identity);
-    device.close();
-  });
+  drawOn(device, () => run(device, mupdf.Matrix.identity));
   return found;
 }
 
@@ -68,6 +65,5 @@ export function pointIn({ origin, along, up }: Glyph, across: number, height: nu
 
 /** The share of a page that pictures cover, with overlaps counted twice. */
 export function picturedShare({ pictures }: Survey, bounds: Rect): number {
-  const area = ([left, top, right, bottom]: Rect): number => (right - left) * (bottom - top);
-  return pictures.reduce((sum, box) => sum + area(box), 0) / area(bounds);
+  return sum(pictures, area) / area(bounds);
 }

@@ -1,8 +1,8 @@
 import type { PDFObject } from "mupdf";
+import { withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import { drawWidgets } from "../form/appearances.ts";
 import { widgetsOf } from "../form/widgets.ts";
-import { withPage } from "../objects.ts";
 import { survey } from "../page/survey.ts";
 import { hitsInGlyphs } from "./hits.ts";
 import { BLOT, type Terms } from "./terms.ts";

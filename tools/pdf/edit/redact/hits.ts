@@ -1,5 +1,7 @@
 import type { PDFPage, Point, Quad } from "mupdf";
 import { borrow } from "../../../../lib/image/pixmap.ts";
+import { boxAround, covers, grow, middleOf } from "../../extract/geometry.ts";
+import { runsOf } from "../../extract/lists.ts";
 import { quadOf } from "../page/erase.ts";
 import type { ScannedWord } from "../page/scanned_words.ts";
 import { type Glyph, pointIn } from "../page/survey.ts";
@@ -63,16 +65,7 @@ export function hitsInScan(lines: ScannedWord[][], terms: Terms): Found {
   const pieces = lines.flatMap((line) => line.map(({ text }, index) => (index ? " " : "\n") + text));
   const placed = <Kind extends Match>(match: Kind): Kind & Hit => {
     const found = words.slice(match.first, match.last + 1);
-    const areas = runsOf(found).map((run) => {
-      const margin = INK_MARGIN * Math.hypot(...run[0].up);
-      const [xs, ys] = [0, 1].map((axis) => run.flatMap(({ box }) => [box[axis], box[axis + 2]]));
-      return quadOf([
-        Math.min(...xs) - margin,
-        Math.min(...ys) - margin,
-        Math.max(...xs) + margin,
-        Math.max(...ys) + margin,
-      ]);
-    });
+    const areas = stretchesOf(found).map((run) => quadOf(grow(boxAround(run), INK_MARGIN * Math.hypot(...run[0].up))));
     const spots = found.map((word) =>
       [
         ...pointIn(word, 0, MIDDLE + 0.01),
@@ -92,10 +85,7 @@ export function distinct<Kind extends Hit>(hits: Kind[]): Kind[] {
   return hits.filter(({ term, areas }) => {
     if (!kept.has(term)) kept.set(term, []);
     const [x, y] = middleOf(areas[0]);
-    const isNew = !kept.get(term)!.some((quad) => {
-      const [left, top, right, bottom] = boxOf(quad);
-      return x >= left && x <= right && y >= top && y <= bottom;
-    });
+    const isNew = !kept.get(term)!.some((quad) => covers(boxOf(quad), x, y));
     if (isNew) kept.get(term)!.push(...areas);
     return isNew;
   });
@@ -104,10 +94,6 @@ export function distinct<Kind extends Hit>(hits: Kind[]): Kind[] {
 /** The upright box around four corners. */
 export function boxOf([x0, y0, x1, y1, x2, y2, x3, y3]: Quad): [number, number, number, number] {
   return [Math.min(x0, x1, x2, x3), Math.min(y0, y1, y2, y3), Math.max(x0, x1, x2, x3), Math.max(y0, y1, y2, y3)];
-}
-
-function middleOf(quad: Quad): Point {
-  return [(quad[0] + quad[6]) / 2, (quad[1] + quad[7]) / 2];
 }
 
 function glyphOf([x0, y0, x1, y1, x2, y2]: Quad): Glyph {
@@ -135,29 +121,22 @@ function separator(before: Glyph | undefined, glyph: Glyph): string {
 }
 
 /** Cuts glyphs where they go on in another line or column. */
-function runsOf<Piece extends Glyph>(glyphs: Piece[]): Piece[][] {
-  const runs: Piece[][] = [];
-  for (const [index, glyph] of glyphs.entries()) {
-    const step = index > 0 ? offset(glyphs[index - 1], glyph) : undefined;
-    if (step && step.aside < 0.6 && step.ahead > -0.9 && step.ahead < 2) runs.at(-1)!.push(glyph);
-    else runs.push([glyph]);
-  }
-  return runs;
+function stretchesOf<Piece extends Glyph>(glyphs: Piece[]): Piece[][] {
+  return runsOf(glyphs, (glyph, run) => {
+    const { ahead, aside } = offset(run.at(-1)!, glyph);
+    return aside < 0.6 && ahead > -0.9 && ahead < 2;
+  });
 }
 
 function areasOf(glyphs: Glyph[]): Quad[] {
-  return runsOf(glyphs).map((run) =>
+  return stretchesOf(glyphs).map((run) =>
     [TOP, BOTTOM].flatMap((height) => [...pointIn(run[0], 0, height), ...pointIn(run.at(-1)!, 1, height)]) as Quad
   );
 }
 
 /** Glyphs from top to bottom and left to right. */
 function inLines(glyphs: Glyph[]): Glyph[] {
-  const lines: Glyph[][] = [];
-  for (const glyph of glyphs.filter(({ up }) => up[1] < -Math.abs(up[0])).sort((a, b) => a.origin[1] - b.origin[1])) {
-    const first = lines.at(-1)?.[0];
-    if (first && glyph.origin[1] - first.origin[1] < -0.4 * first.up[1]) lines.at(-1)!.push(glyph);
-    else lines.push([glyph]);
-  }
+  const upright = glyphs.filter(({ up }) => up[1] < -Math.abs(up[0])).sort((a, b) => a.origin[1] - b.origin[1]);
+  const lines = runsOf(upright, (glyph, [first]) => glyph.origin[1] - first.origin[1] < -0.4 * first.up[1]);
   return lines.flatMap((line) => line.sort((a, b) => a.origin[0] - b.origin[0]));
 }

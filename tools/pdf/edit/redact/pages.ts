@@ -1,9 +1,9 @@
-import type { Image, Matrix, PDFObject, Quad, Rect } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import type { Device, Image, Matrix, PDFObject, Quad, Rect } from "mupdf";
+import { borrow, drawOn, painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
+import { binaryBytes, entriesOf, itemsOf, oneOrMany, streamText, walk, withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import { recodeImage } from "../compress/images.ts";
 import { filtersOf } from "../compress/streams.ts";
-import { binaryBytes, entriesOf, itemsOf, oneOrMany, streamText, walk, withPage } from "../objects.ts";
 import { erase } from "../page/erase.ts";
 import { picturedShare, readable, survey } from "../page/survey.ts";
 import { boxOf, type Found, type Hit, hitsInCopiedText, hitsInGlyphs } from "./hits.ts";
@@ -79,32 +79,26 @@ export function dropStandIns({ document }: OpenPdf, index: number, terms: Terms)
 
 /** Whether a page's images are blank in these areas, under whatever covers them. */
 export function isBlank({ mupdf, document }: OpenPdf, index: number, areas: Quad[]): boolean {
-  const { ColorSpace, Matrix, Pixmap } = mupdf;
+  const { ColorSpace, Matrix } = mupdf;
   const scale = Matrix.scale(2, 2);
   return withPage(document, index, (page) => {
     const images: [Image, Matrix][] = [];
     const keep = (image: Image, matrix: Matrix): void => void images.push([image, matrix]);
-    borrow(new mupdf.Device({ fillImage: keep, fillImageMask: keep }), (device) => {
-      page.runPageContents(device, scale);
-      device.close();
-    });
+    drawOn(new mupdf.Device({ fillImage: keep, fillImageMask: keep }), (device) => page.runPageContents(device, scale));
+    const drawImages = (device: Device): void => {
+      for (const [image, matrix] of images) {
+        if (image.getImageMask()) device.fillImageMask(image, matrix, ColorSpace.DeviceGray, [0], 1);
+        else device.fillImage(image, matrix, 1);
+      }
+    };
     const results = areas.map((area) => {
       const [left, top, right, bottom] = mupdf.Rect.transform(boxOf(area), scale).map(Math.round);
       // JPEG rings at the edges.
       const inset = Math.ceil(Math.min(right - left, bottom - top) / 4);
       const middle: Rect = [left + inset, top + inset, right - inset, bottom - inset];
-      return mupdf.Rect.isEmpty(middle) || borrow(new Pixmap(ColorSpace.DeviceGray, middle, false), (pixmap) => {
-        pixmap.clear(255);
-        borrow(new mupdf.DrawDevice(Matrix.identity, pixmap), (device) => {
-          for (const [image, matrix] of images) {
-            if (image.getImageMask()) device.fillImageMask(image, matrix, ColorSpace.DeviceGray, [0], 1);
-            else device.fillImage(image, matrix, 1);
-          }
-          device.close();
-        });
-        const shades = pixmap.getPixels();
-        return shades.every((shade) => Math.abs(shade - shades[0]) < 48);
-      });
+      if (mupdf.Rect.isEmpty(middle)) return true;
+      const { data } = borrow(painted(mupdf, { bounds: middle, space: ColorSpace.DeviceGray }, drawImages), pixelsOf);
+      return data.every((shade) => Math.abs(shade - data[0]) < 48);
     });
     for (const [image] of images) image.destroy();
     return results.every(Boolean);

@@ -1,12 +1,13 @@
 import { ToolError } from "../../../../lib/errors.ts";
 import { plural } from "../../../../lib/format.ts";
 import { formatPages } from "../../../../lib/pages.ts";
+import { sum } from "../../extract/lists.ts";
 import { type OpenPdf, openPdfBytes } from "../../open.ts";
 import type { PdfContext } from "../../settings.ts";
+import { listSome } from "../../written.ts";
 import { dropXfa } from "../form/fields.ts";
 import { dropPrivateData, pruneResources } from "../resources.ts";
 import { prepareRewrite, saveEdited } from "../save.ts";
-import { listSome } from "../written.ts";
 import { redraw, showingTerms } from "./annotations.ts";
 import { emptyAttachments } from "./attachments.ts";
 import { distinct, type Found, type Hit } from "./hits.ts";
@@ -85,7 +86,7 @@ export async function redact(
   ];
   return {
     file,
-    redactions: counts.reduce((sum, { count }) => sum + count, 0),
+    redactions: sum(counts, ({ count }) => count),
     terms: counts,
     not_found: counts.filter(({ count }) => count === 0).map(({ term }) => term),
     ocr_pages: read,

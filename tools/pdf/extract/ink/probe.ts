@@ -1,6 +1,6 @@
 import type { Device, Text } from "mupdf";
 import type { Pixels } from "../../../../lib/image/pixels.ts";
-import { borrow, pixelsOf } from "../../../../lib/image/pixmap.ts";
+import { borrow, painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
 import type { Box } from "../blocks.ts";
 import { area, intersection } from "../geometry.ts";
 import { paintPage, release, type View } from "./record.ts";
@@ -55,15 +55,9 @@ export class Probe {
   }
 
   #draw(words: InkWord[]): Pixels {
-    const { ColorSpace, DrawDevice, Matrix, Pixmap } = this.view.mupdf;
-    return borrow(new Pixmap(ColorSpace.DeviceRGB, this.#frame, false), (pixmap) => {
-      pixmap.clear(255);
-      borrow(new DrawDevice(Matrix.scale(this.#scale, this.#scale), pixmap), (device) => {
-        paintPage(this.view, this.#relay(device, words));
-        device.close();
-      });
-      return pixelsOf(pixmap);
-    });
+    const { mupdf } = this.view;
+    const canvas = { bounds: this.#frame, matrix: mupdf.Matrix.scale(this.#scale, this.#scale) };
+    return borrow(painted(mupdf, canvas, (device) => paintPage(this.view, this.#relay(device, words))), pixelsOf);
   }
 
   /** Callbacks that pass everything on to a device, but for the glyphs of other words. */

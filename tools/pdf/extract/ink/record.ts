@@ -1,5 +1,5 @@
 import type { ColorSpace, Image, Matrix, Page, Path, Shade, Text } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import { borrow, drawOn } from "../../../../lib/image/pixmap.ts";
 import type { Mupdf } from "../../../../lib/mupdf.ts";
 import type { Box } from "../blocks.ts";
 import { boxAround, height, intersection, touches, transform, width } from "../geometry.ts";
@@ -62,10 +62,9 @@ const THICKEST_RULE = 3.2;
 
 /** Runs a page and its annotations through a device. Form fields are read from their values instead. */
 export function paintPage({ mupdf, page, matrix }: View, callbacks: Callbacks): void {
-  borrow(new mupdf.Device(callbacks), (device) => {
+  drawOn(new mupdf.Device(callbacks), (device) => {
     page.runPageContents(device, matrix);
     page.runPageAnnots(device, matrix);
-    device.close();
   });
 }
 

@@ -17,6 +17,8 @@ export interface Surroundings {
 /** The score that makes a heading, and the most of it that can come from the space and text around one. */
 const ENOUGH = 3;
 const BEST_SETTING = { scanned: 4, born: 1.5 };
+/** What each step of size scores, from far larger than the running text to far smaller. */
+const SIZE_SCORES = [4, 3, 1.5, 0, -1, -3];
 /** In points. */
 const TITLE_SIZE = 16;
 const SMALL_PRINT = 5.5;
@@ -77,17 +79,8 @@ export function isHeading(passage: Passage, around: Surroundings): boolean {
 function prominence(passage: Passage, { body, scanned }: Surroundings): number {
   const ratio = largestSize(passage) / body.size;
   const steps = scanned ? [1.5, 1.22, 1.12, 0.85] : [1.4, 1.14, 1.04, 0.94];
-  const size = ratio >= steps[0]
-    ? 4
-    : ratio >= steps[1]
-    ? 3
-    : ratio >= steps[2]
-    ? 1.5
-    : ratio >= steps[3]
-    ? 0
-    : ratio > 0.8
-    ? -1
-    : -3;
+  const step = [...steps.map((least) => ratio >= least), ratio > 0.8, true].indexOf(true);
+  const size = SIZE_SCORES[step];
   const linked = passage.lines[0].words.some(({ link }) => link);
   const uniform = (key: "font" | "color"): boolean =>
     passage.lines.every(({ words }) => words.every((word) => word[key] !== body[key] || !/\p{L}{3}/u.test(word.text)));

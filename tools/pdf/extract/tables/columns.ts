@@ -69,11 +69,11 @@ function withoutFalseEdges(edges: Edge[], lines: Row[]): Edge[] {
   const filled = lines.map(({ phrases }) =>
     new Set(phrases.map((phrase) => columnsOf(phrase, edges)).flatMap(([first, last]) => first === last ? [first] : []))
   );
-  const false_ = edges.findIndex((edge, index) =>
+  const needless = edges.findIndex((edge, index) =>
     index > 0 && index < edges.length - 1 && edge.rules.length === 0 &&
     !filled.some((line) => line.has(index - 1) && line.has(index))
   );
-  return false_ < 0 ? edges : withoutFalseEdges(edges.toSpliced(false_, 1), lines);
+  return needless < 0 ? edges : withoutFalseEdges(edges.toSpliced(needless, 1), lines);
 }
 
 /** Parts the phrases that only seem to span columns, because their cells stand no more than a space apart. */

@@ -18,7 +18,7 @@ import {
 import { isProse } from "../layout/gutters.ts";
 import { joinPhrases, type Phrase, type Row, rowOf, rowsOf } from "../layout/phrases.ts";
 import type { Vocabulary } from "../layout/runs.ts";
-import { commonest, partition, runsOf, share } from "../lists.ts";
+import { best, commonest, partition, runsOf, share } from "../lists.ts";
 import type { Marks, Rule } from "../marks.ts";
 import { CAPTION, countWords, NOTE, SECTION_NUMBER } from "../patterns.ts";
 import { assembled, tableOf } from "./cells.ts";
@@ -169,16 +169,17 @@ function tabularParts(stack: Rule[], found: Found, { gutters, marks, size }: She
       gapsOf(line).every(([from, to]) => to - from < line.size) && isProse(joinPhrases(line.phrases)) &&
       width(line.box) > 0.7 * width(box);
     const steps = [box[1], ...lines.flatMap((line) => [line.box[1], line.box[3]]), box[3]];
-    const breaks = lines.some(({ phrases: [{ text }] }) => CAPTION.test(text) || NOTE.test(text)) ||
-      lines.some((line, at) => at > 0 && isRunning(line) && isRunning(lines[at - 1])) ||
-      lines.filter(isRunning).length > (hasCells ? 0.25 * lines.length : 0) || (!hasCells && lines.length > 2) ||
-      steps.some((y, at) => at % 2 === 1 && y - steps[at - 1] > 3.2 * size) || lines.some((line) =>
-        line.box[0] < box[0] - size || line.box[2] > box[2] + size
-      ) ||
-      found.tables.some((table) => overlapY(table.box, box) > 1 && overlapX(table.box, box) > 1) ||
-      (lines.length > 6 && gutters.some((gutter) =>
-        overlapX(gutter.box, grow(box, -size)) >= 0 && overlapY(gutter.box, box) > 0.6 * height(box)
-      ) && !lines.some(({ phrases }) => phrases.length > 2));
+    const hasCaption = lines.some(({ phrases: [{ text }] }) => CAPTION.test(text) || NOTE.test(text));
+    const hasProse = lines.some((line, at) => at > 0 && isRunning(line) && isRunning(lines[at - 1])) ||
+      lines.filter(isRunning).length > (hasCells ? 0.25 * lines.length : 0) || (!hasCells && lines.length > 2);
+    const hasHole = steps.some((y, at) => at % 2 === 1 && y - steps[at - 1] > 3.2 * size);
+    const sticksOut = lines.some((line) => line.box[0] < box[0] - size || line.box[2] > box[2] + size);
+    const isTaken = found.tables.some((table) => overlapY(table.box, box) > 1 && overlapX(table.box, box) > 1);
+    const partsBand = (gutter: Rule): boolean =>
+      overlapX(gutter.box, grow(box, -size)) >= 0 && overlapY(gutter.box, box) > 0.6 * height(box);
+    const isTwoColumns = lines.length > 6 && gutters.some(partsBand) &&
+      lines.every(({ phrases }) => phrases.length <= 2);
+    const breaks = hasCaption || hasProse || hasHole || sticksOut || isTaken || isTwoColumns;
     return { box, hasCells, breaks, empty: lines.length === 0 };
   });
   return runsOf(bands, (band, run) => !band.breaks && !run[0].breaks)
@@ -276,8 +277,6 @@ function narrowed([from, to]: Gap, { phrases, size }: Row): Gap[] {
   const white = edges.flatMap((x, index): Gap[] =>
     index % 2 ? [] : [[Math.max(x, from), Math.min(edges[index + 1], to)]]
   );
-  return white.filter(([left, right]) => right - left > 0.4 * size).sort((a, b) => b[1] - b[0] - (a[1] - a[0])).slice(
-    0,
-    1,
-  );
+  const widest = best(white, ([left, right]) => right - left);
+  return widest && widest[1] - widest[0] > 0.4 * size ? [widest] : [];
 }

@@ -2,7 +2,7 @@ import { type Document, Element } from "domhandler";
 import { shorten } from "../../../../../lib/format.ts";
 import { MAX_IMAGE_BYTES } from "../../../../../lib/image/limits.ts";
 import { decodeText } from "../../../../../lib/text.ts";
-import type { Picture, Section, Sides } from "../../layout/model.ts";
+import { eachSide, type Picture, type Section } from "../../layout/model.ts";
 import type { Draft, TextSource } from "../draft.ts";
 import { MAX_TEXT_BYTES } from "../limits.ts";
 import { childOf, findAll, parseMarkup, textOf } from "../markup.ts";
@@ -12,7 +12,6 @@ import { Flow } from "./flow.ts";
 import { readLinked } from "./linked.ts";
 import { BROWSER_STYLE, HOUSE_STYLE } from "./sheets.ts";
 import { Style } from "./style.ts";
-import { SIDES } from "./values.ts";
 
 /** Reads HTML with its style sheets and pictures. `baseStyle` lies under the page's own. No script is run. */
 export async function readHtml(source: TextSource, draft: Draft, baseStyle?: string): Promise<Section[]> {
@@ -32,13 +31,13 @@ export async function readHtml(source: TextSource, draft: Draft, baseStyle?: str
   const flow = new Flow({ name: source.name, cascade, pictures, warnings: draft.warnings });
   const root = rootOf(document);
   const page = new Style(cascade.page);
-  const margin = SIDES.map((side) =>
+  const margin = eachSide((side) =>
     page.length(`margin-${side}`) === undefined ? PAGE_MARGIN : page.points(`margin-${side}`)
   );
   const size = draft.paper ?? paperNamed(page.get("size") ?? "") ?? A4;
   const style = new Style([]).child(root, cascade);
   const background = style.frame.background ?? style.child(childOf(root, "body")!, cascade).frame.background;
-  return [{ size, margin: margin as Sides<number>, background, blocks: flow.blocksIn(root, { style }) }];
+  return [{ size, margin, background, blocks: flow.blocksIn(root, { style }) }];
 }
 
 /** The `html` element around a `body`, which both may be left out of a page and still be styled. */

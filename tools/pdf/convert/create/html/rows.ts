@@ -1,4 +1,5 @@
 // Flex boxes, grids and floats are laid out as tables with no rules, which is close enough for documents.
+import { chunks, runsOf, sum } from "../../../extract/lists.ts";
 import type { Block, Cell, Length, Table } from "../../layout/model.ts";
 import type { Style } from "./style.ts";
 import { wordsIn } from "./values.ts";
@@ -40,14 +41,11 @@ export function sideBySide(items: Item[], style: Style): Block[] {
   const centered = style.get("align-items") === "center";
   return rows.map((row) => {
     const growth = row.map(({ style }) => parseFloat(style?.get("flex-grow") ?? style?.get("flex") ?? "") || 0);
-    const total = growth.reduce((sum, each) => sum + each);
+    const total = sum(growth);
     const widths = tracks ?? (growth.every(Boolean) ? growth.map((each) => ({ share: each / total })) : undefined);
     const spreads = justify.startsWith("space") && total === 0;
     const table = rowOf(row, { gap: gaps.across, widths, centered, endsRight: spreads && row.length > 1 });
-    const filled = widths?.slice(0, row.length).reduce<number>(
-      (sum, each) => sum + (typeof each === "object" ? each.share : 1),
-      0,
-    );
+    const filled = sum(widths?.slice(0, row.length) ?? [], (each) => typeof each === "object" ? each.share : 1);
     const fills = tracks || total > 0 || spreads || row.some(({ block }) => typeof block.frame?.width === "object");
     const place = justify === "center" ? "center" : /end|right/.test(justify) ? "right" : undefined;
     return {
@@ -60,11 +58,7 @@ export function sideBySide(items: Item[], style: Style): Block[] {
 /** Puts floats and inline blocks that follow each other in one row. */
 export function withFloats(items: Item[]): Block[] {
   const floats = ({ style }: Item): boolean => /left|right|inline/.test(`${style?.get("float")} ${style?.display}`);
-  const runs: Item[][] = [];
-  for (const [index, item] of items.entries()) {
-    if (index > 0 && floats(item) && floats(items[index - 1])) runs.at(-1)!.push(item);
-    else runs.push([item]);
-  }
+  const runs = runsOf(items, (item, run) => floats(item) && floats(run.at(-1)!));
   return runs.flatMap((run) => run.length > 1 ? wrapped(run) : [run]).map((row) => {
     if (row.length === 1) return row[0].block;
     const toRight = row.filter(({ style }) => style?.get("float") === "right");
@@ -108,10 +102,6 @@ function wrapped(items: Item[]): Item[][] {
   return rows;
 }
 
-function chunks(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, row) => items.slice(row * size, (row + 1) * size));
-}
-
 /** The widths of a grid's columns. */
 function tracksOf(style: Style): (Length | undefined)[] {
   const template = (style.get("grid-template-columns") ?? "").replace(/minmax\([^(),]*,([^()]*)\)/g, "$1")
@@ -121,6 +111,6 @@ function tracksOf(style: Style): (Length | undefined)[] {
     );
   const words = wordsIn(template).slice(0, LONGEST_ROW);
   if (!words.every((word) => /^[\d.]+fr$/.test(word))) return words.map((word) => style.parse(word));
-  const total = words.reduce((sum, word) => sum + parseFloat(word), 0);
+  const total = sum(words, parseFloat);
   return words.map((word) => ({ share: parseFloat(word) / total || 0 }));
 }

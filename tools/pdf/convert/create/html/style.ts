@@ -1,8 +1,10 @@
 import type { Element } from "domhandler";
+import { clamp } from "../../../extract/geometry.ts";
 import {
   type Align,
   BODY_TEXT,
   type Border,
+  eachSide,
   familyOf,
   type Frame,
   type Length,
@@ -11,7 +13,7 @@ import {
 } from "../../layout/model.ts";
 import { presentationOf } from "./attributes.ts";
 import { type Cascade, type Declaration, parseDeclarations } from "./cascade.ts";
-import { type Ems, longhands, parseColor, parseLength, SIDES } from "./values.ts";
+import { type Ems, longhands, parseColor, parseLength } from "./values.ts";
 
 const INHERITED = /^(--|(text-(align|transform|indent)|white-space|list-style-type|direction|visibility)$)/;
 const FONT_SIZES: Record<string, number> = {
@@ -109,8 +111,8 @@ export class Style {
   /** The box of a block with this style. */
   get frame(): Frame {
     if (this.#frame) return this.#frame;
-    const sides = (name: string): Sides<number> => SIDES.map((side) => this.points(`${name}-${side}`)) as Sides<number>;
-    const borders = SIDES.map((side) => this.#border(side)) as Sides<Border | undefined>;
+    const sides = (name: string): Sides<number> => eachSide((side) => this.points(`${name}-${side}`));
+    const borders = eachSide((side) => this.#border(side));
     const [autoLeft, autoRight] = ["left", "right"].map((side) => this.get(`margin-${side}`) === "auto");
     const breaks = (name: string): boolean => /^(always|page|left|right)$/.test(this.get(name) ?? "");
     const fits = /inline|left|right|-content/.test(`${this.display} ${this.get("float")} ${this.get("width")}`);
@@ -145,10 +147,7 @@ export class Style {
     const value = this.get("font-size") ?? "";
     const relative = value === "smaller" ? "83%" : value === "larger" ? "120%" : value;
     const length = parseLength(relative, outer) ?? (Object.hasOwn(FONT_SIZES, value) ? FONT_SIZES[value] : outer.em);
-    return Math.min(
-      Math.max(typeof length === "number" ? length : length.share * outer.em, SMALLEST_TEXT),
-      LARGEST_TEXT,
-    );
+    return clamp(typeof length === "number" ? length : length.share * outer.em, SMALLEST_TEXT, LARGEST_TEXT);
   }
 
   #lineHeight(size: number): number {
@@ -156,7 +155,7 @@ export class Style {
     if (value === undefined) return this.parent?.lineHeight ?? NORMAL_LINE_HEIGHT;
     const length = /^[\d.]+$/.test(value) ? { share: Number(value) } : this.length("line-height");
     const multiple = typeof length === "number" ? length / size : length?.share;
-    return Math.min(Math.max(multiple || NORMAL_LINE_HEIGHT, 1), 5);
+    return clamp(multiple || NORMAL_LINE_HEIGHT, 1, 5);
   }
 
   #textStyle(size: number): TextStyle {

@@ -1,4 +1,5 @@
 import { Element, isTag } from "domhandler";
+import { clamp } from "../../../extract/geometry.ts";
 import type { Block, Border, Cell, Frame, Sides } from "../../layout/model.ts";
 import { MAX_COLUMNS, requireTableSize } from "../limits.ts";
 import { childrenOf, findAll, textOf } from "../markup.ts";
@@ -59,7 +60,7 @@ export function tableOf(element: Element, scope: Scope, frame: Frame, flow: Flow
 }
 
 function span({ attribs }: Element, name: "colspan" | "rowspan"): number {
-  return Math.min(Math.max(parseInt(attribs[name]) || 1, 1), name === "colspan" ? MAX_COLUMNS / 2 : Infinity);
+  return clamp(parseInt(attribs[name]) || 1, 1, name === "colspan" ? MAX_COLUMNS / 2 : Infinity);
 }
 
 function cellOf(element: Element, row: Row, table: Style, flow: Flow): Cell[] {

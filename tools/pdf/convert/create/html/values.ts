@@ -1,6 +1,7 @@
 import { colord, extend, type Plugin } from "colord";
 import names from "colord/plugins/names";
-import type { Length } from "../../layout/model.ts";
+import { clamp } from "../../../extract/geometry.ts";
+import { type Length, SIDES } from "../../layout/model.ts";
 import { POINTS } from "../paper.ts";
 
 /** The font sizes that `em` and `rem` stand for. */
@@ -8,9 +9,6 @@ export interface Ems {
   em: number;
   rem: number;
 }
-
-/** The sides of a box, as CSS names and orders them. */
-export const SIDES = ["top", "right", "bottom", "left"];
 
 const LONGEST = 14_400;
 const BORDER_STYLE = /^(none|hidden|solid|dashed|dotted|double|groove|ridge|inset|outset)$/;
@@ -30,9 +28,9 @@ extend([names as unknown as Plugin]);
 export function parseLength(value: string | undefined, ems: Ems): Length | undefined {
   const [, number, unit] = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(%|[a-z]*)$/.exec(value ?? "") ?? [];
   if (number === undefined) return undefined;
-  if (unit === "%" || unit === "vw") return { share: Math.min(Math.max(Number(number) / 100, 0), 100) };
+  if (unit === "%" || unit === "vw") return { share: clamp(Number(number) / 100, 0, 100) };
   const points = Number(number) * ({ ...POINTS, ...ems, ch: ems.em / 2, ex: ems.em / 2, "": POINTS.px }[unit] ?? NaN);
-  return Number.isNaN(points) ? undefined : Math.min(Math.max(points, -LONGEST), LONGEST);
+  return Number.isNaN(points) ? undefined : clamp(points, -LONGEST, LONGEST);
 }
 
 /** A colour as it looks on white paper; undefined if it is none or transparent. */

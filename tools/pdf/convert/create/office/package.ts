@@ -142,11 +142,6 @@ export function hexColor(value: string | undefined): string | undefined {
   return /^([\da-f]{2})?[\da-f]{6}$/i.test(value ?? "") ? `#${value!.slice(-6).toLowerCase()}` : undefined;
 }
 
-/** A number held between two bounds. */
-export function clamp(number: number, least: number, most: number): number {
-  return Math.min(Math.max(number, least), most);
-}
-
 /** The error for a file that cannot be read. */
 export function damaged(name: string, cause: string): ToolError {
   return new ToolError("invalid_input", `${name} is damaged, or no Office file (${cause})`, "Save it again");

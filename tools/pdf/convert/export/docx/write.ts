@@ -1,5 +1,7 @@
 import * as docx from "docx";
 import type { PageContent, Paragraph, TextBlock } from "../../../extract/blocks.ts";
+import { clamp } from "../../../extract/geometry.ts";
+import { commonest, runsOf } from "../../../extract/lists.ts";
 import { flowOf, isRunning, type Placed } from "../flow.ts";
 import type { Job, Written } from "../job.ts";
 import { Body, TWIPS } from "./body.ts";
@@ -19,7 +21,7 @@ export async function writeDocx(job: Job): Promise<Written> {
   const blocksOn = Map.groupBy(flow, ({ page }) => page);
   for (const group of bySize(pages)) {
     const [width, height] = [group[0].width, group[0].height]
-      .map((side) => Math.min(Math.max(side, SHORTEST_SIDE), LONGEST_SIDE));
+      .map((side) => clamp(side, SHORTEST_SIDE, LONGEST_SIDE));
     const blocks = group.flatMap(({ page }) => blocksOn.get(page) ?? []);
     const left = blocks.reduce((least, { box }) => Math.min(least, box[0]), USUAL_MARGIN);
     const margin = Math.max(left, LEAST_MARGIN);
@@ -50,14 +52,10 @@ export async function writeDocx(job: Job): Promise<Written> {
 
 /** Runs of pages of one size. */
 function bySize(pages: PageContent[]): PageContent[][] {
-  const groups: PageContent[][] = [];
-  for (const page of pages) {
-    const first = groups.at(-1)?.[0];
-    const isAlike = first && Math.abs(first.width - page.width) + Math.abs(first.height - page.height) < 30;
-    if (isAlike) groups.at(-1)!.push(page);
-    else groups.push([page]);
-  }
-  return groups;
+  return runsOf(
+    pages,
+    (page, [first]) => Math.abs(first.width - page.width) + Math.abs(first.height - page.height) < 30,
+  );
 }
 
 /** The header or footer of a page from the middle, in which the number that changes from page to page counts on. */
@@ -77,12 +75,7 @@ function running(pages: PageContent[], kind: Paragraph["kind"]): docx.Paragraph[
 
 /** The size that most of the text has, to the half point. */
 function usualSize(blocks: TextBlock[]): number | undefined {
-  const letters = new Map<number, number>();
-  for (const { size, text } of blocks) {
-    const rounded = Math.round(2 * size) / 2;
-    letters.set(rounded, (letters.get(rounded) ?? 0) + text.length);
-  }
-  return [...letters].sort(([, a], [, b]) => b - a)[0]?.[0];
+  return commonest(blocks, ({ size }) => Math.round(2 * size) / 2);
 }
 
 function stylesOf(flow: Placed[], size: number): docx.IStylesOptions {

@@ -1,6 +1,7 @@
 import type { Font, PDFPage } from "mupdf";
 import { borrow } from "../../../../../lib/image/pixmap.ts";
 import type { Box, PageContent } from "../../../extract/blocks.ts";
+import { covers, height, middleOf, width } from "../../../extract/geometry.ts";
 import { familyOf } from "../../layout/model.ts";
 import { writable } from "../job.ts";
 import { type Character, spaced } from "./spacing.ts";
@@ -43,10 +44,7 @@ export function textBoxes(page: PDFPage, { hidden }: PageContent): TextBox[] {
   let isNew = true;
   for (const { letter, x, y, quad, size, angle, startsLine, look, charSpacing } of spaced(charactersOf(page))) {
     isNew ||= startsLine;
-    const [middleX, middleY] = [(quad[0] + quad[6]) / 2, (quad[1] + quad[7]) / 2];
-    const covers = ([left, top, right, bottom]: Box): boolean =>
-      middleX >= left && middleX <= right && middleY >= top && middleY <= bottom;
-    if (hidden.some(({ box }) => covers(box)) || isNew && !letter.trim()) continue;
+    if (hidden.some(({ box }) => covers(box, ...middleOf(quad))) || isNew && !letter.trim()) continue;
     // A box has one baseline.
     isNew ||= angle === 0 && letter.trim() !== "" && y - lines.at(-1)!.y > 0.2 * size;
     if (isNew) lines.push({ x, y, width: 0, angle, lines: [[]] });
@@ -98,7 +96,7 @@ export function scannedBoxes({ blocks }: PageContent): (TextBox & { area: Box; i
       return block.rows.flat().map((cell) => ({
         ...cell,
         isCell: true,
-        size: Math.min(0.7 * (cell.box[3] - cell.box[1]), 10),
+        size: Math.min(0.7 * height(cell.box), 10),
       }));
     },
   );
@@ -112,14 +110,14 @@ export function scannedBoxes({ blocks }: PageContent): (TextBox & { area: Box; i
         bold,
         italic: false,
       };
-      const wraps = box[3] - box[1] > 1.8 * size;
+      const wraps = height(box) > 1.8 * size;
       const inset = isCell ? CELL_PADDING : 0;
       return {
         area: box,
         isCell,
         x: box[0] + inset,
         y: box[1] + inset + 0.8 * size,
-        width: box[2] - box[0],
+        width: width(box),
         angle: 0,
         wraps,
         lines: [[span]],

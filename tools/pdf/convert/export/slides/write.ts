@@ -2,8 +2,9 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import PptxModule from "pptxgenjs";
 import { erase, EVERYWHERE, quadOf } from "../../../edit/page/erase.ts";
 import { survey } from "../../../edit/page/survey.ts";
-import { withPage } from "../../../edit/objects.ts";
 import type { PageContent } from "../../../extract/blocks.ts";
+import { clamp } from "../../../extract/geometry.ts";
+import { withPage } from "../../../objects.ts";
 import type { Job, Written } from "../job.ts";
 import { pictureOf } from "../pictures.ts";
 import { scannedBoxes, type TextBox, textBoxes } from "./boxes.ts";
@@ -23,7 +24,7 @@ const ABOVE_BASELINE = 0.8;
 export async function writePptx(job: Job): Promise<Written> {
   const pages = await job.read();
   const [width, height] = [pages[0].width, pages[0].height]
-    .map((side) => Math.min(Math.max(side, SHORTEST_SIDE), LONGEST_SIDE));
+    .map((side) => clamp(side, SHORTEST_SIDE, LONGEST_SIDE));
   const deck = Object.assign(new Pptx(), { title: job.title, author: "", company: "", subject: "" });
   deck.defineLayout({ name: "page", width: width / INCH, height: height / INCH });
   deck.layout = "page";
@@ -95,7 +96,7 @@ function addText(slide: Slide, { x, y, width, angle, leading, wraps = false, lin
       options: {
         ...look,
         fontFace: font,
-        fontSize: Math.min(Math.max(size * scale, 1), 4000),
+        fontSize: clamp(size * scale, 1, 4000),
         breakLine: index + 1 === spans.length && line + 1 < lines.length,
       },
     }))

@@ -1,7 +1,8 @@
 import type { Element } from "domhandler";
+import { clamp } from "../../../../extract/geometry.ts";
 import { childOf, childrenOf } from "../../markup.ts";
 import { numeral } from "../../numerals.ts";
-import { clamp, numberIn, type Part } from "../package.ts";
+import { numberIn, type Part } from "../package.ts";
 import { type Chain, lookUp } from "./styles.ts";
 
 /** Counts the items of a document's lists. */

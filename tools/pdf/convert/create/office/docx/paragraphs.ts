@@ -1,17 +1,19 @@
 import type { Element } from "domhandler";
+import { clamp } from "../../../../extract/geometry.ts";
 import {
   type Block,
   type Cell,
+  eachSide,
   type Frame,
   type Inline,
   type Paragraph,
   plainParagraph,
 } from "../../../layout/model.ts";
 import { childOf, childrenOf } from "../../markup.ts";
-import { clamp, isOn, numberIn, type Part } from "../package.ts";
+import { isOn, numberIn, type Part } from "../package.ts";
 import type { Numbering } from "./numbering.ts";
 import { contentOf, type Field } from "./runs.ts";
-import { ALIGNS, borderOf, type Chain, eachSide, lengthIn, lookUp, shadingIn, type Styles, TWIPS } from "./styles.ts";
+import { ALIGNS, borderOf, type Chain, lengthIn, lookUp, shadingIn, type Styles, TWIPS } from "./styles.ts";
 import { tableOf } from "./tables.ts";
 
 /** A stretch of text, such as the body or a header, and what its paragraphs need from around them. */

@@ -1,12 +1,12 @@
 import type { Element } from "domhandler";
-import { type Block, BODY_TEXT, plainParagraph, type Section } from "../../../layout/model.ts";
+import { type Block, BODY_TEXT, eachSide, plainParagraph, type Section } from "../../../layout/model.ts";
 import { pageNumber } from "../../../layout/pages.ts";
 import { childOf, childrenOf } from "../../markup.ts";
 import { A4, isPageSize, PAGE_MARGIN } from "../../paper.ts";
 import { isOn, numberIn, type OfficeFile, type Part } from "../package.ts";
 import { Numbering } from "./numbering.ts";
 import { blocksIn, blocksOf, elementsIn, type Story } from "./paragraphs.ts";
-import { eachSide, lengthIn, Styles, TWIPS } from "./styles.ts";
+import { lengthIn, Styles, TWIPS } from "./styles.ts";
 
 /** Reads a Word document, with its headers and footers. Its notes are gathered at the end. */
 export async function readDocument(file: OfficeFile): Promise<Section[]> {

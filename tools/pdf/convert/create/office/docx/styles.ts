@@ -1,7 +1,8 @@
 import type { Element } from "domhandler";
-import { type Align, type Border, type Sides, type TextStyle } from "../../../layout/model.ts";
+import { clamp } from "../../../../extract/geometry.ts";
+import { type Align, type Border, type TextStyle } from "../../../layout/model.ts";
 import { childOf, childrenOf } from "../../markup.ts";
-import { clamp, hexColor, isOn, numberIn, type Part } from "../package.ts";
+import { hexColor, isOn, numberIn, type Part } from "../package.ts";
 import { inkOn, Theme } from "../theme.ts";
 
 /** Elements of properties, such as `pPr`, from the one that wins to the one that is the last resort. */
@@ -49,11 +50,6 @@ export function borderOf(element: Element | undefined): Border | undefined {
     width: clamp((numberIn(element, "sz") ?? 4) / 8, 0.25, 12),
     color: hexColor(element.attribs.color) ?? "#000000",
   };
-}
-
-/** A value for each side, by Word's names for them. */
-export function eachSide<Value>(of: (side: string, index: number) => Value): Sides<Value> {
-  return ["top", "right", "bottom", "left"].map(of) as Sides<Value>;
 }
 
 /** A document's named styles. */

@@ -1,10 +1,11 @@
 import type { Element } from "domhandler";
-import type { Cell, Table } from "../../../layout/model.ts";
+import { clamp } from "../../../../extract/geometry.ts";
+import { type Cell, eachSide, type Table } from "../../../layout/model.ts";
 import { MAX_COLUMNS, requireTableSize } from "../../limits.ts";
 import { childOf, childrenOf } from "../../markup.ts";
-import { clamp, isOn, isTrue, numberIn } from "../package.ts";
+import { isOn, isTrue, numberIn } from "../package.ts";
 import { blocksIn, elementsIn, type Story } from "./paragraphs.ts";
-import { borderOf, type Chain, eachSide, lengthIn, lookUp, shadingIn, TWIPS } from "./styles.ts";
+import { borderOf, type Chain, lengthIn, lookUp, shadingIn, TWIPS } from "./styles.ts";
 
 const LOOK_BITS = { firstRow: 0x20, lastRow: 0x40, firstColumn: 0x80, lastColumn: 0x100, noHBand: 0x200 };
 const USUAL_PADDING = 5.4;

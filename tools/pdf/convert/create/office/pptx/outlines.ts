@@ -1,8 +1,9 @@
 import type { Element } from "domhandler";
+import { clamp } from "../../../../extract/geometry.ts";
 import type { Area, ShapeMark } from "../../../layout/marks.ts";
 import type { Border } from "../../../layout/model.ts";
 import { childOf, childrenOf, findAll } from "../../markup.ts";
-import { clamp, EMU, isTrue, numberIn } from "../package.ts";
+import { EMU, isTrue, numberIn } from "../package.ts";
 import type { Theme } from "../theme.ts";
 
 type Path = ShapeMark["path"];

@@ -1,10 +1,11 @@
 import type { Element } from "domhandler";
+import { clamp } from "../../../../extract/geometry.ts";
 import { measureBlocks, setBlocks } from "../../../layout/blocks.ts";
 import { type Area, type Galley, type Mark, move, scale } from "../../../layout/marks.ts";
 import type { Block, Sides } from "../../../layout/model.ts";
 import { childOf, childrenOf, findAll, textOf } from "../../markup.ts";
 import { graphicsIn } from "../graphics.ts";
-import { clamp, EMU, isTrue, numberIn, type Part, USE_LIBREOFFICE } from "../package.ts";
+import { EMU, isTrue, numberIn, type Part, USE_LIBREOFFICE } from "../package.ts";
 import { fillOf, lineOf, outlineOf } from "./outlines.ts";
 import { insetsOf, tableOf } from "./tables.ts";
 import { paragraphsOf, type Slide } from "./text.ts";

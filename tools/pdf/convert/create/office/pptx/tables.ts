@@ -1,8 +1,9 @@
 import type { Element } from "domhandler";
+import { clamp } from "../../../../extract/geometry.ts";
 import type { Border, Cell, Sides, Table } from "../../../layout/model.ts";
 import { requireTableSize } from "../../limits.ts";
 import { childOf, childrenOf, textOf } from "../../markup.ts";
-import { clamp, EMU, isTrue, numberIn } from "../package.ts";
+import { EMU, isTrue, numberIn } from "../package.ts";
 import { tinted } from "../theme.ts";
 import { fillOf, lineOf } from "./outlines.ts";
 import { paragraphsOf, type Slide } from "./text.ts";

@@ -1,4 +1,5 @@
 import type { Element } from "domhandler";
+import { clamp } from "../../../../extract/geometry.ts";
 import {
   type Align,
   type Inline,
@@ -9,7 +10,7 @@ import {
 } from "../../../layout/model.ts";
 import { childOf, childrenOf, textOf } from "../../markup.ts";
 import { numeral } from "../../numerals.ts";
-import { clamp, EMU, isTrue, numberIn, type Part } from "../package.ts";
+import { EMU, isTrue, numberIn, type Part } from "../package.ts";
 import type { Theme } from "../theme.ts";
 
 /** The slide that is being drawn. `part` is the slide itself, or the layout or master whose shapes it shows. */

@@ -1,7 +1,8 @@
+import { clamp } from "../../../../extract/geometry.ts";
 import { type Cell, plainParagraph, type Table } from "../../../layout/model.ts";
 import { MAX_COLUMNS, requireTableSize } from "../../limits.ts";
 import { childOf, childrenOf } from "../../markup.ts";
-import { clamp, isTrue, numberIn, type Part } from "../package.ts";
+import { isTrue, numberIn, type Part } from "../package.ts";
 import { type Cells, type Range, rangeOf, type ShownCell } from "./cells.ts";
 
 /** What a workbook says about printing one of its sheets. */

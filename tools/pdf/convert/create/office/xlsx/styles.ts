@@ -1,8 +1,9 @@
 import type { Element } from "domhandler";
 import { getFormatInfo } from "numfmt";
-import { type Align, allSides, type Border, type Cell, type Sides, type TextStyle } from "../../../layout/model.ts";
+import { clamp } from "../../../../extract/geometry.ts";
+import { type Align, allSides, type Border, type Cell, eachSide, type TextStyle } from "../../../layout/model.ts";
 import { childOf, childrenOf } from "../../markup.ts";
-import { clamp, hexColor, isOn, isTrue, numberIn, type Part } from "../package.ts";
+import { hexColor, isOn, isTrue, numberIn, type Part } from "../package.ts";
 import { inkOn, Theme, tinted } from "../theme.ts";
 
 /** How a cell looks, and the pattern that its number is shown in. */
@@ -86,12 +87,12 @@ export function cellStyles(workbook: Part): (index: number) => CellStyle {
     const [font, fill] = [fonts[Number(fontId)], childOf(fills[Number(fillId)], "patternFill")];
     const { horizontal, vertical, wrapText, indent } = childOf(format, "alignment")?.attribs ?? {};
     const background = fill?.attribs.patternType === "solid" ? colorOf(childOf(fill, "fgColor")) : undefined;
-    const borders = ["top", "right", "bottom", "left"].map((side) => {
+    const borders = eachSide((side) => {
       const rule = childOf(rules[Number(borderId)], side);
       const { style = "none" } = rule?.attribs ?? {};
       const width = /thick|double|medium/.test(style) ? 1.25 : 0.6;
       return style === "none" ? undefined : { width, color: colorOf(childOf(rule, "color")) ?? "#000000" };
-    }) as Sides<Border | undefined>;
+    });
     const isPainted = Boolean(background) || borders.some(Boolean);
     const pattern = patterns.get(numFmtId) ?? BUILT_IN_FORMATS[numFmtId] ?? "General";
     return {

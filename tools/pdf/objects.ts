@@ -1,6 +1,6 @@
 import { Buffer as NodeBuffer } from "node:buffer";
 import type { Buffer, PDFDocument, PDFObject, PDFPage } from "mupdf";
-import { borrow } from "../../../lib/image/pixmap.ts";
+import { borrow } from "../../lib/image/pixmap.ts";
 
 /** How deep a tree of fields, bookmarks or forms is followed. Only a loop or a trap goes deeper. */
 export const MAX_DEPTH = 100;
@@ -8,6 +8,11 @@ export const MAX_DEPTH = 100;
 /** A document's catalog. */
 export function catalogOf(document: PDFDocument): PDFObject {
   return document.getTrailer().get("Root");
+}
+
+/** The dictionary of each page. */
+export function pageObjects(document: PDFDocument): PDFObject[] {
+  return Array.from({ length: document.countPages() }, (_, index) => document.findPage(index));
 }
 
 /** The members of an array; none for anything else. */
