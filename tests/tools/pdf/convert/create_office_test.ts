@@ -76,6 +76,14 @@ Deno.test("create_pdf from Office files", WITH_OFFICE, async (test) => {
     }
   });
 
+  await test.step("a style that says that it is not the default is not taken for it", async () => {
+    const styles = `<w:styles><w:style w:type="paragraph" w:default="0" w:styleId="Loud"><w:rPr><w:caps/></w:rPr>` +
+      `</w:style><w:style w:type="paragraph" w:default="1" w:styleId="Normal"/></w:styles>`;
+    const styled = zipSync({ ...unzipSync(readFileSync(path)), "word/styles.xml": strToU8(styles) });
+    const { output } = await session.data("create_pdf", { path: machine.write("styled.docx", styled) });
+    assert.match(await textOf(output), /Sales rose/);
+  });
+
   await test.step("a sheet shows its values as they are formatted, formulas' too", async () => {
     const csv = machine.write("orders.csv", "Item,Day,Share,Total\nTea,2025-03-14,12.5%,=6*7\n");
     const { output } = await session.data("create_pdf", { path: await savedAs(csv, "xlsx") });

@@ -134,7 +134,7 @@ export function isOn(element: Element | undefined): boolean {
 
 /** Whether an attribute says yes. */
 export function isTrue(value: string | undefined): boolean {
-  return value === "1" || value === "true";
+  return value === "1" || value === "true" || value === "on";
 }
 
 /** A colour from six hexadecimal digits, or eight that start with its opacity. */

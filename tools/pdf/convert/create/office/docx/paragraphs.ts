@@ -10,7 +10,7 @@ import {
   plainParagraph,
 } from "../../../layout/model.ts";
 import { childOf, childrenOf } from "../../markup.ts";
-import { isOn, numberIn, type Part } from "../package.ts";
+import { isOn, isTrue, numberIn, type Part } from "../package.ts";
 import type { Numbering } from "./numbering.ts";
 import { contentOf, type Field } from "./runs.ts";
 import { ALIGNS, borderOf, type Chain, lengthIn, lookUp, shadingIn, type Styles, TWIPS } from "./styles.ts";
@@ -64,7 +64,7 @@ function paragraphOf(element: Element, neighbours: (Element | undefined)[], stor
   const own = childOf(element, "pPr");
   const lineage = styles.lineage(childOf(own, "pStyle"), "paragraph");
   // A table's style beats the default paragraph style, and no other.
-  const sources = [...lineage.filter(({ attribs }) => !attribs.default), ...cellStyles, ...lineage];
+  const sources = [...lineage.filter(({ attribs }) => !isTrue(attribs.default)), ...cellStyles, ...lineage];
   const styled = sources.map((style) => childOf(style, "pPr"));
   const item = story.numbering.next([own, ...styled]);
   const chain = [own, item?.properties, ...styled, styles.defaults.paragraph];

@@ -2,7 +2,7 @@ import type { Element } from "domhandler";
 import { clamp } from "../../../../extract/geometry.ts";
 import { type Align, type Border, type TextStyle } from "../../../layout/model.ts";
 import { childOf, childrenOf } from "../../markup.ts";
-import { hexColor, isOn, numberIn, type Part } from "../package.ts";
+import { hexColor, isOn, isTrue, numberIn, type Part } from "../package.ts";
 import { inkOn, Theme } from "../theme.ts";
 
 /** Elements of properties, such as `pPr`, from the one that wins to the one that is the last resort. */
@@ -74,7 +74,7 @@ export class Styles {
   lineage(reference: Element | undefined, type?: string): Element[] {
     const styles: Element[] = [];
     let style = this.#byId.get(reference?.attribs.val ?? "") ??
-      (type ? this.#all.find(({ attribs }) => attribs.type === type && attribs.default) : undefined);
+      (type ? this.#all.find(({ attribs }) => attribs.type === type && isTrue(attribs.default)) : undefined);
     while (style && styles.length < DEEPEST_STYLE) {
       styles.push(style);
       style = this.#byId.get(childOf(style, "basedOn")?.attribs.val ?? "");
