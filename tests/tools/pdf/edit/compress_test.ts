@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { loadMupdf } from "../../../../lib/mupdf.ts";
 import { withoutHints } from "../../../../tools/pdf/edit/compress/hints.ts";
 import { IN_CI, Machine } from "../../../harness.ts";
-import { encryptedPdf, formPdf, makePdf, scanOf, text } from "../fixtures.ts";
+import { encryptedPdf, formPdf, makePdf, numberedPdf, scanOf, text } from "../fixtures.ts";
 import { check, difference, imagesOf, JUDGED, render, structureOf, textOf, unpacked } from "./judges.ts";
 
 const mupdf = await loadMupdf();
@@ -122,4 +122,12 @@ Deno.test("a damaged font is stripped or left alone, and never throws", WITH_FON
     }),
     { seed: 1, numRuns: 40 },
   );
+});
+
+Deno.test("a short timeout still leaves time for the images", async () => {
+  await using machine = new Machine();
+  const path = machine.write("scan.pdf", scanOf(numberedPdf(1), { dpi: 250 }));
+  const { bytes, bytes_before, warnings } = await machine.json(["compress-pdf", path, "--timeout", "15"]);
+  assert.deepEqual(warnings, []);
+  assert.ok(bytes < bytes_before / 2, `${bytes} of ${bytes_before}`);
 });

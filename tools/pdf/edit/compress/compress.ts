@@ -16,7 +16,7 @@ const QUALITIES = {
   smallest: { dpi: 96, jpeg: 40 },
 } satisfies Record<string, Quality | undefined>;
 
-/** The milliseconds that are kept for writing the file. */
+/** The milliseconds that are kept for writing the file, unless they are over a third of the call's. */
 const RESERVE = 15_000;
 
 /** The smaller of a PDF and its compressed copy, with what takes the space in it. */
@@ -27,13 +27,14 @@ export async function compress(
 ): Promise<{ file: Uint8Array; space: Space; warnings: string[] }> {
   const { document } = pdf;
   const quality = QUALITIES[level];
+  const reserve = Math.min(RESERVE, context.timeLeft() / 3);
   const before = streamSpace(usedStreams(document));
   const warnings = prepareRewrite(pdf);
   pruneResources(document);
   if (quality) dropPrivateData(document);
   mergeDuplicates(document);
-  const left = quality ? recodeImages(pdf, quality, context) : 0;
-  if (left > 0) warnings.push(`Time ran out with ${plural(left, "image")} to go. Call again on the new file.`);
+  const left = quality ? recodeImages(pdf, { quality, reserve }, context) : 0;
+  const unfinished = left > 0 ? [`Time ran out with ${plural(left, "image")} to go. Call again on the new file.`] : [];
   subsetFonts(document);
   if (quality) dropHints(document);
   const streams = usedStreams(document);
@@ -41,15 +42,19 @@ export async function compress(
   const file = await saveEdited(pdf);
   pdf.mupdf.emptyStore();
   return file.length < pdf.bytes.length
-    ? { file, space: spaceOf(streamSpace(streams), file), warnings }
-    : { file: pdf.bytes, space: spaceOf(before, pdf.bytes), warnings: [] };
+    ? { file, space: spaceOf(streamSpace(streams), file), warnings: [...warnings, ...unfinished] }
+    : { file: pdf.bytes, space: spaceOf(before, pdf.bytes), warnings: unfinished };
 }
 
 /** Returns how many images there was no time for. */
-function recodeImages(pdf: OpenPdf, quality: Quality, context: Context): number {
+function recodeImages(
+  pdf: OpenPdf,
+  { quality, reserve }: { quality: Quality; reserve: number },
+  context: Context,
+): number {
   const images = [...shownSizes(pdf)];
   for (const [index, [number, shown]] of images.entries()) {
-    if (context.timeLeft() < RESERVE) return images.length - index;
+    if (context.timeLeft() < reserve) return images.length - index;
     context.progress(index, images.length, "Images");
     try {
       recodeImage(pdf, pdf.document.newIndirect(number), { ...quality, shown });
