@@ -1,4 +1,6 @@
+import type { Document } from "mupdf";
 import { readAsset } from "./assets.ts";
+import { ToolError } from "./errors.ts";
 
 export type Mupdf = typeof import("mupdf");
 
@@ -7,6 +9,15 @@ let loading: Promise<Mupdf> | undefined;
 /** MuPDF, loaded on first use. Import the package itself for its types only. */
 export function loadMupdf(): Promise<Mupdf> {
   return loading ??= load();
+}
+
+/** Gives a document its password, if it needs one. `path` names it in errors. */
+export function unlock(document: Document, path: string, password?: string): void {
+  if (!document.needsPassword()) return;
+  if (!password) throw new ToolError("invalid_input", `${path} is encrypted`, `Pass its password as "password"`);
+  if (!document.authenticatePassword(password)) {
+    throw new ToolError("invalid_input", `The password for ${path} is wrong`, `Check "password" and call again`);
+  }
 }
 
 async function load(): Promise<Mupdf> {

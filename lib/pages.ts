@@ -25,6 +25,13 @@ export function parsePages(ranges: string | undefined, pageCount: number, file: 
   return [...pages];
 }
 
+/** Refuses a `page` argument that is past a file's end. */
+export function requirePage(page: number, pageCount: number, file: string): void {
+  if (page <= pageCount) return;
+  const happened = `"page" is ${page}, but ${file} has ${plural(pageCount, "page")}`;
+  throw new ToolError("invalid_input", happened, `Choose a page from 1 to ${pageCount}`);
+}
+
 /** Pages as the shortest text that `parsePages` reads back, such as "1-3,7". */
 export function formatPages(pages: number[]): string {
   const runs: [number, number][] = [];

@@ -1,6 +1,6 @@
 import type { Document, Image } from "mupdf";
 import { messageOf, ToolError } from "../errors.ts";
-import { loadMupdf, type Mupdf } from "../mupdf.ts";
+import { loadMupdf, type Mupdf, unlock } from "../mupdf.ts";
 import { type Format, formatOf } from "./formats.ts";
 import { orientationOf, tiffDirectories, webpSize } from "./headers.ts";
 import { MAX_TIFF_PAGES, requireSize } from "./limits.ts";
@@ -117,16 +117,19 @@ function squared(pixels: Pixels, image: Image): Pixels {
 
 function pdfPages({ bytes, name, password }: Source, mupdf: Mupdf): Pages {
   const document = mupdf.Document.openDocument(bytes, "application/pdf");
-  if (document.needsPassword() && !document.authenticatePassword(password ?? "")) {
-    document.destroy();
-    const happened = password ? `The password does not open ${name}` : `${name} is encrypted`;
-    throw new ToolError("invalid_input", happened, `Pass its password as "password"`);
-  }
   const load: Pages["load"] = async (index, options) => {
     const page = document.loadPage(index);
     return await renderPage(page, options).finally(() => page.destroy());
   };
-  return { count: document.countPages(), load, document };
+  try {
+    unlock(document, name, password);
+    const count = document.countPages();
+    if (count < 1) throw new Error("it has no pages");
+    return { count, load, document };
+  } catch (error) {
+    document.destroy();
+    throw error;
+  }
 }
 
 function decode(image: Image, { ColorSpace }: Mupdf, channels: 1 | 3): Pixels {

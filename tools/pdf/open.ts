@@ -1,6 +1,6 @@
 import type { PDFDocument } from "mupdf";
 import { messageOf, ToolError } from "../../lib/errors.ts";
-import { loadMupdf, type Mupdf } from "../../lib/mupdf.ts";
+import { loadMupdf, type Mupdf, unlock } from "../../lib/mupdf.ts";
 import type { Context } from "../../lib/tool.ts";
 
 /** The largest PDF that is read. */
@@ -56,7 +56,7 @@ export async function openPdfBytes(bytes: Uint8Array<ArrayBuffer>, { path, passw
   const document = await guard(() => mupdf.Document.openDocument(bytes, "application/pdf") as PDFDocument);
   try {
     return await guard(() => {
-      unlock(document, { path, password });
+      unlock(document, path, password);
       const encrypted = (document.getMetaData("encryption") ?? "None") !== "None";
       const pageCount = countPages(document, path);
       const dispose = (): void => document.destroy();
@@ -82,14 +82,6 @@ function requireHeader(bytes: Uint8Array, path: string): void {
   if (format) throw new ToolError("invalid_input", `${path} is ${format}, not a PDF`, "Convert it with create_pdf");
   if (!start.includes("%PDF-")) {
     throw new ToolError("invalid_input", `${path} is not a PDF`, "Check the file, or convert it with create_pdf");
-  }
-}
-
-function unlock(document: PDFDocument, { path, password }: PdfSource): void {
-  if (!document.needsPassword()) return;
-  if (!password) throw new ToolError("invalid_input", `${path} is encrypted`, `Pass its password as "password"`);
-  if (!document.authenticatePassword(password)) {
-    throw new ToolError("invalid_input", `The password for ${path} is wrong`, `Check "password" and call again`);
   }
 }
 

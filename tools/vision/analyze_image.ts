@@ -13,12 +13,12 @@ export const analyzeImage = defineTool({
   effect: "reads",
   input: { path: inputFile(), question: z.string().optional(), pages, password, model },
   positional: ["path", "question..."],
-  async run({ question, model, ...source }, context: VisionContext) {
+  async run({ question, ...source }, context: VisionContext) {
     const { aboutViews, pagesOf, viewsOf } = await import("./pictures.ts");
     const pictures = [];
     for await (const [page, most] of pagesOf(source, context)) pictures.push(...viewsOf(page, most));
     const prompt = `${aboutViews(pictures)}${question?.trim() || DESCRIBE}\nGo only by what can be seen.`;
-    return await ask({ prompt, pictures, model }, context);
+    return await ask({ prompt, pictures, model: source.model }, context);
   },
   render: ({ text }) => text,
 });

@@ -6,10 +6,8 @@ import { withSamplePage } from "../../lib/image/sample.ts";
 import { checkThat } from "../../lib/jobs.ts";
 import { installedLanguages } from "../../lib/ocr/languages.ts";
 import { recognize } from "../../lib/ocr/recognize.ts";
-import { withOllama } from "../../lib/ollama/client.ts";
-import { requireModel } from "../../lib/ollama/models.ts";
 import type { Check } from "../../lib/toolset.ts";
-import { ask, unlessFailing } from "./model.ts";
+import { ask, requireVision, unlessFailing } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 
 const NUMBER = "58317";
@@ -34,12 +32,8 @@ export async function checkVision(context: VisionContext): Promise<Check[]> {
 }
 
 async function checkModel(sample: Pixels, context: VisionContext): Promise<Check> {
-  const { ollama, model, timeout } = context.settings;
-  const deadline = { signal: context.signal, timeLeft: () => Math.min(context.timeLeft(), timeout * 1000) };
-  const found = await unlessFailing(
-    withOllama(ollama, deadline, (client) => requireModel(client, model, "vision")),
-    context,
-  );
+  const { model } = context.settings;
+  const found = await unlessFailing(requireVision(model, context), context);
   if (found instanceof ToolError) {
     // Having no model is a choice; a wrong setting, or a model that cannot see, is a mistake.
     const status = found.code === "invalid_input" ? "failed" : "warning";

@@ -1,3 +1,4 @@
+import type { Ollama } from "ollama/browser";
 import * as z from "zod";
 import { ToolError } from "../../lib/errors.ts";
 import type { Pixels } from "../../lib/image/pixels.ts";
@@ -28,20 +29,21 @@ const MIN_SIDE = 32;
 
 /** Asks the model, and waits for no longer than GEMMA_TIMEOUT. */
 export async function ask(asking: Asking, context: VisionContext): Promise<Answer> {
-  const { withOllama } = await import("../../lib/ollama/client.ts");
   const { chat } = await import("../../lib/ollama/chat.ts");
-  const { settings, signal } = context;
+  const { settings } = context;
   const model = asking.model ?? settings.model;
   const images: Uint8Array[] = [];
   for (const picture of asking.pictures ?? []) images.push(await encoded(picture));
   const question = { ...asking, model, images, context: settings.context, maxTokens: settings.maxTokens };
-  const deadline = { signal, timeLeft: () => Math.min(context.timeLeft(), settings.timeout * 1000) };
-  const text = await withOllama(settings.ollama, deadline, (ollama) => chat(ollama, question)).catch((error) => {
-    if (!(error instanceof ToolError && error.code === "timeout")) throw error;
-    throw new ToolError("timeout", error.message, "Raise GEMMA_TIMEOUT, or choose a smaller model");
-  });
+  const text = await withModel(context, (ollama) => chat(ollama, question));
   if (text.trim() || asking.mayBeEmpty) return { text: text.replace(/^\s*\n/, "").trimEnd(), model };
   throw new ToolError("unavailable", `${model} gave an empty answer`, "Ask in other words, or choose another model");
+}
+
+/** Checks that the model is there, and can see. */
+export async function requireVision(model: string | undefined, context: VisionContext): Promise<void> {
+  const { requireModel } = await import("../../lib/ollama/models.ts");
+  await withModel(context, (ollama) => requireModel(ollama, model ?? context.settings.model, "vision"));
 }
 
 /** The answer or, for a tool that can do without the model, why there is none. */
@@ -50,6 +52,16 @@ export async function unlessFailing<Result>(
   { signal }: VisionContext,
 ): Promise<Result | ToolError> {
   return await work.catch((error) => error instanceof ToolError && !signal.aborted ? error : Promise.reject(error));
+}
+
+async function withModel<Result>(context: VisionContext, work: (ollama: Ollama) => Promise<Result>): Promise<Result> {
+  const { withOllama } = await import("../../lib/ollama/client.ts");
+  const { settings, signal } = context;
+  const deadline = { signal, timeLeft: () => Math.min(context.timeLeft(), settings.timeout * 1000) };
+  return await withOllama(settings.ollama, deadline, work).catch((error) => {
+    if (!(error instanceof ToolError && error.code === "timeout")) throw error;
+    throw new ToolError("timeout", error.message, "Raise GEMMA_TIMEOUT, or choose a smaller model");
+  });
 }
 
 async function encoded(pixels: Pixels): Promise<Uint8Array> {

@@ -6,6 +6,7 @@ import type { Pixels } from "../../lib/image/pixels.ts";
 import { scaled } from "../../lib/image/resize.ts";
 import { tilesOf } from "../../lib/image/tiles.ts";
 import { parsePages } from "../../lib/pages.ts";
+import { requireVision, unlessFailing } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 
 /** The arguments that name a picture. */
@@ -20,6 +21,7 @@ export const MODEL_SIDE = 896;
 
 /** The most images in one question. */
 export const MAX_VIEWS = 12;
+const WITHOUT_A_MODEL = "With no model, ocr still reads the text, and view_page shows a page of a PDF";
 
 /** Opens a path argument. Hold it with `using`. */
 export async function open({ path, password }: Source, { read }: VisionContext): Promise<Picture> {
@@ -27,7 +29,10 @@ export async function open({ path, password }: Source, { read }: VisionContext):
 }
 
 /** The pages that go into one question, one at a time, each with the number of images that it may become. */
-export async function* pagesOf(source: Source, context: VisionContext): AsyncGenerator<[Pixels, number]> {
+export async function* pagesOf(
+  source: Source & { model?: string },
+  context: VisionContext,
+): AsyncGenerator<[Pixels, number]> {
   using picture = await open(source, context);
   const numbers = parsePages(source.pages, picture.pageCount, source.path);
   if (numbers.length > MAX_VIEWS) {
@@ -39,6 +44,9 @@ export async function* pagesOf(source: Source, context: VisionContext): AsyncGen
       `Choose some, as with "pages": "1-${MAX_VIEWS}", or read them all with ocr`,
     );
   }
+  // Drawing and reading the pages takes seconds, which are wasted if there is no model to show them to.
+  const failure = await unlessFailing(requireVision(source.model, context), context);
+  if (failure) throw new ToolError(failure.code, failure.message, WITHOUT_A_MODEL);
   for (const number of numbers) yield [await picture.page(number), Math.floor(MAX_VIEWS / numbers.length)];
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Machine } from "../../harness.ts";
+import { makePdf, numberedPdf } from "../pdf/fixtures.ts";
 import { drawing, INVOICE, magick, page } from "./pictures.ts";
 
 Deno.test("with Ollama down, ocr falls back and says why, and the others say how to start it", drawing, async () => {
@@ -17,6 +18,7 @@ Deno.test("with Ollama down, ocr falls back and says why, and the others say how
     ask_gemma: { prompt: "Hello" },
   };
   for (const [name, args] of Object.entries(calls)) await session.fails(name, args, "unavailable", /ollama serve/);
+  await session.fails("extract_data", calls.extract_data, "unavailable", /With no model, ocr still reads/);
   const doctor = await machine.run(["doctor", "--toolsets", "vision"]);
   assert.equal(doctor.code, 0);
   assert.match(doctor.stdout, /Tesseract read a line[^]*ollama serve/);
@@ -49,4 +51,12 @@ Deno.test("a wrong schema or GEMMA_TIMEOUT says what to give", async () => {
   await session.fails("extract_data", { path, schema: { total: "number" } }, "invalid_input", /no "properties"/);
   const schema = { properties: { total: { type: "money" } } };
   await session.fails("extract_data", { path, schema }, "invalid_input", /schema cannot be used/);
+});
+
+Deno.test("a PDF with no pages is damaged, and a page past the end is named as it was given", async () => {
+  await using machine = new Machine();
+  const session = await machine.serve();
+  await session.fails("ocr", { path: machine.write("none.pdf", makePdf([])) }, "invalid_input", /has no pages/);
+  const first = machine.write("two.pdf", numberedPdf(2));
+  await session.fails("compare_images", { first, second: first, page: 3 }, "invalid_input", /"page" is 3/);
 });

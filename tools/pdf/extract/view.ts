@@ -1,8 +1,7 @@
 import type { Matrix, Page, Pixmap } from "mupdf";
-import { ToolError } from "../../../lib/errors.ts";
-import { plural } from "../../../lib/format.ts";
 import { borrow, painted } from "../../../lib/image/pixmap.ts";
 import type { Mupdf } from "../../../lib/mupdf.ts";
+import { requirePage } from "../../../lib/pages.ts";
 import type { Attachment, Context } from "../../../lib/tool.ts";
 import { openPdf, type PdfSource } from "../open.ts";
 import type { Box } from "./blocks.ts";
@@ -31,10 +30,7 @@ export async function view(
   context: Context,
 ): Promise<PageView> {
   using pdf = await openPdf(request, context);
-  if (request.page > pdf.pageCount) {
-    const happened = `"page" is ${request.page}, but ${pdf.path} has ${plural(pdf.pageCount, "page")}`;
-    throw new ToolError("invalid_input", happened, `Choose a page from 1 to ${pdf.pageCount}`);
-  }
+  requirePage(request.page, pdf.pageCount, pdf.path);
   return await pdf.guard(() =>
     borrow(pdf.document.loadPage(request.page - 1), (page) => {
       const bounds = page.getBounds();

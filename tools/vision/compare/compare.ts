@@ -1,7 +1,7 @@
 import { ToolError } from "../../../lib/errors.ts";
 import { type Box, crop, grown, type Pixels } from "../../../lib/image/pixels.ts";
 import { encodePng } from "../../../lib/image/pixmap.ts";
-import { parsePages } from "../../../lib/pages.ts";
+import { requirePage } from "../../../lib/pages.ts";
 import type { Published } from "../../../lib/tool.ts";
 import { type Answer, ask, unlessFailing } from "../model.ts";
 import { open } from "../pictures.ts";
@@ -67,7 +67,8 @@ async function load(path: string, { page, password }: Request, context: VisionCo
   if (picture.pageCount > 1 && page === undefined) {
     throw new ToolError("invalid_input", `${path} has ${picture.pageCount} pages`, `Name the one to compare as "page"`);
   }
-  const [number] = picture.pageCount > 1 ? parsePages(String(page), picture.pageCount, path) : [1];
+  const number = picture.pageCount > 1 ? page! : 1;
+  requirePage(number, picture.pageCount, path);
   return { pixels: await picture.page(number, { dpi: PDF_DPI }), isLossy: ["JPEG", "WebP"].includes(picture.format) };
 }
 

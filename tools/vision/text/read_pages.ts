@@ -5,7 +5,7 @@ import type { VisionContext } from "../settings.ts";
 
 /** Some pages as images for the model, the right way up and with a word `about` them, and their text by OCR. */
 export async function readPages(
-  source: Source & { language?: string },
+  source: Source & { language?: string; model?: string },
   context: VisionContext,
 ): Promise<{ pictures: Pixels[]; about: string; text: string }> {
   const pictures: Pixels[] = [];
