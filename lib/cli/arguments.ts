@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { UsageError } from "../errors.ts";
 import { absolutePath, fileError } from "../files/paths.ts";
+import { parseExactJson } from "../json.ts";
 import { suggest } from "../nearest.ts";
 import { isRecord, type Schema, schemaOf } from "../schema.ts";
 import { decodeText } from "../text.ts";
@@ -47,9 +48,8 @@ export function readArguments(
   }
 
   const flagged = Object.keys(properties).filter((name) => values[kebab(name)] !== undefined);
-  const byFlag = flagged.map((
-    name,
-  ) => [name, convert(values[kebab(name)] as string[] | boolean, properties[name], name)]);
+  const valueOf = (name: string): unknown => convert(values[kebab(name)] as string[] | boolean, properties[name], name);
+  const byFlag = flagged.map((name) => [name, valueOf(name)]);
   const named = { ...readInput((values.input as string[] | undefined)?.at(-1)), ...Object.fromEntries(byFlag) };
   const placed = placeWords(signature, [...rest, ...literal], named);
   return { given: { ...named, ...placed }, check: values.check === true };
@@ -87,7 +87,7 @@ function convert(typed: string[] | boolean, schema: Schema, name: string): unkno
   if (typeof typed === "boolean") return typed;
   if (schema.type === "object") return Object.assign({}, ...typed.map((entry) => readEntry(entry, name)));
   if (schema.type === "array") {
-    const list = typed.length === 1 ? parseJson(typed[0]) : undefined;
+    const list = typed.length === 1 ? parseExactJson(typed[0]) : undefined;
     if (Array.isArray(list)) return list;
     const items = schema.items?.enum ? typed.flatMap((item) => item.split(",")) : typed;
     return items.map((item) => convert([item], schema.items ?? {}, name));
@@ -99,11 +99,11 @@ function convert(typed: string[] | boolean, schema: Schema, name: string): unkno
   }
   if (schema.type === "string") return text;
   // With no one type to go by, only an object or a list is JSON: 007 must stay as it is.
-  return /^\s*[[{]/.test(text) ? parseJson(text) ?? text : text;
+  return /^\s*[[{]/.test(text) ? parseExactJson(text) ?? text : text;
 }
 
 function readEntry(entry: string, name: string): Values {
-  const json = parseJson(entry);
+  const json = parseExactJson(entry);
   if (isRecord(json)) return json;
   const split = entry.indexOf("=");
   if (split > 0 && !entry.trimStart().startsWith("{")) return { [entry.slice(0, split)]: entry.slice(split + 1) };
@@ -119,16 +119,8 @@ function readInput(typed: string | undefined): Values {
   } catch (error) {
     throw new UsageError(`--input: ${fileError(error, file ?? "The standard input").message}`, "");
   }
-  const json = parseJson(text);
+  const json = parseExactJson(text);
   if (isRecord(json)) return json;
   // The parser's own message quotes the text, which is where passwords are meant to go.
   throw new UsageError("--input is not a JSON object", `Give one in UTF-8, such as {"path": "a.pdf"}`);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { chmodSync, copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod";
+import { readArguments } from "../../lib/cli/arguments.ts";
 import { Machine, needing, runProgram, TOOLBOX } from "../harness.ts";
 import { probeMachine } from "../probe/build.ts";
 
@@ -96,4 +98,10 @@ Deno.test("the file works alone, with nothing on PATH and an empty home", async 
   assert.match((await machine.json(["ocr", "plan.pdf", "--engine", "embedded"])).text, /launch moves to Thursday/);
   assert.equal((await machine.json(["recall", "when is the launch?", "--notes", "notes"])).results[0].title, "Plan");
   assert.match((await machine.run(["service-status"])).stderr, /systemd/);
+});
+
+Deno.test("a long whole number in JSON on the command line keeps its digits", () => {
+  const signature = { name: "add", description: "", input: { data: z.record(z.string(), z.unknown()) } };
+  const { given } = readArguments(signature, ["--data", '{"id": 9007199254740993, "tries": 2}'], []);
+  assert.deepEqual(given, { data: { id: "9007199254740993", tries: 2 } });
 });
