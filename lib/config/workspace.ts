@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { UsageError } from "../errors.ts";
+import { messageOf, UsageError } from "../errors.ts";
 import { absolutePath, realPath } from "../files/paths.ts";
 import { requireKind } from "../files/reading.ts";
 import type { Caller, Options } from "../options.ts";
@@ -55,6 +55,6 @@ export function folderOf(typed: string, flag: string): string {
     requireKind({ path, real: path }, "folder");
     return realPath(path);
   } catch (error) {
-    throw new UsageError(`${flag}: ${(error as Error).message}`, "");
+    throw new UsageError(`${flag}: ${messageOf(error)}`, "");
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Catalog } from "../catalog.ts";
-import { ToolError, UsageError } from "../errors.ts";
+import { messageOf, ToolError, UsageError } from "../errors.ts";
 import { absolutePath, fileError } from "../files/paths.ts";
 import { requireKind } from "../files/reading.ts";
 import { replaceFile } from "../files/replace.ts";
@@ -57,7 +57,7 @@ export async function install(request: Request, { options, workspace: { project 
   try {
     return { ...done, tools: launch && await countTools(launch) };
   } catch (error) {
-    const happened = `${file} names toolbox, but the server did not answer: ${(error as Error).message}`;
+    const happened = `${file} names toolbox, but the server did not answer: ${messageOf(error)}`;
     throw new ToolError(
       "unavailable",
       happened,
@@ -70,9 +70,8 @@ export async function install(request: Request, { options, workspace: { project 
 function refuseClash({ table }: ClientShape, path: string, entry: Entry): void {
   const other = entryIn({ path, text: readClientFile(path).replace(BOM, ""), table });
   if (!other?.["url" in entry ? "command" : "url"]) return;
-  const happened = `${path} names a ${
-    "url" in entry ? "local" : "remote"
-  } toolbox, which this client would mix with the new one`;
+  const kind = "url" in entry ? "local" : "remote";
+  const happened = `${path} names a ${kind} toolbox, which this client would mix with the new one`;
   throw new ToolError("invalid_input", happened, "Remove that entry, or install at that scope");
 }
 

@@ -54,13 +54,12 @@ export function mergePatterns(store: Connection, patterns: ImportedPattern[]): T
     const joined = isLater ? combined(known, told) : combined(told, known);
     // The higher count and not the sum, or each import would count the same sightings again.
     const merged = { ...known, ...joined, times_seen: Math.max(known.times_seen, told.times_seen) };
+    const comparable = (each: typeof known): object => ({
+      ...each,
+      earlier_corrections: new Set(each.earlier_corrections),
+    });
     const isSame = (uid === known.uid && last_seen === known.last_seen) ||
-      isDeepStrictEqual(
-        ...[merged, known].map((each) => ({ ...each, earlier_corrections: new Set(each.earlier_corrections) })) as [
-          object,
-          object,
-        ],
-      );
+      isDeepStrictEqual(comparable(merged), comparable(known));
     if (!isSame) savePattern(store, merged);
     tally[isSame ? "unchanged" : "updated"]++;
   }

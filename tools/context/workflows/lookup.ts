@@ -7,7 +7,7 @@ const MAX_CHOICES = 30;
 
 /** The workflow of this name, title or file name, however it is capitalised or spaced. */
 export function workflowNamed({ workflows, skipped }: Library, typed: string): Workflow {
-  const wanted = slugOf(typed.replace(/\.\w{2,8}$/, (ending) => /^\.(md|markdown|txt)$/i.test(ending) ? "" : ending));
+  const wanted = slugOf(typed.replace(/\.(md|markdown|txt)$/i, ""));
   const found = workflows.find(({ name }) => name === typed) ?? workflows.find(({ name }) => name === wanted) ??
     workflows.find(({ title }) => wanted && slugOf(title) === wanted);
   if (found) return found;

@@ -67,15 +67,14 @@ export function parseNote(path: string, text: string, roots: string[]): Note {
     ...outline.prose.map((text, index) => ({ text, line: index + 1 })),
   ];
   const isList = (key: string): boolean => Array.isArray(front.properties[key]);
+  const aliases = property(/^(alias|aliases|aka)$/)
+    .flatMap((alias) => isList("aliases") || isList("alias") ? alias : alias.split(","));
   const { date, ambiguous } = dateOf(fields, [name, `${folders.slice(1).join("/")}/${file}`], heading, front.lineCount);
   return {
     ...outline,
     ...{ path, name, folders, lines, title, fields, definitions, date, properties: front.properties },
     headLines: heading && fold(heading) === fold(title) && above.length === 0 ? first.line : front.lineCount,
-    aliases: property(/^(alias|aliases|aka)$/)
-      .flatMap((alias) => isList("aliases") || isList("alias") ? alias : alias.split(",")).map(plainText).filter(
-        Boolean,
-      ),
+    aliases: aliases.map(plainText).filter(Boolean),
     tags: [
       ...property(/^tags?$/).flatMap((tags) => plainText(tags).split(isList("tags") ? "," : /[,\s]+/)),
       ...outline.prose.flatMap((line) => line.includes("#") && line.match(TAG) || []),
