@@ -20,7 +20,9 @@ export function readSettingsFile(file: string): string {
     if (requireKind({ path: file, real: file }, "file").bytes > MAX_CONFIG_BYTES) {
       throw new UsageError(`${file} is larger than 1 MB`, "Check that it is the file that you meant");
     }
-    return decodeText(Deno.readFileSync(file));
+    const text = decodeText(Deno.readFileSync(file));
+    if (text.includes("\0")) throw new UsageError(`${file} is not UTF-8 text`, "Save it as UTF-8");
+    return text;
   } catch (error) {
     throw new UsageError(fileError(error, file).message, "");
   }

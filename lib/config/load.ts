@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod";
-import { type Failure, ToolError, UsageError } from "../errors.ts";
+import { type Failure, toFailure, ToolError, UsageError } from "../errors.ts";
 import { absolutePath } from "../files/paths.ts";
 import { Masker } from "../mask.ts";
 import { isRecord, schemaOf, schemasAt } from "../schema.ts";
@@ -30,7 +30,7 @@ export class Config {
   readonly written: Table;
   /** That, checked and with defaults. */
   readonly values: CoreConfig & Table;
-  /** The `${NAME}`s that have no value. They fail the calls that need them, and never the start. */
+  /** The `${NAME}`s that have no value, and the values that are not UTF-8. They fail the calls that need them, and never the start. */
   readonly unset: { key: KeyPath; failure: Failure }[] = [];
   #layers: Layer[];
   #shape: z.ZodRawShape;
@@ -90,8 +90,20 @@ export class Config {
     const text = this.#fillVariables(value, key, kind !== undefined);
     if (schemas.some(({ secret }) => secret) && !this.unset.some((unset) => unset.key === key)) this.masker.add(text);
     if (text.includes("://")) this.masker.addFromUrl(text);
+    // What the decoder puts for a byte of another encoding. In a comment it does no harm.
+    if (text.includes("\ufffd")) {
+      const remedy = `Save ${value.includes("\ufffd") ? "the file" : this.#secretsFile} as UTF-8`;
+      this.#failCalls(key, `the value of "${key.join(".")}" has a letter that cannot be read`, remedy);
+    }
     const isPath = text !== "" && (kind === "any" || (kind === "file" && text.includes("/")));
     return isPath ? absolutePath(text, dirname(this.#layerOf(key)!.file)) : text;
+  }
+
+  #failCalls(key: KeyPath, happened: string, remedy: string): void {
+    this.unset.push({
+      key,
+      failure: toFailure(new ToolError("unavailable", `${this.#locate(key)}: ${happened}`, remedy)),
+    });
   }
 
   #fillVariables(text: string, key: KeyPath, isPath: boolean): string {
@@ -99,13 +111,7 @@ export class Config {
       if (escaped) return whole.slice(1);
       const value = this.#variable(name);
       if (value === undefined) {
-        const happened = `${this.#locate(key)}: ${whole} is not set`;
-        const { code, message } = new ToolError(
-          "unavailable",
-          happened,
-          `Export it, or add it to ${this.#secretsFile}`,
-        );
-        this.unset.push({ key, failure: { code, message } });
+        this.#failCalls(key, `${whole} is not set`, `Export it, or add it to ${this.#secretsFile}`);
       } else if (value.includes("://") && !/TOKEN|SECRET|PASS|KEY/.test(name)) this.masker.addFromUrl(value);
       else if (!isPath && !isPublicVariable(name)) this.masker.add(value);
       return value ?? whole;

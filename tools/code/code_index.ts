@@ -38,7 +38,8 @@ export const codeIndex = defineTool({
     withNotice([
       `${data.folder}: ${plural(data.files, "file")} (${data.unchanged} unchanged) in ${plural(data.chunks, "chunk")}`,
       data.embedded > 0 && !data.notice && `${plural(data.embedded, "passage")} embedded`,
-      data.skipped_count > 0 && `Skipped ${data.skipped_count}${data.skipped_count > MAX_SKIPPED ? ", such as" : ""}:`,
+      data.skipped_count > 0 &&
+      `Skipped ${data.skipped_count}, in whole or in part${data.skipped_count > MAX_SKIPPED ? ", such as" : ""}:`,
       ...data.skipped.map(({ path, reason }) => `  ${path}: ${reason}`),
     ], data),
 });

@@ -24,14 +24,11 @@ const LISTED_LINES = 10;
 
 /** The text of an env file. */
 export function readEnvText(path: string): string {
-  let text: string;
   try {
-    text = readSettingsFile(path);
+    return readSettingsFile(path);
   } catch (error) {
     throw new ToolError(existsSync(path) ? "invalid_input" : "not_found", messageOf(error), "");
   }
-  if (text.includes("\0")) throw new ToolError("invalid_input", `${path} is not UTF-8 text`, "Save it as UTF-8");
-  return text;
 }
 
 /** Reads an app's files afresh, each laid over the one before. */
@@ -61,6 +58,7 @@ export function layered(files: [string, EnvFile][], known: string[], problems: s
         lines.push(assignment.line);
         continue;
       }
+      if (assignment.value.includes("\ufffd")) problems.push(`${file}, line ${assignment.line}: save it as UTF-8`);
       const under = variables.get(assignment.name);
       const overrides = under && under.file !== file ? [...under.overrides, under.file] : under?.overrides ?? [];
       variables.set(assignment.name, { ...assignment, file, overrides });

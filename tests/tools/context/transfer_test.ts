@@ -105,7 +105,9 @@ Deno.test("a wrong export is refused with its cause", () => {
     '{"tasks": [{"title": "a", "depends_on": [5]}]}': /#5 that it does not hold/,
     ["[".repeat(100_000)]: /nests too deeply/,
   };
-  for (const [text, cause] of Object.entries(refusals)) assert.throws(() => readDocument(text, "a.json"), cause);
+  for (const [text, cause] of Object.entries(refusals)) {
+    assert.throws(() => readDocument(Buffer.from(text), "a.json"), cause);
+  }
 
   const record = fc.dictionary(fc.constantFrom("id", "title", "created", "notes", "status", "mistake"), fc.jsonValue());
   fc.assert(
@@ -114,7 +116,7 @@ Deno.test("a wrong export is refused with its cause", () => {
       fc.nat(2),
       (json, cut) => {
         try {
-          readDocument(JSON.stringify(json).slice(0, cut ? undefined : -3), "a.json");
+          readDocument(Buffer.from(JSON.stringify(json).slice(0, cut ? undefined : -3)), "a.json");
         } catch (error) {
           assert.ok(error instanceof ToolError, error);
         }

@@ -1,6 +1,5 @@
 import { plural } from "../../../lib/format.ts";
 import { inputFile, optionalOutput } from "../../../lib/parameters.ts";
-import { decodeText } from "../../../lib/text.ts";
 import { type Context, defineTool } from "../../../lib/tool.ts";
 import { MAX_IMPORT_BYTES } from "../host_service.ts";
 import { storedPattern } from "../patterns/records.ts";
@@ -48,7 +47,7 @@ export const contextImport = defineTool({
       import("./merge.ts"),
     ]);
     const bytes = await (path ? context.read(path, { maxBytes: MAX_IMPORT_BYTES }) : context.ask<Uint8Array>("stdin"));
-    const { tasks, patterns } = readDocument(decodeText(bytes), path ?? "The standard input");
+    const { tasks, patterns } = readDocument(bytes, path ?? "The standard input");
     return writing(context, (store) => ({ tasks: mergeTasks(store, tasks), patterns: mergePatterns(store, patterns) }));
   },
   render: ({ tasks, patterns }) => `Tasks: ${describe(tasks)}. Patterns: ${describe(patterns)}.`,

@@ -1,8 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
 import { ToolError } from "../../../lib/errors.ts";
 import { isRecord } from "../../../lib/schema.ts";
+import { decodeText } from "../../../lib/text.ts";
 import { check } from "../../../lib/validate.ts";
 import { fields } from "../fields.ts";
 
@@ -70,11 +72,12 @@ export interface Document {
   patterns: ImportedPattern[];
 }
 
-/** Reads the text of an export. `source` names it in errors. */
-export function readDocument(text: string, source: string): Document {
+/** Reads an export. `source` names it in errors. */
+export function readDocument(bytes: Uint8Array, source: string): Document {
   const refusal = (happened: string, remedy: string): ToolError =>
     new ToolError("invalid_input", `${source} ${happened}, so nothing was imported`, remedy);
-  const json = parseJson(text, refusal);
+  if (!isUtf8(bytes)) throw refusal("is not JSON in UTF-8", AGAIN);
+  const json = parseJson(decodeText(bytes), refusal);
   if (!isRecord(json) || !("tasks" in json || "patterns" in json)) throw refusal(`has no "tasks" or "patterns"`, AGAIN);
   if (Number(json.version) > EXPORT_VERSION) {
     throw refusal(`is from a newer toolbox (version ${json.version})`, "Upgrade toolbox");
