@@ -73,7 +73,6 @@ export function alertOf({ labels = {}, annotations = {}, state, activeAt, value 
 export function alertLine({ name, state, labels, since, value, summary }: Alert): string {
   const age = since ? ` for ${formatDuration(Math.max((Date.now() - Date.parse(since)) / 1000, 1) || 1)}` : "";
   const said = summary ? `: ${shorten(summary.replace(/\s+/g, " "), 300)}` : "";
-  return `${selectorOf({ ...labels, __name__: name })} ${state}${age}${
-    value ? `, value ${shorten(value, 100)}` : ""
-  }${said}`;
+  const reading = value ? `, value ${shorten(value, 100)}` : "";
+  return `${selectorOf({ ...labels, __name__: name })} ${state}${age}${reading}${said}`;
 }

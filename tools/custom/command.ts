@@ -33,11 +33,7 @@ export function prepareCommand(declaration: Declaration): Command {
   if (option) {
     throw fault(["command"], `"${option}" would let an argument name an option`, "Write it as --option={name}");
   }
-  const script = command!.findIndex((part) => SCRIPT_FLAG.test(part)) + 1;
-  if (
-    script && command!.slice(0, script).some((part) => INTERPRETER.test(basename(part))) &&
-    placesIn(command![script] ?? "").length
-  ) {
+  if (placesIn(scriptIn(command!)).length) {
     const remedy = `Pass it after the script, as in ["sh", "-c", 'echo "$1"', "sh", "{name}"]`;
     throw fault(["command"], `an argument of ${name} would be run as code`, remedy);
   }
@@ -55,6 +51,13 @@ export function prepareCommand(declaration: Declaration): Command {
   return { program, env, args, cwd: cwd ?? host.project ?? folder };
 }
 
+/** The code that a command hands to an interpreter, as with `sh -c`, or "". */
+function scriptIn(command: string[]): string {
+  const flag = command.findIndex((part) => SCRIPT_FLAG.test(part));
+  const isInterpreted = flag > 0 && command.slice(0, flag).some((part) => INTERPRETER.test(basename(part)));
+  return isInterpreted ? command[flag + 1] ?? "" : "";
+}
+
 /** A tool made from a command. */
 export const command: Kind<Command, { stdout: string; stderr: string; truncated_output: boolean }> = {
   grant: ({ program }) => ({ run: [program.path] }),
@@ -68,9 +71,8 @@ export const command: Kind<Command, { stdout: string; stderr: string; truncated_
       maxBytes: MAX_OUTPUT_BYTES,
     });
     if (code === 0 || truncated) return { stdout, stderr: lastWords(stderr), truncated_output: truncated };
-    const happened = `${basename(program.path)} exited with ${code}: ${
-      lastWords(stderr) || lastWords(stdout) || "it printed nothing"
-    }`;
+    const complaint = lastWords(stderr) || lastWords(stdout) || "it printed nothing";
+    const happened = `${basename(program.path)} exited with ${code}: ${complaint}`;
     throw new ToolError("unavailable", happened, "Check the arguments, or run the command by hand");
   },
   render: ({ stdout, stderr, truncated_output }) =>

@@ -4,7 +4,7 @@ import { type AnyTool, defineTool } from "../../lib/tool.ts";
 import type { Grant, Host } from "../../lib/toolset.ts";
 import { command, prepareCommand } from "./command.ts";
 import type { Declaration, Kind } from "./declaration.ts";
-import { http, prepareHttp } from "./http.ts";
+import { http, isPlainRead, prepareHttp } from "./http.ts";
 import type { ParameterKeys, ToolKeys } from "./keys.ts";
 import { checkParameters, schemaFor } from "./parameters.ts";
 import { type PostgresConfig, prepareSql, sql } from "./sql.ts";
@@ -41,12 +41,11 @@ export function declare(
     taken.add(name.replaceAll("-", "_"));
     checkParameters(declaration);
     const kind = kindOf(declaration);
-    const isPlainRead = !keys.http || /^(GET|HEAD)$/.test(keys.http.method ?? (keys.http.body ? "POST" : "GET"));
     const declared = {
       name,
       description: keys.description,
       params: keys.params ?? {},
-      changes: keys.write ?? !isPlainRead,
+      changes: keys.write ?? (keys.http ? !isPlainRead(keys.http) : false),
       kind,
     };
     if (problem) return { ...declared, problem };

@@ -20,11 +20,20 @@ const PARTS = /^(https?:\/\/[^/?#\\]+)([^?#]*)(\?[^#]*)?/i;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const MAX_REPLY_BYTES = 8 * 1024 * 1024;
 
+function methodOf({ method, body }: Pick<Request, "method" | "body">): string {
+  return method ?? (body ? "POST" : "GET");
+}
+
+/** Whether a declared request is a GET or a HEAD. */
+export function isPlainRead(request: Pick<Request, "method" | "body">): boolean {
+  return /^(GET|HEAD)$/.test(methodOf(request));
+}
+
 /** Checks a declared request, in the host. */
 export function prepareHttp(declaration: Declaration): Request {
   const { name, keys: { params = {}, http }, host, fault } = declaration;
   const { url, ca, ...request } = http!;
-  const method = request.method ?? (request.body ? "POST" : "GET");
+  const method = methodOf(request);
   const [, origin = "", path = "", search = ""] = PARTS.exec(url.trim()) ?? [];
   const wrongUrl = (happened: string, remedy: string): Error => fault(["http", "url"], happened, remedy);
   if (placesIn(origin || url.split("/", 3).join("/")).some((place) => place in params)) {
@@ -34,7 +43,7 @@ export function prepareHttp(declaration: Declaration): Request {
   checkPlaces(declaration, ["http"]);
   const optional = placesIn(path + search).find((place) => params[place] && mayBeAbsent(params[place]));
   if (optional) throw wrongUrl(`"${optional}" may be absent, so it cannot be in the url`, `Move it to "query"`);
-  if (request.body && /^(GET|HEAD)$/.test(method)) {
+  if (request.body && isPlainRead(request)) {
     throw fault(["http", "body"], `a ${method} request has no body`, `Set method = "POST", or use "query"`);
   }
   for (const [header, value] of Object.entries(request.headers ?? {})) {

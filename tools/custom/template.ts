@@ -18,9 +18,8 @@ export function checkPlaces({ name, keys, host, fault }: Declaration, key: KeyPa
     if (typeof value === "object") Object.entries(value!).forEach(([part, item]) => visit(item, [...at, part]));
     const unknown = typeof value === "string" && placesIn(value).find((place) => !known.includes(place));
     if (!unknown) return;
-    const remedy = `${
-      suggest(unknown, known).replace(/[^?]$/, "$&.")
-    } Or add params.${unknown}, or write {{${unknown}}} for the text itself`;
+    const choice = suggest(unknown, known).replace(/[^?]$/, "$&.");
+    const remedy = `${choice} Or add params.${unknown}, or write {{${unknown}}} for the text itself`;
     throw fault(at, `{${unknown}} is not a parameter of ${name}`, remedy);
   };
   visit(host.asWritten(["tools", name, ...key]).value, key);

@@ -75,11 +75,10 @@ export function flagOf(raw: RawFlag): Flag {
       const shares = (rule.distributions ?? []).map(({ variant, rollout = 0 }) => `${variant} ${rollout}%`);
       return `${who(rule)} → ${shares.join(", ") || "a match, with no variant"}`;
     }),
-    rollouts: (raw.rollouts ?? []).map(({ segment, threshold }) =>
-      `${segment ? who(segment) : `${threshold?.percentage ?? 0}% of entities`} → ${
-        (segment ?? threshold)?.value ?? false
-      }`
-    ),
+    rollouts: (raw.rollouts ?? []).map(({ segment, threshold }) => {
+      const audience = segment ? who(segment) : `${threshold?.percentage ?? 0}% of entities`;
+      return `${audience} → ${(segment ?? threshold)?.value ?? false}`;
+    }),
   };
 }
 

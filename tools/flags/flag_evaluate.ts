@@ -3,7 +3,7 @@ import { fetchJson } from "../../lib/http.ts";
 import { textOrNumber } from "../../lib/parameters.ts";
 import { defineTool } from "../../lib/tool.ts";
 import { flagOf, type Flipt } from "./flag.ts";
-import { namespace, openNamespace, withFlag } from "./namespace.ts";
+import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 
 interface Evaluation {
   enabled?: boolean;
@@ -35,7 +35,7 @@ export const flagEvaluate = defineTool({
   async run({ key, entity, context = {}, namespace: name }, flipt: Flipt) {
     const namespace = await openNamespace(flipt, name);
     const { environment } = namespace;
-    const { type } = flagOf(await withFlag(namespace, key, () => namespace.flag(key)));
+    const { type } = flagOf(await requireFlag(namespace, key));
     // Flipt takes only texts, and converts them as each constraint needs.
     const texts = Object.entries(context).map((
       [name, value],

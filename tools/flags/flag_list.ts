@@ -4,7 +4,7 @@ import { unlessRefused } from "../../lib/http.ts";
 import { paging } from "../../lib/parameters.ts";
 import { defineTool } from "../../lib/tool.ts";
 import { type Flag, flagOf, type Flipt, type RawSegment, segmentsOf } from "./flag.ts";
-import { namespace, openNamespace, withFlag } from "./namespace.ts";
+import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 
 export const flagList = defineTool({
   name: "flag_list",
@@ -22,7 +22,7 @@ export const flagList = defineTool({
       const { items, ...rest } = await namespace.list(page);
       return { ...place, flags: items.map(flagOf), segments, ...rest };
     }
-    const flag = await withFlag(namespace, key, () => namespace.flag(key));
+    const flag = await requireFlag(namespace, key);
     for (const key of segmentsOf(flag)) {
       segments.push({ key, members: membersOf(await unlessRefused(namespace.segment(key))) });
     }
@@ -47,10 +47,9 @@ function membersOf(segment: RawSegment | undefined): string {
 function describe({ key, type, enabled, description, variants, default_variant, rules, rollouts }: Flag): string {
   const kind = type === "boolean" ? "boolean" : `variants ${variants.join(", ") || "none"}`;
   const otherwise = type === "boolean" ? rollouts.length > 0 && String(enabled) : default_variant;
+  const about = description ? ` ${shorten(description.replace(/\s+/g, " "), 200)}` : "";
   return [
-    `${key}: ${enabled ? "enabled" : "disabled"} (${kind})${
-      description ? ` ${shorten(description.replace(/\s+/g, " "), 200)}` : ""
-    }`,
+    `${key}: ${enabled ? "enabled" : "disabled"} (${kind})${about}`,
     ...rules,
     ...rollouts,
     ...otherwise ? [`otherwise → ${otherwise}`] : [],

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { defineTool } from "../../lib/tool.ts";
 import { flagOf, type Flipt } from "./flag.ts";
-import { namespace, openNamespace, withFlag } from "./namespace.ts";
+import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 
 export const flagSet = defineTool({
   name: "flag_set",
@@ -11,7 +11,7 @@ export const flagSet = defineTool({
   positional: ["key", "enabled"],
   async run({ key, enabled, namespace: name }, flipt: Flipt) {
     const namespace = await openNamespace(flipt, name);
-    const { rollouts } = flagOf(await withFlag(namespace, key, () => namespace.flag(key)));
+    const { rollouts } = flagOf(await requireFlag(namespace, key));
     return { key, enabled, changed: await namespace.toggle(key, enabled) !== enabled, rollouts };
   },
   render: ({ key, enabled, changed, rollouts }) =>

@@ -3,7 +3,7 @@ import { ToolError } from "../../lib/errors.ts";
 import { describe, readText, refusalIn, send, statusError } from "../../lib/http.ts";
 import { parseExactJson } from "../../lib/json.ts";
 import { suggest } from "../../lib/nearest.ts";
-import type { Flipt, Namespace } from "./flag.ts";
+import type { Flipt, Namespace, RawFlag } from "./flag.ts";
 import { namespaceV1 } from "./v1.ts";
 import { namespaceV2 } from "./v2.ts";
 
@@ -38,14 +38,10 @@ async function environmentsOf(flipt: Flipt): Promise<Environment[] | undefined> 
     ?.environments;
 }
 
-/** Does something with a flag. If there is none of that key, the error names the nearest. */
-export async function withFlag<Result>(
-  namespace: Namespace,
-  key: string,
-  work: () => Promise<Result>,
-): Promise<Result> {
+/** Reads a flag. If there is none of that key, the error names the nearest. */
+export async function requireFlag(namespace: Namespace, key: string): Promise<RawFlag> {
   try {
-    return await work();
+    return await namespace.flag(key);
   } catch (error) {
     if (refusalIn(error).status !== 404) throw error;
     const keys = await namespace.keys();

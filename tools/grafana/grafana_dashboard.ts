@@ -64,10 +64,9 @@ function preamble({ variables, annotations }: Dashboard): string[] {
 }
 
 function describe({ id, title, type, unit, description, queries }: Panel, inFull: boolean): string {
+  const about = inFull && description ? `: ${description}` : "";
   return [
-    `#${id ?? "?"} ${title} (${[type, unit].filter(Boolean).join(", ")})${
-      inFull && description ? `: ${description}` : ""
-    }`,
+    `#${id ?? "?"} ${title} (${[type, unit].filter(Boolean).join(", ")})${about}`,
     ...queries.map(({ datasource, expr, hidden }) =>
       `${datasource}${hidden ? " (hidden)" : ""}: ${inFull ? expr : brief(expr)}`
     ),

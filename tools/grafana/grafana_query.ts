@@ -22,10 +22,9 @@ function renderLines({ start, end, lines, notes }: Lines): string {
   const streams = [...new Map(lines.map(({ labels }) => [selectorOf(labels), labels]))];
   const { common, names } = nameSeries(streams.map(([, labels]) => labels));
   const nameOf = new Map(streams.map(([selector], at) => [selector, streams.length > 1 ? `${names[at]} ` : ""]));
+  const of = lines.length ? ` of ${selectorOf(common)}` : "";
   return [
-    `${plural(lines.length, "line")}${
-      lines.length ? ` of ${selectorOf(common)}` : ""
-    } from ${start} to ${end}, newest first.`,
+    `${plural(lines.length, "line")}${of} from ${start} to ${end}, newest first.`,
     ...notes,
     ...lines.map(({ time, line, labels }) => `${time} ${nameOf.get(selectorOf(labels))}${line}`),
   ].join("\n");

@@ -18,8 +18,7 @@ export const grafana = defineService({
   tools: [grafanaSearch, grafanaDashboard, grafanaQuery, grafanaAlerts, grafanaAnnotate],
   async check(context) {
     await get(context, "search", { limit: 1 });
-    return `${describe(context.settings)} answers, and shows ${
-      plural((await dataSources(context)).length, "data source")
-    }`;
+    const { length } = await dataSources(context);
+    return `${describe(context.settings)} answers, and shows ${plural(length, "data source")}`;
   },
 });

@@ -10,14 +10,12 @@ export const debugFailedJob: Prompt = {
   ],
   text({ queue, id }) {
     const job = id ? `job ${JSON.stringify(id)}` : "the newest failed job";
+    const place = queue ? ` in the queue ${JSON.stringify(queue)}` : "";
+    const findQueue = queue ? "" : "Call queue_list to find the queue. ";
     return [
-      `Find out why ${job}${
-        queue ? ` in the queue ${JSON.stringify(queue)}` : ""
-      } failed. Skip any step whose tool you lack.`,
-      `1. ${
-        queue ? "" : "Call queue_list to find the queue. "
-      }Call queue_jobs to see whether others failed in the same ` +
-      "way, and queue_job for this one's data, stack and logs.",
+      `Find out why ${job}${place} failed. Skip any step whose tool you lack.`,
+      `1. ${findQueue}Call queue_jobs to see whether others failed in the same way, and queue_job for this one's ` +
+      "data, stack and logs.",
       "2. Call find_patterns with the error's words, in case it is a known one.",
       "3. Follow what its data names: the row (pg_schema, then pg_query) and the file (s3_get).",
       "4. Look at the time of the failure: the worker's container (docker_ps, docker_logs), the metrics " +

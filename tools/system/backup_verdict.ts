@@ -81,8 +81,7 @@ async function judgeUnit({ unit, user }: Backup, context: Context<Settings>): Pr
     (state === "failed" || result !== "success") && `${name} failed${when}: ${result}, exit status ${exit_status}`,
     timer !== null && timer.state !== "active" && `${timer.name} is ${timer.state}, so no run is planned`,
   ];
-  const good = `${name} ${
-    state === "activating" ? "is running now" : last_run ? `succeeded${when}` : "has not run since boot"
-  }`;
+  const outcome = last_run ? `succeeded${when}` : "has not run since boot";
+  const good = `${name} ${state === "activating" ? "is running now" : outcome}`;
   return { faults: faults.filter((fault) => fault !== false), good, next_run };
 }

@@ -60,19 +60,15 @@ export function settingsFrom(section: z.output<typeof systemSection>, host: Host
   return {
     logs,
     journal,
-    sites: Object.fromEntries(
-      Object.entries(sites).map((
-        [name, site],
-      ) => [name, siteFrom(name, typeof site === "string" ? { url: site } : site, host)]),
-    ),
-    backups: Object.fromEntries(
-      Object.entries(backups).map((
-        [name, backup],
-      ) => [name, backupFrom(typeof backup === "string" ? { path: backup } : backup)]),
-    ),
+    sites: mapValues(sites, (site, name) => siteFrom(name, typeof site === "string" ? { url: site } : site, host)),
+    backups: mapValues(backups, (backup) => backupFrom(typeof backup === "string" ? { path: backup } : backup)),
     systemctl: host.program("systemctl", USER_BUS_VARIABLES),
     journalctl: host.program("journalctl"),
   };
+}
+
+function mapValues<From, To>(all: Record<string, From>, change: (value: From, name: string) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(all).map(([name, value]) => [name, change(value, name)]));
 }
 
 function siteFrom(name: string, { url, ca, status, contains }: z.output<typeof siteKeys>, host: Host): Site {

@@ -31,11 +31,13 @@ export async function tail(request: Request, context: Context<Settings>): Promis
   const ending = (stopped?: Tail["stopped"]): Tail => ({ lines: kept.reverse(), stopped });
   let room = context.maxChars - NOTE_CHARS;
   for await (const batch of newestFirst(request, context)) {
-    for (const whole of batch.flatMap((line) => sift(asOnScreen(line)))) {
-      const line = tidyLine(whole);
-      room -= line.length + 1;
-      if (room < 0 && kept.length > 0) return ending("size");
-      if (kept.push(line) === request.lines) return ending();
+    for (const raw of batch) {
+      for (const whole of sift(asOnScreen(raw))) {
+        const line = tidyLine(whole);
+        room -= line.length + 1;
+        if (room < 0 && kept.length > 0) return ending("size");
+        if (kept.push(line) === request.lines) return ending();
+      }
     }
     if (context.timeLeft() < REPORTING_MS) return ending("time");
   }
