@@ -18,6 +18,7 @@ interface Command {
 
 const INTERPRETER = /^((ba|da|z|k|fi)?sh|python[\d.]*|node|perl|ruby|php)$/;
 const SCRIPT_FLAG = /^(-[a-z]*[ce]|--eval)$/;
+const CODE_OPTION = /^(-[a-z]*c[a-z]*|-[pr]|--print)$/;
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 const COMPLAINT_CHARS = 2_000;
 
@@ -33,7 +34,7 @@ export function prepareCommand(declaration: Declaration): Command {
   if (option) {
     throw fault(["command"], `"${option}" would let an argument name an option`, "Write it as --option={name}");
   }
-  if (placesIn(scriptIn(command!)).length) {
+  if (scriptsIn(command!).some((script) => placesIn(script).length)) {
     const remedy = `Pass it after the script, as in ["sh", "-c", 'echo "$1"', "sh", "{name}"]`;
     throw fault(["command"], `an argument of ${name} would be run as code`, remedy);
   }
@@ -51,11 +52,16 @@ export function prepareCommand(declaration: Declaration): Command {
   return { program, env, args, cwd: cwd ?? host.project ?? folder };
 }
 
-/** The code that a command hands to an interpreter, as with `sh -c`, or "". */
-function scriptIn(command: string[]): string {
-  const flag = command.findIndex((part) => SCRIPT_FLAG.test(part));
-  const isInterpreted = flag > 0 && command.slice(0, flag).some((part) => INTERPRETER.test(basename(part)));
-  return isInterpreted ? command[flag + 1] ?? "" : "";
+/** The elements of a command that an interpreter may take as code, as with `sh -c`. */
+function scriptsIn(command: string[]): string[] {
+  const start = command.findIndex((part) => INTERPRETER.test(basename(part)));
+  if (start < 0) return [];
+  const args = command.slice(start + 1);
+  const flag = args.findIndex((part) => SCRIPT_FLAG.test(part));
+  // In `bash -e -o pipefail -c SCRIPT`, the script is the first element that is no option, nor the value of an -o.
+  const operand = args.findIndex((part, at) => !/^[-+]/.test(part) && !/^[-+][a-z]*o$/i.test(args[at - 1] ?? ""));
+  const takesCode = operand > 0 && args.slice(0, operand).some((option) => CODE_OPTION.test(option));
+  return [...flag < 0 ? [] : args.slice(flag + 1, flag + 2), ...takesCode ? [args[operand]] : []];
 }
 
 /** A tool made from a command. */

@@ -188,6 +188,8 @@ Deno.test("a wrong declaration is named by file and line, with its remedy", asyn
     ["a", `sql = { file = "a.db", statement = "select '{id}'" }`, /:4: .* Write :id/],
     ["a", `sql = { source = "other", statement = "select :id" }`, /:4: there is no \[postgres\.other\]/],
     ["a", `command = ["sh", "-c", "echo {id}"]`, /:4: an argument of a would be run as code/],
+    ["a", `command = ["bash", "-e", "-o", "pipefail", "-c", "echo {id}"]`, /:4: an argument of a would be run as code/],
+    ["a", `command = ["node", "-p", "{id}"]`, /:4: an argument of a would be run as code/],
     ["a", `params.n = { type = "integer", default = "x" }`, /:4: "n" does not allow its own default/],
     ["a", `params.json = {}`, /:4: the parameter "json" has the name of a flag/],
     ["a", "", /:1: a does not say what it does/],
