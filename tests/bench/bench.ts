@@ -36,6 +36,12 @@ export class Bench {
     );
   }
 
+  /** Prints the time and the peak memory of one job, each beside a peer's. */
+  compare(figure: string, ours: Cost, name: string, theirs: Cost) {
+    this.report(figure, { value: ours.seconds, unit: "s", peer: { name, value: theirs.seconds } });
+    this.report("  peak memory", { value: ours.peak, unit: "MB", peer: { name, value: theirs.peak } });
+  }
+
   /** Installs a peer from npm, once, and returns its node_modules. */
   async npmPeer(spec: string) {
     const folder = join(INSTALLED, "peers", spec.replace(/\W+/g, "_"));
@@ -61,9 +67,33 @@ interface Figure {
   atLeast?: number;
 }
 
+interface Cost {
+  seconds: number;
+  peak: number;
+}
+
+/** The seconds that some calls take, and the peak megabytes of their server by then. */
+export async function costOf(session, work): Promise<Cost> {
+  return { seconds: await medianMs(1, work) / 1000, peak: peakMegabytes(session.transport.pid) };
+}
+
 async function mustRun(program: string, args: string[]) {
   const { code, stderr } = await runProgram(program, args);
   if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
+}
+
+/** Runs a peer to its end, and returns what it printed, its seconds and its peak megabytes. */
+export async function measureProgram(program: string, args: string[], options: Deno.CommandOptions = {}) {
+  const start = performance.now();
+  const child = new Deno.Command(program, { args, stdout: "piped", stderr: "piped", ...options }).spawn();
+  let peak = 0;
+  const sampler = setInterval(
+    () => Promise.try(() => peak = Math.max(peak, peakMegabytes(child.pid))).catch(() => {}),
+    50,
+  );
+  const { success, stdout, stderr } = await child.output().finally(() => clearInterval(sampler));
+  if (!success) throw new Error(`${program} failed: ${new TextDecoder().decode(stderr)}`);
+  return { stdout: new TextDecoder().decode(stdout), seconds: (performance.now() - start) / 1000, peak };
 }
 
 /** The value below which this share of the values lies. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { INSTALLED, Machine, runProgram } from "../../harness.ts";
 import { type Bench, medianMs, peakMegabytes } from "../bench.ts";
@@ -32,10 +32,21 @@ export default async function (bench: Bench) {
     atLeast: 0.88,
   });
 
+  for (const copies of [1, 10]) await speed(bench, { library, copies, queries });
+}
+
+/** In a project that holds some copies of Python's library. */
+async function speed(bench: Bench, { library, copies, queries }) {
+  await using machine = new Machine();
+  const sources = globSync("**/*.py", { cwd: library });
+  for (let copy = 0; copy < copies; copy++) {
+    for (const file of sources) machine.write(`copy${copy}/${file}`, readFileSync(join(library, file)));
+  }
   let files;
-  const indexing = await medianMs(1, async () => ({ files } = await machine.json(["code-index", library])));
-  bench.report(`Indexing Python's library, ${files} files`, { value: indexing / 1_000, unit: "s" });
-  const warm = await medianMs(31, (run) => session.data("code_search", { query: queries[run].text, path: library }));
+  const indexing = await medianMs(1, async () => ({ files } = await machine.json(["code-index", "."])));
+  bench.report(`Indexing ${files} files of Python's library`, { value: indexing / 1_000, unit: "s" });
+  const session = await machine.serve();
+  const warm = await medianMs(31, (run) => session.data("code_search", { query: queries[run].text, path: "." }));
   bench.report("Warm code_search there", { value: warm, unit: "ms" });
   bench.report("Peak memory of server and sandbox", { value: peakMegabytes(session.transport.pid), unit: "MB" });
 }

@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { findProgram } from "../../../lib/config/find_program.ts";
 import { Machine, runProgram } from "../../harness.ts";
 import { difference, render, textOf } from "../../tools/pdf/edit/judges.ts";
-import { type Bench, peakMegabytes } from "../bench.ts";
+import { type Bench, costOf, measureProgram, peakMegabytes } from "../bench.ts";
 
 const DPI = 50;
+const EBOOK = ["-q", "-sDEVICE=pdfwrite", "-dPDFSETTINGS=/ebook", "-o"];
 
 export default async function (bench: Bench) {
   const folder = bench.data("pdf-layout", "compression");
@@ -16,7 +17,7 @@ export default async function (bench: Bench) {
   const session = await machine.serve();
   const makers = {
     ours: (path, output) => session.data("compress_pdf", { path, output }),
-    theirs: (path, output) => runProgram("gs", ["-q", "-sDEVICE=pdfwrite", "-dPDFSETTINGS=/ebook", "-o", output, path]),
+    theirs: (path, output) => runProgram("gs", [...EBOOK, output, path]),
   };
   const [ours, theirs] = [0, 1].map(() => ({ bytes: 0, seconds: 0, sameText: 0, worst: 0 }));
   const names = readdirSync(folder).filter((name) => name.endsWith(".pdf"));
@@ -44,4 +45,15 @@ export default async function (bench: Bench) {
   bench.report("compress_pdf, files with the same text", beside(({ sameText }) => sameText / names.length));
   bench.report("compress_pdf, worst page's mean pixel difference of 255", beside(({ worst }) => worst));
   bench.report("compress_pdf, peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
+  for (const count of [9, 90]) await oneDocument(bench, names.slice(0, count).map((name) => join(folder, name)));
+}
+
+async function oneDocument(bench: Bench, paths: string[]) {
+  await using machine = new Machine();
+  const path = machine.path("whole.pdf");
+  await runProgram("qpdf", ["--empty", "--pages", ...paths, "--", path]);
+  const session = await machine.serve(["--timeout", "600"]);
+  const ours = await costOf(session, () => session.data("compress_pdf", { path }));
+  const theirs = await measureProgram("gs", [...EBOOK, machine.path("theirs.pdf"), path]);
+  bench.compare(`compress_pdf, ${paths.length} of them as one document`, ours, "Ghostscript", theirs);
 }

@@ -14,19 +14,26 @@ const PEER = "server-filesystem";
 export default async function (bench: Bench) {
   await using machine = new Machine();
   machine.write("three.txt", "one two three");
-  await starting(bench, machine);
+  for (const declared of [0, 400]) await starting(bench, machine, declared);
   await warmCalls(bench, machine);
-  await underLoad(bench, machine);
+  for (const clients of [50, 500]) await underLoad(bench, machine, clients);
 }
 
-async function starting(bench: Bench, machine: Machine) {
+/** With 400 declared tools, the list is ten times as long as the usual one. */
+async function starting(bench: Bench, machine: Machine, declared: number) {
+  const declare = (_, at) => `tools.echo_${at} = { description = "Echo ${at}", command = ["/bin/echo", "${at}"] }`;
+  const config = ["--config", machine.write("declared.toml", Array.from({ length: declared }, declare).join("\n"))];
   const modules = await bench.npmPeer(`@modelcontextprotocol/${PEER}@2026.8.31`);
   const peer = [
     findProgram("node")!.path,
     join(modules, `@modelcontextprotocol/${PEER}/dist/index.js`),
     machine.project,
   ];
-  const sides = [[TOOLBOX, "serve"], peer].map((command) => ({ command, times: [], memory: [] }));
+  const sides = [[TOOLBOX, "serve", ...declared ? config : []], peer].map((command) => ({
+    command,
+    times: [],
+    memory: [],
+  }));
   for (let run = 0; run < 21; run++) {
     for (const { command: [command, ...args], times, memory } of sides) {
       const start = performance.now();
@@ -44,8 +51,9 @@ async function starting(bench: Bench, machine: Machine) {
     value: percentile(sides[0][field]),
     peer: { name: PEER, value: percentile(sides[1][field]) },
   });
-  bench.report("Spawn to the tool list", { ...beside("times"), unit: "ms", atMost: 0.6 });
-  bench.report("Peak memory by then", { ...beside("memory"), unit: "MB", atMost: 1 });
+  const [time, memory] = declared ? [] : [0.6, 1];
+  bench.report(`Spawn to the tool list, ${declared} declared tools`, { ...beside("times"), unit: "ms", atMost: time });
+  bench.report("  peak memory by then", { ...beside("memory"), unit: "MB", atMost: memory });
 }
 
 async function warmCalls(bench: Bench, machine: Machine) {
@@ -68,10 +76,10 @@ async function warmCalls(bench: Bench, machine: Machine) {
   bench.report("What the audit trail adds to a read", { value: audit, unit: "ms", atMost: 1 });
 }
 
-async function underLoad(bench: Bench, machine: Machine) {
-  const token = await makeToken(machine, "load", "--root", ".");
+async function underLoad(bench: Bench, machine: Machine, clients: number) {
+  const token = await makeToken(machine, `load-${clients}`, "--root", ".");
   await using server = await TeamServer.start(machine, ["--rate-limit", "1000000"]);
-  const sessions = await Promise.all(Array.from({ length: 50 }, () => server.connect(token)));
+  const sessions = await Promise.all(Array.from({ length: clients }, () => server.connect(token)));
   const [times, memory] = [[], []];
   let errors = 0;
   const sampler = setInterval(() => memory.push(megabytes(server.child.pid)), 1_000);
@@ -83,11 +91,11 @@ async function underLoad(bench: Bench, machine: Machine) {
     }
   }));
   clearInterval(sampler);
-  bench.report("50 HTTP clients for a minute, errors", { value: errors, atMost: 0 });
-  bench.report("50 HTTP clients, calls a second", { value: times.length / 60 });
-  bench.report("50 HTTP clients, p99", { value: percentile(times, 0.99), unit: "ms" });
+  bench.report(`${clients} HTTP clients for a minute, errors`, { value: errors, atMost: 0 });
+  bench.report("  calls a second", { value: times.length / 60 });
+  bench.report("  p99", { value: percentile(times, 0.99), unit: "ms" });
   const peer = { name: "seconds 20 to 40", value: Math.max(...memory.slice(20, 40)) };
-  bench.report("50 HTTP clients, host memory in the last 20 s", {
+  bench.report("  host memory in the last 20 s", {
     value: Math.max(...memory.slice(40)),
     unit: "MB",
     peer,

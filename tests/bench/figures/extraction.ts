@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Machine, runProgram } from "../../harness.ts";
+import { Machine } from "../../harness.ts";
 import { lines, makePdf, scanOf, table, text } from "../../tools/pdf/fixtures.ts";
-import { type Bench, peakMegabytes } from "../bench.ts";
+import { type Bench, measureProgram, peakMegabytes } from "../bench.ts";
 
 const PDFPLUMBER = `
 import pdfplumber, sys, time
@@ -43,8 +43,7 @@ async function layoutAndSpeed(bench: Bench, folder: string) {
   bench.report("pdf-layout, tables (TEDS)", { value: teds, atLeast: 0.93 });
 
   const paths = copies(machine, folder);
-  const peer = await runProgram(await bench.pythonPeer("pdfplumber==0.11.9"), ["-c", PDFPLUMBER, ...paths]);
-  if (peer.code !== 0) throw new Error(peer.stderr);
+  const peer = await measureProgram(await bench.pythonPeer("pdfplumber==0.11.9"), ["-c", PDFPLUMBER, ...paths]);
   // pdfplumber leaves the few scanned pages unread, so only the first is like for like.
   for (const [ocr, ending, atLeast] of [["never", "\n", 3], ["auto", "\n\n"]]) {
     // Another ending makes each a new file, so that no page comes from the cache.
@@ -56,7 +55,11 @@ async function layoutAndSpeed(bench: Bench, folder: string) {
       atLeast,
     });
   }
-  bench.report("Warm extraction, peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
+  bench.report("  peak memory", {
+    value: peakMegabytes(session.transport.pid),
+    unit: "MB",
+    peer: { name: "pdfplumber", value: peer.peak },
+  });
 }
 
 async function scans(bench: Bench, folder: string) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Machine, PROJECT, runProgram } from "../../harness.ts";
 import { canvas, INVOICE, magick, writing } from "../../tools/vision/pictures.ts";
-import { type Bench, peakMegabytes, processTree } from "../bench.ts";
+import { type Bench, costOf, measureProgram, processTree } from "../bench.ts";
 import { drawScreenshots } from "../ocr/screenshots.ts";
 
 const LANGUAGE_DATA = join(PROJECT, "node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz");
@@ -12,7 +12,8 @@ const TICKS_PER_SECOND = 100;
 
 export default async function (bench: Bench) {
   await using machine = new Machine();
-  await memory(bench, machine);
+  machine.write("tessdata/eng.traineddata", gunzipSync(readFileSync(LANGUAGE_DATA)));
+  await fullPages(bench, machine);
   const folder = bench.data("ocr", "word F1 and CPU time");
   if (!folder) return;
   const { scoreWords } = await bench.scorer("ocr");
@@ -20,7 +21,6 @@ export default async function (bench: Bench) {
     { path: join(folder, name), truth: readFileSync(join(folder, name.replace(/\w+$/, "txt")), "utf8") }
   ));
   const session = await machine.serve(["--root", folder]);
-  machine.write("tessdata/eng.traineddata", gunzipSync(readFileSync(LANGUAGE_DATA)));
 
   const start = cpuSeconds(session.transport.pid);
   const [ours, theirs] = await Promise.all([readAll(session, scans, "embedded"), readNatively(machine, scans)]);
@@ -45,14 +45,19 @@ export default async function (bench: Bench) {
   bench.report(`receipt fields that ${GEMMA_MODEL} gets right`, { value: await shareOfFields(withModel, scans) });
 }
 
-async function memory(bench: Bench, machine: Machine) {
+async function fullPages(bench: Bench, machine: Machine) {
   const lines = Array.from({ length: 44 }, (_, index) => `${INVOICE[index % 3]}, and ${INVOICE[(index + 1) % 3]}`);
   const text = writing(lines, { x: 200, y: 300, size: 44 });
   const path = await magick(canvas(2480, 3508, "ivory"), text, `PNG24:${machine.path("a4.png")}`);
-  const session = await machine.serve();
-  await session.data("ocr", { path, engine: "embedded" });
-  const value = peakMegabytes(session.transport.pid);
-  bench.report("peak memory for an A4 page at 300 dpi, server and sandbox", { value, unit: "MB", atMost: 700 });
+  await runProgram("convert", [...Array(10).fill(path), "-compress", "LZW", machine.path("ten.tif")]);
+  const env = { OMP_THREAD_LIMIT: "1", TESSDATA_PREFIX: machine.path("tessdata") };
+  for (const [name, file] of [["An A4 page", path], ["Ten A4 pages", machine.path("ten.tif")]]) {
+    const session = await machine.serve(["--timeout", "600", "--max-output-chars", "100000"]);
+    const ours = await costOf(session, () => session.data("ocr", { path: file, engine: "embedded" }));
+    await session.client.close();
+    bench.compare(`${name} at 300 dpi`, ours, "tesseract", await measureProgram("tesseract", [file, "-"], { env }));
+    if (file === path) bench.report("  that memory", { value: ours.peak, unit: "MB", atMost: 700 });
+  }
 }
 
 /** A call that fails counts as having read nothing. */

@@ -19,8 +19,11 @@ export default async function (bench: Bench) {
     NEEDS_PROMETHEUS,
   ]];
   for (const [part, { ignore }] of parts) {
-    await using machine = new Machine();
-    await (ignore ? bench.skip(part.name, "its server is not installed; see scripts/install") : part(bench, machine));
+    if (ignore) bench.skip(part.name, "its server is not installed; see scripts/install");
+    for (const share of ignore ? [] : [0.1, 1]) {
+      await using machine = new Machine();
+      await part(bench, machine, share);
+    }
   }
 }
 
@@ -35,14 +38,15 @@ async function firstAnswer(bench: Bench, figure: string, session: Session, [tool
   });
 }
 
-async function postgres(bench: Bench, machine: Machine) {
+async function postgres(bench: Bench, machine: Machine, share: number) {
   await using server = await startPostgres(
     "create table items as select n, md5(n::text) from generate_series(1, 10000) n",
   );
   const session = await machine.serve(["--toolsets", "postgres"], { DATABASE_URL: server.url() });
-  await firstAnswer(bench, "A query of 50 million rows", session, ["pg_query", {
-    sql: "select * from items a, items b where b.n <= 5000",
+  await firstAnswer(bench, `A query of ${50 * share} million rows`, session, ["pg_query", {
+    sql: `select * from items a, items b where b.n <= ${5_000 * share}`,
   }]);
+  if (share < 1) return;
   const driver = new pg.Client(server.url());
   await driver.connect();
   const sql = "select * from items limit 10";
@@ -56,10 +60,10 @@ async function postgres(bench: Bench, machine: Machine) {
   bench.report("  the difference", { value: times[0] - times[1], unit: "ms", atMost: 5 });
 }
 
-async function queues(bench: Bench, machine: Machine) {
+async function queues(bench: Bench, machine: Machine, share: number) {
   await using redis = await startRedis();
   const queue = redis.queue("transcode");
-  for (let batch = 0; batch < 100; batch++) {
+  for (let batch = 0; batch < 100 * share; batch++) {
     await queue.addBulk(
       Array.from({ length: 1_000 }, (_, at) => ({ name: "encode", data: { video: batch * 1_000 + at } })),
     );
@@ -67,22 +71,24 @@ async function queues(bench: Bench, machine: Machine) {
   const worker = redis.worker("transcode", ({ id }) => Promise.reject(new Error(`No file ${id}.mp4`)), {
     concurrency: 200,
   });
-  await until(async () => await queue.getFailedCount() === 100_000, "the jobs to fail", 300);
+  await until(async () => await queue.getFailedCount() === 100_000 * share, "the jobs to fail", 300);
   await worker.close();
   const session = await machine.serve(["--toolsets", "queues"], { REDIS_URL: redis.url() });
-  await firstAnswer(bench, "A queue of 100,000 failed jobs", session, ["queue_jobs", { queue: "transcode" }]);
+  await firstAnswer(bench, `A queue of ${100_000 * share} failed jobs`, session, ["queue_jobs", {
+    queue: "transcode",
+  }]);
 }
 
-async function logs(bench: Bench, machine: Machine) {
+async function logs(bench: Bench, machine: Machine, share: number) {
   await using docker = await startDocker();
-  await docker.finish("noisy", `yes "$(printf '%01000d' 0)" | head -c ${GIGABYTE}`);
+  await docker.finish("noisy", `yes "$(printf '%01000d' 0)" | head -c ${Math.round(GIGABYTE * share)}`);
   const session = await machine.serve(["--toolsets", "docker"], { DOCKER_HOST: docker.url });
-  await firstAnswer(bench, "A container's log of 1 GB", session, ["docker_logs", { name: "noisy" }]);
+  await firstAnswer(bench, `A container's log of ${share} GB`, session, ["docker_logs", { name: "noisy" }]);
 }
 
-async function objects(bench: Bench, machine: Machine) {
+async function objects(bench: Bench, machine: Machine, share: number) {
   await using minio = await startMinio("media");
-  const [path, block] = [machine.path("big"), randomBytes(GIGABYTE / 64)];
+  const [path, block] = [machine.path("big"), randomBytes(Math.round(GIGABYTE * share / 64))];
   writeFileSync(path, "");
   for (let count = 0; count < 64; count++) appendFileSync(path, block);
   const object = { bucket: "media", key: "big" };
@@ -94,19 +100,18 @@ async function objects(bench: Bench, machine: Machine) {
     }]]]
   ) {
     const session = await machine.serve(["--toolsets", "s3", "--write", "s3", "--timeout", "600"], minio.env);
-    await firstAnswer(bench, `A 1 GB object, ${way}`, session, call, 0);
+    await firstAnswer(bench, `A ${share} GB object, ${way}`, session, call, 0);
   }
 }
 
-async function series(bench: Bench, machine: Machine) {
-  await using prometheus = await startPrometheus({ history: fleet(5_000, 60) });
+async function series(bench: Bench, machine: Machine, share: number) {
+  await using prometheus = await startPrometheus({ history: fleet(5_000 * share, 60) });
   const session = await machine.serve(["--toolsets", "prometheus"], { PROMETHEUS_URL: prometheus.url });
-  for (const [count, expr] of [[500, `latency_ms{pod=~"worker-[1-4]?[0-9]{1,2}"}`], [5_000, "latency_ms"]]) {
-    const { text, data } = await session.call("prom_query", { expr, start: "1h" });
-    bench.report(`A range query of ${data.total} series, with ${data.outliers} outliers`, {
-      value: text.length,
-      unit: "characters",
-      atMost: count === 500 ? 6_000 : undefined,
-    });
-  }
+  const { text, data } = await session.call("prom_query", { expr: "latency_ms", start: "1h" });
+  bench.report(`A range query of ${data.total} series, with ${data.outliers} outliers`, {
+    value: text.length,
+    unit: "characters",
+    atMost: 6_000,
+  });
+  bench.report("  peak memory, host and sandbox", { value: peakMegabytes(session.transport.pid), unit: "MB" });
 }
