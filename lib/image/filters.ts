@@ -37,18 +37,20 @@ export function meanOfCells({ width, height, data }: Pixels, side: number): Pixe
   return cells;
 }
 
-/** Each pixel becomes the brightest within `radius` of it, across and down. */
-export function dilated(pixels: Pixels, radius: number): Pixels {
+/** Each pixel becomes the brightest within `across` of it to the sides, and `down` above and below. */
+export function dilated(pixels: Pixels, across: number, down: number = across): Pixels {
   const { width, height } = pixels;
   const data = pixels.data.slice();
-  // Each pass reaches as far again as those before it, so a wide window takes few.
-  for (let reach = 0; reach < radius;) {
-    const step = Math.min(reach + 1, radius - reach);
+  for (const step of stepsTo(across)) {
     for (let y = 0; y < height; y++) spread(data.subarray(y * width, (y + 1) * width), step);
-    spread(data, step * width);
-    reach += step;
   }
+  for (const step of stepsTo(down)) spread(data, step * width);
   return { ...pixels, data };
+}
+
+/** Each pass reaches as far again as those before it, so a wide window takes few. */
+function* stepsTo(radius: number): Generator<number> {
+  for (let reach = 0; reach < radius; reach = 2 * reach + 1) yield Math.min(reach + 1, radius - reach);
 }
 
 function spread(data: Uint8Array, step: number): void {
@@ -56,9 +58,9 @@ function spread(data: Uint8Array, step: number): void {
   for (let at = data.length - 1; at >= step; at--) if (data[at - step] > data[at]) data[at] = data[at - step];
 }
 
-/** Each pixel becomes the darkest within `radius` of it. */
-export function eroded(pixels: Pixels, radius: number): Pixels {
-  return inverted(dilated(inverted(pixels), radius));
+/** Each pixel becomes the darkest within that reach of it. */
+export function eroded(pixels: Pixels, across: number, down: number = across): Pixels {
+  return inverted(dilated(inverted(pixels), across, down));
 }
 
 /** The negative of a picture. */

@@ -40,6 +40,13 @@ function parted(word: SheetWord, glyphs: Box[], pitch: number | undefined): Shee
   const gaps = own.slice(1).map((glyph, index) => gapBetween(own[index], glyph));
   // A kerned pair, as in "Tür", has no gap at all, and says nothing of the usual one.
   const usual = Math.max(quantile(gaps, 0.3), 0.05 * ascent);
+  const [before, after] = [glyphs[glyphs.indexOf(own[0]) - 1], glyphs[glyphs.indexOf(own.at(-1)!) + 1]];
+  // With no space at one end, the word holds a glyph of its neighbour's, and the count is right only by chance.
+  const margin = Math.min(
+    before ? gapBetween(before, own[0]) : Infinity,
+    after ? gapBetween(own.at(-1)!, after) : Infinity,
+  );
+  if (!pitch && margin < Math.max(...gaps) / 2) return [word];
   const starts = gaps.flatMap((gap, index) => {
     const least = usual + (/[1Il.,:;'()]/.test(text.slice(index, index + 2)) ? 0.5 : 0.25) * ascent;
     return (pitch ? centreOf(own[index + 1]) - centreOf(own[index]) > 1.7 * pitch : gap > least) ? [index + 1] : [];

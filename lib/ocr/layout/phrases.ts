@@ -32,6 +32,8 @@ const HOLLOW = 0.06;
 
 /** The phrases of a page, from left to right. Specks, dotted lines and drawings are in none. */
 export function phrasesOf({ blots, letter, ink }: Sheet): Phrase[] {
+  // Every distance below is in heights of the usual letter, and a page of rules and specks has none.
+  if (letter.height === 0) return [];
   const visible = blots.filter(({ strength }) => strength >= FAINTEST * letter.strength).sort((a, b) => a.x - b.x);
   const isLetter = ({ width, height }: Blot): boolean =>
     height >= Math.max(Math.min(0.5 * letter.height, 12), 4) && width < 25 * height;

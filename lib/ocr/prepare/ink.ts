@@ -22,9 +22,7 @@ const STROKE_SHARE = 0.42;
 /** How much darker each pixel is than the paper around it, whatever the lighting. */
 export function inkOf(grey: Pixels): Pixels {
   const { width, height, data } = grey;
-  // Wider than any stroke, so that closing it takes the text away and leaves the edges of shadows where they are.
-  const radius = Math.ceil(Math.max(40, Math.min(width, height) / 30) / CELL / 2);
-  const paper = eroded(dilated(brightestOfCells(meanOfCells(grey, 2), CELL / 2), radius), radius + 1);
+  const paper = paperOf(grey);
   const ink = blank(grey, 1, 0);
   const out = ink.data;
   for (let y = 0; y < height; y++) {
@@ -35,6 +33,18 @@ export function inkOf(grey: Pixels): Pixels {
     }
   }
   return ink;
+}
+
+/** The shade of the paper in each cell: the picture with its text taken away, and the edges of shadows where they are. */
+function paperOf(grey: Pixels): Pixels {
+  const cells = brightestOfCells(meanOfCells(grey, 2), CELL / 2);
+  const closed = (across: number, down: number): Pixels => eroded(dilated(cells, across, down), across + 1, down + 1);
+  // Wider than any stroke.
+  const radius = Math.ceil(Math.max(40, Math.min(grey.width, grey.height) / 30) / CELL / 2);
+  const paper = closed(radius, radius);
+  // A shaded row of a table may be lower than that, but is longer than any stroke.
+  const bands = closed(2 * radius, Math.ceil(radius / 3)).data;
+  return { ...paper, data: paper.data.map((shade, at) => bands[at] < shade - FAINTEST_INK ? bands[at] : shade) };
 }
 
 /** The pixels that belong to strokes, judged against the darkest ink nearby so that faint text counts too. */

@@ -28,6 +28,7 @@ const LARGE_ENOUGH_LETTER = 22;
 /** More than A3 has at 300 dpi. */
 const FINE_SCAN_PIXELS = 20_000_000;
 const MAX_ENLARGED_PIXELS = 24_000_000;
+const MAX_GROWTH = 3;
 
 /** The ink of a picture, in grey or colour. A fine scan is halved first, which saves most of the work on it. */
 export function inkOfPicture(pixels: Pixels): { ink: Pixels; scale: number } {
@@ -52,7 +53,10 @@ export function sheetOf(original: Pixels, { across }: { across: boolean }): Shee
   const slant = slantOf(letters, height);
   const turn = slant > 45 !== across ? 270 : 0;
   const slope = slant > 45 ? slant - 90 : slant;
-  const skew = Math.abs(slope) < LEVEL_ENOUGH ? 0 : slope;
+  const level = turnedSize(original, slope);
+  // A long, thin picture that is turned needs a canvas of many times its size.
+  const fits = level.width * level.height <= Math.max(MAX_GROWTH * original.data.length, FINE_SCAN_PIXELS);
+  const skew = Math.abs(slope) < LEVEL_ENOUGH || !fits ? 0 : slope;
   const shrink = Math.floor(height / LARGE_ENOUGH_LETTER);
   const enlarges = height < SMALL_LETTER && 4 * original.data.length <= MAX_ENLARGED_PIXELS;
   const scale = shrink > 1 ? 1 / shrink : enlarges ? 2 : 1;
