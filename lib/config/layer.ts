@@ -22,7 +22,7 @@ export function readSettingsFile(file: string): string {
     }
     const text = decodeText(Deno.readFileSync(file));
     if (text.includes("\0")) throw new UsageError(`${file} is not UTF-8 text`, "Save it as UTF-8");
-    return text;
+    return text.replace(/\r\n?/g, "\n");
   } catch (error) {
     throw new UsageError(fileError(error, file).message, "");
   }

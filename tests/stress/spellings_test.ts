@@ -7,6 +7,7 @@ import { Machine } from "../harness.ts";
 const windows = (text: string) => text.trimEnd().replaceAll("\n", "\r\n");
 const SPELLINGS = [
   { name: "UTF-8 with a mark, CRLF and no last line break", save: (text) => `\ufeff${windows(text)}`, mustRead: true },
+  { name: "CR alone", save: (text) => text.replaceAll("\n", "\r"), mustRead: true },
   { name: "UTF-16", save: (text) => Buffer.from(`\ufeff${windows(text)}`, "utf16le") },
   { name: "Windows-1252", save: (text) => Buffer.from(windows(text), "latin1") },
 ];

@@ -87,7 +87,7 @@ Deno.test("reading backwards gives a file's lines, wherever the chunks end", asy
     .map(([text, times]) => `<${text.repeat(times)}>`);
   const property = fc.asyncProperty(
     fc.array(line, { size: "medium" }),
-    fc.constantFrom("\n", "\r\n"),
+    fc.constantFrom("\n", "\r\n", "\r"),
     async (lines, end) => {
       const bytes = new TextEncoder().encode(lines.join(end));
       const files = {
