@@ -1,6 +1,7 @@
 import { CallRecord } from "./audit/call_record.ts";
 import { fit, renderBounded } from "./bound.ts";
 import type { Catalog, Target } from "./catalog.ts";
+import { MAX_TIMER_MS } from "./deadline.ts";
 import { type Failure, toFailure, ToolError, UsageError } from "./errors.ts";
 import { CallFiles } from "./files/call_files.ts";
 import type { Progress } from "./sandbox/messages.ts";
@@ -31,7 +32,6 @@ export interface Outcome {
 // Some clients give up after 60 s.
 const DEFAULT_TIMEOUT_SECONDS = 55;
 const DEFAULT_MAX_CHARS = 20_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** The one path of every call: validate, check paths, run in the sandbox, publish, render, mask, bound and audit. */
 export class Calls {

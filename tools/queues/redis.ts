@@ -1,8 +1,9 @@
 import { Redis } from "ioredis";
 import { formatAddress } from "../../lib/address.ts";
+import { waitBefore } from "../../lib/deadline.ts";
 import { messageOf, ToolError } from "../../lib/errors.ts";
 import { shorten } from "../../lib/format.ts";
-import { networkError } from "../../lib/http.ts";
+import { networkError, UNCONFIRMED } from "../../lib/http.ts";
 import type { Context } from "../../lib/tool.ts";
 import type { RedisSource } from "./source.ts";
 
@@ -21,7 +22,6 @@ const CONNECT_MS = 10_000;
 const SILENCE_MS = 30_000;
 // Leaves time to say which server was silent, before the host's own deadline says less.
 const REPORTING_MS = 300;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Such as "Redis at cache:6379". */
 export function describeSource(source: RedisSource): string {
@@ -54,7 +54,7 @@ export async function withRedis<Result>(
   const broken = Promise.withResolvers<never>();
   const giveUp = (): void => broken.reject(new Error("timeout"));
   const connecting = setTimeout(giveUp, CONNECT_MS);
-  const deadline = setTimeout(giveUp, Math.min(context.timeLeft() - REPORTING_MS, MAX_TIMER_MS));
+  const deadline = setTimeout(giveUp, waitBefore(context, REPORTING_MS));
   redis.on("error", broken.reject);
   signal.addEventListener("abort", giveUp);
   const run = async (): Promise<Result> => {
@@ -95,7 +95,7 @@ function explain(error: unknown, { context: { settings: source }, changing }: St
   if (error instanceof ToolError || error instanceof TypeError) return error;
   const [server, words] = [describeSource(source), shorten(messageOf(error), 500)];
   if ((error as Error).name === "ReplyError") return refusal(`${server} says: ${words}`, words);
-  const fate = changing ? "The change may have been made all the same, so look before you repeat it" : "";
+  const fate = changing ? UNCONFIRMED : "";
   if (/^(Socket )?timeout/.test(words)) {
     const remedy = `Check that it is not stalled or overloaded, and whether it wants ${
       source.tls ? "redis" : "rediss"
