@@ -1,7 +1,6 @@
 // Reads the rows of one page on two cores: this thread from the top, and the other from the bottom, until they meet.
-import { setImmediate } from "node:timers/promises";
 import type { Pixels } from "../image/pixels.ts";
-import { claim, hasSpareCore, keptThread, newClaims } from "../sandbox/thread.ts";
+import { claim, hasSpareCore, keptThread, newClaims, type Thread } from "../sandbox/thread.ts";
 import type { OcrSettings } from "./config.ts";
 import type { Measured } from "./layout/metrics.ts";
 import { readRow, type SheetWord } from "./read_row.ts";
@@ -23,11 +22,11 @@ const HELP_FROM_LETTERS = 400;
 /** The words of each row. */
 export async function readRows(job: Rows): Promise<SheetWord[][]> {
   const claims = newClaims(job.rows.length);
-  const helped = askForHelp({ ...job, claims });
+  const helped = (await helperFor(job))?.run<SheetWord[][]>({ ...job, claims });
   // A failure counts only if the other thread took a row.
-  helped.catch(() => {});
+  helped?.catch(() => {});
   const top = await readWhileFree({ ...job, claims }, [...job.rows.keys()]);
-  return top.length === job.rows.length ? top : [...top, ...await helped];
+  return top.length === job.rows.length ? top : [...top, ...await helped!];
 }
 
 /** The second thread's side: the words of the last rows. */
@@ -39,17 +38,15 @@ async function readWhileFree(job: SharedRows, order: number[]): Promise<SheetWor
   const engine = await loadTesseract(job.languages, job);
   const read = [];
   for (const index of order) {
-    // Lets in the news that the other thread has started.
-    await setImmediate();
     if (!claim(job.claims, index)) break;
     read.push(readRow(job.rows[index], { ink: job.ink, engine }));
   }
   return read;
 }
 
-async function askForHelp(job: SharedRows): Promise<SheetWord[][]> {
-  if (!hasSpareCore() || job.rows.flat().flatMap(({ letters }) => letters).length < HELP_FROM_LETTERS) return [];
+async function helperFor({ rows }: Rows): Promise<Thread | undefined> {
+  if (!hasSpareCore() || rows.flat().flatMap(({ letters }) => letters).length < HELP_FROM_LETTERS) return undefined;
   const thread = await keptThread();
   // One that is busy has a page of its own.
-  return thread.isIdle ? thread.run(job) : [];
+  return thread.isIdle ? thread : undefined;
 }
