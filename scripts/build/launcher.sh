@@ -28,5 +28,5 @@ unpack() (
 
 export TOOLBOX_LAUNCHER="$0"
 export DENO_DIR="$runtime/cache" DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 DENO_DISABLE_NODE_SHIM=1
-# The host keeps little, so a small young heap saves it 8 MB at no cost. Its sandboxes are started without this flag.
-exec "$runtime/deno" run --v8-flags=--max-semi-space-size=1 --no-config @FLAGS@ "$runtime/app/main.js" "$@"
+# The host keeps little, so a small young heap saves it 5 MB at no cost. Its sandboxes are started without this flag.
+exec "$runtime/deno" run --v8-flags=--max-semi-space-size=2 --no-config @FLAGS@ "$runtime/app/main.js" "$@"

@@ -21,6 +21,18 @@ export const builtInsOnDemand: Plugin = {
   },
 };
 
+/** Commander loads Node's process spawner for subcommands that are programs, of which toolbox has none. */
+export const commanderWithoutPrograms: Plugin = {
+  name: "commander",
+  setup(build) {
+    build.onResolve(
+      { filter: /^node:child_process$/ },
+      ({ path, importer }) => importer.includes("/commander/") ? { path, namespace: "unused" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "export default {};" }));
+  },
+};
+
 /** The SDK brings a JSON Schema compiler, a fifth of all that loads at the start, for questions that toolbox never asks. */
 export const sdkWithoutValidator: Plugin = {
   name: "sdk-shims",

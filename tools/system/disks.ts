@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { readFile, stat, statfs } from "node:fs/promises";
+// Not "node:fs/promises", which would load at every start.
+import { existsSync, promises } from "node:fs";
 import { ToolError } from "../../lib/errors.ts";
 import { fileError } from "../../lib/files/paths.ts";
 import type { HostService } from "../../lib/toolset.ts";
@@ -41,7 +41,10 @@ async function measure(path: string): Promise<Disk> {
   const stalled = new ToolError("timeout", `The disk of ${path} does not answer`, "Check its server or its cable");
   const timer = setTimeout(() => silence.reject(stalled), PATIENCE_MS);
   try {
-    const [space, { dev }] = await Promise.race([Promise.all([statfs(path), stat(path)]), silence.promise]);
+    const [space, { dev }] = await Promise.race([
+      Promise.all([promises.statfs(path), promises.stat(path)]),
+      silence.promise,
+    ]);
     const { bsize, blocks, bfree, bavail, files, ffree } = space;
     return {
       path,
@@ -66,7 +69,7 @@ function percent(part: number, whole: number): number {
 /** Where each disk other than the root's is first mounted. */
 async function mountPoints(): Promise<string[]> {
   if (!existsSync(MOUNT_TABLE)) return [];
-  const mounts = (await readFile(MOUNT_TABLE, "utf8")).trim().split("\n").map((line) => {
+  const mounts = (await promises.readFile(MOUNT_TABLE, "utf8")).trim().split("\n").map((line) => {
     const [device, point, type] = line.split(" ");
     return { device, type, point: point.replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(parseInt(octal, 8))) };
   });
