@@ -49,7 +49,10 @@ export function findPatterns(store: Connection, filter: PatternFilter): PatternP
       limit,
       offset,
     ),
-    store.column<number>(`SELECT count(*) FROM patterns WHERE ${WANTED}`, ...wanted)[0],
+    // With no condition, SQLite counts an index and reads no row.
+    wanted.some(Boolean)
+      ? store.value<number>(`SELECT count(*) FROM patterns WHERE ${WANTED}`, ...wanted)!
+      : store.value<number>("SELECT count(*) FROM patterns")!,
   );
 }
 
