@@ -29,3 +29,15 @@ async function load(): Promise<Mupdf> {
   mupdf.PDFObject.Null._doc = new mupdf.PDFDocument();
   return mupdf;
 }
+
+/** Runs `work` on one of MuPDF's objects, and then frees it. */
+export function borrow<Owned extends { destroy(): void }, Result>(
+  owned: Owned,
+  work: (owned: Owned) => Result,
+): Result {
+  try {
+    return work(owned);
+  } finally {
+    owned.destroy();
+  }
+}

@@ -1,11 +1,11 @@
 import type { Document, Image } from "mupdf";
 import { messageOf, ToolError } from "../errors.ts";
-import { loadMupdf, type Mupdf, unlock } from "../mupdf.ts";
+import { borrow, loadMupdf, type Mupdf, unlock } from "../mupdf.ts";
 import { type Format, formatOf } from "./formats.ts";
 import { orientationOf, tiffDirectories, webpSize } from "./headers.ts";
 import { MAX_TIFF_PAGES, requireSize } from "./limits.ts";
 import { oriented, type Pixels, toGrey } from "./pixels.ts";
-import { borrow, drawOn, pixelsOf, renderPage } from "./pixmap.ts";
+import { drawOn, pixelsOf, renderPage } from "./pixmap.ts";
 import { resize } from "./resize.ts";
 
 /** An open image or PDF. Hold it with `using`. */

@@ -1,22 +1,10 @@
 import type { ColorSpace, Device, Matrix, Page, Pixmap, Rect } from "mupdf";
-import { loadMupdf, type Mupdf } from "../mupdf.ts";
+import { borrow, loadMupdf, type Mupdf } from "../mupdf.ts";
 import { flatten } from "./flatten.ts";
 import type { Pixels } from "./pixels.ts";
 
 /** A page of any size is drawn with no more pixels than this, which A3 at 300 dpi stays under. */
 const MAX_PAGE_PIXELS = 20_000_000;
-
-/** Runs `work` on one of MuPDF's objects, and then frees it. */
-export function borrow<Owned extends { destroy(): void }, Result>(
-  owned: Owned,
-  work: (owned: Owned) => Result,
-): Result {
-  try {
-    return work(owned);
-  } finally {
-    owned.destroy();
-  }
-}
 
 /** Has `draw` use a device, and then closes and frees it. */
 export function drawOn(device: Device, draw: (device: Device) => void): void {

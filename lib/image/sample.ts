@@ -1,6 +1,5 @@
 import type { Page } from "mupdf";
-import { loadMupdf, type Mupdf } from "../mupdf.ts";
-import { borrow } from "./pixmap.ts";
+import { borrow, loadMupdf, type Mupdf } from "../mupdf.ts";
 
 /** Runs a check on a small page that holds one line of plain words. */
 export async function withSamplePage<Result>(

@@ -1,6 +1,5 @@
 import type { DrawDevice, Font, Pixmap } from "mupdf";
-import { borrow } from "../image/pixmap.ts";
-import type { Mupdf } from "../mupdf.ts";
+import { borrow, type Mupdf } from "../mupdf.ts";
 
 /** Red, green and blue, as 0xRRGGBB. */
 export type Colour = number;

@@ -4,7 +4,7 @@ import { ToolError } from "../../../lib/errors.ts";
 import { formatBytes, plural } from "../../../lib/format.ts";
 import { inputPath, password, requiredOutput } from "../../../lib/parameters.ts";
 import { type Context, defineTool } from "../../../lib/tool.ts";
-import { sum } from "../extract/lists.ts";
+import { sum } from "../lists.ts";
 import { MAX_PDF_BYTES } from "../open.ts";
 import { describeWritten, listSome } from "../written.ts";
 

@@ -1,6 +1,5 @@
 import type { PDFDocument } from "mupdf";
-import { borrow } from "../../../lib/image/pixmap.ts";
-import { loadMupdf } from "../../../lib/mupdf.ts";
+import { borrow, loadMupdf } from "../../../lib/mupdf.ts";
 import { pageObjects, takeBytes } from "../objects.ts";
 import type { OpenPdf } from "../open.ts";
 import { dropSignatures } from "./form/fields.ts";

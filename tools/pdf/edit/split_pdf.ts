@@ -3,7 +3,7 @@ import { formatBytes, plural } from "../../../lib/format.ts";
 import { parsePages } from "../../../lib/pages.ts";
 import { inputFile, outputFile, pages, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
-import { chunks } from "../extract/lists.ts";
+import { chunks } from "../lists.ts";
 import { openPdf } from "../open.ts";
 import { warningLines } from "../written.ts";
 

@@ -1,9 +1,9 @@
 import type { Buffer, PDFPage } from "mupdf";
-import { borrow } from "../../../lib/image/pixmap.ts";
+import { borrow } from "../../../lib/mupdf.ts";
 import type { OcrOptions } from "../../../lib/ocr/recognize.ts";
 import type { OpenPdf } from "../open.ts";
 import type { PageContent } from "./blocks.ts";
-import { height, width } from "./geometry.ts";
+import { height, width } from "../geometry.ts";
 import { type PageInk, readInk } from "./ink/read.ts";
 import { isCrowded, plainLines } from "./layout/crowded.ts";
 import { layOut } from "./layout/page.ts";

@@ -1,11 +1,11 @@
 import type { PDFDocument } from "mupdf";
-import { borrow } from "../../../lib/image/pixmap.ts";
+import { borrow } from "../../../lib/mupdf.ts";
 import { installedLanguages } from "../../../lib/ocr/languages.ts";
 import { isLinearized, MAX_PDF_BYTES, MAX_PDF_PAGES, type OpenPdf, openPdf, type PdfSource } from "../open.ts";
 import { type Bookmark, outlineOf } from "../outline.ts";
 import type { PdfContext, PdfSettings } from "../settings.ts";
 import { type Field, fieldsOn, joinedByName } from "./form.ts";
-import { height, width } from "./geometry.ts";
+import { height, width } from "../geometry.ts";
 import { readInk } from "./ink/read.ts";
 import { ocrNeed } from "./scan/need.ts";
 

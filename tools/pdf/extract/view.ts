@@ -1,11 +1,11 @@
 import type { Matrix, Page, Pixmap } from "mupdf";
-import { borrow, painted } from "../../../lib/image/pixmap.ts";
-import type { Mupdf } from "../../../lib/mupdf.ts";
+import { painted } from "../../../lib/image/pixmap.ts";
+import { borrow, type Mupdf } from "../../../lib/mupdf.ts";
 import { requirePage } from "../../../lib/pages.ts";
 import type { Attachment, Context } from "../../../lib/tool.ts";
 import { openPdf, type PdfSource } from "../open.ts";
 import type { Box } from "./blocks.ts";
-import { area, height, width } from "./geometry.ts";
+import { area, height, width } from "../geometry.ts";
 import { parseRegion } from "./region.ts";
 
 /** What `view_page` says of its image. Lengths are in points, but for `pixels`. */

@@ -3,8 +3,7 @@ import type { PDFDocument, PDFObject } from "mupdf";
 import { orientationOf } from "../../../../lib/image/headers.ts";
 import { openPicture } from "../../../../lib/image/picture.ts";
 import type { Pixels } from "../../../../lib/image/pixels.ts";
-import { borrow } from "../../../../lib/image/pixmap.ts";
-import type { Mupdf } from "../../../../lib/mupdf.ts";
+import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
 import type { Picture } from "../layout/model.ts";
 
 /** The resolution of a picture that states none, as in CSS. */

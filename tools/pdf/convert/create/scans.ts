@@ -2,7 +2,7 @@ import { basename, extname, join } from "node:path";
 import { ToolError } from "../../../../lib/errors.ts";
 import { shorten } from "../../../../lib/format.ts";
 import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
-import { sum } from "../../extract/lists.ts";
+import { sum } from "../../lists.ts";
 import { catalogOf, pageObjects } from "../../objects.ts";
 import { MAX_PDF_BYTES, openPdf } from "../../open.ts";
 import type { Page } from "../layout/marks.ts";

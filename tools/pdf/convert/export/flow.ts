@@ -6,7 +6,7 @@ import {
   rowText,
   type Table,
 } from "../../extract/blocks.ts";
-import { height, width } from "../../extract/geometry.ts";
+import { height, width } from "../../geometry.ts";
 
 /** A block, with the page on which it starts. */
 export type Placed<Kind extends Block = Block> = Kind & { page: number };

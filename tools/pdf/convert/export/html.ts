@@ -1,5 +1,5 @@
 import type { ListItem, Run, Table } from "../../extract/blocks.ts";
-import { width } from "../../extract/geometry.ts";
+import { width } from "../../geometry.ts";
 import { safeLink } from "../layout/model.ts";
 import { flowOf, type Placed } from "./flow.ts";
 import { escapeXml, type Job, type Written } from "./job.ts";

@@ -1,9 +1,10 @@
 import type { Pixmap } from "mupdf";
 import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
-import { borrow, painted } from "../../../../lib/image/pixmap.ts";
+import { painted } from "../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import { ToolError } from "../../../../lib/errors.ts";
 import type { Box } from "../../extract/blocks.ts";
-import { area } from "../../extract/geometry.ts";
+import { area } from "../../geometry.ts";
 import { withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import type { Job, Written } from "./job.ts";

@@ -1,6 +1,6 @@
 import type { Font } from "mupdf";
-import { borrow, drawOn } from "../../../../lib/image/pixmap.ts";
-import type { Mupdf } from "../../../../lib/mupdf.ts";
+import { drawOn } from "../../../../lib/image/pixmap.ts";
+import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
 
 /** The glyphs that draw some characters together. Their places are at size 1, from the word's left end, with y up. */
 export interface Cluster {

@@ -1,7 +1,7 @@
 import { unescape } from "node:querystring";
 import { deflateSync } from "node:zlib";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { chunks } from "../../extract/lists.ts";
+import { chunks } from "../../lists.ts";
 import { catalogOf, takeBytes } from "../../objects.ts";
 import { type OutlineItem, writeOutline } from "../../outline.ts";
 import type { Face } from "./faces.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import { type Source, sourcesOf } from "../../objects.ts";
 
 // Pages, fields and annotations have an identity, however alike they are. Fonts, widths and colour spaces have none.

@@ -1,9 +1,9 @@
 import { deflateSync } from "node:zlib";
 import type { ColorSpace, Image, Matrix, PDFObject, Pixmap } from "mupdf";
 import type { Pixels, Size } from "../../../../lib/image/pixels.ts";
-import { borrow, painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
+import { painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
 import { resize } from "../../../../lib/image/resize.ts";
-import type { Mupdf } from "../../../../lib/mupdf.ts";
+import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
 import type { OpenPdf } from "../../open.ts";
 import { filtersOf, store, storedBytes } from "./streams.ts";
 

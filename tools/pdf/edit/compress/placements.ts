@@ -1,7 +1,8 @@
 import type { Image, Matrix } from "mupdf";
 import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
 import type { Size } from "../../../../lib/image/pixels.ts";
-import { borrow, drawOn } from "../../../../lib/image/pixmap.ts";
+import { drawOn } from "../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import { withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import { storedBytes, usedStreams } from "./streams.ts";

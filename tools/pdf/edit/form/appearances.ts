@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import { Fonts } from "../../convert/layout/fonts.ts";
 import type { Page } from "../../convert/layout/marks.ts";
 import { writePdf } from "../../convert/layout/writer.ts";

@@ -1,7 +1,7 @@
 import type { Point } from "mupdf";
 import { utf16 } from "../../convert/layout/paint.ts";
 import { RIGHT_TO_LEFT } from "../../convert/layout/shaping.ts";
-import { median } from "../../extract/lists.ts";
+import { median } from "../../lists.ts";
 import { entriesOf, oneOrMany, withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import { contentOf } from "../resources.ts";

@@ -1,6 +1,6 @@
 import { languagesOf } from "../../../../lib/ocr/languages.ts";
 import { formatPages, parsePages } from "../../../../lib/pages.ts";
-import { covers } from "../../extract/geometry.ts";
+import { covers } from "../../geometry.ts";
 import { withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import type { PdfContext } from "../../settings.ts";

@@ -1,8 +1,8 @@
 import type { Device, Image, Matrix, Point, Rect, Text } from "mupdf";
-import { borrow, drawOn } from "../../../../lib/image/pixmap.ts";
-import type { Mupdf } from "../../../../lib/mupdf.ts";
-import { area } from "../../extract/geometry.ts";
-import { sum } from "../../extract/lists.ts";
+import { drawOn } from "../../../../lib/image/pixmap.ts";
+import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
+import { area } from "../../geometry.ts";
+import { sum } from "../../lists.ts";
 
 /** A piece of text on a page as a viewer shows it. From `origin`, `along` spans its baseline and `up` its font size. */
 export interface Glyph {

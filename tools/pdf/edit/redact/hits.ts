@@ -1,7 +1,7 @@
 import type { PDFPage, Point, Quad } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
-import { boxAround, covers, grow, middleOf } from "../../extract/geometry.ts";
-import { runsOf } from "../../extract/lists.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
+import { boxAround, covers, grow, middleOf } from "../../geometry.ts";
+import { runsOf } from "../../lists.ts";
 import { quadOf } from "../page/erase.ts";
 import type { ScannedWord } from "../page/scanned_words.ts";
 import { type Glyph, pointIn } from "../page/survey.ts";

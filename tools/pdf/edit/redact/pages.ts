@@ -1,5 +1,6 @@
 import type { Device, Image, Matrix, PDFObject, Quad, Rect } from "mupdf";
-import { borrow, drawOn, painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
+import { drawOn, painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import { binaryBytes, entriesOf, itemsOf, oneOrMany, streamText, walk, withPage } from "../../objects.ts";
 import type { OpenPdf } from "../../open.ts";
 import { recodeImage } from "../compress/images.ts";

@@ -1,7 +1,7 @@
 import { ToolError } from "../../../../lib/errors.ts";
 import { plural } from "../../../../lib/format.ts";
 import { formatPages } from "../../../../lib/pages.ts";
-import { sum } from "../../extract/lists.ts";
+import { sum } from "../../lists.ts";
 import { type OpenPdf, openPdfBytes } from "../../open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { listSome } from "../../written.ts";

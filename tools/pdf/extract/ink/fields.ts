@@ -1,7 +1,7 @@
 import type { PDFPage, PDFWidget } from "mupdf";
-import { borrow } from "../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import type { Box } from "../blocks.ts";
-import { centreY, height, holds, transform, width } from "../geometry.ts";
+import { centreY, height, holds, transform, width } from "../../geometry.ts";
 import { textBox, type Word } from "../marks.ts";
 import type { View } from "./record.ts";
 

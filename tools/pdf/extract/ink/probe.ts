@@ -1,8 +1,9 @@
 import type { Device, Text } from "mupdf";
 import type { Pixels } from "../../../../lib/image/pixels.ts";
-import { borrow, painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
+import { painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import type { Box } from "../blocks.ts";
-import { area, intersection } from "../geometry.ts";
+import { area, intersection } from "../../geometry.ts";
 import { paintPage, release, type View } from "./record.ts";
 import type { InkWord } from "./words.ts";
 

@@ -1,8 +1,8 @@
 import type { Page } from "mupdf";
 import type { Mupdf } from "../../../../lib/mupdf.ts";
 import type { HiddenText } from "../blocks.ts";
-import { BoxIndex, holds, transform } from "../geometry.ts";
-import { commonest, median, partition } from "../lists.ts";
+import { BoxIndex, holds, transform } from "../../geometry.ts";
+import { commonest, median, partition } from "../../lists.ts";
 import type { Marks, Word } from "../marks.ts";
 import { fieldWords, linksOf } from "./fields.ts";
 import { type Glyph, recordInk, type View } from "./record.ts";

@@ -1,8 +1,8 @@
 import type { ColorSpace, Image, Matrix, Page, Path, Shade, Text } from "mupdf";
-import { borrow, drawOn } from "../../../../lib/image/pixmap.ts";
-import type { Mupdf } from "../../../../lib/mupdf.ts";
+import { drawOn } from "../../../../lib/image/pixmap.ts";
+import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
 import type { Box } from "../blocks.ts";
-import { boxAround, height, intersection, touches, transform, width } from "../geometry.ts";
+import { boxAround, height, intersection, touches, transform, width } from "../../geometry.ts";
 import type { Shape } from "../marks.ts";
 import { Typeface } from "./fonts.ts";
 import { isRectangle, type Outline, outlinesOf } from "./paths.ts";

@@ -1,6 +1,6 @@
 import type { Box } from "../blocks.ts";
-import { BoxIndex, centreX, centreY, height, union, width } from "../geometry.ts";
-import { best, runsOf } from "../lists.ts";
+import { BoxIndex, centreX, centreY, height, union, width } from "../../geometry.ts";
+import { best, runsOf } from "../../lists.ts";
 import type { Marks, Rule } from "../marks.ts";
 import type { Ink, PaintedShape } from "./record.ts";
 

@@ -1,6 +1,6 @@
 import type { Box, HiddenText } from "../blocks.ts";
-import { area, boxAround, BoxIndex, grow, holds, intersection, shareInside, width } from "../geometry.ts";
-import { best, partition, runsOf, sum } from "../lists.ts";
+import { area, boxAround, BoxIndex, grow, holds, intersection, shareInside, width } from "../../geometry.ts";
+import { best, partition, runsOf, sum } from "../../lists.ts";
 import { Probe } from "./probe.ts";
 import type { Ink, PaintedShape, View } from "./record.ts";
 import type { InkWord } from "./words.ts";

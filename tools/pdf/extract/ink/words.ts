@@ -1,6 +1,6 @@
 import type { Box } from "../blocks.ts";
-import { BoxIndex, transform } from "../geometry.ts";
-import { median, runsOf } from "../lists.ts";
+import { BoxIndex, transform } from "../../geometry.ts";
+import { median, runsOf } from "../../lists.ts";
 import { textBox, type Word } from "../marks.ts";
 import { RIGHT_TO_LEFT } from "../patterns.ts";
 import type { Glyph, Paint } from "./record.ts";

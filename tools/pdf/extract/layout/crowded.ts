@@ -1,6 +1,6 @@
 import type { Block } from "../blocks.ts";
-import { area, boxAround, transform } from "../geometry.ts";
-import { sum } from "../lists.ts";
+import { area, boxAround, transform } from "../../geometry.ts";
+import { sum } from "../../lists.ts";
 import type { Marks } from "../marks.ts";
 import { joinPhrases, phraseOf, rowsOf } from "./phrases.ts";
 

@@ -11,8 +11,8 @@ import {
   shareInside,
   union,
   width,
-} from "../geometry.ts";
-import { sum } from "../lists.ts";
+} from "../../geometry.ts";
+import { sum } from "../../lists.ts";
 import type { Marks, Shape } from "../marks.ts";
 import { CAPTION, countWords, NOTE, QUANTITY } from "../patterns.ts";
 import { isProse, startsMidway } from "./gutters.ts";

@@ -1,6 +1,6 @@
 import type { Box } from "../blocks.ts";
-import { boxAround, BoxIndex, centreY, grow, overlapY, width } from "../geometry.ts";
-import { best, median, share, sum } from "../lists.ts";
+import { boxAround, BoxIndex, centreY, grow, overlapY, width } from "../../geometry.ts";
+import { best, median, share, sum } from "../../lists.ts";
 import type { Marks, Rule } from "../marks.ts";
 import { countWords, isMarker } from "../patterns.ts";
 import type { Phrase } from "./phrases.ts";

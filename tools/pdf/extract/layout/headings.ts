@@ -1,5 +1,5 @@
-import { type Boxed, centreX, overlapX, overlapY, width } from "../geometry.ts";
-import { best, commonest } from "../lists.ts";
+import { type Boxed, centreX, overlapX, overlapY, width } from "../../geometry.ts";
+import { best, commonest } from "../../lists.ts";
 import type { Style } from "../marks.ts";
 import { BULLET, CAPTION, countWords, isFormula, LEADER, NOTE } from "../patterns.ts";
 import type { Passage } from "./paragraphs.ts";

@@ -1,5 +1,5 @@
-import { boxAround, BoxIndex, centreY, grow } from "../geometry.ts";
-import { runsOf, share } from "../lists.ts";
+import { boxAround, BoxIndex, centreY, grow } from "../../geometry.ts";
+import { runsOf, share } from "../../lists.ts";
 import type { Rule } from "../marks.ts";
 import { countWords } from "../patterns.ts";
 import { joinPhrases, type Phrase, rowsOf } from "./phrases.ts";

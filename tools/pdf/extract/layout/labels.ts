@@ -1,5 +1,5 @@
-import { BoxIndex, overlapX, overlapY } from "../geometry.ts";
-import { best, partition } from "../lists.ts";
+import { BoxIndex, overlapX, overlapY } from "../../geometry.ts";
+import { best, partition } from "../../lists.ts";
 import { textBox, type Word } from "../marks.ts";
 import { type Phrase, phraseOf, phrasesOf } from "./phrases.ts";
 

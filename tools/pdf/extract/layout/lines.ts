@@ -1,6 +1,6 @@
 import type { Box } from "../blocks.ts";
-import { boxAround, BoxIndex, centreY, height, overlapY } from "../geometry.ts";
-import { best } from "../lists.ts";
+import { boxAround, BoxIndex, centreY, height, overlapY } from "../../geometry.ts";
+import { best } from "../../lists.ts";
 import { type Rule, type Shape, textBox, type Word } from "../marks.ts";
 import { BULLET, countWords, isMarker, LEADER, SECTION_NUMBER } from "../patterns.ts";
 import { joinPhrases, type Phrase } from "./phrases.ts";

@@ -1,5 +1,5 @@
 import type { Block, PageContent } from "../blocks.ts";
-import { type Boxed, centreY, height, overlapX, overlapY, width } from "../geometry.ts";
+import { type Boxed, centreY, height, overlapX, overlapY, width } from "../../geometry.ts";
 import type { Marks } from "../marks.ts";
 import { CAPTION, NOTE } from "../patterns.ts";
 import type { Passage } from "./paragraphs.ts";

@@ -1,5 +1,5 @@
-import { boxAround, type Boxed, centreY, height, overlapY, width } from "../geometry.ts";
-import { best, share, sum } from "../lists.ts";
+import { boxAround, type Boxed, centreY, height, overlapY, width } from "../../geometry.ts";
+import { best, share, sum } from "../../lists.ts";
 
 /** A block to be put in order. */
 export interface Placed extends Boxed {

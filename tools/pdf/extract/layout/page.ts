@@ -1,6 +1,6 @@
 import type { Block, Box, Figure, ListItem, TextBlock } from "../blocks.ts";
-import { BoxIndex, centreY, height, overlapX, transform, width } from "../geometry.ts";
-import { partition, share } from "../lists.ts";
+import { BoxIndex, centreY, height, overlapX, transform, width } from "../../geometry.ts";
+import { partition, share } from "../../lists.ts";
 import type { Marks, Word } from "../marks.ts";
 import { BULLET, CAPTION, isMarker, RIGHT_TO_LEFT } from "../patterns.ts";
 import { findRuledTables, findUnruledTables } from "../tables/find.ts";

@@ -1,6 +1,6 @@
 import type { Box } from "../blocks.ts";
-import { boxAround, BoxIndex, centreX, overlapX, width } from "../geometry.ts";
-import { best, commonest, median, runsOf, share } from "../lists.ts";
+import { boxAround, BoxIndex, centreX, overlapX, width } from "../../geometry.ts";
+import { best, commonest, median, runsOf, share } from "../../lists.ts";
 import type { Marks, Rule, Style } from "../marks.ts";
 import { BULLET, CAPTION, ENUMERATOR, LEADER, NOTE } from "../patterns.ts";
 import type { Phrase } from "./phrases.ts";

@@ -1,6 +1,6 @@
 import type { Box } from "../blocks.ts";
-import { boxAround, BoxIndex, centreX, centreY, height, overlapY } from "../geometry.ts";
-import { best, commonest, runsOf, share, sum } from "../lists.ts";
+import { boxAround, BoxIndex, centreX, centreY, height, overlapY } from "../../geometry.ts";
+import { best, commonest, runsOf, share, sum } from "../../lists.ts";
 import { type Rule, type Style, textBox, type Word } from "../marks.ts";
 import { RIGHT_TO_LEFT, UNSPACED } from "../patterns.ts";
 

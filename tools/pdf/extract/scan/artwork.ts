@@ -1,7 +1,7 @@
 import type { Box } from "../blocks.ts";
-import { area, grow, height, shareInside, width } from "../geometry.ts";
+import { area, grow, height, shareInside, width } from "../../geometry.ts";
 import { joinRules } from "../ink/rules.ts";
-import { median, sum } from "../lists.ts";
+import { median, sum } from "../../lists.ts";
 import type { Marks, Rule, Shape, Word } from "../marks.ts";
 import { straightLines } from "./edges.ts";
 import { paint, type Raster, shadesIn } from "./raster.ts";

@@ -1,5 +1,5 @@
 import type { Box } from "../blocks.ts";
-import { boxAround, centreY, clusters, height, width } from "../geometry.ts";
+import { boxAround, centreY, clusters, height, width } from "../../geometry.ts";
 import type { Rule } from "../marks.ts";
 import type { Raster } from "./raster.ts";
 

@@ -1,5 +1,5 @@
-import { width } from "../geometry.ts";
-import { runsOf, sum } from "../lists.ts";
+import { width } from "../../geometry.ts";
+import { runsOf, sum } from "../../lists.ts";
 import type { Word } from "../marks.ts";
 import { inPixels, type Raster, shadesIn } from "./raster.ts";
 import { BEARING } from "./words.ts";

@@ -1,5 +1,5 @@
-import { area, centreY, height, width } from "../geometry.ts";
-import { share, sum } from "../lists.ts";
+import { area, centreY, height, width } from "../../geometry.ts";
+import { share, sum } from "../../lists.ts";
 import type { Marks, Word } from "../marks.ts";
 
 /** Why a page's own text may not do: it is not there, it is plainly garbled, or it looks like no language. */

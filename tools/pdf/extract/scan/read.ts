@@ -1,10 +1,10 @@
 import type { Matrix, Page } from "mupdf";
-import type { Pixels } from "../../../../lib/image/pixels.ts";
-import { borrow, pixelsOf, renderPage } from "../../../../lib/image/pixmap.ts";
+import { painted, pixelsOf, renderPage } from "../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import type { Reading } from "../../../../lib/ocr/reading.ts";
 import { type OcrOptions, recognize } from "../../../../lib/ocr/recognize.ts";
 import type { Box } from "../blocks.ts";
-import { centreX, centreY, height, transform, width } from "../geometry.ts";
+import { centreX, centreY, height, transform, width } from "../../geometry.ts";
 import type { View } from "../ink/record.ts";
 import type { Marks } from "../marks.ts";
 import { artworkOf } from "./artwork.ts";
@@ -48,17 +48,10 @@ export function withPixels(marks: Marks, view: View): Marks {
   return { ...marks, words, ...artworkOf(raster, words) };
 }
 
-function rasterOf({ mupdf: { ColorSpace, DrawDevice, Matrix, Pixmap }, page, matrix }: View): Raster {
+function rasterOf({ mupdf, page, matrix }: View): Raster {
   const box = transform(page.getBounds(), matrix);
   const scale = Math.min(PIXELS_A_POINT, Math.sqrt(MAX_PIXELS / (width(box) * height(box))));
   const frame: Box = [0, 0, Math.max(Math.ceil(box[2] * scale), 1), Math.max(Math.ceil(box[3] * scale), 1)];
-  const pixels: Pixels = borrow(new Pixmap(ColorSpace.DeviceGray, frame, false), (pixmap) => {
-    pixmap.clear(255);
-    borrow(new DrawDevice(Matrix.scale(scale, scale), pixmap), (device) => {
-      page.run(device, matrix);
-      device.close();
-    });
-    return pixelsOf(pixmap);
-  });
-  return { ...pixels, scale };
+  const canvas = { bounds: frame, space: mupdf.ColorSpace.DeviceGray, matrix: mupdf.Matrix.scale(scale, scale) };
+  return { ...borrow(painted(mupdf, canvas, (device) => page.run(device, matrix)), pixelsOf), scale };
 }

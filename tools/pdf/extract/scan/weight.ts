@@ -1,5 +1,5 @@
 import { phrasesOf } from "../layout/phrases.ts";
-import { median, share } from "../lists.ts";
+import { median, share } from "../../lists.ts";
 import type { Word } from "../marks.ts";
 import { inPixels, type Raster, shadesIn } from "./raster.ts";
 

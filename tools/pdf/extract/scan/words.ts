@@ -1,5 +1,5 @@
 import type { Line, Word as ReadWord } from "../../../../lib/ocr/reading.ts";
-import { median, runsOf, sum } from "../lists.ts";
+import { median, runsOf, sum } from "../../lists.ts";
 import { textBox, type Word } from "../marks.ts";
 
 /** In ems, for most fonts: how far tall and short letters rise over the baseline, and low ones fall under it. */

@@ -1,8 +1,8 @@
 import type { Box, Cell, Table } from "../blocks.ts";
-import { boxAround, centreX, centreY, width } from "../geometry.ts";
+import { boxAround, centreX, centreY, width } from "../../geometry.ts";
 import { joinPhrases, type Phrase, rowsOf } from "../layout/phrases.ts";
 import { runsOfLines, textOf, type Vocabulary } from "../layout/runs.ts";
-import { best, share } from "../lists.ts";
+import { best, share } from "../../lists.ts";
 import { columnEdges, partedAtEdges } from "./columns.ts";
 import { columnsOf, type Edge, isQuantity, type Region, slotOf } from "./region.ts";
 import { rowEdges } from "./rows.ts";

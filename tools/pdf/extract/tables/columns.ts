@@ -1,6 +1,6 @@
-import { centreX, holds } from "../geometry.ts";
+import { centreX, holds } from "../../geometry.ts";
 import { type Phrase, type Row, rowOf } from "../layout/phrases.ts";
-import { best, share } from "../lists.ts";
+import { best, share } from "../../lists.ts";
 import type { Word } from "../marks.ts";
 import { countWords } from "../patterns.ts";
 import { columnsOf, cutPhrase, type Edge, isQuantity, type Region, ruledEdges } from "./region.ts";

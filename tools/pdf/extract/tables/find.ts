@@ -14,11 +14,11 @@ import {
   touches,
   union,
   width,
-} from "../geometry.ts";
+} from "../../geometry.ts";
 import { isProse } from "../layout/gutters.ts";
 import { joinPhrases, type Phrase, type Row, rowOf, rowsOf } from "../layout/phrases.ts";
 import type { Vocabulary } from "../layout/runs.ts";
-import { best, commonest, partition, runsOf, share } from "../lists.ts";
+import { best, commonest, partition, runsOf, share } from "../../lists.ts";
 import type { Marks, Rule } from "../marks.ts";
 import { CAPTION, countWords, NOTE, SECTION_NUMBER } from "../patterns.ts";
 import { assembled, tableOf } from "./cells.ts";

@@ -1,6 +1,6 @@
 import type { Box, Table } from "../blocks.ts";
-import { area, boxAround, BoxIndex, grow, height, holds, shareInside, width } from "../geometry.ts";
-import { median, share } from "../lists.ts";
+import { area, boxAround, BoxIndex, grow, height, holds, shareInside, width } from "../../geometry.ts";
+import { median, share } from "../../lists.ts";
 import type { Marks } from "../marks.ts";
 import { CAPTION, countWords, isFormula, isMarker } from "../patterns.ts";
 import { isQuantity, type Region } from "./region.ts";

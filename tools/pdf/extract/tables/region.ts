@@ -1,7 +1,7 @@
 import type { Box } from "../blocks.ts";
-import { centreX, centreY } from "../geometry.ts";
+import { centreX, centreY } from "../../geometry.ts";
 import { joinPhrases, type Phrase, phraseOf, phrasesOf, type Row, rowOf, rowsOf } from "../layout/phrases.ts";
-import { runsOf } from "../lists.ts";
+import { runsOf } from "../../lists.ts";
 import type { Rule, Word } from "../marks.ts";
 import { BULLET, ENUMERATOR, LEADER, QUANTITY } from "../patterns.ts";
 

@@ -1,6 +1,6 @@
-import { centreY, overlapX, overlapY, width } from "../geometry.ts";
+import { centreY, overlapX, overlapY, width } from "../../geometry.ts";
 import { type Phrase, type Row, rowsOf } from "../layout/phrases.ts";
-import { median, runsOf, sum } from "../lists.ts";
+import { median, runsOf, sum } from "../../lists.ts";
 import { BULLET } from "../patterns.ts";
 import { columnsOf, type Edge, isQuantity, type Region, ruledEdges, slotOf } from "./region.ts";
 

@@ -1,5 +1,5 @@
 // Flex boxes, grids and floats are laid out as tables with no rules, which is close enough for documents.
-import { chunks, runsOf, sum } from "../../../extract/lists.ts";
+import { chunks, runsOf, sum } from "../../../lists.ts";
 import type { Block, Cell, Length, Table } from "../../layout/model.ts";
 import type { Style } from "./style.ts";
 import { wordsIn } from "./values.ts";

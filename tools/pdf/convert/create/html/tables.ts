@@ -1,5 +1,5 @@
 import { Element, isTag } from "domhandler";
-import { clamp } from "../../../extract/geometry.ts";
+import { clamp } from "../../../geometry.ts";
 import type { Block, Border, Cell, Frame, Sides } from "../../layout/model.ts";
 import { MAX_COLUMNS, requireTableSize } from "../limits.ts";
 import { childrenOf, findAll, textOf } from "../markup.ts";

@@ -1,6 +1,6 @@
 import { colord, extend, type Plugin } from "colord";
 import names from "colord/plugins/names";
-import { clamp } from "../../../extract/geometry.ts";
+import { clamp } from "../../../geometry.ts";
 import { type Length, SIDES } from "../../layout/model.ts";
 import { POINTS } from "../paper.ts";
 

@@ -1,7 +1,7 @@
 import * as docx from "docx";
 import type { PageContent, Paragraph, TextBlock } from "../../../extract/blocks.ts";
-import { clamp } from "../../../extract/geometry.ts";
-import { commonest, runsOf } from "../../../extract/lists.ts";
+import { clamp } from "../../../geometry.ts";
+import { commonest, runsOf } from "../../../lists.ts";
 import { flowOf, isRunning, type Placed } from "../flow.ts";
 import type { Job, Written } from "../job.ts";
 import { Body, TWIPS } from "./body.ts";

@@ -1,7 +1,7 @@
 import type { Font, PDFPage } from "mupdf";
-import { borrow } from "../../../../../lib/image/pixmap.ts";
+import { borrow } from "../../../../../lib/mupdf.ts";
 import type { Box, PageContent } from "../../../extract/blocks.ts";
-import { covers, height, middleOf, width } from "../../../extract/geometry.ts";
+import { covers, height, middleOf, width } from "../../../geometry.ts";
 import { familyOf } from "../../layout/model.ts";
 import { writable } from "../job.ts";
 import { type Character, spaced } from "./spacing.ts";

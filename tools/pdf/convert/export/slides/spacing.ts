@@ -1,6 +1,6 @@
 // MuPDF takes the room between the letters of a letter-spaced heading for spaces, so they are found here.
 import type { Quad } from "mupdf";
-import { median, runsOf } from "../../../extract/lists.ts";
+import { median, runsOf } from "../../../lists.ts";
 
 /** A character as it stands on a page. `angle` is in degrees clockwise. */
 export interface Character {

@@ -3,7 +3,7 @@ import PptxModule from "pptxgenjs";
 import { erase, EVERYWHERE, quadOf } from "../../../edit/page/erase.ts";
 import { survey } from "../../../edit/page/survey.ts";
 import type { PageContent } from "../../../extract/blocks.ts";
-import { clamp } from "../../../extract/geometry.ts";
+import { clamp } from "../../../geometry.ts";
 import { withPage } from "../../../objects.ts";
 import type { Job, Written } from "../job.ts";
 import { pictureOf } from "../pictures.ts";

@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../extract/geometry.ts";
+import { clamp } from "../../../../geometry.ts";
 import { childOf, childrenOf } from "../../markup.ts";
 import { numeral } from "../../numerals.ts";
 import { numberIn, type Part } from "../package.ts";

@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../extract/geometry.ts";
+import { clamp } from "../../../../geometry.ts";
 import { type Align, type Border, type TextStyle } from "../../../layout/model.ts";
 import { childOf, childrenOf } from "../../markup.ts";
 import { hexColor, isOn, isTrue, numberIn, type Part } from "../package.ts";

@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../extract/geometry.ts";
+import { clamp } from "../../../../geometry.ts";
 import { type Cell, eachSide, type Table } from "../../../layout/model.ts";
 import { MAX_COLUMNS, requireTableSize } from "../../limits.ts";
 import { childOf, childrenOf } from "../../markup.ts";

@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../extract/geometry.ts";
+import { clamp } from "../../../../geometry.ts";
 import type { Area, ShapeMark } from "../../../layout/marks.ts";
 import type { Border } from "../../../layout/model.ts";
 import { childOf, childrenOf, findAll } from "../../markup.ts";

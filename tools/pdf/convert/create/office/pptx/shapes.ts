@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../extract/geometry.ts";
+import { clamp } from "../../../../geometry.ts";
 import { measureBlocks, setBlocks } from "../../../layout/blocks.ts";
 import { type Area, type Galley, type Mark, move, scale } from "../../../layout/marks.ts";
 import type { Block, Sides } from "../../../layout/model.ts";

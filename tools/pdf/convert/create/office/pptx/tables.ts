@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../extract/geometry.ts";
+import { clamp } from "../../../../geometry.ts";
 import type { Border, Cell, Sides, Table } from "../../../layout/model.ts";
 import { requireTableSize } from "../../limits.ts";
 import { childOf, childrenOf, textOf } from "../../markup.ts";

@@ -1,4 +1,4 @@
-import { clamp } from "../../../../extract/geometry.ts";
+import { clamp } from "../../../../geometry.ts";
 import { type Cell, plainParagraph, type Table } from "../../../layout/model.ts";
 import { MAX_COLUMNS, requireTableSize } from "../../limits.ts";
 import { childOf, childrenOf } from "../../markup.ts";

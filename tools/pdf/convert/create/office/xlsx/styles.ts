@@ -1,6 +1,6 @@
 import type { Element } from "domhandler";
 import { getFormatInfo } from "numfmt";
-import { clamp } from "../../../../extract/geometry.ts";
+import { clamp } from "../../../../geometry.ts";
 import { type Align, allSides, type Border, type Cell, eachSide, type TextStyle } from "../../../layout/model.ts";
 import { childOf, childrenOf } from "../../markup.ts";
 import { hexColor, isOn, isTrue, numberIn, type Part } from "../package.ts";

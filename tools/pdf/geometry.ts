@@ -1,5 +1,5 @@
 import type { Matrix, Point, Quad } from "mupdf";
-import type { Box } from "./blocks.ts";
+import type { Box } from "./extract/blocks.ts";
 
 /** Anything with a place on the page. */
 export interface Boxed {
