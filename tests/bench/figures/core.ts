@@ -4,6 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { CallRecord } from "../../../lib/audit/call_record.ts";
 import { Masker } from "../../../lib/mask.ts";
 import { findProgram } from "../../../lib/config/find_program.ts";
+import { wordCount } from "../../../tools/system/word_count.ts";
 import { Machine, Session, TOOLBOX } from "../../harness.ts";
 import { probeMachine } from "../../probe/build.ts";
 import { makeToken, TeamServer } from "../../servers/team.ts";
@@ -71,8 +72,9 @@ async function warmCalls(bench: Bench, machine: Machine) {
   bench.report("What the sandbox adds to a warm call", { value: times[1] - times[2], unit: "ms", atMost: 2 });
 
   const config = { masker: new Masker(), places: { data: machine.path("data") } };
-  const catalog = { caller: { face: "stdio" }, config, lookUp() {} };
-  const audit = await medianMs(5_000, () => new CallRecord(catalog, "word_count", { path: "three.txt" }).end("ok", []));
+  const catalog = { caller: { face: "stdio" }, config, lookUp: () => ({ tool: wordCount }) };
+  const call = { name: "word_count", arguments: { path: "three.txt" } };
+  const audit = await medianMs(5_000, () => new CallRecord(catalog, call).end("ok", []));
   bench.report("What the audit trail adds to a read", { value: audit, unit: "ms", atMost: 1 });
 }
 
