@@ -86,7 +86,9 @@ async function growth(bench: Bench) {
     const seconds = await extractAll(session, [machine.write("long.pdf", report(count))]);
     return { seconds, peak: peakMegabytes(session.transport.pid) };
   };
-  const [short, long] = [await measure(100), await measure(1000)];
+  const [first, long, ...others] = [await measure(100), await measure(1000), await measure(100), await measure(100)];
+  // One run of two seconds varies by more than the target's margin.
+  const short = [first, ...others].sort((a, b) => a.seconds - b.seconds)[1];
   const peer = { name: "100 pages", value: short.seconds };
   bench.report("1,000 pages, in parts through next_page", { value: long.seconds, unit: "s", peer, atMost: 12 });
   bench.report("100 pages, peak memory", { value: short.peak, unit: "MB" });
