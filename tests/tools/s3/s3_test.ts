@@ -68,7 +68,7 @@ Deno.test("objects in MinIO", NEEDS_MINIO, async (t) => {
   await t.step("a large file goes up in parts, and any object comes down as it was stored", async () => {
     const bytes = randomBytes(17 * 1024 * 1024);
     await session.data("s3_put", { bucket, key: "big.mp4", path: machine.write("big", bytes) });
-    assert.match(await minio.curl("media/big.mp4", "-I"), /etag: "\w+-3"/i);
+    assert.match(await minio.curl("media/big.mp4", "-I"), /etag: "\w+-4"/i);
     assert.match((await session.call("s3_get", { bucket, key: "big.mp4" })).text, /17 MB, video\/mp4[^]*binary/);
     await session.data("s3_get", { bucket, key: "big.mp4", output: "copy" });
     assert.ok(bytes.equals(readFileSync(machine.path("copy"))));
