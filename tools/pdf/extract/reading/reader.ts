@@ -8,8 +8,9 @@ import { PageStore } from "./store.ts";
 
 /** How many pages may be read before they are wanted. */
 const AHEAD = 12;
-/** A second thread takes a while to warm up, so it joins only work that has lasted this long, or that needs OCR. */
+/** A second thread takes a while to warm up, so it joins only work that lasts this long, has this many pages, or needs OCR. */
 const HELP_AFTER_MS = 250;
+const HELP_FROM_PAGES = 2 * AHEAD;
 /** The second thread has its own copies of the file. */
 const MAX_SHARED_BYTES = 100 * 1024 * 1024;
 
@@ -34,7 +35,8 @@ export class PageReader implements Disposable {
     const window = this.job.pages.slice(index, index + AHEAD);
     const [wanted] = window;
     while (!this.#has(wanted)) {
-      if (performance.now() - this.#started > HELP_AFTER_MS) await this.#enlist(window);
+      const isLong = this.job.pages.length >= HELP_FROM_PAGES || performance.now() - this.#started > HELP_AFTER_MS;
+      if (isLong) await this.#enlist(window);
       // While the other thread has the page that is wanted, this one reads ahead.
       const page = window.find((number) => !this.#has(number) && claim(this.#claims, number));
       if (page === undefined) await this.#offers.get(wanted);
