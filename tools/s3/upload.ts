@@ -14,7 +14,7 @@ export interface Target {
 // The least that S3 takes. `fetch` copies each part, and the copies wait for the collector.
 const PART_BYTES = 5 * 1024 * 1024;
 // A read is copied in each process and thread on its way, and large copies wait long for the collector.
-const READ_BYTES = 256 * 1024;
+const READ_BYTES = 128 * 1024;
 const MAX_PARTS = 10_000;
 // A cancelled call is killed after a second.
 const ABORT_MS = 800;
