@@ -79,9 +79,15 @@ async function warmCalls(bench: Bench, machine: Machine) {
 }
 
 async function underLoad(bench: Bench, machine: Machine, clients: number) {
-  const token = await makeToken(machine, `load-${clients}`, "--root", ".");
+  // One token may have only 64 calls under way.
+  const tokens = [];
+  while (tokens.length < clients / 50) {
+    tokens.push(await makeToken(machine, `load-${clients}-${tokens.length}`, "--root", "."));
+  }
   await using server = await TeamServer.start(machine, ["--rate-limit", "1000000"]);
-  const sessions = await Promise.all(Array.from({ length: clients }, () => server.connect(token)));
+  const sessions = await Promise.all(
+    Array.from({ length: clients }, (_, at) => server.connect(tokens[at % tokens.length])),
+  );
   const [times, memory] = [[], []];
   let errors = 0;
   const sampler = setInterval(() => memory.push(megabytes(server.child.pid)), 1_000);
