@@ -18,13 +18,13 @@ export async function* linesBackwards(path: string, { read, stat, progress }: Fi
   if (NOT_TEXT.test((await read(path, { length: 4 })).toHex())) {
     throw new ToolError("invalid_input", `${path} is compressed or UTF-16`, "Configure a log that is plain UTF-8 text");
   }
-  // A CR alone ends a line only in a file with no LF at its end. Elsewhere it is a progress bar's.
-  const tail = await read(path, { start: Math.max(bytes - FIRST_CHUNK_BYTES, 0), length: FIRST_CHUNK_BYTES });
-  const endsByCr = tail.includes(0x0d) && !tail.includes(0x0a);
+  let endsByCr: boolean | undefined;
   let unfinished: Uint8Array = new Uint8Array();
   for (let end = bytes, size = FIRST_CHUNK_BYTES; end > 0; size = Math.min(size * 4, MAX_CHUNK_BYTES)) {
     const start = Math.max(end - size, 0);
     const chunk = Buffer.concat([await read(path, { start, length: end - start }), unfinished]);
+    // A CR alone ends a line only in a file with no LF at its end. Elsewhere it is a progress bar's.
+    endsByCr ??= chunk.includes("\r") && !chunk.includes("\n");
     // What comes before the first line break is the end of a line that starts in an earlier chunk.
     const split = start === 0 ? 0 : chunk.indexOf(endsByCr ? "\r" : "\n") + 1 || chunk.length;
     unfinished = chunk.subarray(0, Math.min(split, MAX_LINE_BYTES));
