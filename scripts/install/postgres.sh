@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Postgres, with psql as the judge of results, and openssl for the private authority.
+# Postgres, with psql as the judge of results, PgBouncer, and openssl for the private authority.
 source "$(dirname "$0")/lib.bash"
 
-debian postgresql openssl
+debian postgresql pgbouncer openssl
