@@ -3,9 +3,10 @@ import { Calls } from "./call.ts";
 import type { Catalog } from "./catalog.ts";
 import { messageOf, ToolError } from "./errors.ts";
 import { temporaryPath } from "./files/leftovers.ts";
-import { requireKind } from "./files/reading.ts";
 import { plural } from "./format.ts";
-import { checkJob, checkThat, confinementJob } from "./jobs.ts";
+import { checkJob, confinementJob } from "./jobs.ts";
+import { checkThat } from "./sdk/checks.ts";
+import { requireKind } from "./sdk/file_info.ts";
 import type { Check } from "./toolset.ts";
 import type { Unit } from "./units.ts";
 

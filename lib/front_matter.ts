@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { parse as parseToml } from "smol-toml";
-import { isRecord } from "./schema.ts";
+import { isRecord } from "./json.ts";
 
 /** A note's properties, and how many lines they take. */
 export interface FrontMatter {

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { messageOf } from "./errors.ts";
 import { type AnyTool, defineTool } from "./tool.ts";
-import type { AnyToolset, Check, Resource } from "./toolset.ts";
+import type { AnyToolset, Resource } from "./toolset.ts";
 
 /** The tools that a toolset has with these settings, whether or not they have anything to work on. */
 export function toolsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
@@ -62,12 +61,3 @@ export const confinementJob: AnyTool = defineTool({
   }),
   render: () => "",
 });
-
-/** A check that passes with the text that `attempt` returns, and fails with the message that it throws. */
-export async function checkThat(name: string, attempt: () => string | Promise<string>): Promise<Check> {
-  try {
-    return { name, status: "ok", detail: await attempt() };
-  } catch (error) {
-    return { name, status: "failed", detail: messageOf(error) };
-  }
-}

@@ -8,3 +8,8 @@ export function parseExactJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Whether a value is a table or a JSON object. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { isRecord } from "./schema.ts";
+import { isRecord } from "./json.ts";
 
 /** What stands in a secret's place. */
 export const MASK = "***";

@@ -59,8 +59,3 @@ export function schemasAt(schema: Schema, place: PropertyKey[]): Schema[] {
 export function pathRoleOf(schema: Schema): PathRole | undefined {
   return schema.path ?? schema.items?.path;
 }
-
-/** Whether a value is a table or a JSON object. */
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
-}

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { configPath, configSecret } from "./config/keys.ts";
 import { type Failure, toFailure, ToolError, UsageError } from "./errors.ts";
-import { checkThat } from "./jobs.ts";
+import { checkThat } from "./sdk/checks.ts";
 import type { AnyTool, Context, InputOf } from "./tool.ts";
 import type { AnyToolset, Grant, Host, HostService, Prompt, Toolset } from "./toolset.ts";
 

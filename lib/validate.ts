@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { UsageError } from "./errors.ts";
+import { isRecord } from "./json.ts";
 import { suggest } from "./nearest.ts";
-import { isRecord, schemaOf, schemasAt } from "./schema.ts";
+import { schemaOf, schemasAt } from "./schema.ts";
 
 /** The first thing wrong with a value, in words that never quote the value, which may be a secret. */
 export interface Fault {

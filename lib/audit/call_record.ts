@@ -2,8 +2,9 @@ import type { Call } from "../call.ts";
 import type { Catalog } from "../catalog.ts";
 import { messageOf, ToolError } from "../errors.ts";
 import { shorten } from "../format.ts";
+import { isRecord } from "../json.ts";
 import { isSecretName, MASK, type Masker } from "../mask.ts";
-import { isRecord, schemaOf } from "../schema.ts";
+import { schemaOf } from "../schema.ts";
 import type { AnyTool } from "../tool.ts";
 import { appendRecord, type AuditRecord } from "./trail.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { UsageError } from "../errors.ts";
 import { absolutePath, fileError } from "../files/paths.ts";
-import { parseExactJson } from "../json.ts";
+import { isRecord, parseExactJson } from "../json.ts";
 import { suggest } from "../nearest.ts";
-import { isRecord, type Schema, schemaOf } from "../schema.ts";
+import { type Schema, schemaOf } from "../schema.ts";
 import { decodeText } from "../text.ts";
 import type { Signature } from "./command.ts";
 import { COMMON_FLAGS, parseFlags } from "./common_flags.ts";

@@ -1,8 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { UsageError } from "../errors.ts";
-import { fileError } from "../files/paths.ts";
-import { requireKind } from "../files/reading.ts";
-import { decodeText } from "../text.ts";
+import { readSettingsFile } from "../sdk/settings_file.ts";
 import type { KeyPath } from "../toolset.ts";
 
 /** One config file. */
@@ -10,22 +8,6 @@ export interface Layer {
   file: string;
   text: string;
   values: Record<string, unknown>;
-}
-
-const MAX_CONFIG_BYTES = 1024 * 1024;
-
-/** Reads a small text file of the user's own; any failure is a wrong call. */
-export function readSettingsFile(file: string): string {
-  try {
-    if (requireKind({ path: file, real: file }, "file").bytes > MAX_CONFIG_BYTES) {
-      throw new UsageError(`${file} is larger than 1 MB`, "Check that it is the file that you meant");
-    }
-    const text = decodeText(Deno.readFileSync(file));
-    if (text.includes("\0")) throw new UsageError(`${file} is not UTF-8 text`, "Save it as UTF-8");
-    return text.replace(/\r\n?/g, "\n");
-  } catch (error) {
-    throw new UsageError(fileError(error, file).message, "");
-  }
 }
 
 /** Reads and parses a config file. */

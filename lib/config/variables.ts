@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { UsageError } from "../errors.ts";
-import { readSettingsFile } from "./layer.ts";
+import { readSettingsFile } from "../sdk/settings_file.ts";
 
 /** Looks up the `${NAME}`s of a config: in the environment, else in the user's secrets file. */
 export function variablesFrom(secretsFile: string): (name: string) => string | undefined {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { messageOf, UsageError } from "../errors.ts";
 import { absolutePath, realPath } from "../files/paths.ts";
-import { requireKind } from "../files/reading.ts";
 import type { Caller, Options } from "../options.ts";
+import { requireKind } from "../sdk/file_info.ts";
 import type { Config } from "./load.ts";
 import { findProject, isTooWide } from "./places.ts";
 

@@ -1,12 +1,13 @@
 import { dirname, join, resolve } from "node:path";
 import { ToolError } from "../errors.ts";
 import { pathRoleOf, schemaOf } from "../schema.ts";
+import { type Admitted, requireKind, statFile } from "../sdk/file_info.ts";
 import type { AnyTool, FileInfo, Published, ReadOptions } from "../tool.ts";
 import { removeQuietly, sweepLeftovers, temporaryPath } from "./leftovers.ts";
 import { Outputs } from "./outputs.ts";
 import { absolutePath, fileError, isInside, realPath } from "./paths.ts";
 import { admit, type PathPolicy } from "./policy.ts";
-import { type Admitted, readFile, requireKind, statFile } from "./reading.ts";
+import { readFile } from "./reading.ts";
 
 /** What decides the files of a call. `typed` means that a person typed its paths, so they need no root. */
 export interface FileAccess {

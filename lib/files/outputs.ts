@@ -1,11 +1,11 @@
 import { dirname, extname, join, parse } from "node:path";
 import { ToolError } from "../errors.ts";
 import type { PathRole } from "../schema.ts";
+import { type Admitted, requireKind } from "../sdk/file_info.ts";
 import type { Published } from "../tool.ts";
 import { removeQuietly, sweepLeftovers, temporaryPath } from "./leftovers.ts";
 import { fileError } from "./paths.ts";
 import { admit, type PathPolicy } from "./policy.ts";
-import { type Admitted, requireKind } from "./reading.ts";
 
 /** Where a call wants its files: at `output`, else beside `input` under the name that `beside` describes. */
 export interface OutputRequest {

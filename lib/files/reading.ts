@@ -1,37 +1,14 @@
 import { ToolError } from "../errors.ts";
 import { formatBytes } from "../format.ts";
-import type { FileInfo, ReadOptions } from "../tool.ts";
+import { type Admitted, requireKind } from "../sdk/file_info.ts";
+import type { ReadOptions } from "../tool.ts";
 import { fileError } from "./paths.ts";
 import { secretRefusal } from "./policy.ts";
 import { isPrivateKey } from "./secrets.ts";
 
-/** A file under the name that the caller knows, and the real path that was checked. */
-export interface Admitted {
-  path: string;
-  real: string;
-}
-
 /** The most that one read hands to a tool. */
 const MAX_READ_BYTES = 256 * 1024 * 1024;
 const SNIFFED_BYTES = 512;
-
-/** The kind, size and time of a file. */
-export function statFile({ path, real }: Admitted): FileInfo {
-  try {
-    const { isFile, isDirectory, size, mtime } = Deno.statSync(real);
-    return { kind: isFile ? "file" : isDirectory ? "folder" : "other", bytes: size, modified: mtime?.getTime() ?? 0 };
-  } catch (error) {
-    throw fileError(error, path);
-  }
-}
-
-/** Refuses what is not of the kind wanted, such as a pipe, which would block whoever opened it. */
-export function requireKind(file: Admitted, wanted: "file" | "folder"): FileInfo {
-  const info = statFile(file);
-  if (info.kind === wanted) return info;
-  const found = info.kind === "other" ? "a pipe, socket or device" : `a ${info.kind}`;
-  throw new ToolError("invalid_input", `${file.path} is ${found}, not a ${wanted}`, `Give the path of a ${wanted}`);
-}
 
 /** Reads a regular file, or a range of it. */
 export async function readFile(file: Admitted, options: ReadOptions = {}): Promise<Uint8Array<ArrayBuffer>> {

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { unescape } from "node:querystring";
-import { readSettingsFile } from "../config/layer.ts";
 import { messageOf, ToolError } from "../errors.ts";
+import { readSettingsFile } from "../sdk/settings_file.ts";
 import type { Host } from "../toolset.ts";
 
 /** An HTTP service, as plain data for a sandbox. */

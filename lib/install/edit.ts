@@ -10,7 +10,7 @@ import {
 } from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml, TomlError } from "smol-toml";
 import { ToolError } from "../errors.ts";
-import { isRecord } from "../schema.ts";
+import { isRecord } from "../json.ts";
 import type { Entry } from "./clients.ts";
 
 /** A client's file. `text` is empty when there is none yet. */

@@ -1,6 +1,6 @@
 import type { Catalog } from "../catalog.ts";
+import { isRecord } from "../json.ts";
 import { isSecretName, MASK } from "../mask.ts";
-import { isRecord } from "../schema.ts";
 
 /** The one resource that belongs to no toolset. */
 export const SETTINGS_RESOURCE = {

@@ -1,5 +1,5 @@
 import { isInside, realPath } from "../../lib/files/paths.ts";
-import { checkThat } from "../../lib/jobs.ts";
+import { checkThat } from "../../lib/sdk/checks.ts";
 import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "../../lib/search/meaning.ts";
 import type { Batch } from "../../lib/search/preparing.ts";
 import { defineToolset } from "../../lib/toolset.ts";

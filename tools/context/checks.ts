@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { ToolError } from "../../lib/errors.ts";
 import { plural } from "../../lib/format.ts";
-import { checkThat } from "../../lib/jobs.ts";
+import { checkThat } from "../../lib/sdk/checks.ts";
 import type { Context } from "../../lib/tool.ts";
 import type { Check } from "../../lib/toolset.ts";
 import type { Settings } from "./settings.ts";

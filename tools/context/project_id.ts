@@ -1,9 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { readSettingsFile } from "../../lib/config/layer.ts";
 import { isTooWide } from "../../lib/config/places.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { realPath } from "../../lib/files/paths.ts";
+import { readSettingsFile } from "../../lib/sdk/settings_file.ts";
 import { sha256Of } from "./digest.ts";
 
 /** Which store a project uses, and the small file that carries its id along when the project moves. */

@@ -1,5 +1,5 @@
 import { plural } from "../../lib/format.ts";
-import { checkThat } from "../../lib/jobs.ts";
+import { checkThat } from "../../lib/sdk/checks.ts";
 import type { Context } from "../../lib/tool.ts";
 import type { Check } from "../../lib/toolset.ts";
 import { usableKind } from "./declared.ts";

@@ -1,5 +1,5 @@
+import { isRecord } from "../../lib/json.ts";
 import { suggest } from "../../lib/nearest.ts";
-import { isRecord } from "../../lib/schema.ts";
 import type { KeyPath } from "../../lib/toolset.ts";
 import type { Declaration, Values } from "./declaration.ts";
 

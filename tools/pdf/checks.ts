@@ -1,8 +1,8 @@
 import { renderPage } from "../../lib/image/pixmap.ts";
 import { withSamplePage } from "../../lib/image/sample.ts";
-import { checkThat } from "../../lib/jobs.ts";
 import { installedLanguages } from "../../lib/ocr/languages.ts";
 import { recognize } from "../../lib/ocr/recognize.ts";
+import { checkThat } from "../../lib/sdk/checks.ts";
 import type { Check } from "../../lib/toolset.ts";
 import { readInk } from "./extract/ink/read.ts";
 import type { PdfContext, PdfSettings } from "./settings.ts";

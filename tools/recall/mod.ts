@@ -1,6 +1,6 @@
-import { checkThat } from "../../lib/jobs.ts";
 import { realPath } from "../../lib/files/paths.ts";
 import { plural } from "../../lib/format.ts";
+import { checkThat } from "../../lib/sdk/checks.ts";
 import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "../../lib/search/meaning.ts";
 import type { Batch } from "../../lib/search/preparing.ts";
 import type { Context } from "../../lib/tool.ts";

@@ -1,6 +1,6 @@
 import { messageOf } from "../../lib/errors.ts";
 import { formatBytes, plural } from "../../lib/format.ts";
-import { checkThat } from "../../lib/jobs.ts";
+import { checkThat } from "../../lib/sdk/checks.ts";
 import type { Context } from "../../lib/tool.ts";
 import type { Check } from "../../lib/toolset.ts";
 import { splitAtWildcard } from "./backup_folder.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { messageOf, ToolError } from "../../errors.ts";
 import type { Deadline } from "../../http.ts";
-import { checkThat } from "../../jobs.ts";
+import { checkThat } from "../../sdk/checks.ts";
 import type { Context } from "../../tool.ts";
 import type { Check } from "../../toolset.ts";
 import type { Collection } from "../collection.ts";

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
 import { ToolError } from "../../../lib/errors.ts";
-import { isRecord } from "../../../lib/schema.ts";
+import { isRecord } from "../../../lib/json.ts";
 import { decodeText } from "../../../lib/text.ts";
 import { check } from "../../../lib/validate.ts";
 import { fields } from "../fields.ts";

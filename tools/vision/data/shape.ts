@@ -2,7 +2,7 @@
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { messageOf, ToolError } from "../../../lib/errors.ts";
-import { isRecord } from "../../../lib/schema.ts";
+import { isRecord } from "../../../lib/json.ts";
 
 type Schema = Record<string, unknown>;
 
