@@ -4,7 +4,7 @@ import { installedLanguages } from "../../lib/ocr/languages.ts";
 import { recognize } from "../../lib/ocr/recognize.ts";
 import { checkThat } from "../../lib/sdk/checks.ts";
 import type { Check } from "../../lib/toolset.ts";
-import { readInk } from "./extract/ink/read.ts";
+import { readInk } from "../../lib/engines/document/read/pdf/ink/read.ts";
 import type { PdfContext, PdfSettings } from "./settings.ts";
 
 const SAMPLE = "Read this short line again";

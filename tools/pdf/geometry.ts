@@ -1,5 +1,4 @@
-import type { Matrix, Point, Quad } from "mupdf";
-import type { Box } from "./extract/blocks.ts";
+import type { Matrix, Point, Quad, Rect as Box } from "mupdf";
 
 /** Anything with a place on the page. */
 export interface Boxed {

@@ -4,7 +4,7 @@ import { inputFile, password } from "../../lib/parameters.ts";
 import { defineTool } from "../../lib/tool.ts";
 import type { Field } from "./extract/form.ts";
 import type { Engines, Status } from "./extract/status.ts";
-import type { Bookmark } from "./outline.ts";
+import type { Bookmark } from "../../lib/engines/pdf/outline.ts";
 import type { PdfContext } from "./settings.ts";
 
 const MAX_BOOKMARKS = 80;

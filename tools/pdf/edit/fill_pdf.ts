@@ -2,7 +2,7 @@ import * as z from "zod";
 import { plural } from "../../../lib/format.ts";
 import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
-import { openPdf } from "../open.ts";
+import { openPdf } from "../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
 import { describeWritten } from "../written.ts";
 import { saveEdited } from "./save.ts";

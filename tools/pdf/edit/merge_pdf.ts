@@ -4,8 +4,8 @@ import { ToolError } from "../../../lib/errors.ts";
 import { formatBytes, plural } from "../../../lib/format.ts";
 import { inputPath, password, requiredOutput } from "../../../lib/parameters.ts";
 import { type Context, defineTool } from "../../../lib/tool.ts";
-import { sum } from "../lists.ts";
-import { MAX_PDF_BYTES } from "../open.ts";
+import { sum } from "../../../lib/base/statistics.ts";
+import { MAX_PDF_BYTES } from "../../../lib/engines/pdf/open.ts";
 import { describeWritten, listSome } from "../written.ts";
 
 const MAX_FILES = 2_000;

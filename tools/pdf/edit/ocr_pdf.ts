@@ -4,7 +4,7 @@ import { language } from "../../../lib/ocr/config.ts";
 import { formatPages } from "../../../lib/pages.ts";
 import { inputFile, outputFile, pages, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
-import { openPdf } from "../open.ts";
+import { openPdf } from "../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
 import { describeWritten } from "../written.ts";
 

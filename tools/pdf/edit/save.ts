@@ -1,7 +1,7 @@
 import type { PDFDocument } from "mupdf";
 import { borrow, loadMupdf } from "../../../lib/mupdf.ts";
-import { pageObjects, takeBytes } from "../objects.ts";
-import type { OpenPdf } from "../open.ts";
+import { pageObjects, takeBytes } from "../../../lib/engines/pdf/objects.ts";
+import type { OpenPdf } from "../../../lib/engines/pdf/open.ts";
 import { dropSignatures } from "./form/fields.ts";
 
 /** A file's encryption, in a form from which qpdf can copy it to another. */

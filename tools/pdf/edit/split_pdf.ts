@@ -3,8 +3,8 @@ import { formatBytes, plural } from "../../../lib/format.ts";
 import { parsePages } from "../../../lib/pages.ts";
 import { inputFile, outputFile, pages, password } from "../../../lib/parameters.ts";
 import { defineTool } from "../../../lib/tool.ts";
-import { chunks } from "../lists.ts";
-import { openPdf } from "../open.ts";
+import { chunks } from "../../../lib/base/lists.ts";
+import { openPdf } from "../../../lib/engines/pdf/open.ts";
 import { warningLines } from "../written.ts";
 
 const LISTED_FILES = 10;

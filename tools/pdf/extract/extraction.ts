@@ -1,13 +1,13 @@
 import { ToolError } from "../../../lib/errors.ts";
 import { cutAt } from "../../../lib/format.ts";
 import { formatPages, parsePages } from "../../../lib/pages.ts";
-import { openPdf, type PdfSource } from "../open.ts";
+import { openPdf, type PdfSource } from "../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
-import { blockText, type PageContent } from "./blocks.ts";
-import { toMarkdown } from "./markdown.ts";
+import { blockText, type PageContent } from "../../../lib/engines/document/read/pdf/text/blocks.ts";
+import { toMarkdown } from "../../../lib/engines/document/write/markdown.ts";
 import { type ExtractedPage, type Extras, pageText } from "./page_text.ts";
-import { readPages, type ReadRequest } from "./pages.ts";
-import { Query } from "./query.ts";
+import { readPages, type ReadRequest } from "../../../lib/engines/document/read/pdf/pages.ts";
+import { Query } from "../../../lib/engines/document/query.ts";
 
 /** What `extract_pdf` returns. */
 export interface Extraction {

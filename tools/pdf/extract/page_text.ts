@@ -1,5 +1,5 @@
 import { plural, shorten } from "../../../lib/format.ts";
-import type { Block, Box, HiddenText } from "./blocks.ts";
+import type { Block, Box, HiddenText } from "../../../lib/engines/document/read/pdf/text/blocks.ts";
 
 /** A page as `extract_pdf` returns it. */
 export interface ExtractedPage {

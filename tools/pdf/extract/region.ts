@@ -1,5 +1,5 @@
 import { ToolError } from "../../../lib/errors.ts";
-import type { Box } from "./blocks.ts";
+import type { Box } from "../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { height, intersection, width } from "../geometry.ts";
 
 /** Named parts reach a little past the middle, so that a line which lies on it is whole in one of them. */

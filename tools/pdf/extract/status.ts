@@ -1,13 +1,20 @@
 import type { PDFDocument } from "mupdf";
 import { borrow } from "../../../lib/mupdf.ts";
 import { installedLanguages } from "../../../lib/ocr/languages.ts";
-import { isLinearized, MAX_PDF_BYTES, MAX_PDF_PAGES, type OpenPdf, openPdf, type PdfSource } from "../open.ts";
-import { type Bookmark, outlineOf } from "../outline.ts";
+import {
+  isLinearized,
+  MAX_PDF_BYTES,
+  MAX_PDF_PAGES,
+  type OpenPdf,
+  openPdf,
+  type PdfSource,
+} from "../../../lib/engines/pdf/open.ts";
+import { type Bookmark, outlineOf } from "../../../lib/engines/pdf/outline.ts";
 import type { PdfContext, PdfSettings } from "../settings.ts";
 import { type Field, fieldsOn, joinedByName } from "./form.ts";
 import { height, width } from "../geometry.ts";
-import { readInk } from "./ink/read.ts";
-import { ocrNeed } from "./scan/need.ts";
+import { readInk } from "../../../lib/engines/document/read/pdf/ink/read.ts";
+import { ocrNeed } from "../../../lib/engines/document/read/pdf/scan/need.ts";
 
 /** What `pdf_status` says of a file. */
 export interface Status {

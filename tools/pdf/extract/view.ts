@@ -3,8 +3,8 @@ import { painted } from "../../../lib/image/pixmap.ts";
 import { borrow, type Mupdf } from "../../../lib/mupdf.ts";
 import { requirePage } from "../../../lib/pages.ts";
 import type { Attachment, Context } from "../../../lib/tool.ts";
-import { openPdf, type PdfSource } from "../open.ts";
-import type { Box } from "./blocks.ts";
+import { openPdf, type PdfSource } from "../../../lib/engines/pdf/open.ts";
+import type { Box } from "../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { area, height, width } from "../geometry.ts";
 import { parseRegion } from "./region.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { ToolError } from "../../../../lib/errors.ts";
-import { layOut } from "../../../../tools/pdf/extract/layout/page.ts";
-import { textBox } from "../../../../tools/pdf/extract/marks.ts";
-import { Query } from "../../../../tools/pdf/extract/query.ts";
+import { layOut } from "../../../../lib/engines/document/read/pdf/layout/page.ts";
+import { textBox } from "../../../../lib/engines/document/read/pdf/text/marks.ts";
+import { Query } from "../../../../lib/engines/document/query.ts";
 import { parseRegion } from "../../../../tools/pdf/extract/region.ts";
 
 const SEEDED = { seed: 3, numRuns: 200 };

@@ -5,7 +5,7 @@ import { formatBytes, plural } from "../../../../lib/format.ts";
 import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
 import { loadMupdf } from "../../../../lib/mupdf.ts";
 import type { Published } from "../../../../lib/tool.ts";
-import { openPdfBytes } from "../../open.ts";
+import { openPdfBytes } from "../../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 import type { Page } from "../layout/marks.ts";
 import type { Section } from "../layout/model.ts";

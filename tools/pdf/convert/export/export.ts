@@ -3,7 +3,7 @@ import { ToolError } from "../../../../lib/errors.ts";
 import { parsePages } from "../../../../lib/pages.ts";
 import type { Published } from "../../../../lib/tool.ts";
 import { refuseDynamicXfa } from "../../edit/form/fields.ts";
-import { openPdf, type PdfSource } from "../../open.ts";
+import { openPdf, type PdfSource } from "../../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { type ExportOptions, Job, type Written } from "./job.ts";
 

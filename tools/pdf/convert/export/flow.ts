@@ -5,7 +5,7 @@ import {
   type Paragraph,
   rowText,
   type Table,
-} from "../../extract/blocks.ts";
+} from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { height, width } from "../../geometry.ts";
 
 /** A block, with the page on which it starts. */

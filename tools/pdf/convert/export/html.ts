@@ -1,4 +1,4 @@
-import type { ListItem, Run, Table } from "../../extract/blocks.ts";
+import type { ListItem, Run, Table } from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { width } from "../../geometry.ts";
 import { safeLink } from "../layout/model.ts";
 import { flowOf, type Placed } from "./flow.ts";

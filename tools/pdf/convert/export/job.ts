@@ -2,8 +2,8 @@ import { parse } from "node:path";
 import { ToolError } from "../../../../lib/errors.ts";
 import { formatPages } from "../../../../lib/pages.ts";
 import type { Published } from "../../../../lib/tool.ts";
-import type { PageContent } from "../../extract/blocks.ts";
-import type { OpenPdf } from "../../open.ts";
+import type { PageContent } from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 
 /** The files of an export, and for a spreadsheet the number of tables in them. */
@@ -39,7 +39,7 @@ export class Job {
 
   /** The pages as blocks. Those that were read in time are kept, so a second call gets further. */
   async read(): Promise<PageContent[]> {
-    const { readPages } = await import("../../extract/pages.ts");
+    const { readPages } = await import("../../../../lib/engines/document/read/pdf/pages.ts");
     const { pages, language } = this.request;
     const read = await Array.fromAsync(readPages(this.pdf, { pages, language, partly: true }, this.context));
     if (read.length < pages.length) {

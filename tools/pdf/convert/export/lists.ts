@@ -1,4 +1,4 @@
-import type { ListItem } from "../../extract/blocks.ts";
+import type { ListItem } from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { numeral } from "../create/numerals.ts";
 
 /** How a list counts. `system` is as Word names it, and `pattern` has "%" for the number. */

@@ -3,10 +3,10 @@ import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
 import { painted } from "../../../../lib/image/pixmap.ts";
 import { borrow } from "../../../../lib/mupdf.ts";
 import { ToolError } from "../../../../lib/errors.ts";
-import type { Box } from "../../extract/blocks.ts";
+import type { Box } from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { area } from "../../geometry.ts";
-import { withPage } from "../../objects.ts";
-import type { OpenPdf } from "../../open.ts";
+import { withPage } from "../../../../lib/engines/pdf/objects.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import type { Job, Written } from "./job.ts";
 
 /** A picture's file. */

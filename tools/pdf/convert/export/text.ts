@@ -1,5 +1,5 @@
-import { type Block, blockText } from "../../extract/blocks.ts";
-import { toMarkdown } from "../../extract/markdown.ts";
+import { type Block, blockText } from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
+import { toMarkdown } from "../../../../lib/engines/document/write/markdown.ts";
 import { flowOf } from "./flow.ts";
 import type { Job, Written } from "./job.ts";
 

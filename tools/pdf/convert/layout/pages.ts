@@ -1,5 +1,5 @@
 import { ToolError } from "../../../../lib/errors.ts";
-import { MAX_PDF_PAGES } from "../../open.ts";
+import { MAX_PDF_PAGES } from "../../../../lib/engines/pdf/open.ts";
 import { setBlocks } from "./blocks.ts";
 import type { Fonts } from "./fonts.ts";
 import { type BoxMark, type Galley, type Mark, move, type Page } from "./marks.ts";

@@ -1,4 +1,4 @@
-import { sum } from "../../lists.ts";
+import { sum } from "../../../../lib/base/statistics.ts";
 import { insetsOf, measureBlocks, setBlocks } from "./blocks.ts";
 import type { Fonts } from "./fonts.ts";
 import type { Extent } from "./lines.ts";

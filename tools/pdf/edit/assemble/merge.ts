@@ -2,7 +2,7 @@ import { ToolError } from "../../../../lib/errors.ts";
 import { loadMupdf } from "../../../../lib/mupdf.ts";
 import { formatPages } from "../../../../lib/pages.ts";
 import type { Context } from "../../../../lib/tool.ts";
-import { MAX_PDF_PAGES, openPdf, type PdfSource } from "../../open.ts";
+import { MAX_PDF_PAGES, openPdf, type PdfSource } from "../../../../lib/engines/pdf/open.ts";
 import type { Remarks } from "../../written.ts";
 import { dropXfa } from "../form/fields.ts";
 import { type Lock, lockOf, prepareRewrite, save } from "../save.ts";

@@ -1,6 +1,6 @@
 import type { PDFObject } from "mupdf";
-import { catalogOf, entriesOf, MAX_DEPTH, pageObjects, treeEntries } from "../../objects.ts";
-import type { OpenPdf } from "../../open.ts";
+import { catalogOf, entriesOf, MAX_DEPTH, pageObjects, treeEntries } from "../../../../lib/engines/pdf/objects.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 
 /** A bookmark: its own dictionary, where it leads if that is in the document, and those under it. */
 export interface Bookmark {

@@ -4,7 +4,7 @@ import type { Pixels, Size } from "../../../../lib/image/pixels.ts";
 import { painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
 import { resize } from "../../../../lib/image/resize.ts";
 import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
-import type { OpenPdf } from "../../open.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import { filtersOf, store, storedBytes } from "./streams.ts";
 
 /** The resolution to come down to, and the quality of JPEG from 1 to 100. */

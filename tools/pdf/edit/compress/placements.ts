@@ -3,8 +3,8 @@ import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
 import type { Size } from "../../../../lib/image/pixels.ts";
 import { drawOn } from "../../../../lib/image/pixmap.ts";
 import { borrow } from "../../../../lib/mupdf.ts";
-import { withPage } from "../../objects.ts";
-import type { OpenPdf } from "../../open.ts";
+import { withPage } from "../../../../lib/engines/pdf/objects.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import { storedBytes, usedStreams } from "./streams.ts";
 
 /** An image that is smaller costs less than a JPEG's header would. */

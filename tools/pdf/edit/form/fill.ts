@@ -1,8 +1,8 @@
 import { ToolError } from "../../../../lib/errors.ts";
 import { shorten } from "../../../../lib/format.ts";
 import { nearest } from "../../../../lib/nearest.ts";
-import { catalogOf } from "../../objects.ts";
-import type { OpenPdf } from "../../open.ts";
+import { catalogOf } from "../../../../lib/engines/pdf/objects.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import { listSome } from "../../written.ts";
 import { prepareRewrite } from "../save.ts";
 import { drawWidgets, lacksLook } from "./appearances.ts";

@@ -3,7 +3,7 @@ import type { Fonts } from "../../convert/layout/fonts.ts";
 import { measureParagraph, setParagraph } from "../../convert/layout/lines.ts";
 import { type BoxMark, type Galley, type Mark, move, type Room } from "../../convert/layout/marks.ts";
 import { type Align, familyOf, plainParagraph, type Size, type TextStyle } from "../../convert/layout/model.ts";
-import { itemsOf } from "../../objects.ts";
+import { itemsOf } from "../../../../lib/engines/pdf/objects.ts";
 import { has, optionsOf, valuesOf, type Widget } from "./widgets.ts";
 
 /** How a widget is drawn, before it is turned anticlockwise by `degrees`. */

@@ -1,5 +1,12 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { entriesOf, itemsOf, MAX_DEPTH, oneOrMany, pageObjects, streamText } from "../../objects.ts";
+import {
+  entriesOf,
+  itemsOf,
+  MAX_DEPTH,
+  oneOrMany,
+  pageObjects,
+  streamText,
+} from "../../../../lib/engines/pdf/objects.ts";
 
 /** One box or button on a page. `field` holds the value, which it may share with others. */
 export interface Widget {

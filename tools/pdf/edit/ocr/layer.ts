@@ -1,9 +1,9 @@
 import type { Point } from "mupdf";
 import { utf16 } from "../../convert/layout/paint.ts";
 import { RIGHT_TO_LEFT } from "../../convert/layout/shaping.ts";
-import { median } from "../../lists.ts";
-import { entriesOf, oneOrMany, withPage } from "../../objects.ts";
-import type { OpenPdf } from "../../open.ts";
+import { median } from "../../../../lib/base/statistics.ts";
+import { entriesOf, oneOrMany, withPage } from "../../../../lib/engines/pdf/objects.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import { contentOf } from "../resources.ts";
 import type { Glyph } from "../page/survey.ts";
 import { ADVANCE, type BlankFont } from "./blank_font.ts";

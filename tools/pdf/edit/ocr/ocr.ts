@@ -1,8 +1,8 @@
 import { languagesOf } from "../../../../lib/ocr/languages.ts";
 import { formatPages, parsePages } from "../../../../lib/pages.ts";
 import { covers } from "../../geometry.ts";
-import { withPage } from "../../objects.ts";
-import type { OpenPdf } from "../../open.ts";
+import { withPage } from "../../../../lib/engines/pdf/objects.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { refuseDynamicXfa } from "../form/fields.ts";
 import { erase, EVERYWHERE, quadOf } from "../page/erase.ts";

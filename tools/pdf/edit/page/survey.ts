@@ -2,7 +2,7 @@ import type { Device, Image, Matrix, Point, Rect, Text } from "mupdf";
 import { drawOn } from "../../../../lib/image/pixmap.ts";
 import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
 import { area } from "../../geometry.ts";
-import { sum } from "../../lists.ts";
+import { sum } from "../../../../lib/base/statistics.ts";
 
 /** A piece of text on a page as a viewer shows it. From `origin`, `along` spans its baseline and `up` its font size. */
 export interface Glyph {

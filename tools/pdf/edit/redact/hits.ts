@@ -1,7 +1,7 @@
 import type { PDFPage, Point, Quad } from "mupdf";
 import { borrow } from "../../../../lib/mupdf.ts";
 import { boxAround, covers, grow, middleOf } from "../../geometry.ts";
-import { runsOf } from "../../lists.ts";
+import { chunkBy } from "../../../../lib/base/lists.ts";
 import { quadOf } from "../page/erase.ts";
 import type { ScannedWord } from "../page/scanned_words.ts";
 import { type Glyph, pointIn } from "../page/survey.ts";
@@ -122,7 +122,7 @@ function separator(before: Glyph | undefined, glyph: Glyph): string {
 
 /** Cuts glyphs where they go on in another line or column. */
 function stretchesOf<Piece extends Glyph>(glyphs: Piece[]): Piece[][] {
-  return runsOf(glyphs, (glyph, run) => {
+  return chunkBy(glyphs, (glyph, run) => {
     const { ahead, aside } = offset(run.at(-1)!, glyph);
     return aside < 0.6 && ahead > -0.9 && ahead < 2;
   });
@@ -137,6 +137,6 @@ function areasOf(glyphs: Glyph[]): Quad[] {
 /** Glyphs from top to bottom and left to right. */
 function inLines(glyphs: Glyph[]): Glyph[] {
   const upright = glyphs.filter(({ up }) => up[1] < -Math.abs(up[0])).sort((a, b) => a.origin[1] - b.origin[1]);
-  const lines = runsOf(upright, (glyph, [first]) => glyph.origin[1] - first.origin[1] < -0.4 * first.up[1]);
+  const lines = chunkBy(upright, (glyph, [first]) => glyph.origin[1] - first.origin[1] < -0.4 * first.up[1]);
   return lines.flatMap((line) => line.sort((a, b) => a.origin[0] - b.origin[0]));
 }

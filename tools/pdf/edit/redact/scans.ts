@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { ToolError } from "../../../../lib/errors.ts";
 import { languagesOf } from "../../../../lib/ocr/languages.ts";
-import type { OpenPdf } from "../../open.ts";
+import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { scannedWords } from "../page/scanned_words.ts";
 import { type Found, hitsInScan } from "./hits.ts";

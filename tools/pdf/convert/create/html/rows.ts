@@ -1,5 +1,6 @@
 // Flex boxes, grids and floats are laid out as tables with no rules, which is close enough for documents.
-import { chunks, runsOf, sum } from "../../../lists.ts";
+import { chunkBy, chunks } from "../../../../../lib/base/lists.ts";
+import { sum } from "../../../../../lib/base/statistics.ts";
 import type { Block, Cell, Length, Table } from "../../layout/model.ts";
 import type { Style } from "./style.ts";
 import { wordsIn } from "./values.ts";
@@ -58,7 +59,7 @@ export function sideBySide(items: Item[], style: Style): Block[] {
 /** Puts floats and inline blocks that follow each other in one row. */
 export function withFloats(items: Item[]): Block[] {
   const floats = ({ style }: Item): boolean => /left|right|inline/.test(`${style?.get("float")} ${style?.display}`);
-  const runs = runsOf(items, (item, run) => floats(item) && floats(run.at(-1)!));
+  const runs = chunkBy(items, (item, run) => floats(item) && floats(run.at(-1)!));
   return runs.flatMap((run) => run.length > 1 ? wrapped(run) : [run]).map((row) => {
     if (row.length === 1) return row[0].block;
     const toRight = row.filter(({ style }) => style?.get("float") === "right");

@@ -1,5 +1,11 @@
 import * as docx from "docx";
-import type { Figure, ListItem, Run, Table, TextBlock } from "../../../extract/blocks.ts";
+import type {
+  Figure,
+  ListItem,
+  Run,
+  Table,
+  TextBlock,
+} from "../../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { safeLink } from "../../layout/model.ts";
 import { RIGHT_TO_LEFT } from "../../layout/shaping.ts";
 import type { Placed } from "../flow.ts";

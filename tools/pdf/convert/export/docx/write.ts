@@ -1,7 +1,7 @@
 import * as docx from "docx";
-import type { PageContent, Paragraph, TextBlock } from "../../../extract/blocks.ts";
+import type { PageContent, Paragraph, TextBlock } from "../../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { clamp } from "../../../geometry.ts";
-import { commonest, runsOf } from "../../../lists.ts";
+import { chunkBy, commonest } from "../../../../../lib/base/lists.ts";
 import { flowOf, isRunning, type Placed } from "../flow.ts";
 import type { Job, Written } from "../job.ts";
 import { Body, TWIPS } from "./body.ts";
@@ -52,7 +52,7 @@ export async function writeDocx(job: Job): Promise<Written> {
 
 /** Runs of pages of one size. */
 function bySize(pages: PageContent[]): PageContent[][] {
-  return runsOf(
+  return chunkBy(
     pages,
     (page, [first]) => Math.abs(first.width - page.width) + Math.abs(first.height - page.height) < 30,
   );

@@ -1,6 +1,6 @@
 // Puts the rows of many tables under one header, as for the invoices of a folder.
 import { ToolError } from "../../../../../lib/errors.ts";
-import type { Bookmark } from "../../../outline.ts";
+import type { Bookmark } from "../../../../../lib/engines/pdf/outline.ts";
 import { amountOf } from "./numbers.ts";
 import type { Sheet, SheetCell } from "./tables.ts";
 

@@ -1,6 +1,6 @@
 import { ToolError } from "../../../../../lib/errors.ts";
-import type { Cell, Table } from "../../../extract/blocks.ts";
-import { outlineOf } from "../../../outline.ts";
+import type { Cell, Table } from "../../../../../lib/engines/document/read/pdf/text/blocks.ts";
+import { outlineOf } from "../../../../../lib/engines/pdf/outline.ts";
 import { flowOf } from "../flow.ts";
 import type { Job } from "../job.ts";
 import { type Amount, amountOf, decimalMarkOf } from "./numbers.ts";

@@ -1,6 +1,6 @@
 import type { Font, PDFPage } from "mupdf";
 import { borrow } from "../../../../../lib/mupdf.ts";
-import type { Box, PageContent } from "../../../extract/blocks.ts";
+import type { Box, PageContent } from "../../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { covers, height, middleOf, width } from "../../../geometry.ts";
 import { familyOf } from "../../layout/model.ts";
 import { writable } from "../job.ts";

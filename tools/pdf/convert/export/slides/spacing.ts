@@ -1,6 +1,7 @@
 // MuPDF takes the room between the letters of a letter-spaced heading for spaces, so they are found here.
 import type { Quad } from "mupdf";
-import { median, runsOf } from "../../../lists.ts";
+import { median } from "../../../../../lib/base/statistics.ts";
+import { chunkBy } from "../../../../../lib/base/lists.ts";
 
 /** A character as it stands on a page. `angle` is in degrees clockwise. */
 export interface Character {
@@ -25,7 +26,7 @@ export function spaced<Item extends Character>(characters: Item[]): (Item & { ch
     !next.startsLine ||
     next.angle === last.angle && next.size === last.size && Math.abs(next.y - last.y) < 0.1 * last.size &&
       gapOf(last, next) < 2;
-  return runsOf(characters, (next, run) => goesOn(next, run.at(-1)!)).flatMap((run) => {
+  return chunkBy(characters, (next, run) => goesOn(next, run.at(-1)!)).flatMap((run) => {
     const spacing = spacingOf(run);
     return run.flatMap((character, index) => {
       const item = { ...character, charSpacing: Math.round(10 * spacing * character.size) / 10 };

@@ -1,0 +1,39 @@
+/** The item that measures highest; the first of equals. */
+export function maxBy<Item>(items: Item[], measure: (item: Item) => number): Item | undefined {
+  let [found, top]: [Item | undefined, number] = [undefined, -Infinity];
+  for (const item of items) {
+    const value = measure(item);
+    if (value > top) [found, top] = [item, value];
+  }
+  return found;
+}
+
+/** The value of a property that most of the text has. */
+export function commonest<Item extends { text: string }, Value>(items: Item[], of: (item: Item) => Value): Value {
+  const weights = new Map<Value, number>();
+  for (const item of items) weights.set(of(item), (weights.get(of(item)) ?? 0) + item.text.length);
+  return maxBy([...weights], ([, weight]) => weight)?.[0] as Value;
+}
+
+/** Cuts a list before each item that does not `continue` the group so far. */
+export function chunkBy<Item>(items: Item[], continues: (item: Item, group: Item[]) => boolean): Item[][] {
+  const groups: Item[][] = [];
+  for (const item of items) {
+    const group = groups.at(-1);
+    if (group && continues(item, group)) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
+/** The items that pass a test, and those that do not. */
+export function partition<Item>(items: Item[], test: (item: Item) => unknown): [Item[], Item[]] {
+  const parts: [Item[], Item[]] = [[], []];
+  for (const item of items) parts[test(item) ? 0 : 1].push(item);
+  return parts;
+}
+
+/** Cuts a list into parts of one size, and a last that may be shorter. */
+export function chunks<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
+}

@@ -1,0 +1,53 @@
+import type { Matrix, Path } from "mupdf";
+import type { Box } from "../text/blocks.ts";
+
+/** One unbroken part of a path. */
+export interface Outline {
+  box: Box;
+  /** Its level and plumb sides. */
+  sides: Box[];
+  /** How many of its sides are slanted or curved. */
+  bends: number;
+}
+
+const STRAIGHT = 0.6;
+
+/** The parts of a path, on the page. A filled one is closed whether it says so or not. */
+export function outlinesOf(path: Path, [a, b, c, d, e, f]: Matrix, filled: boolean): Outline[] {
+  const outlines: Outline[] = [];
+  let open: Outline | undefined;
+  let [startX, startY, lastX, lastY] = [0, 0, 0, 0];
+
+  const reach = (x: number, y: number, curved = false): void => {
+    if (!open) outlines.push(open = { box: [lastX, lastY, lastX, lastY], sides: [], bends: 0 });
+    const [dx, dy] = [Math.abs(x - lastX), Math.abs(y - lastY)];
+    if (curved || Math.min(dx, dy) > STRAIGHT) open.bends++;
+    else if (dx + dy > 0) {
+      open.sides.push([Math.min(x, lastX), Math.min(y, lastY), Math.max(x, lastX), Math.max(y, lastY)]);
+    }
+    const { box } = open;
+    open.box = [Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x), Math.max(box[3], y)];
+    lastX = x;
+    lastY = y;
+  };
+  const close = (): void => open && reach(startX, startY);
+
+  path.walk({
+    moveTo(x, y) {
+      if (filled) close();
+      open = undefined;
+      startX = lastX = a * x + c * y + e;
+      startY = lastY = b * x + d * y + f;
+    },
+    lineTo: (x, y) => reach(a * x + c * y + e, b * x + d * y + f),
+    curveTo: (...[, , , , x, y]) => reach(a * x + c * y + e, b * x + d * y + f, true),
+    closePath: close,
+  });
+  if (filled) close();
+  return outlines;
+}
+
+/** Whether an outline is an upright rectangle. */
+export function isRectangle({ sides, bends }: Outline): boolean {
+  return bends === 0 && sides.length <= 5;
+}

@@ -1,0 +1,72 @@
+import type { Page } from "mupdf";
+import type { Mupdf } from "../../../../../mupdf.ts";
+import type { HiddenText } from "../text/blocks.ts";
+import { BoxIndex, holds, transform } from "../text/geometry.ts";
+import { commonest, partition } from "../../../../../base/lists.ts";
+import { median } from "../../../../../base/statistics.ts";
+import type { Marks, Word } from "../text/marks.ts";
+import { fieldWords, linksOf } from "./fields.ts";
+import { type Glyph, recordInk, type View } from "./record.ts";
+import { rulesOf } from "./rules.ts";
+import { sortByVisibility } from "./visibility.ts";
+import { withoutOverprints, wordsOf } from "./words.ts";
+
+/** What the file itself says is on a page. The marks are `scanned` when their words are a scan's OCR layer. */
+export interface PageInk {
+  marks: Marks;
+  hidden: HiddenText[];
+  view: View;
+}
+
+const USUAL_SIZE = 10;
+
+/** Reads a page's own text, rules and shapes, turned so that most of the text is upright. */
+export function readInk(mupdf: Mupdf, page: Page): PageInk {
+  let view: View = { mupdf, page, matrix: mupdf.Matrix.identity };
+  let ink = recordInk(view);
+  const degrees = directionOf(ink.glyphs);
+  if (degrees !== 0) {
+    const turn = mupdf.Matrix.rotate(-degrees);
+    const [left, top] = transform(ink.box, turn);
+    view = { ...view, matrix: mupdf.Matrix.concat(turn, mupdf.Matrix.translate(-left, -top)) };
+    ink = recordInk(view);
+  }
+  const { visible, layer, hidden } = sortByVisibility(wordsOf(ink.glyphs).filter(({ text }) => text), ink, view);
+  const words: Word[] = withoutOverprints([...visible, ...layer]);
+  addLinks(words, view);
+  const [shown, unseen] = partition(
+    fieldWords(view, commonest(words, ({ size }) => size) ?? USUAL_SIZE),
+    ({ seen }) => seen,
+  );
+  const toPage = mupdf.Matrix.invert(view.matrix);
+  return {
+    view,
+    marks: {
+      box: ink.box,
+      words: [...words, ...shown.map(({ word }) => word)],
+      ...rulesOf(ink),
+      // White areas are mostly the backing of text, and show nothing.
+      shapes: ink.shapes.filter(({ paint }) => !paint.plain || paint.color !== 0xffffff),
+      scanned: layer.length > 0,
+      toPage,
+    },
+    hidden: [...hidden, ...unseen.map(({ word: { text, box } }) => ({ reason: "invisible" as const, text, box }))]
+      .map((passage) => ({ ...passage, box: transform(passage.box, toPage) })),
+  };
+}
+
+/** The degrees clockwise in which most text runs: a quarter turn, and the slant of a crooked scan's OCR layer. */
+function directionOf(glyphs: Glyph[]): number {
+  const angle = ({ dx, dy }: Glyph): number => Math.atan2(dy, dx) * 180 / Math.PI;
+  const slant = (glyph: Glyph): number => angle(glyph) - 90 * Math.round(angle(glyph) / 90);
+  const quarter = (glyph: Glyph): number => (Math.round(angle(glyph) / 90) + 4) % 4;
+  if (glyphs.filter(({ dx }) => dx > 0.99999).length >= 0.4 * glyphs.length) return 0;
+  const square = glyphs.filter((glyph) => Math.abs(slant(glyph)) < 15);
+  const usual = commonest(square, quarter) ?? 0;
+  return 90 * usual + Math.round(10 * median(square.filter((glyph) => quarter(glyph) === usual).map(slant))) / 10;
+}
+
+function addLinks(words: Word[], view: View): void {
+  const links = new BoxIndex(linksOf(view));
+  for (const word of words) word.link = links.meeting(word.box).find(({ box }) => holds(box, word.box))?.address;
+}

@@ -1,0 +1,258 @@
+import type { ColorSpace, Image, Matrix, Page, Path, Shade, Text } from "mupdf";
+import { drawOn } from "../../../../../image/pixmap.ts";
+import { borrow, type Mupdf } from "../../../../../mupdf.ts";
+import type { Box } from "../text/blocks.ts";
+import { boxAround, height, intersection, touches, transform, width } from "../text/geometry.ts";
+import type { Shape } from "../text/marks.ts";
+import { Typeface } from "./fonts.ts";
+import { isRectangle, type Outline, outlinesOf } from "./paths.ts";
+
+/** How and when something was painted. */
+export interface Paint {
+  /** Later paint lies on top. */
+  order: number;
+  color: number;
+  /** Whether it is known to put just `color` on the page: no transparency, mask or unusual ink. */
+  plain: boolean;
+  clip: Box;
+  mode: "fill" | "stroke" | "clip" | "none";
+}
+
+/** One glyph. It starts at `x`, `y` and runs `advance` points along the unit vector `dx`, `dy`. */
+export interface Glyph {
+  text: string;
+  /** Its place among all the page's glyphs. */
+  serial: number;
+  x: number;
+  y: number;
+  dx: number;
+  dy: number;
+  advance: number;
+  size: number;
+  face: Typeface;
+  paint: Paint;
+}
+
+export interface PaintedShape extends Shape {
+  paint: Paint;
+}
+
+/** All that a page paints, whether it can be seen or not. */
+export interface Ink {
+  box: Box;
+  glyphs: Glyph[];
+  shapes: PaintedShape[];
+  strokes: Box[];
+}
+
+/** A page, and the turn that is applied to it. */
+export interface View {
+  mupdf: Mupdf;
+  page: Page;
+  matrix: Matrix;
+}
+
+/** A device's callbacks, whose type MuPDF does not export. */
+type Callbacks = Mupdf["Device"] extends { new (callbacks: infer Type): unknown; new (pointer: never): unknown } ? Type
+  : never;
+type Colour = [space: ColorSpace, values: number[], alpha: number];
+
+const EVERYWHERE: Box = [-1e9, -1e9, 1e9, 1e9];
+const THICKEST_RULE = 3.2;
+
+/** Runs a page and its annotations through a device. Form fields are read from their values instead. */
+export function paintPage({ mupdf, page, matrix }: View, callbacks: Callbacks): void {
+  drawOn(new mupdf.Device(callbacks), (device) => {
+    page.runPageContents(device, matrix);
+    page.runPageAnnots(device, matrix);
+  });
+}
+
+/** Frees what MuPDF passed to a device's callback. */
+export function release(...passed: unknown[]): void {
+  for (
+    const item of passed as { destroy?(): void; constructor: { name: string; _finalizer: FinalizationRegistry<0> } }[]
+  ) {
+    // The binding takes no reference to a shade, yet would drop one when its wrapper is collected.
+    if (item?.constructor.name === "Shade") item.constructor._finalizer.unregister(item);
+    else item?.destroy?.();
+  }
+}
+
+/** Notes all that a page paints. */
+export function recordInk(view: View): Ink {
+  const recorder = new Recorder(transform(view.page.getBounds(), view.matrix));
+  paintPage(view, recorder.callbacks());
+  return recorder.ink;
+}
+
+class Recorder {
+  readonly ink: Ink;
+  #layers = [{ clip: EVERYWHERE, plain: true }];
+  #faces = new Map<number, Typeface>();
+  #order = 0;
+  #serial = 0;
+  /** Inside a pattern's tile or a mask, where shapes are not where they seem to be. */
+  #offstage = 0;
+
+  constructor(box: Box) {
+    this.ink = { box, glyphs: [], shapes: [], strokes: [] };
+  }
+
+  callbacks(): Callbacks {
+    const black = (mode: Paint["mode"]): Paint => ({ ...this.#paint(mode), plain: false });
+    const clipToText = (text: Text, ctm: Matrix): void => {
+      const bounds = text.getBounds(null!, ctm);
+      this.#text(text, ctm, black("clip"));
+      this.#push(bounds, false);
+    };
+    return {
+      fillText: (text, ctm, ...colour) => this.#text(text, ctm, this.#paint("fill", colour)),
+      strokeText: (text, stroke, ctm, ...colour) => {
+        this.#text(text, ctm, this.#paint("stroke", colour));
+        release(stroke);
+      },
+      ignoreText: (text, ctm) => this.#text(text, ctm, black("none")),
+      clipText: clipToText,
+      clipStrokeText: (text, _stroke, ctm) => clipToText(text, ctm),
+      fillPath: (path, _evenOdd, ctm, ...colour) => this.#fill(outlines(path, ctm, true), this.#paint("fill", colour)),
+      strokePath: (path, stroke, ctm, ...colour) => {
+        const thickness = stroke.getLineWidth() * Math.sqrt(Math.abs(ctm[0] * ctm[3] - ctm[1] * ctm[2]));
+        this.#stroke(outlines(path, ctm, false), this.#paint("stroke", colour), thickness);
+        release(stroke);
+      },
+      fillImage: (image, ctm) => this.#image(image, ctm),
+      fillImageMask: (image, ctm) => this.#image(image, ctm),
+      fillShade: (shade: Shade) => {
+        this.#shape("fill", this.ink.box, black("fill"));
+        release(shade);
+      },
+      clipPath: (path, _evenOdd, ctm) => {
+        const parts = outlines(path, ctm, true);
+        this.#push(boundsOf(parts), parts.length === 1 && isRectangle(parts[0]));
+      },
+      clipStrokePath: () => this.#push(EVERYWHERE, false),
+      clipImageMask: (image, ctm) => {
+        this.#push(transform([0, 0, 1, 1], ctm), false);
+        release(image);
+      },
+      popClip: () => this.#pop(),
+      beginMask: () => {
+        this.#offstage++;
+        this.#push(EVERYWHERE, false);
+      },
+      endMask: () => void this.#offstage--,
+      beginGroup: (...[, , , , blend, alpha]) => this.#push(EVERYWHERE, blend === "Normal" && alpha > 0.9),
+      endGroup: () => this.#pop(),
+      beginTile: (area, ...[, , , ctm]) => {
+        this.#shape("fill", transform(area, ctm), black("fill"));
+        this.#offstage++;
+        return 0;
+      },
+      endTile: () => void this.#offstage--,
+    };
+  }
+
+  #push(box: Box, plain: boolean): void {
+    const outer = this.#layers.at(-1)!;
+    this.#layers.push({ clip: intersection(outer.clip, box), plain: plain && outer.plain });
+  }
+
+  #pop(): void {
+    if (this.#layers.length > 1) this.#layers.pop();
+  }
+
+  #paint(mode: Paint["mode"], colour?: Colour): Paint {
+    const { clip, plain } = this.#layers.at(-1)!;
+    const [color, exact] = colour ? rgbOf(colour) : [0, false];
+    return { order: this.#order++, color, plain: plain && exact && !this.#offstage, clip, mode };
+  }
+
+  #text(text: Text, [a, b, c, d, e, f]: Matrix, paint: Paint): void {
+    const { glyphs } = this.ink;
+    text.walk({
+      showGlyph: (font, trm, id, unicode, vertical) => {
+        const serial = this.#serial++;
+        const letter = unicode > 0 && unicode <= 0x10ffff ? String.fromCodePoint(unicode) : "";
+        // The later letters of a ligature come with no glyph.
+        if (id < 0) return void (glyphs.length > 0 && (glyphs.at(-1)!.text += letter));
+        let face = this.#faces.get(font.pointer);
+        if (!face) this.#faces.set(font.pointer, face = new Typeface(font));
+        const rightX = trm[0] * a + trm[1] * c, rightY = trm[0] * b + trm[1] * d;
+        const upX = trm[2] * a + trm[3] * c, upY = trm[2] * b + trm[3] * d;
+        const scale = Math.hypot(rightX, rightY) || 1e-6;
+        const size = Math.abs(rightX * upY - rightY * upX) / scale;
+        const x = trm[4] * a + trm[5] * c + e, y = trm[4] * b + trm[5] * d + f;
+        if (!Number.isFinite(x + y + size)) return;
+        const dx = (vertical ? -rightY : rightX) / scale, dy = (vertical ? rightX : rightY) / scale;
+        const advance = vertical ? size : face.advance(font, id) * scale;
+        glyphs.push({ text: letter, serial, x, y, dx, dy, advance, size, face, paint });
+      },
+    });
+    release(text);
+  }
+
+  #fill(parts: Outline[], paint: Paint): void {
+    // Several parts may be a frame or a letter, with holes in it.
+    const whole = parts.length === 1 ? paint : { ...paint, plain: false };
+    for (const part of parts) {
+      const { box } = part;
+      const [thin, long] = [Math.min(width(box), height(box)), Math.max(width(box), height(box))];
+      if (thin <= THICKEST_RULE && (isRectangle(part) || long > 8 * THICKEST_RULE)) this.#line(box, paint);
+      else if (isRectangle(part)) this.#shape("fill", box, whole);
+      else this.#shape("drawing", box, { ...paint, plain: false });
+    }
+  }
+
+  #stroke(parts: Outline[], paint: Paint, thickness: number): void {
+    for (const { box, sides, bends } of parts) {
+      const [x0, y0, x1, y1] = box, half = thickness / 2;
+      if (thickness > 2 * THICKEST_RULE) {
+        this.#shape("drawing", [x0 - half, y0 - half, x1 + half, y1 + half], { ...paint, plain: false, mode: "fill" });
+      } else if (bends > 0) this.#shape("drawing", box, paint);
+      if (bends <= sides.length) { for (const side of sides) this.#line(side, paint); }
+    }
+  }
+
+  #image(image: Image, ctm: Matrix): void {
+    const box = transform([0, 0, 1, 1], ctm);
+    const paint = this.#paint("fill");
+    if (Math.min(width(box), height(box)) <= THICKEST_RULE) this.#line(box, paint);
+    else this.#shape("picture", box, paint);
+    release(image);
+  }
+
+  #line(box: Box, { clip }: Paint): void {
+    const seen = intersection(box, clip);
+    if (!this.#offstage && touches(seen, this.ink.box)) this.ink.strokes.push(intersection(seen, this.ink.box));
+  }
+
+  #shape(kind: Shape["kind"], box: Box, paint: Paint): void {
+    const seen = intersection(intersection(box, paint.clip), this.ink.box);
+    if (!this.#offstage && width(seen) > 0 && height(seen) > 0) this.ink.shapes.push({ kind, box: seen, paint });
+  }
+}
+
+function outlines(path: Path, ctm: Matrix, filled: boolean): Outline[] {
+  return borrow(path, () => outlinesOf(path, ctm, filled));
+}
+
+function boundsOf(parts: Outline[]): Box {
+  // A curve can bulge past its ends, so a clip with curves is left to the renderer.
+  return parts.some(({ bends }) => bends > 0) ? EVERYWHERE : boxAround(parts);
+}
+
+/** A colour as 0xRRGGBB, and whether that is sure to be close to what is shown. */
+function rgbOf([space, values, alpha]: Colour): [number, boolean] {
+  const type = borrow(space, () => space.getType());
+  const [first = 0, second = 0, third = 0, black = 0] = values;
+  const channels = type === "RGB"
+    ? values
+    : type === "Gray"
+    ? [first, first, first]
+    : type === "CMYK"
+    ? [first, second, third].map((ink) => 1 - ink - black)
+    : [1 - first, 1 - first, 1 - first];
+  const color = channels.reduce((all, value) => all << 8 | Math.round(Math.min(Math.max(value, 0), 1) * 255), 0);
+  return [color, alpha > 0.9 && ["RGB", "Gray", "CMYK"].includes(type)];
+}

@@ -1,0 +1,105 @@
+import type { Box, HiddenText } from "../text/blocks.ts";
+import { area, boxAround, BoxIndex, grow, holds, intersection, shareInside, width } from "../text/geometry.ts";
+import { chunkBy, maxBy, partition } from "../../../../../base/lists.ts";
+import { sum } from "../../../../../base/statistics.ts";
+import { Probe } from "./probe.ts";
+import type { Ink, PaintedShape, View } from "./record.ts";
+import type { InkWord } from "./words.ts";
+
+type Reason = HiddenText["reason"];
+
+/** A page's words, by whether a reader can see them. */
+export interface Sorted {
+  visible: InkWord[];
+  /** A scan's OCR layer: unseen itself, but it spells what the picture shows. */
+  layer: InkWord[];
+  hidden: HiddenText[];
+}
+
+const SMALLEST_SIZE = 2;
+/** Out of 255. Colours further apart than this are surely told apart, and a change under `FAINTEST` is not seen. */
+const CLEAR_CONTRAST = 60;
+const FAINTEST = 12;
+const WHITE = 0xffffff;
+
+/** Sorts words by whether they can be seen. Geometry clears most of them, and the rest are drawn to find out. */
+export function sortByVisibility(words: InkWord[], ink: Ink, view: View): Sorted {
+  const shapes = new BoxIndex(ink.shapes.filter(({ paint }) => paint.mode === "fill"));
+  const reasons = new Map<InkWord, Reason>();
+  const doubts = new Map<InkWord, Reason>();
+  for (const word of words) {
+    const certain = plainlyHidden(word, ink.box);
+    const doubt = certain ? undefined : doubtAbout(word, shapes.meeting(word.box));
+    if (certain) reasons.set(word, certain);
+    if (doubt) doubts.set(word, doubt);
+  }
+
+  const mayBeLayer = (word: InkWord): boolean => liesOnScan(word, shapes.meeting(word.box), ink.box);
+  const probed = [...doubts.keys(), ...words.filter((word) => reasons.get(word) === "invisible" && mayBeLayer(word))];
+  if (probed.length === 0) return sorted(words, reasons, []);
+  const probe = new Probe(view, intersection(grow(boxAround(probed), 1), ink.box));
+  // Covered words are drawn apart from the others, which may lie on top of them.
+  for (const group of partition([...doubts.keys()], (word) => doubts.get(word) === "covered")) {
+    const changes = group.length > 0 ? probe.changes(group) : [];
+    group.forEach((word, index) => changes[index] < FAINTEST && reasons.set(word, doubts.get(word)!));
+  }
+
+  const unseen = probed.filter((word) => reasons.has(word) && mayBeLayer(word));
+  const layer = unseen.filter(({ box }) => probe.contrast(box) > CLEAR_CONTRAST / 2);
+  const letters = (some: InkWord[]): number => sum(some, ({ text }) => text.length);
+  // On a page of real text, unseen words over a picture are a hiding place, and no scan.
+  const isScan = letters(layer) > letters(words.filter((word) => !reasons.has(word)));
+  return sorted(words, reasons, isScan ? layer : []);
+}
+
+function plainlyHidden({ box, size, paint, text, turned }: InkWord, page: Box): Reason | undefined {
+  if (!holds(grow(page, 1), box)) return "off the page";
+  if (size < SMALLEST_SIZE || (!turned && text.length > 3 && width(box) / text.length < 0.2 * SMALLEST_SIZE)) {
+    return "tiny";
+  }
+  return paint.mode === "none" ? "invisible" : undefined;
+}
+
+function doubtAbout({ box, paint }: InkWord, shapes: PaintedShape[]): Reason | undefined {
+  const [over, under] = partition(
+    shapes.filter((shape) => shareInside(box, shape.box) > 0.15),
+    (shape) => shape.paint.order > paint.order,
+  );
+  if (sum(over, (shape) => shareInside(box, shape.box)) > 0.4 || !holds(paint.clip, box)) return "covered";
+  if (!paint.plain) return "invisible";
+  const ground = maxBy(under, (shape) => shape.paint.order);
+  const known = !ground || (ground.paint.plain && shareInside(box, ground.box) > 0.6);
+  const clear = known && distance(ground?.paint.color ?? WHITE, paint.color) > CLEAR_CONTRAST;
+  return clear ? undefined : "same colour as its background";
+}
+
+function distance(a: number, b: number): number {
+  return Math.max(...[0, 8, 16].map((shift) => Math.abs((a >> shift & 255) - (b >> shift & 255))));
+}
+
+/** OCR programs write their text with no paint, or put it under the picture of the whole page. */
+function liesOnScan({ box, paint }: InkWord, shapes: PaintedShape[], page: Box): boolean {
+  return shapes.some((shape) =>
+    shape.kind === "picture" && holds(shape.box, box) &&
+    (paint.mode === "none" || (area(shape.box) > 0.7 * area(page) && (shape.paint.order > paint.order || !paint.plain)))
+  );
+}
+
+function sorted(words: InkWord[], reasons: Map<InkWord, Reason>, layer: InkWord[]): Sorted {
+  const visible = words.filter((word) => !reasons.has(word));
+  const shown = new BoxIndex(visible);
+  const spelled = new Set(layer);
+  // An unseen copy of visible words, such as a shadow or the fill of outlined letters, hides nothing.
+  const isCopy = (word: InkWord): boolean => shown.meeting(word.box).some(({ text }) => text === word.text);
+  const unseen = words.filter((word) => reasons.has(word) && !spelled.has(word) && !isCopy(word));
+  const passages = chunkBy(unseen, (word, passage) => {
+    const last = passage.at(-1)!;
+    return reasons.get(word) === reasons.get(last) && Math.abs(word.baseline - last.baseline) < 3 * word.size + 3;
+  });
+  const hidden = passages.map((passage) => ({
+    reason: reasons.get(passage[0])!,
+    text: passage.map(({ text, glued }) => glued ? text : ` ${text}`).join("").trim(),
+    box: boxAround(passage),
+  }));
+  return { visible, layer, hidden: hidden.filter(({ text }) => /[\p{L}\p{N}]/u.test(text)) };
+}

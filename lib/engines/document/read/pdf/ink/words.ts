@@ -1,0 +1,198 @@
+import type { Box } from "../text/blocks.ts";
+import { BoxIndex, transform } from "../text/geometry.ts";
+import { median } from "../../../../../base/statistics.ts";
+import { chunkBy } from "../../../../../base/lists.ts";
+import { textBox, type Word } from "../text/marks.ts";
+import { RIGHT_TO_LEFT } from "../text/patterns.ts";
+import type { Glyph, Paint } from "./record.ts";
+
+/** A word, with what is needed to tell whether it can be seen. */
+export interface InkWord extends Word {
+  paint: Paint;
+  /** The serials of its first and last glyphs. */
+  serials: [number, number];
+}
+
+/** A glyph that is no space, and what came between it and the one before. */
+interface Step {
+  glyph: Glyph;
+  /** In ems. */
+  gap: number;
+  spaced: boolean;
+}
+
+const WORD_GAP = 0.13;
+const ACCENTS: Record<string, string> = {
+  "`": "\u0300",
+  "´": "\u0301",
+  "ˆ": "\u0302",
+  "˜": "\u0303",
+  "¯": "\u0304",
+  "˘": "\u0306",
+  "˙": "\u0307",
+  "¨": "\u0308",
+  "˚": "\u030a",
+  "˝": "\u030b",
+  "ˇ": "\u030c",
+  "¸": "\u0327",
+};
+
+/** Joins glyphs into words, in the order in which they were painted. */
+export function wordsOf(glyphs: Glyph[]): InkWord[] {
+  return chunkBy(glyphs, (glyph, run) => followsOn(run.at(-1)!, glyph)).flatMap((run) => {
+    const steps = stepsOf(run);
+    if (steps.length === 0) return [];
+    const pieces = piecesOf(steps);
+    return isUpright(run[0]) ? pieces : [turnedLine(pieces, steps)];
+  });
+}
+
+/** Drops the second copy of text that is painted twice to look bold or shadowed. */
+export function withoutOverprints<Item extends InkWord>(words: Item[]): Item[] {
+  const kept = new BoxIndex<Item>();
+  return words.filter((word) => {
+    const [x, y, reach] = [word.box[0], word.baseline, 0.15 * word.size];
+    const first = kept.meeting([x, y, x + reach, y]).find((other) =>
+      other.text === word.text && Math.abs(other.box[0] - x) < reach && Math.abs(other.baseline - y) < reach
+    );
+    if (!first) kept.add(word);
+    else if (first.color === word.color && (word.paint.mode === "stroke" || first.box[0] !== x)) first.bold = true;
+    return !first;
+  });
+}
+
+const isUpright = ({ dx, dy }: Glyph): boolean => dx > 0 && Math.abs(dy) < 0.09;
+const along = (from: Glyph, to: Glyph): number => (to.x - from.x) * from.dx + (to.y - from.y) * from.dy;
+const aside = (from: Glyph, to: Glyph): number => (to.y - from.y) * from.dx - (to.x - from.x) * from.dy;
+
+function followsOn(last: Glyph, next: Glyph): boolean {
+  const em = Math.max(last.size, next.size, last.advance);
+  const step = along(last, next);
+  return last.dx * next.dx + last.dy * next.dy > 0.98 && Math.abs(aside(last, next)) < 0.65 * em &&
+    step > -1.1 * em && step < last.advance + 1.2 * em;
+}
+
+function stepsOf(run: Glyph[]): Step[] {
+  const steps: Step[] = [];
+  let spaced = false;
+  for (const glyph of run) {
+    if (/^\s+$/.test(glyph.text)) {
+      spaced = true;
+      continue;
+    }
+    const last = steps.at(-1)?.glyph;
+    if (last && !spaced && absorbs(last, glyph)) continue;
+    const step = last ? along(last, glyph) : 0;
+    // Right-to-left text may be painted leftwards.
+    const gap = !last ? 0 : step < 0 && RIGHT_TO_LEFT.test(glyph.text) ? -step - glyph.advance : step - last.advance;
+    steps.push({ glyph: { ...glyph }, gap: gap / Math.max(glyph.size, last?.size ?? 0, 1e-3), spaced });
+    spaced = false;
+  }
+  return steps;
+}
+
+/** Folds a glyph into the last one if it is an overprint of it, or if one is an accent set over the other. */
+function absorbs(last: Glyph, next: Glyph): boolean {
+  const step = along(last, next);
+  if (next.text === last.text) {
+    return Math.abs(step) < 0.2 * last.advance && Math.abs(aside(last, next)) < 0.1 * last.size;
+  }
+  if (step > 0.5 * last.advance) return false;
+  const [accent, letter] = last.text in ACCENTS ? [last, next] : [next, last];
+  if (!(accent.text in ACCENTS) || !/^\p{L}$/u.test(letter.text)) return false;
+  Object.assign(last, { ...letter, text: (letter.text.replace("ı", "i") + ACCENTS[accent.text]).normalize() });
+  return true;
+}
+
+function piecesOf(steps: Step[]): InkWord[] {
+  const limit = WORD_GAP + letterSpacing(steps);
+  // A space that takes no room, as after some ligatures, parts nothing.
+  const parts = ({ gap, spaced }: Step): boolean => gap > limit || (spaced && (gap > 0.03 || gap < -0.15));
+  const pieces = chunkBy(steps, (step, piece) => !parts(step) && isSameStyle(piece.at(-1)!.glyph, step.glyph));
+  return pieces.map((piece, index) => wordOf(piece.map(({ glyph }) => glyph), index > 0 && !parts(piece[0])))
+    .filter(({ text }) => text);
+}
+
+/** The extra room between all the letters of a tracked-out line, which must not be taken for spaces. */
+function letterSpacing(steps: Step[]): number {
+  const gaps = steps.filter(({ spaced, glyph }, index) => index > 0 && !spaced && /\p{L}/u.test(glyph.text));
+  const usual = median(gaps.map(({ gap }) => gap));
+  return gaps.length >= 3 && usual > 0.04 && usual < 0.5 &&
+      steps.every(({ glyph }) => glyph.face === steps[0].glyph.face)
+    ? usual
+    : 0;
+}
+
+function isSameStyle(a: Glyph, b: Glyph): boolean {
+  return a.face === b.face && Math.abs(a.size - b.size) < 0.05 * a.size && Math.abs(aside(a, b)) < 0.15 * a.size &&
+    (a.paint === b.paint ||
+      (a.paint.color === b.paint.color && a.paint.mode === b.paint.mode && a.paint.plain === b.paint.plain));
+}
+
+function wordOf(glyphs: Glyph[], glued: boolean): InkWord {
+  const [first, last] = [glyphs[0], glyphs.at(-1)!];
+  const { face, paint } = first;
+  let [left, right] = [Infinity, -Infinity];
+  for (const { x, advance } of glyphs) [left, right] = [Math.min(left, x), Math.max(right, x + advance)];
+  // Bitmap fonts often give their size in other units, which the width of their letters betrays.
+  const usualAdvance = (right - left) / glyphs.length;
+  const size = usualAdvance > 4 * first.size && isUpright(first) ? 2 * usualAdvance : first.size;
+  return {
+    text: spelled(glyphs.map(({ text }) => text), last.x > first.x),
+    box: textBox([left, right], first.y, size),
+    baseline: first.y,
+    font: face.family,
+    size: Math.round(size * 10) / 10,
+    bold: face.bold,
+    italic: face.italic,
+    mono: face.mono,
+    color: paint.color,
+    glued,
+    paint,
+    serials: [first.serial, last.serial],
+  };
+}
+
+/** The text of a word's glyphs. Right-to-left letters that were painted rightwards are put back in their order. */
+function spelled(letters: string[], rightwards: boolean): string {
+  const painted = letters.join("");
+  if (!RIGHT_TO_LEFT.test(painted)) return cleaned(painted);
+  // Some writers give a whole cluster's text to one of its glyphs, and none to the others.
+  const known = letters.some(({ length }) => length > 3)
+    ? letters.filter((text) => cleaned(text) !== "\ufffd")
+    : letters;
+  if (!rightwards) return cleaned(known.join(""));
+  const isForward = (text: string): boolean => /[\p{sc=Latin}\p{Nd}]$/u.test(text);
+  const isInside = (index: number): boolean =>
+    isForward(known[index]) || (/^[.,:/-]$/.test(known[index]) && isForward(known[index + 1] ?? ""));
+  const stretches = chunkBy([...known.keys()], (index, [start]) => isForward(known[start]) && isInside(index));
+  return cleaned(stretches.reverse().flat().map((index) => known[index]).join(""));
+}
+
+function turnedLine(pieces: InkWord[], steps: Step[]): InkWord {
+  const [first, last] = [steps[0].glyph, steps.at(-1)!.glyph];
+  const length = along(first, last) + last.advance;
+  const box: Box = transform(textBox([0, length], 0, first.size), [
+    first.dx,
+    first.dy,
+    -first.dy,
+    first.dx,
+    first.x,
+    first.y,
+  ]);
+  const text = pieces.map(({ text, glued }) => glued ? text : ` ${text}`).join("").trim();
+  return { ...wordOf([first], false), text, box, baseline: box[3], turned: true, serials: [first.serial, last.serial] };
+}
+
+/** Spells out ligatures, turns a symbol font's private bullets into plain ones, and drops what has no shape. */
+function cleaned(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
+  return text.toWellFormed()
+    .replace(/[\ufb00-\ufdff\ufe70-\ufefc]/g, (ligature) => ligature.normalize("NFKC"))
+    .replace(/^[\uf06c-\uf0ff]$/, "•")
+    .replace(/[\uf020-\uf03f]/g, (symbol) => String.fromCharCode(symbol.charCodeAt(0) - 0xf000))
+    .replaceAll("\u00ad", "-")
+    .replace(/\p{Cc}/gu, "\ufffd")
+    .replace(/(?![\u200c\u200d])\p{Default_Ignorable_Code_Point}/gu, "")
+    .trim();
+}

@@ -1,0 +1,23 @@
+import type { Block } from "../text/blocks.ts";
+import { area, boxAround, transform } from "../text/geometry.ts";
+import { sum } from "../../../../../base/statistics.ts";
+import type { Marks } from "../text/marks.ts";
+import { joinPhrases, phraseOf, rowsOf } from "../text/phrases.ts";
+
+const MAX_WORDS = 12_000;
+/** Text that covers its part of the page this many times over is a pile. */
+const MAX_DEPTH = 3;
+
+/** Whether a page has so many words, or such a pile of them, that finding its structure would take minutes. */
+export function isCrowded({ words }: Marks): boolean {
+  return words.length > MAX_WORDS ||
+    (words.length > 500 && sum(words, ({ box }) => area(box)) > MAX_DEPTH * area(boxAround(words)));
+}
+
+/** A page's words as bare lines, from the top. */
+export function plainLines({ words, toPage }: Marks): Block[] {
+  return rowsOf(words.map((word) => phraseOf([word]))).map(({ phrases, box, size }) => {
+    const { text } = joinPhrases(phrases);
+    return { kind: "paragraph", box: transform(box, toPage), text, runs: [{ text }], size };
+  });
+}

@@ -1,0 +1,94 @@
+import type { Block, PageContent } from "../text/blocks.ts";
+import { type Boxed, centreY, height, overlapX, overlapY, width } from "../text/geometry.ts";
+import type { Marks } from "../text/marks.ts";
+import { CAPTION, NOTE } from "../text/patterns.ts";
+import type { Passage } from "./paragraphs.ts";
+
+const PAGE_NUMBER = /^[-–\s]*(page\s*)?(\d{1,4}|[ivxlc]{1,6})(\s*(of|\/)\s*\d+)?[-–\s]*$/i;
+/** The share of the page's height, at the top and at the bottom, in which running text stands. */
+const MARGIN = 0.13;
+
+/** The passages that stand apart at the very top or bottom of a page. */
+export function findMargins(
+  passages: Passage[],
+  others: Boxed[],
+  page: { marks: Marks; size: number },
+): Map<Passage, "header" | "footer"> {
+  const { marks: { box }, size } = page;
+  const found = new Map<Passage, "header" | "footer">();
+  const upright = passages.filter(({ lines }) => !lines[0].words[0].turned);
+  for (const kind of ["header", "footer"] as const) {
+    const depth = (item: Boxed, edge: 0 | 1): number =>
+      kind === "header" ? item.box[1 + 2 * edge] - box[1] : box[3] - item.box[3 - 2 * edge];
+    const [outermost] = upright.toSorted((a, b) => depth(a, 0) - depth(b, 0));
+    if (!outermost) continue;
+    const band = upright.filter((passage) => overlapY(passage.box, outermost.box) > 0);
+    const inner = Math.max(...band.map((passage) => depth(passage, 1)));
+    const rest = [...upright, ...others].filter((item) => !band.includes(item as Passage) && depth(item, 1) > inner);
+    const gap = rest.reduce((least, item) => Math.min(least, depth(item, 0) - inner), Infinity);
+    const numbered = band.some(({ text }) => PAGE_NUMBER.test(text) || /^\d+\s*\||\|\s*\d+$/.test(text));
+    const isSlight = (passage: Passage): boolean =>
+      passage.lines.length <= 2 && !CAPTION.test(passage.text) && !NOTE.test(passage.text) &&
+      (passage.size < 1.12 * size || PAGE_NUMBER.test(passage.text) && passage.size < 1.6 * size ||
+        inner < 0.07 * height(box) && band.length > 1);
+    const looksLikeHeading = kind === "header" && band.length === 1 && outermost.bold &&
+      outermost.size >= 0.95 * size && inner > 0.065 * height(box);
+    const isText = band.some(({ lines, text }) => lines.length > 1 && /^\p{Ll}/u.test(text));
+    const isFolio = kind === "footer" && band.length === 1 && PAGE_NUMBER.test(outermost.text) && gap > size;
+    if (inner > (isFolio ? 1.8 : numbered ? 1.3 : 1) * MARGIN * height(box) || gap < (numbered ? 0.2 : 0.9) * size) {
+      continue;
+    }
+    if (band.every(isSlight) && !isText && (numbered || !looksLikeHeading)) {
+      for (const passage of band) found.set(passage, kind);
+    }
+  }
+  return found;
+}
+
+/** Whether a passage is a footnote: small, low on the page, and numbered or ruled off. */
+export function isFootnote(
+  passage: Passage,
+  passages: Passage[],
+  { marks, size }: { marks: Marks; size: number },
+): boolean {
+  if (passage.size > 0.93 * size || centreY(passage.box) < 0.5 * height(marks.box) || CAPTION.test(passage.text)) {
+    return false;
+  }
+  const column = passages.filter(({ box }) => overlapX(box, passage.box) > 0);
+  if (column.some((other) => other.box[1] > passage.box[1] && other.size > 0.93 * size)) return false;
+  const top = column.reduce((most, other) => other.size > 0.93 * size ? Math.max(most, other.box[3]) : most, 0);
+  const notes = column.filter(({ box }) => box[1] >= top && box[1] <= passage.box[1]);
+  return notes.some(({ text }) => /^(\d{1,3}|[*†‡])/.test(text)) ||
+    marks.across.some(({ box }) =>
+      box[1] > top && box[1] < passage.box[1] && box[1] < top + 4 * size &&
+      Math.abs(box[0] - passage.box[0]) < 3 * size && width(box) < 0.6 * width(passage.box)
+    );
+}
+
+/** Marks the short blocks at a page's top and bottom that its neighbours have in the same place, page numbers aside. */
+export function withRunningText(page: PageContent, neighbours: PageContent[]): PageContent {
+  const gist = (text: string): string => PAGE_NUMBER.test(text) ? "#" : text.replace(/\d+/g, "#").replace(/\s/g, "");
+  const blocks = page.blocks.map((block): Block => {
+    if (block.kind === "table" || block.kind === "figure") return block;
+    const y = centreY(block.box) / page.height;
+    const inMargin = block.kind === "header" || block.kind === "footer";
+    if (!inMargin && y > 0.08 && y < 0.92) return block;
+    const isTwin = (other: Block, distance: number): boolean =>
+      other.kind !== "table" && Math.abs(centreY(other.box) - centreY(block.box)) < 6 &&
+      gist(other.text) === gist(block.text) &&
+      differsByPage(block.text, other.text, distance);
+    const twins = neighbours.filter((other) => other.blocks.some((twin) => isTwin(twin, other.page - page.page)));
+    if (twins.length < (inMargin ? 1 : 2)) return block;
+    const { box, text, runs, size } = block;
+    return { kind: y < 0.5 ? "header" : "footer", box, text, runs, size, repeated: true };
+  });
+  return { ...page, blocks };
+}
+
+/** Whether the only numbers that differ count the pages, unlike the invoice numbers or totals of two forms. */
+function differsByPage(text: string, other: string, distance: number): boolean {
+  const [ours, theirs] = [text, other].map((each) => each.match(/\d+/g) ?? []);
+  const steps = ours.map((number, index) => Number(theirs[index]) - Number(number)).filter((step) => step !== 0);
+  return steps.length === 0 ||
+    (steps.length === 1 && steps[0] === distance && !/^(invoice|order|no\b|slide|chapter|step)/i.test(text));
+}

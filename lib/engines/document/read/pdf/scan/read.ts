@@ -1,0 +1,57 @@
+import type { Matrix, Page } from "mupdf";
+import { painted, pixelsOf, renderPage } from "../../../../../image/pixmap.ts";
+import { borrow } from "../../../../../mupdf.ts";
+import type { Reading } from "../../../../../ocr/reading.ts";
+import { type OcrOptions, recognize } from "../../../../../ocr/recognize.ts";
+import type { Box } from "../text/blocks.ts";
+import { centreX, centreY, height, transform, width } from "../text/geometry.ts";
+import type { View } from "../ink/record.ts";
+import type { Marks } from "../text/marks.ts";
+import { artworkOf } from "./artwork.ts";
+import { fittedToInk, partedAtGaps } from "./gaps.ts";
+import type { Raster } from "./raster.ts";
+import { withWeights } from "./weight.ts";
+import { wordsOfReading } from "./words.ts";
+
+/** Enough to see a hairline and to tell bold from regular. */
+const PIXELS_A_POINT = 200 / 72;
+const MAX_PIXELS = 9_000_000;
+
+/** What OCR found on a page, and the pixels for each point at which it was read. */
+export type PageReading = Reading & { scale: number };
+
+/** Reads a page's text from its pixels. */
+export async function recognizePage(page: Page, options: OcrOptions): Promise<PageReading> {
+  const { scale, ...pixels } = await renderPage(page);
+  return { ...await recognize(pixels, options), scale };
+}
+
+/** The words that OCR found, with the rules and shapes around them, all upright. */
+export function marksOfReading(reading: PageReading, { mupdf, page }: View): Marks {
+  const { Matrix } = mupdf;
+  const bounds = page.getBounds();
+  const box: Box = [0, 0, reading.upright.width / reading.scale, reading.upright.height / reading.scale];
+  const matrix = [
+    Matrix.translate(-centreX(bounds), -centreY(bounds)),
+    Matrix.rotate(reading.turn - reading.skew),
+    Matrix.translate(centreX(box), centreY(box)),
+  ].reduce<Matrix>((all, step) => Matrix.concat(all, step), Matrix.identity);
+  const words = wordsOfReading(reading.lines, reading.scale);
+  const marks = { box, words, across: [], down: [], shapes: [], scanned: true, toPage: Matrix.invert(matrix) };
+  return withPixels(marks, { mupdf, page, matrix });
+}
+
+/** Adds what only a scan's pixels show to its words: their weight, and the rules and shapes among them. */
+export function withPixels(marks: Marks, view: View): Marks {
+  const raster = rasterOf(view);
+  const words = withWeights(marks.words.flatMap((word) => partedAtGaps(fittedToInk(word, raster), raster)), raster);
+  return { ...marks, words, ...artworkOf(raster, words) };
+}
+
+function rasterOf({ mupdf, page, matrix }: View): Raster {
+  const box = transform(page.getBounds(), matrix);
+  const scale = Math.min(PIXELS_A_POINT, Math.sqrt(MAX_PIXELS / (width(box) * height(box))));
+  const frame: Box = [0, 0, Math.max(Math.ceil(box[2] * scale), 1), Math.max(Math.ceil(box[3] * scale), 1)];
+  const canvas = { bounds: frame, space: mupdf.ColorSpace.DeviceGray, matrix: mupdf.Matrix.scale(scale, scale) };
+  return { ...borrow(painted(mupdf, canvas, (device) => page.run(device, matrix)), pixelsOf), scale };
+}

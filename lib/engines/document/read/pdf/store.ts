@@ -1,0 +1,71 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { programFolder } from "../../../../self.ts";
+import { VERSION } from "../../../../version.ts";
+import type { OpenPdf } from "../../../pdf/open.ts";
+import type { PageContent } from "./text/blocks.ts";
+import type { PageOptions } from "./page.ts";
+
+const MAX_REMEMBERED_CHARS = 24_000_000;
+const KEPT_MS = 24 * 60 * 60 * 1000;
+
+/** Pages as JSON, which is far smaller than their objects; the oldest first. */
+const remembered = new Map<string, string>();
+let rememberedChars = 0;
+
+/**
+ * The pages of one file that have been read in one way. All are kept in memory. Those that took OCR are kept on disk
+ * for a day too, for other processes, unless the file is encrypted.
+ */
+export class PageStore {
+  #key: string;
+  #folder?: string;
+
+  constructor(pdf: OpenPdf, { ocr, language }: PageOptions, cache: string) {
+    this.#key = createHash("sha256").update(pdf.bytes).update([VERSION, programFolder, ocr, language].join()).digest(
+      "hex",
+    );
+    if (!pdf.encrypted) this.#folder = join(cache, "pages");
+    this.#onDisk(removeOld);
+  }
+
+  get(page: number): PageContent | undefined {
+    const name = `${this.#key}-${page}.json`;
+    const json = remembered.get(name);
+    return json ? JSON.parse(json) : this.#onDisk((folder) => JSON.parse(readFileSync(join(folder, name), "utf8")));
+  }
+
+  put(content: PageContent): void {
+    const [name, json] = [`${this.#key}-${content.page}.json`, JSON.stringify(content)];
+    rememberedChars += json.length - (remembered.get(name)?.length ?? 0);
+    remembered.set(name, json);
+    for (const [oldest, { length }] of remembered) {
+      if (rememberedChars <= MAX_REMEMBERED_CHARS) break;
+      remembered.delete(oldest);
+      rememberedChars -= length;
+    }
+    if (!content.ocr) return;
+    this.#onDisk((folder) => {
+      const part = join(folder, `${crypto.randomUUID()}.part`);
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(part, json, { mode: 0o600 });
+      renameSync(part, join(folder, name));
+    });
+  }
+
+  /** A cache that is missing, damaged, full or read-only costs time and nothing else. */
+  #onDisk<Result>(work: (folder: string) => Result): Result | undefined {
+    try {
+      return this.#folder === undefined ? undefined : work(this.#folder);
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function removeOld(folder: string): void {
+  for (const file of readdirSync(folder).map((name) => join(folder, name))) {
+    if (Date.now() - statSync(file).mtimeMs > KEPT_MS) rmSync(file, { force: true });
+  }
+}

@@ -1,0 +1,130 @@
+import type { Box } from "./blocks.ts";
+import { boxAround, BoxIndex, centreX, centreY, height, overlapY } from "./geometry.ts";
+import { chunkBy, commonest, maxBy } from "../../../../../base/lists.ts";
+import { fraction, sum } from "../../../../../base/statistics.ts";
+import { type Rule, type Style, textBox, type Word } from "./marks.ts";
+import { RIGHT_TO_LEFT, UNSPACED } from "./patterns.ts";
+
+/** Words side by side on one baseline, in the style that most of them have. `bold` and `italic` mean nearly all. */
+export interface Phrase extends Style {
+  words: Word[];
+  text: string;
+  box: Box;
+  baseline: number;
+  /** An entry of a list of contents or of labelled values, which no paragraph runs into. */
+  alone?: boolean;
+}
+
+/** Phrases at one height, from left to right. */
+export interface Row {
+  phrases: Phrase[];
+  box: Box;
+  baseline: number;
+  size: number;
+}
+
+/** In ems: a wider gap than this may part two cells or columns. */
+const PHRASE_GAP = 0.62;
+
+/** Joins words that stand a space apart, with no rule between them. */
+export function phrasesOf(words: Word[], down: Rule[]): Phrase[] {
+  const rules = new BoxIndex(down);
+  const index = new BoxIndex<{ box: Box; words: Word[] }>();
+  const chains: { box: Box; words: Word[] }[] = [];
+  for (const word of words.toSorted((a, b) => a.box[0] - b.box[0])) {
+    const [x0, y0, , y1] = word.box;
+    const near = word.turned ? [] : index.meeting([x0 - 2 * word.size, y0, x0, y1]);
+    const chain = maxBy(near.filter((chain) => takes(chain, word, rules)), ({ box }) => overlapY(box, word.box));
+    if (chain) {
+      chain.words.push(word);
+      chain.box[2] = Math.max(chain.box[2], word.box[2]);
+    }
+    // A chain that began with a footnote's mark goes on at the height of its text.
+    const outgrown = chain && word.size > 1.15 * height(chain.box) && chain.words.length <= 3;
+    if (chain && !outgrown) continue;
+    const next = { box: [...word.box] as Box, words: chain?.words.splice(0) ?? [word] };
+    chains.push(next);
+    if (!word.turned) index.add(next);
+  }
+  return chains.filter(({ words }) => words.length > 0).map(({ words }) => phraseOf(words));
+}
+
+function takes(chain: { box: Box; words: Word[] }, word: Word, rules: BoxIndex<Rule>): boolean {
+  const last = chain.words.at(-1);
+  if (!last) return false;
+  const [small, large] = [Math.min(height(chain.box), word.size), Math.max(height(chain.box), word.size)];
+  const gap = word.box[0] - chain.box[2];
+  if (overlapY(chain.box, word.box) < (small < 0.85 * large ? 0.3 : 0.55) * small || gap < -large) return false;
+  if (large > 2.2 * small && !word.glued) return false;
+  if (gap > (last.mono && word.mono ? 1.1 : PHRASE_GAP) * Math.min(large, 1.3 * small)) return false;
+  const y = centreY(word.box);
+  return word.glued || gap < 0.1 * small || rules.meeting([chain.box[2] - 0.5, y, word.box[0] + 0.5, y]).length === 0;
+}
+
+/** Words, given from left to right, as one phrase. */
+export function phraseOf(words: Word[]): Phrase {
+  const size = commonest(words, (word) => word.size);
+  const main = words.find((word) => word.size === size)!;
+  const letters = (some: Word[]): number => sum(some, ({ text }) => text.length);
+  const spelled = words.filter(({ text }) => /\p{L}/u.test(text));
+  const judged = spelled.length > 0 ? spelled : words;
+  const mostly = (key: "bold" | "italic" | "mono"): boolean =>
+    letters(judged.filter((word) => word[key])) > 0.85 * letters(judged);
+  const around = boxAround(words);
+  return {
+    words,
+    text: inReadingOrder(words).map((word, index, all) => spaceBefore(word, all[index - 1]) + word.text).join(""),
+    box: main.turned ? around : textBox([around[0], around[2]], main.baseline, size),
+    baseline: main.baseline,
+    font: commonest(words, ({ font }) => font),
+    color: commonest(words, ({ color }) => color),
+    size,
+    bold: mostly("bold"),
+    italic: mostly("italic"),
+    mono: mostly("mono"),
+  };
+}
+
+/** The space, if any, between a word and the one read before it on its line. */
+export function spaceBefore(word: Word, last: Word | undefined): string {
+  if (!last) return "";
+  const gap = Math.max(word.box[0] - last.box[2], last.box[0] - word.box[2]) / Math.max(word.size, last.size);
+  if (word.field !== undefined || last.field !== undefined) return " ";
+  if (UNSPACED.test(word.text[0]) && UNSPACED.test(last.text.at(-1)!)) return gap < 0.8 ? "" : " ";
+  return (word.glued && gap < 0.6) || (word.glued === undefined ? false : Math.abs(gap) < 0.03) ? "" : " ";
+}
+
+/** A line's words as they are read, which for Arabic and Hebrew is from the right. */
+export function inReadingOrder(words: Word[]): Word[] {
+  const leftwards = ({ text }: Word): boolean => RIGHT_TO_LEFT.test(text);
+  if (!words.some(leftwards)) return words;
+  const stretches = chunkBy(
+    words,
+    (word, [first]) => /\p{L}/u.test(word.text) ? leftwards(word) === leftwards(first) : true,
+  );
+  const ordered = stretches.map((stretch) => leftwards(stretch[0]) ? stretch.toReversed() : stretch);
+  return (fraction(words, leftwards) > 0.5 ? ordered.reverse() : ordered).flat();
+}
+
+/** Groups phrases by height, from the top. */
+export function rowsOf(phrases: Phrase[]): Row[] {
+  const byHeight = phrases.toSorted((a, b) => centreY(a.box) - centreY(b.box));
+  const level = (phrase: Phrase, [first]: Phrase[]): boolean =>
+    overlapY(phrase.box, first.box) > 0.6 * Math.min(height(phrase.box), height(first.box));
+  return chunkBy(byHeight, level).map(rowOf);
+}
+
+/** Phrases at one height as a row. */
+export function rowOf(phrases: Phrase[]): Row {
+  return {
+    phrases: phrases.toSorted((a, b) => centreX(a.box) - centreX(b.box)),
+    box: boxAround(phrases),
+    baseline: commonest(phrases, ({ baseline }) => baseline),
+    size: commonest(phrases, ({ size }) => size),
+  };
+}
+
+/** The words of several phrases as one, from left to right. */
+export function joinPhrases(phrases: Phrase[]): Phrase {
+  return phrases.length === 1 ? phrases[0] : phraseOf(phrases.flatMap(({ words }) => words));
+}
