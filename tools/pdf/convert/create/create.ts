@@ -7,14 +7,14 @@ import { loadMupdf } from "../../../../lib/mupdf.ts";
 import type { Published } from "../../../../lib/tool.ts";
 import { openPdfBytes } from "../../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
-import type { Page } from "../layout/marks.ts";
-import type { Section } from "../layout/model.ts";
-import { paginate } from "../layout/pages.ts";
-import { writePdf } from "../layout/writer.ts";
+import type { Page } from "../../../../lib/engines/document/typeset/marks.ts";
+import type { Section } from "../../../../lib/engines/document/typeset/boxes.ts";
+import { paginate } from "../../../../lib/engines/document/typeset/pages.ts";
+import { writePdf } from "../../../../lib/engines/document/typeset/writer.ts";
 import { Draft, type TextSource } from "./draft.ts";
-import { MAX_OFFICE_BYTES, MAX_TEXT_BYTES } from "./limits.ts";
-import { printWithLibreOffice } from "./office/libreoffice.ts";
-import { parsePageSize } from "./paper.ts";
+import { MAX_OFFICE_BYTES, MAX_TEXT_BYTES } from "../../../../lib/engines/document/read/parsing/limits.ts";
+import { printWithLibreOffice } from "./libreoffice.ts";
+import { parsePageSize } from "../../../../lib/engines/document/paper.ts";
 import { IMAGE_NAME, readFolder, readImage } from "./scans.ts";
 
 /** The arguments of `create_pdf`. */
@@ -41,10 +41,10 @@ interface Printed {
 type TextReader = (source: TextSource, draft: Draft) => Section[] | Promise<Section[]>;
 
 const TEXT_READERS: [RegExp, () => Promise<TextReader>][] = [
-  [/^\.(md|markdown|mdown|mkd)$/, async () => (await import("./markdown.ts")).readMarkdown],
-  [/^\.(x?html|htm)$/, async () => (await import("./html/read.ts")).readHtml],
-  [/^\.(csv|tsv)$/, async () => (await import("./csv.ts")).readCsv],
-  [/^/, async () => (await import("./text.ts")).readText],
+  [/^\.(md|markdown|mdown|mkd)$/, async () => (await import("../../../../lib/engines/document/read/markdown.ts")).readMarkdown],
+  [/^\.(x?html|htm)$/, async () => (await import("../../../../lib/engines/document/read/html/read.ts")).readHtml],
+  [/^\.(csv|tsv)$/, async () => (await import("../../../../lib/engines/document/read/csv.ts")).readCsv],
+  [/^/, async () => (await import("../../../../lib/engines/document/read/text.ts")).readText],
 ];
 const OFFICE_NAME = /\.(doc|dot|xls|xlt|ppt|pps|pot)[xm]$/i;
 const LIBREOFFICE_NAME = /\.(doc|xls|ppt|rtf|od[tspg])$/i;
@@ -126,7 +126,7 @@ async function pagesOf({ path, content = "", output, encoding }: CreateRequest, 
   }
   if (OFFICE_NAME.test(path)) {
     const source = { name: path, bytes: await context.read(path, { maxBytes: MAX_OFFICE_BYTES }) };
-    return (await import("./office/read.ts")).readOffice(source, draft);
+    return (await import("./office.ts")).readOffice(source, draft);
   }
   if (IMAGE_NAME.test(path) || extension === ".svg" || /^(.PNG\r|\xff\xd8\xff|II\*\0|MM\0\*)/.test(head)) {
     return readImage({ name: path, bytes: await context.read(path, { maxBytes: MAX_IMAGE_BYTES }) }, draft);

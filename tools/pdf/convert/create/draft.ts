@@ -3,9 +3,9 @@ import { ToolError } from "../../../../lib/errors.ts";
 import { shorten } from "../../../../lib/format.ts";
 import type { Mupdf } from "../../../../lib/mupdf.ts";
 import type { PdfContext } from "../../settings.ts";
-import { Fonts } from "../layout/fonts.ts";
-import type { Picture, Size } from "../layout/model.ts";
-import { embedPictures } from "./pictures.ts";
+import { Fonts } from "../../../../lib/engines/document/typeset/fonts.ts";
+import type { Picture, Size } from "../../../../lib/engines/document/typeset/boxes.ts";
+import { embedPictures } from "../../../../lib/engines/document/typeset/pictures.ts";
 
 /** A file to convert. `name` is its path, or what errors call it. */
 export interface Source {

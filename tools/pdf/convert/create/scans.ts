@@ -5,11 +5,11 @@ import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
 import { sum } from "../../../../lib/base/statistics.ts";
 import { catalogOf, pageObjects } from "../../../../lib/engines/pdf/objects.ts";
 import { MAX_PDF_BYTES, openPdf } from "../../../../lib/engines/pdf/open.ts";
-import type { Page } from "../layout/marks.ts";
-import type { Picture, Size } from "../layout/model.ts";
+import type { Page } from "../../../../lib/engines/document/typeset/marks.ts";
+import type { Picture, Size } from "../../../../lib/engines/document/typeset/boxes.ts";
 import type { Draft, Source } from "./draft.ts";
-import { A4, isPageSize, landscape } from "./paper.ts";
-import { embedPictures, SCREEN_DPI } from "./pictures.ts";
+import { A4, isPageSize, landscape } from "../../../../lib/engines/document/paper.ts";
+import { embedPictures, SCREEN_DPI } from "../../../../lib/engines/document/typeset/pictures.ts";
 
 /** The names of image files, with those of formats that are refused with a way to convert them. */
 export const IMAGE_NAME = /\.(png|jpe?g|jfif|tiff?|webp|gif|bmp|hei[cf]|avif|jxl|jp2)$/i;

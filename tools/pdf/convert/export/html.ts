@@ -1,6 +1,6 @@
 import type { ListItem, Run, Table } from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { width } from "../../geometry.ts";
-import { safeLink } from "../layout/model.ts";
+import { safeLink } from "../../../../lib/engines/document/typeset/boxes.ts";
 import { flowOf, type Placed } from "./flow.ts";
 import { escapeXml, type Job, type Written } from "./job.ts";
 import { type Counting, Lists } from "./lists.ts";

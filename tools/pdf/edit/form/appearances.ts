@@ -1,8 +1,8 @@
 import type { PDFDocument, PDFObject } from "mupdf";
 import { borrow } from "../../../../lib/mupdf.ts";
-import { Fonts } from "../../convert/layout/fonts.ts";
-import type { Page } from "../../convert/layout/marks.ts";
-import { writePdf } from "../../convert/layout/writer.ts";
+import { Fonts } from "../../../../lib/engines/document/typeset/fonts.ts";
+import type { Page } from "../../../../lib/engines/document/typeset/marks.ts";
+import { writePdf } from "../../../../lib/engines/document/typeset/writer.ts";
 import { catalogOf, takeBytes } from "../../../../lib/engines/pdf/objects.ts";
 import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import { listSome } from "../../written.ts";

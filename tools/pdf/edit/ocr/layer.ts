@@ -1,6 +1,6 @@
 import type { Point } from "mupdf";
-import { utf16 } from "../../convert/layout/paint.ts";
-import { RIGHT_TO_LEFT } from "../../convert/layout/shaping.ts";
+import { utf16 } from "../../../../lib/engines/document/typeset/paint.ts";
+import { RIGHT_TO_LEFT } from "../../../../lib/engines/document/typeset/shaping.ts";
 import { median } from "../../../../lib/base/statistics.ts";
 import { entriesOf, oneOrMany, withPage } from "../../../../lib/engines/pdf/objects.ts";
 import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";

@@ -6,8 +6,8 @@ import type {
   Table,
   TextBlock,
 } from "../../../../../lib/engines/document/read/pdf/text/blocks.ts";
-import { safeLink } from "../../layout/model.ts";
-import { RIGHT_TO_LEFT } from "../../layout/shaping.ts";
+import { safeLink } from "../../../../../lib/engines/document/typeset/boxes.ts";
+import { RIGHT_TO_LEFT } from "../../../../../lib/engines/document/typeset/shaping.ts";
 import type { Placed } from "../flow.ts";
 import type { Job } from "../job.ts";
 import { type Counting, Lists } from "../lists.ts";

@@ -1,5 +1,5 @@
 import { strToU8, zipSync } from "fflate";
-import { numeral } from "../../create/numerals.ts";
+import { numeral } from "../../../../../lib/engines/document/numerals.ts";
 import { escapeXml, type Job, type Written } from "../job.ts";
 import { type Sheet, sheetsOf } from "./tables.ts";
 

@@ -2,7 +2,7 @@ import type { Font, PDFPage } from "mupdf";
 import { borrow } from "../../../../../lib/mupdf.ts";
 import type { Box, PageContent } from "../../../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { covers, height, middleOf, width } from "../../../geometry.ts";
-import { familyOf } from "../../layout/model.ts";
+import { familyOf } from "../../../../../lib/engines/document/typeset/boxes.ts";
 import { writable } from "../job.ts";
 import { type Character, spaced } from "./spacing.ts";
 

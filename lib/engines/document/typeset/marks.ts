@@ -1,0 +1,104 @@
+import type { PDFObject } from "mupdf";
+import type { Face } from "./faces.ts";
+import type { Fonts } from "./fonts.ts";
+import type { Border, Picture, Sides, Size, TextStyle } from "./boxes.ts";
+import type { Cluster } from "./shaping.ts";
+
+/** A rectangle, from the top left. */
+export interface Area extends Size {
+  x: number;
+  y: number;
+}
+
+/** Text of one font on one line. Its area is as tall as the font's size. */
+export interface TextMark extends Area {
+  kind: "text";
+  /** In the order in which it is drawn, from the left. */
+  text: string;
+  face: Face;
+  style: TextStyle;
+  clusters?: Cluster[];
+}
+
+export interface BoxMark extends Area {
+  kind: "box";
+  background?: string;
+  borders?: Sides<Border | undefined>;
+  radius?: number;
+}
+
+/** `crop` is the share of the picture that is cut from each side. */
+export interface PictureMark extends Area {
+  kind: "picture";
+  source: Picture;
+  link?: string;
+  crop?: Sides<number>;
+}
+
+/** A drawn shape, as the steps of a PDF path in a unit square. */
+export interface ShapeMark extends Area {
+  kind: "shape";
+  path: { operator: "m" | "l" | "c" | "h"; points: [number, number][] }[];
+  background?: string;
+  border?: Border;
+}
+
+/** Something at a known place: ink, a destination, or a rule for where pages may end. */
+export type Mark =
+  | TextMark
+  | BoxMark
+  | PictureMark
+  | ShapeMark
+  | Area & { kind: "anchor"; name: string }
+  | Area & { kind: "bookmark"; level: number; title: string }
+  | Area & { kind: "keep" | "break" }
+  | Area & { kind: "table"; header: Mark[]; headerHeight: number };
+
+/** Blocks laid out in one column of any height. */
+export interface Galley {
+  marks: Mark[];
+  height: number;
+}
+
+/** The room that blocks are laid out in; `height` bounds pictures. */
+export interface Room extends Size {
+  fonts: Fonts;
+}
+
+/** A finished page. Each layer is painted over those before it. */
+export interface Page extends Size {
+  layers: Mark[][];
+  /** A page of another PDF that is already in the document, and needs no painting. */
+  copy?: PDFObject;
+}
+
+/** How far below the top of a text mark its baseline lies, as a share of its height. */
+export const ASCENT = 0.8;
+
+/** Moves marks in place. */
+export function move(marks: Mark[], x: number, y: number): Mark[] {
+  for (const mark of marks) {
+    mark.x += x;
+    mark.y += y;
+  }
+  return marks;
+}
+
+/** Scales a galley in place, about its top left corner. */
+export function scale({ marks, height }: Galley, factor: number): Galley {
+  for (const mark of marks) {
+    mark.x *= factor;
+    mark.y *= factor;
+    mark.width *= factor;
+    mark.height *= factor;
+    if (mark.kind === "table") {
+      mark.headerHeight = scale({ marks: mark.header, height: mark.headerHeight }, factor).height;
+    }
+  }
+  return { marks, height: height * factor };
+}
+
+/** An area that no page should end in. */
+export function keep(top: number, bottom: number): Mark {
+  return { kind: "keep", x: 0, y: top, width: 0, height: bottom - top };
+}
