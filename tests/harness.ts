@@ -1,24 +1,39 @@
 // Drives dist/toolbox as a user would, from a home folder of the test's own.
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { findProgram } from "../lib/config/find_program.ts";
+import { isInstalled } from "./programs.ts";
 
 export const PROJECT = dirname(import.meta.dirname!);
 export const TOOLBOX = join(PROJECT, "dist/toolbox");
-export const IN_CI = Boolean(Deno.env.get("CI"));
 
-/** The folder of real data sets that TOOLBOX_TEST_DATA names, if any. It is not part of the project. */
+/** Whether `.ci/run` started the tests. Any other CI may have nothing installed, so `CI` does not count. */
+export const IN_CI = Deno.env.get("TOOLBOX_TEST_CI") === "1";
+
+/** The folder of real data sets that TOOLBOX_TEST_DATA names, if any. Only tests/data_sets may depend on it. */
 export const DATA = Deno.env.get("TOOLBOX_TEST_DATA") ? resolve(Deno.env.get("TOOLBOX_TEST_DATA")!) : undefined;
 
 /** Where scripts/install puts the servers and peers that do not come from the system's packages. */
 export const INSTALLED = Deno.env.get("TOOLBOX_TEST_INSTALLS") ?? join(Deno.env.get("HOME")!, ".cache/toolbox-tests");
 
-/** Options for a test that needs other programs: it is skipped without them, except in CI, where it fails. */
+/** Options for a test that needs other programs. It is skipped if one is missing, or only has the name of the real one. */
 export function needing(...programs: string[]) {
-  return { ignore: !IN_CI && programs.some((program) => !findProgram(program)) };
+  return skippedWithout(programs.filter((program) => !isInstalled(program)));
+}
+
+/** Options for a test that needs installed files, such as a font. It is skipped if one is missing. */
+export function needingFiles(...paths: string[]) {
+  return skippedWithout(paths.filter((path) => !existsSync(path)));
+}
+
+/** `.ci/run` counts a skipped test as a failure, so its log must give the cause. */
+function skippedWithout(missing: string[]) {
+  if (IN_CI && missing.length > 0) console.error(`Not installed, or not the real program: ${missing.join(", ")}`);
+  return { ignore: missing.length > 0 };
 }
 
 /** A port on loopback that nothing listens on. */
@@ -45,7 +60,11 @@ export async function runProgram(program: string, args: string[], options: Deno.
 
 /** Whether a process is running, and is not just waiting to be reaped. */
 export async function isRunning(pid: number) {
-  return /^\s*[^Z\s]/.test((await runProgram("ps", ["-o", "stat=", "-p", String(pid)])).stdout);
+  if (Deno.build.os !== "linux") {
+    return /^\s*[^Z\s]/.test((await runProgram("ps", ["-o", "stat=", "-p", String(pid)])).stdout);
+  }
+  // A slim Linux image has no ps.
+  return /^State:\s+[^ZX\s]/m.test(await readFile(`/proc/${pid}/status`, "utf8").catch(() => ""));
 }
 
 /** An empty machine: a home and a project folder, removed with `await using`. No default address is reachable from it. */

@@ -20,8 +20,7 @@ jobs:
           deno-version: 2.9.6
       - run: deno install --frozen
       - name: Test the compiled program
-        # With CI unset, a test whose server is not installed is skipped.
-        run: env -u CI deno task test
+        run: deno task test
       - run: deno run -A scripts/package.ts
       - uses: actions/upload-artifact@v5
         with:

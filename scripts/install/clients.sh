@@ -2,7 +2,7 @@
 # Real MCP clients, shells and a proxy, which the end-to-end tests put in front of toolbox.
 source "$(dirname "$0")/lib.bash"
 
-debian nginx-light zsh fish procps openssl python3-venv
+debian nginx-light zsh fish git procps openssl python3-venv
 # The Inspector needs a newer Node than Debian's.
 conda_forge clients nodejs=22 actionlint
 export PATH=$INSTALLED/clients/bin:$PATH

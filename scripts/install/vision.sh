@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ImageMagick and its fonts draw the pictures that the tests read. Tesseract is the peer, and brings a second language.
+# Tesseract is the peer, and brings a second language. The benchmark's screenshots use Liberation's fonts.
 source "$(dirname "$0")/lib.bash"
 
-debian imagemagick fonts-dejavu-core fonts-liberation tesseract-ocr tesseract-ocr-deu
+debian fonts-liberation tesseract-ocr tesseract-ocr-deu

@@ -4,12 +4,13 @@ import { globSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Machine, PROJECT, runProgram, TOOLBOX } from "../harness.ts";
+import { page } from "../pictures/draw.ts";
+import { savePicture } from "../pictures/formats.ts";
 import { examplesIn, runExamples } from "../manual.ts";
 import { needingOllama, startOllama } from "../servers/ollama.ts";
 import { createScripted } from "../servers/scripted_models.ts";
 import { formPdf, makePdf, scanOf, table, text } from "../tools/pdf/fixtures.ts";
 import { installSystemctl } from "../tools/system/systemctl.ts";
-import { drawing, magick, page } from "../tools/vision/pictures.ts";
 
 Deno.test("the README's call prints what the README shows", async () => {
   await using machine = new Machine();
@@ -60,7 +61,7 @@ Deno.test("the examples for PDFs run", async () => {
   for (const page of ["pdf", "pdf-editing", "pdf-converting"]) await runExamples(machine, `docs/${page}.md`);
 });
 
-Deno.test("the examples for vision run", { ignore: drawing.ignore || needingOllama().ignore }, async () => {
+Deno.test("the examples for vision run", needingOllama(), async () => {
   await using ollama = await startOllama();
   await createScripted(ollama, {
     clerk: { says: [`{"company": "harbour office", "date": "Friday", "total": "318.50"}`] },
@@ -68,9 +69,9 @@ Deno.test("the examples for vision run", { ignore: drawing.ignore || needingOlla
   await using machine = new Machine();
   Object.assign(machine.env, { OLLAMA_URL: ollama.url, GEMMA_MODEL: "clerk" });
   for (const name of "receipt.jpg crash.png chart.png before.png after.png photo.jpg".split(" ")) {
-    await magick(page(), machine.path(name));
+    await savePicture(machine, name, page());
   }
-  await magick(page(), page(), page(), machine.path("scan.tif"));
+  await savePicture(machine, "scan.tif", page(), page(), page());
   await runExamples(machine, "docs/vision.md");
 });
 

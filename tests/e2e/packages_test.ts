@@ -1,8 +1,8 @@
 // Each way to install toolbox, tried outside the checkout.
 import assert from "node:assert/strict";
-import { existsSync, globSync, readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { INSTALLED, Machine, needing, PROJECT, runProgram } from "../harness.ts";
+import { IN_CI, INSTALLED, Machine, needing, PROJECT, runProgram } from "../harness.ts";
 
 const MCPB = join(INSTALLED, "clients/node_modules/.bin/mcpb");
 const ACTIONLINT = join(INSTALLED, "clients/bin/actionlint");
@@ -25,7 +25,8 @@ Deno.test("the packages", async (t) => {
   const made = (pattern: string) => globSync(join(here, pattern))[0];
 
   await t.step("the archive has its checksum and licences, and extracts a PDF", async () => {
-    await succeed("shasum", ["-a", "256", "-c", made("*.sha256")], here);
+    const [checker, ...flags] = Deno.build.os === "darwin" ? ["shasum", "-a", "256"] : ["sha256sum"];
+    await succeed(checker, [...flags, "-c", made("*.sha256")], here);
     await succeed("tar", ["-xzf", made("*.tar.gz")], here);
     const licences = readFileSync(made("*/THIRD_PARTY_LICENSES.txt"), "utf8");
     for (const notice of [/^mupdf .*AGPL/m, /^pg-protocol /m, /^@tesseract.js-data\/eng /m]) {
@@ -55,13 +56,17 @@ Deno.test("the packages", async (t) => {
   });
 });
 
-// It builds the last commit from nothing, which takes a registry.
-const canClone = Boolean(Deno.env.get("CI")) && existsSync(join(PROJECT, ".git"));
-
-Deno.test("installed from a git URL, toolbox extracts a PDF", { ignore: !canClone }, async () => {
+// It builds the project from nothing, which takes a registry.
+Deno.test("installed from a git URL, toolbox extracts a PDF", { ignore: !IN_CI }, async () => {
   await using machine = new Machine();
+  // A repository of the test's own, since a tree that came as an archive has none.
+  const repository = join(machine.root, "toolbox.git");
+  await succeed("git", ["init", "--bare", repository], machine.root);
+  const git = [`--git-dir=${repository}`, "--work-tree=.", "-c", "user.name=Test", "-c", "user.email=test@example.org"];
+  await succeed("git", [...git, "add", "--all"], PROJECT);
+  await succeed("git", [...git, "commit", "--no-gpg-sign", "--message", "The working tree"], PROJECT);
   machine.write("package.json", "{}");
-  await succeed("npm", ["install", "--no-audit", `git+file://${PROJECT}`], machine.project);
+  await succeed("npm", ["install", "--no-audit", `git+file://${repository}`], machine.project);
   await extractsPdf(machine, "node_modules/.bin/toolbox");
 });
 

@@ -5,7 +5,7 @@ import { NEEDS_STACK, startStack } from "../servers/stack.ts";
 
 const SERVICES = "postgres,queues,s3,docker,prometheus,grafana,flags";
 
-Deno.test("a failed job is traced through the stack, retried, and remembered", NEEDS_STACK, async (t) => {
+Deno.test("a failed job is traced through the stack, retried, and remembered (needs root)", NEEDS_STACK, async (t) => {
   await using machine = new Machine();
   await using _stack = await startStack(machine);
   const session = await machine.serve(["--toolsets", `context,${SERVICES}`, "--write", "queues,flags"]);

@@ -1,8 +1,8 @@
 // A private Docker daemon, with its own socket and data, and no network. It runs real containers of BusyBox.
 import assert from "node:assert/strict";
-import { copyFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { IN_CI, INSTALLED, runProgram } from "../harness.ts";
+import { INSTALLED, needing, runProgram } from "../harness.ts";
 import type { Certificates } from "./certificates.ts";
 import { ServerProcess } from "./process.ts";
 
@@ -17,8 +17,8 @@ export const DOCKER_CLIENT = join(ROOT, "usr/bin/docker");
 const isAllowed = Deno.build.os === "linux" && Deno.uid() === 0 &&
   (await runProgram("unshare", ["--mount", "--pid", "--net", "--fork", "true"]).catch(() => undefined))?.code === 0;
 
-/** The options of a test that starts Docker. It is skipped where the machine refuses one, even in CI. */
-export const NEEDS_DOCKER = { ignore: !isAllowed || (!IN_CI && !existsSync(DOCKER_CLIENT)) };
+/** The options of a test that starts Docker. Its name must end in "(needs root)", for `.ci/run` to let it be skipped. */
+export const NEEDS_DOCKER = { ignore: !isAllowed || needing(DOCKER_CLIENT, "openssl", "ssh", "/usr/sbin/sshd").ignore };
 
 /**
  * Starts a daemon, which with `tls` also listens on its port and wants a client's certificate. Use `await using`.

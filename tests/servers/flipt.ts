@@ -1,6 +1,5 @@
-// A fake of Flipt v1 or v2. With the data folder, each request and reply is checked against the maker's OpenAPI files.
+// A fake of Flipt v1 or v2. tests/data_sets checks its requests and replies against the maker's OpenAPI files.
 import { FakeService } from "./fake_service.ts";
-import { openApiChecker } from "./openapi.ts";
 
 const BETA = {
   key: "beta",
@@ -33,17 +32,14 @@ function seed() {
   ];
 }
 
-/** Starts a fake. It has `flags`, `faults` against the OpenAPI files, and `env` for toolbox. Use `await using`. */
+/** Starts a fake. It has `flags`, the `exchanges` that succeeded, and `env` for toolbox. Use `await using`. */
 export function startFlipt(version: 1 | 2) {
-  const state = { flags: seed(), faults: [], revision: 1, meddles: false };
-  const check = version === 1
-    ? openApiChecker(["flipt-v1.yaml"])
-    : openApiChecker(["flipt-v2.yaml", "flipt-v2-environments.yaml"], loosenPayloads);
+  const state = { flags: seed(), exchanges: [], revision: 1, meddles: false };
   const service = new FakeService((request) => {
     const reply = request.path.startsWith("/evaluate/")
       ? evaluate(state, request.body)
       : (version === 1 ? v1 : v2)(state, request);
-    if (reply && !(reply instanceof Response)) state.faults.push(...check(request, reply));
+    if (reply && !(reply instanceof Response)) state.exchanges.push(structuredClone({ request, reply }));
     return reply;
   });
   return Object.assign(service, { state, env: { FLIPT_URL: service.url, FLIPT_TOKEN: service.token } });
@@ -123,11 +119,4 @@ function v2(state, { method, path, body }) {
   if (!key) return { resources: state.flags.map((flag) => resource(flag)), revision };
   const found = type === "flipt.core.Segment" ? BETA : state.flags.find((flag) => flag.key === key);
   return found && { resource: resource(found, type), revision };
-}
-
-/** The two kinds of payload do not exclude each other as they are written, and only they may have more keys. */
-function loosenPayloads(schemas) {
-  if (!schemas.ResourcePayload) return;
-  schemas.ResourcePayload = { anyOf: schemas.ResourcePayload.oneOf };
-  for (const name of ["Flag", "Segment", "AtType"]) schemas[name].additionalProperties = true;
 }

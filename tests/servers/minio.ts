@@ -8,7 +8,7 @@ const MINIO = join(INSTALLED, "minio/bin/minio");
 export const S3_KEYS = { AWS_ACCESS_KEY_ID: "tester", AWS_SECRET_ACCESS_KEY: "s3-secret-41be07c9" };
 
 /** The options of a test that needs MinIO. */
-export const NEEDS_MINIO = needing(MINIO, "curl");
+export const NEEDS_MINIO = needing(MINIO, "curl", "openssl");
 
 /** Starts a server with these buckets. It has `env` for toolbox, and `curl(path, ...flags)`. Use `await using`. */
 export async function startMinio(...buckets: string[]) {

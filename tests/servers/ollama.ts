@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { IN_CI, INSTALLED, runProgram } from "../harness.ts";
+import { INSTALLED, needingFiles, runProgram } from "../harness.ts";
 import { ServerProcess } from "./process.ts";
 
 const PROGRAM = join(INSTALLED, "ollama/bin/ollama");
@@ -11,7 +11,7 @@ const IMPORTED = join(INSTALLED, "ollama-models");
 /** Options for a test that needs Ollama, and these models from `ollama_import` of scripts/install/ollama.bash. */
 export function needingOllama(...models: string[]) {
   const manifests = models.map((name) => join(IMPORTED, "manifests/registry.ollama.ai/library", name, "latest"));
-  return { ignore: !IN_CI && ![PROGRAM, ...manifests].every((path) => existsSync(path)) };
+  return needingFiles(PROGRAM, ...manifests);
 }
 
 /** Starts a daemon that has the imported models, in a store of its own. Use `await using`. */

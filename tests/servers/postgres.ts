@@ -11,7 +11,7 @@ const INITDB = globSync("/usr/lib/postgresql/*/bin/initdb").sort().at(-1) ?? fin
 const program = (name: string) => join(dirname(INITDB), name);
 
 /** The options of a test that needs Postgres. */
-export const NEEDS_POSTGRES = needing(INITDB);
+export const NEEDS_POSTGRES = needing(INITDB, "openssl");
 
 /** Each login's password. */
 export const PASSWORDS = { postgres: "root-pw-7f3a91", owner: "owner-pw-52c8e0", reader: "reader-pw-b41d66" };

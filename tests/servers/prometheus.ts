@@ -6,7 +6,7 @@ import { needing, runProgram } from "../harness.ts";
 import { ServerProcess } from "./process.ts";
 
 /** The options of a test that starts Prometheus. */
-export const NEEDS_PROMETHEUS = needing("prometheus", "promtool", "tesseract");
+export const NEEDS_PROMETHEUS = needing("prometheus", "promtool", "tesseract", "openssl");
 
 /** The login of a server that was started with `locked`. */
 export const LOGIN = { user: "reader", password: "prom-pass-71c9" };

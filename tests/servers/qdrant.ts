@@ -1,18 +1,15 @@
-// A stand-in for Qdrant. With the data folder, each request and reply is checked against its makers' OpenAPI file.
-import assert from "node:assert/strict";
-import { openApiChecker } from "./openapi.ts";
+// A stand-in for Qdrant. tests/data_sets checks its requests and replies against the maker's OpenAPI file.
 
 /** A live Qdrant to test against, in place of the stand-in. */
 const LIVE = Deno.env.get("TOOLBOX_TEST_QDRANT_URL");
 const TOKEN = Deno.env.get("TOOLBOX_TEST_QDRANT_TOKEN") ?? "qdrant-test-key";
 const PAGE_SIZE = 2;
 
-/** Starts a server, which `isDown` makes fail. Use `await using`, which asserts that all kept to the specification. */
+/** Starts a server, which `isDown` makes fail. Use `await using`. */
 export function startQdrant() {
   const collections = new Map();
   const used = new Set<string>();
-  const faults: string[] = [];
-  const check = openApiChecker(["qdrant.json"]);
+  const exchanges = [];
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     if (qdrant.isDown) return new Response("Bad gateway", { status: 502 });
     const { pathname, search, searchParams } = new URL(request.url);
@@ -28,7 +25,7 @@ export function startQdrant() {
     const result = answer(collections, name, `${method} ${rest}`, json);
     if (!result) return Response.json({ status: { error: `Not found: Collection ${name}` }, time: 0 }, { status: 404 });
     const reply = { result, status: "ok", time: 0 };
-    faults.push(...check({ method, path: pathname, query: Object.fromEntries(searchParams), body: json }, reply));
+    exchanges.push({ request: { method, path: pathname, query: Object.fromEntries(searchParams), body: json }, reply });
     return Response.json(reply);
   });
   const call = async (method, path, json?) => {
@@ -43,6 +40,8 @@ export function startQdrant() {
     url: `http://127.0.0.1:${server.addr.port}`,
     token: TOKEN,
     isDown: false,
+    /** Each request that the stand-in answered with success, and its reply. */
+    exchanges,
     /** The number of points in the first collection that was used, and its removal. */
     count: async () => (await call("POST", "/points/count", { exact: true })).count,
     drop: () => call("DELETE", ""),
@@ -50,7 +49,6 @@ export function startQdrant() {
       qdrant.isDown = false;
       await qdrant.drop();
       await server.shutdown();
-      assert.deepEqual(faults, []);
     },
   };
   return qdrant;

@@ -9,7 +9,11 @@ export const VALKEY = join(INSTALLED, "valkey/bin/valkey-server");
 export const REDIS_PASSWORD = "redis-pw-90c2ae";
 
 /** The options of a test that needs Redis. The driver's timers outlive its connections by a moment. */
-export const NEEDS_REDIS = { ...needing("redis-server"), sanitizeOps: false, sanitizeResources: false };
+export const NEEDS_REDIS = {
+  ...needing("redis-server", "redis-cli", "openssl"),
+  sanitizeOps: false,
+  sanitizeResources: false,
+};
 
 /** Starts a server, which keeps its keys across a restart. Use `await using`. */
 export async function startRedis(program = "redis-server") {

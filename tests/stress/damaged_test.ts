@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
-import { Machine, needing, runProgram } from "../harness.ts";
+import { Machine } from "../harness.ts";
+import { decoded } from "../pictures/draw.ts";
+import { encode, FORMATS } from "../pictures/formats.ts";
 import { formPdf, makePdf, scanOf, table, text } from "../tools/pdf/fixtures.ts";
 import { IS_FULL, seededRandom } from "./run.ts";
 
@@ -38,64 +40,59 @@ async function faultsIn(machine, session, [name, bytes], calls) {
 
 const into = (path, output) => ({ path, output, overwrite: true });
 
-Deno.test(
-  "each reader of documents gives a result or a clear error for a damaged one",
-  needing("convert"),
-  async () => {
-    await using machine = new Machine();
-    const session = await machine.serve();
-    const page = text("Invoice 1042", 72, 90, { size: 20 }) +
-      table([["Item", "Price"], ["Tea", "3.50"], ["Cake", "4.20"]], 72, 140);
-    const pdfs = [
-      makePdf([page], { save: "" }),
-      makePdf([page, page]),
-      formPdf({ name: "Ada" }),
-      scanOf(makePdf([page]), { dpi: 72 }),
-    ];
-    const out = into("bad.pdf", "out.pdf");
-    const pdfCalls = Object.entries({
-      pdf_status: { path: "bad.pdf" },
-      extract_pdf: { path: "bad.pdf" },
-      view_page: { path: "bad.pdf" },
-      export_pdf: into("bad.pdf", "out.docx"),
-      compress_pdf: out,
-      ocr_pdf: out,
-      split_pdf: { ...out, pages: "1" },
-      linearize_pdf: out,
-      protect_pdf: { ...out, password: "new" },
-      fill_pdf: { ...out, fields: { name: "Bo" } },
-      redact_pdf: { ...out, terms: ["Invoice"] },
-      merge_pdf: { paths: ["bad.pdf", "bad.pdf"], output: "out.pdf", overwrite: true },
-    });
-    const faults = [];
-    for (const pdf of pdfs) faults.push(...await faultsIn(machine, session, ["bad.pdf", pdf], pdfCalls));
+Deno.test("each reader of documents gives a result or a clear error for a damaged one", async () => {
+  await using machine = new Machine();
+  const session = await machine.serve();
+  const page = text("Invoice 1042", 72, 90, { size: 20 }) +
+    table([["Item", "Price"], ["Tea", "3.50"], ["Cake", "4.20"]], 72, 140);
+  const pdfs = [
+    makePdf([page], { save: "" }),
+    makePdf([page, page]),
+    formPdf({ name: "Ada" }),
+    scanOf(makePdf([page]), { dpi: 72 }),
+  ];
+  const out = into("bad.pdf", "out.pdf");
+  const pdfCalls = Object.entries({
+    pdf_status: { path: "bad.pdf" },
+    extract_pdf: { path: "bad.pdf" },
+    view_page: { path: "bad.pdf" },
+    export_pdf: into("bad.pdf", "out.docx"),
+    compress_pdf: out,
+    ocr_pdf: out,
+    split_pdf: { ...out, pages: "1" },
+    linearize_pdf: out,
+    protect_pdf: { ...out, password: "new" },
+    fill_pdf: { ...out, fields: { name: "Bo" } },
+    redact_pdf: { ...out, terms: ["Invoice"] },
+    merge_pdf: { paths: ["bad.pdf", "bad.pdf"], output: "out.pdf", overwrite: true },
+  });
+  const faults = [];
+  for (const pdf of pdfs) faults.push(...await faultsIn(machine, session, ["bad.pdf", pdf], pdfCalls));
 
-    machine.write("good.pdf", pdfs[1]);
-    const made = async (kind) =>
-      readFileSync(
-        (await session.data("export_pdf", { ...into("good.pdf", `good.${kind}`), pages: "1", dpi: 40 })).output,
-      );
-    for (const kind of ["docx", "xlsx", "pptx", "html", "csv", "md"]) {
-      faults.push(
-        ...await faultsIn(machine, session, [`bad.${kind}`, await made(kind)], [[
-          "create_pdf",
-          into(`bad.${kind}`, "out.pdf"),
-        ]]),
-      );
-    }
-    await made("png");
-    for (const kind of ["png", "jpg", "webp", "gif", "bmp", "tif"]) {
-      const path = `bad.${kind}`;
-      await runProgram("convert", ["good.png", path], { cwd: machine.project });
-      const calls = [["ocr", { path, engine: "embedded" }], ["compare_images", { first: path, second: "good.png" }], [
+  machine.write("good.pdf", pdfs[1]);
+  const made = async (kind) =>
+    readFileSync(
+      (await session.data("export_pdf", { ...into("good.pdf", `good.${kind}`), pages: "1", dpi: 40 })).output,
+    );
+  for (const kind of ["docx", "xlsx", "pptx", "html", "csv", "md"]) {
+    faults.push(
+      ...await faultsIn(machine, session, [`bad.${kind}`, await made(kind)], [[
         "create_pdf",
-        into(path, "out.pdf"),
-      ]];
-      faults.push(...await faultsIn(machine, session, [path, readFileSync(machine.path(path))], calls));
-    }
-    assert.deepEqual(faults, []);
-  },
-);
+        into(`bad.${kind}`, "out.pdf"),
+      ]]),
+    );
+  }
+  const picture = decoded(await made("png"));
+  for (const kind of FORMATS) {
+    const path = `bad.${kind}`;
+    const calls = [["ocr", { path, engine: "embedded" }], ["compare_images", { first: path, second: "good.png" }], [
+      "create_pdf",
+      into(path, "out.pdf"),
+    ]];
+    faults.push(...await faultsIn(machine, session, [path, await encode(kind, picture)], calls));
+  }
+  assert.deepEqual(faults, []);
+});
 
 Deno.test("each reader of notes, code and settings gives a result or a clear error for a damaged file", async () => {
   await using machine = new Machine();

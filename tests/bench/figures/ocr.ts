@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Machine, PROJECT, runProgram } from "../../harness.ts";
-import { canvas, INVOICE, magick, writing } from "../../tools/vision/pictures.ts";
+import { draw, INVOICE, writing } from "../../pictures/draw.ts";
+import { savePicture } from "../../pictures/formats.ts";
 import { type Bench, costOf, measureProgram, processTree } from "../bench.ts";
 import { drawScreenshots } from "../ocr/screenshots.ts";
 
@@ -35,7 +36,7 @@ export default async function (bench: Bench) {
     peer: { name: "tesseract", value: theirs.seconds },
     atMost: 2,
   });
-  const screenshots = await readAll(session, await drawScreenshots(machine.project), "embedded");
+  const screenshots = await readAll(session, await drawScreenshots(machine), "embedded");
   bench.report("word F1 on screenshots", { value: scoreWords(screenshots).f1, atLeast: 0.95 });
 
   const [GEMMA_MODEL, OLLAMA_URL] = ["OCR_BENCH_MODEL", "OCR_BENCH_OLLAMA_URL"].map((name) => Deno.env.get(name));
@@ -48,8 +49,9 @@ export default async function (bench: Bench) {
 async function fullPages(bench: Bench, machine: Machine) {
   const lines = Array.from({ length: 44 }, (_, index) => `${INVOICE[index % 3]}, and ${INVOICE[(index + 1) % 3]}`);
   const text = writing(lines, { x: 200, y: 300, size: 44 });
-  const path = await magick(canvas(2480, 3508, "ivory"), text, `PNG24:${machine.path("a4.png")}`);
-  await runProgram("convert", [...Array(10).fill(path), "-compress", "LZW", machine.path("ten.tif")]);
+  const sheet = draw(2480, 3508, [text], "#fffff0");
+  const path = await savePicture(machine, "a4.png", sheet);
+  await savePicture(machine, "ten.tif", ...Array(10).fill(sheet));
   const env = { OMP_THREAD_LIMIT: "1", TESSDATA_PREFIX: machine.path("tessdata") };
   for (const [name, file] of [["An A4 page", path], ["Ten A4 pages", machine.path("ten.tif")]]) {
     const session = await machine.serve(["--timeout", "600", "--max-output-chars", "100000"]);

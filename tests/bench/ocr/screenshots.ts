@@ -1,6 +1,6 @@
 // Screenshots with known text: a terminal, an editor, a settings page and a table, light and dark, at 1x and 2x.
-import { join } from "node:path";
-import { canvas, magick, writing } from "../../tools/vision/pictures.ts";
+import { box, draw, FONTS, writing } from "../../pictures/draw.ts";
+import { savePicture } from "../../pictures/formats.ts";
 
 const THEMES = {
   light: { paper: "#ffffff", panel: "#f0f1f3", ink: "#1f2328", dim: "#656d76", red: "#cf222e", accent: "#0969da" },
@@ -50,52 +50,53 @@ const TABLE = [
   ["Total", "$1,204.50", "$87.15", "$316.00", "$59.99", "$742.68"],
 ];
 
-const MONO = "DejaVu-Sans-Mono";
-const SANS = "Liberation-Sans";
+// scripts/install/vision.sh installs these.
+const liberation = (name: string) => `/usr/share/fonts/truetype/liberation/Liberation${name}.ttf`;
+const SANS = liberation("Sans-Regular");
 
 // Each step is a filled box, as [colour, x, y, width, height], or some lines and their style.
 const SCENES = {
   terminal: ({ ink, red }) => [
-    { lines: SHELL.slice(0, 12), x: 10, y: 24, size: 13, font: MONO, ink },
-    { lines: SHELL.slice(12), x: 10, y: 258, size: 13, font: MONO, ink: red },
+    { lines: SHELL.slice(0, 12), x: 10, y: 24, size: 13, font: FONTS.mono, ink },
+    { lines: SHELL.slice(12), x: 10, y: 258, size: 13, font: FONTS.mono, ink: red },
   ],
   editor: ({ panel, ink, dim }) => [
     [panel, 0, 0, 170, 400],
     { lines: ["EXPLORER", "orders.py", "report.py", "settings.toml", "README.md"], x: 14, y: 28, size: 13, ink: dim },
-    { lines: CODE, x: 200, y: 50, size: 14, font: "Liberation-Mono", ink },
+    { lines: CODE, x: 200, y: 50, size: 14, font: liberation("Mono-Regular"), ink },
   ],
   settings: ({ panel, ink, dim, red, accent }) => [
     [panel, 0, 0, 180, 400],
     { lines: ["Profile", "", "Account", "", "Appearance", "", "Security"], x: 20, y: 40, size: 14, ink },
-    { lines: ["Notification settings"], x: 210, y: 50, size: 24, font: `${SANS}-Bold`, ink },
+    { lines: ["Notification settings"], x: 210, y: 50, size: 24, font: liberation("Sans-Bold"), ink },
     { lines: PROSE, x: 210, y: 90, size: 14, ink },
     { lines: ["Last changed 3 days ago by an administrator"], x: 210, y: 215, size: 12, ink: dim },
     { lines: ["Payment failed: your card was declined (code 402)"], x: 210, y: 260, size: 14, ink: red },
     [accent, 210, 300, 130, 34],
-    { lines: ["Save changes"], x: 230, y: 322, size: 14, ink: "white" },
+    { lines: ["Save changes"], x: 230, y: 322, size: 14, ink: "#fff" },
     [panel, 356, 300, 84, 34],
     { lines: ["Cancel"], x: 376, y: 322, size: 14, ink },
   ],
   table: ({ panel, ink, accent }) => [
     [accent, 0, 0, 800, 44],
-    { lines: ["Orders in the last 60 days"], x: 20, y: 28, size: 16, font: "DejaVu-Sans", ink: "white" },
+    { lines: ["Orders in the last 60 days"], x: 20, y: 28, size: 16, font: FONTS.sans, ink: "#fff" },
     ...[0, 2, 4].map((row) => [panel, 10, 67 + 36 * row, 780, 36]),
     ...TABLE.map((cells, column) => (
-      { lines: cells.flatMap((cell) => [cell, ""]), x: 24 + 155 * column, y: 90, size: 12, font: "DejaVu-Sans", ink }
+      { lines: cells.flatMap((cell) => [cell, ""]), x: 24 + 155 * column, y: 90, size: 12, font: FONTS.sans, ink }
     )),
   ],
 };
 
-/** Draws every screenshot into a folder, and returns each one's path and true text. */
-export async function drawScreenshots(folder: string) {
+/** Draws every screenshot into a machine's project, and returns each one's path and true text. */
+export async function drawScreenshots(machine) {
   const drawn = [];
   for (const [name, scene] of Object.entries(SCENES)) {
     for (const [theme, colours] of Object.entries(THEMES)) {
       for (const scale of [1, 2]) {
         const steps = scene(colours);
-        const args = steps.flatMap((step) => Array.isArray(step) ? box(step, scale) : text(step, scale));
-        const file = join(folder, `${name}-${theme}-${scale}x.png`);
-        const path = await magick(canvas(800 * scale, 400 * scale, colours.paper), args, file);
+        const marks = steps.map((step) => Array.isArray(step) ? filled(step, scale) : text(step, scale));
+        const picture = draw(800 * scale, 400 * scale, marks, colours.paper);
+        const path = await savePicture(machine, `${name}-${theme}-${scale}x.png`, picture);
         drawn.push({ path, truth: steps.flatMap(({ lines = [] }) => lines).join("\n") });
       }
     }
@@ -103,9 +104,8 @@ export async function drawScreenshots(folder: string) {
   return drawn;
 }
 
-function box([colour, ...place], scale: number) {
-  const [x, y, width, height] = place.map((length) => length * scale);
-  return ["-fill", colour, "-draw", `rectangle ${x},${y} ${x + width - 1},${y + height - 1}`];
+function filled([fill, ...place], scale: number) {
+  return box(place.map((length) => length * scale), { fill });
 }
 
 function text({ lines, x, y, size, font = SANS, ink }, scale: number) {

@@ -8,7 +8,7 @@ import { NEEDS_DOCKER, startDocker } from "../../servers/docker.ts";
 import { Proxy } from "../../servers/proxy.ts";
 import { startSshd } from "../../servers/sshd.ts";
 
-Deno.test("a private Docker daemon", NEEDS_DOCKER, async (t) => {
+Deno.test("a private Docker daemon (needs root)", NEEDS_DOCKER, async (t) => {
   await using machine = new Machine();
   const tls = await makeCertificates(machine.path("tls"));
   await using docker = await startDocker({ tls });

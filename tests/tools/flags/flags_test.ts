@@ -49,7 +49,6 @@ for (const version of [1, 2] as const) {
       if (version === 2) {
         await session.fails("flag_set", { key: "codec", enabled: true }, "unavailable", /Someone changed/);
       }
-      assert.deepEqual(flipt.state.faults, []);
     });
 
     if (version === 2) return;
@@ -66,21 +65,3 @@ for (const version of [1, 2] as const) {
     });
   });
 }
-
-const [FLIPT_URL, FLIPT_TOKEN = ""] = ["URL", "TOKEN"].map((name) => Deno.env.get(`TOOLBOX_TEST_FLIPT_${name}`));
-
-Deno.test(
-  "on a live Flipt, the first flag is evaluated, and toggled there and back",
-  { ignore: !FLIPT_URL },
-  async () => {
-    await using machine = new Machine();
-    const session = await machine.serve(["--toolsets", "flags", "--write", "flags"], { FLIPT_URL, FLIPT_TOKEN });
-    const first = async () => (await session.data("flag_list", { limit: 1 })).flags[0];
-    const flag = await first();
-    assert.ok((await session.data("flag_evaluate", { key: flag.key, entity: "1" })).reason);
-    for (const enabled of [!flag.enabled, flag.enabled]) {
-      await session.data("flag_set", { key: flag.key, enabled });
-      assert.deepEqual(await first(), { ...flag, enabled });
-    }
-  },
-);

@@ -99,22 +99,3 @@ Deno.test("a fake of Grafana", async (t) => {
     });
   });
 });
-
-const [GRAFANA_URL, GRAFANA_TOKEN = ""] = ["URL", "TOKEN"].map((name) => Deno.env.get(`TOOLBOX_TEST_GRAFANA_${name}`));
-
-Deno.test(
-  "on a live Grafana, the first dashboard, Prometheus and the alerts are read",
-  { ignore: !GRAFANA_URL },
-  async () => {
-    await using machine = new Machine();
-    const session = await machine.serve(["--toolsets", "grafana"], { GRAFANA_URL, GRAFANA_TOKEN });
-    const { dashboards: [{ uid, title }], datasources } = await session.data("grafana_search");
-    assert.equal((await session.data("grafana_dashboard", { uid })).title, title);
-    const datasource = datasources.find(({ type }) => type === "prometheus").uid;
-    assert.equal(
-      (await session.data("grafana_query", { datasource, expr: "vector(7)", start: "1h" })).series[0].mean,
-      7,
-    );
-    assert.ok((await session.data("grafana_alerts")).counts.firing >= 0);
-  },
-);

@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { DATA, Machine } from "../../harness.ts";
+import { dirname, join } from "node:path";
 import { notebook } from "./notebook.ts";
 
 const record = (title, head) =>
@@ -127,15 +125,3 @@ Deno.test("a chain leads to the decision in force", async () => {
   assert.deepEqual(await listed({ topic: "queues", status: "accepted" }), ["adr/0003-kafka.md"]);
   assert.deepEqual(await listed({ topic: "queues", status: "superseded", since: "2020-06" }), ["adr/0002-rabbit.md"]);
 });
-
-for (const [name, count] of [["govuk-aws", 38], ["log4brains", 17]]) {
-  Deno.test(`the records of ${name} give the expected relations`, { ignore: !DATA }, async () => {
-    await using machine = new Machine();
-    const folder = join(DATA, "decisions", name);
-    const session = await machine.serve(["--notes", folder]);
-    const { relations } = await session.data("find_supersedes");
-    const found = relations.map((change) => ({ ...change, old: basename(change.old), new: basename(change.new) }));
-    assert.deepEqual(found, JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")));
-    assert.equal((await session.data("recall_stats")).decisions, count);
-  });
-}

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { appendFileSync, existsSync, mkdirSync, truncateSync } from "node:fs";
+import { appendFileSync, mkdirSync, truncateSync } from "node:fs";
 import * as fc from "fast-check";
 import { linesBackwards } from "../../../tools/system/log_file.ts";
 import { timeOfLine } from "../../../tools/system/log_times.ts";
-import { IN_CI, Machine, runProgram } from "../../harness.ts";
+import { Machine, needing, runProgram } from "../../harness.ts";
 
 const JOURNAL_WRITER = "/lib/systemd/systemd-journal-remote";
 const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);
@@ -52,7 +52,7 @@ Deno.test("log_tail reads a file from its end", async () => {
   await session.fails("log_tail", { name: "ap" }, "unavailable", /Did you mean "app"/);
 });
 
-Deno.test("log_tail reads a real journal", { ignore: !IN_CI && !existsSync(JOURNAL_WRITER) }, async () => {
+Deno.test("log_tail reads a real journal", needing(JOURNAL_WRITER, "journalctl"), async () => {
   await using machine = new Machine();
   const entries = [[120, "web", 6, "started"], [60, "db", 6, "ready"], [30, "web", 3, "out of disk"], [
     1,

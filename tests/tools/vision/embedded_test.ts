@@ -1,75 +1,57 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { IN_CI, Machine } from "../../harness.ts";
+import { Machine, needingFiles } from "../../harness.ts";
+import { diffused, DITHER_MAPS, ordered } from "../../pictures/dither.ts";
+import { draw, ellipse, FONTS, INVOICE, page, placed, rotated, scaled, shaded, writing } from "../../pictures/draw.ts";
+import { savePicture } from "../../pictures/formats.ts";
+import { seededRandom } from "../../stress/run.ts";
 import { encryptedPdf, makePdf, scanOf, text } from "../pdf/fixtures.ts";
-import { canvas, drawing, INVOICE, magick, page, writing } from "./pictures.ts";
 
 const TEXT = INVOICE.join("\n");
 const TESSDATA = "/usr/share/tesseract-ocr/5/tessdata";
 
-Deno.test("the embedded engine", drawing, async ({ step }) => {
+Deno.test("the embedded engine", async ({ step }) => {
   await using machine = new Machine();
   const session = await machine.serve();
-  const read = async (...args) =>
-    (await session.data("ocr", { path: await magick(...args, machine.path("page.png")), engine: "embedded" })).text;
+  const read = async (picture) =>
+    (await session.data("ocr", { path: await savePicture(machine, "page.png", picture), engine: "embedded" })).text;
 
   await step("keeps the text inside pale frames that stand side by side", async () => {
-    const boxes = [20, 220, 420].flatMap((x) => ["-draw", `ellipse ${x + 95},100 85,70 0,360`]);
+    const frames = [30, 230, 430].map((x) => ellipse([x, 30, 170, 140], { stroke: "#aaa" }));
     const figures = ["61.00", "122.00", "7.50"];
-    const written = figures.flatMap((figure, at) => writing([figure], { x: 80 + 200 * at, y: 108 }));
-    const text = await read(
-      canvas(640, 260),
-      "-fill",
-      "none",
-      "-stroke",
-      "#aaa",
-      boxes,
-      "-stroke",
-      "none",
-      written,
-      writing([INVOICE[0]], { y: 230 }),
-    );
+    const written = figures.map((figure, at) => writing([figure], { x: 80 + 200 * at, y: 108 }));
+    const text = await read(draw(640, 260, [...frames, ...written, writing([INVOICE[0]], { y: 230 })]));
     assert.deepEqual(text.trim().split(/\s+/).slice(0, 3), figures);
   });
 
   await step("turns and straightens a page", async () => {
-    for (const degrees of ["90", "180", "270", "4", "-11"]) {
-      assert.equal(await read(page(), "-rotate", degrees), TEXT, degrees);
+    for (const degrees of [90, 180, 270, 4, -11]) {
+      assert.equal(await read(rotated(page(), degrees)), TEXT, `${degrees}°`);
     }
   });
 
   await step("reads light text on dark, on transparency, and beside dark text on light", async () => {
     const dark = page(INVOICE, { paper: "#14161a", ink: "#d0d0d0" });
     assert.equal(await read(dark), TEXT);
-    for (const ink of ["white", "black"]) assert.equal(await read(page(INVOICE, { paper: "none", ink })), TEXT, ink);
-    assert.equal(await read(dark, page(), "-append"), `${TEXT}\n\n${TEXT}`);
+    for (const ink of ["#fff", "#000"]) assert.equal(await read(page(INVOICE, { paper: "none", ink })), TEXT, ink);
+    const both = draw(640, 336, [placed(dark), writing(INVOICE, { y: 218 })]);
+    assert.equal(await read(both), `${TEXT}\n\n${TEXT}`);
   });
 
   await step("reads small text, and text in a shadow", async () => {
     assert.equal(await read(page(INVOICE, { size: 11 })), TEXT);
-    const shadow = [
-      "(",
-      "-size",
-      "168x640",
-      "gradient:white-gray30",
-      "-rotate",
-      "90",
-      ")",
-      "-compose",
-      "multiply",
-      "-composite",
-    ];
-    assert.equal(await read(page(), shadow), TEXT);
+    assert.equal(await read(shaded(page(), (grey, x) => grey * (0.3 + 0.7 * x / 640))), TEXT);
   });
 
   await step("reads a dithered page of black and white, and a small one with specks", async () => {
-    const grey = (levels) => [...page(), "-resize", "130%", "-colorspace", "gray", "+level", levels];
-    const diffused = ["-dither", "FloydSteinberg", "-remap", "pattern:gray50"];
-    assert.equal(await read(grey("15%,85%"), diffused), TEXT, "grey paper");
-    assert.equal(await read(grey("45%,100%"), diffused), TEXT, "grey print");
-    for (const map of ["o4x4", "h4x4a"]) assert.equal(await read(grey("10%,80%"), "-ordered-dither", map), TEXT, map);
-    const specks = ["-colorspace", "gray", "-seed", "1", "-attenuate", "0.06", "+noise", "Impulse"];
-    assert.equal(await read(page(INVOICE, { size: 16 }), specks), TEXT, "specks");
+    const faded = (ink, paper) => shaded(scaled(page(), 1.3), (grey) => ink + grey * (paper - ink));
+    assert.equal(await read(diffused(faded(0.15, 0.85))), TEXT, "grey paper");
+    assert.equal(await read(diffused(faded(0.45, 1))), TEXT, "grey print");
+    for (const [name, map] of Object.entries(DITHER_MAPS)) {
+      assert.equal(await read(ordered(faded(0.1, 0.8), map)), TEXT, name);
+    }
+    const random = seededRandom();
+    const specked = shaded(page(INVOICE, { size: 16 }), (grey) => random(1000) < 6 ? random(2) : grey);
+    assert.equal(await read(specked), TEXT, "specks");
   });
 
   await step("keeps the quotation marks that are printed", async () => {
@@ -96,27 +78,24 @@ Deno.test("the embedded engine", drawing, async ({ step }) => {
       "    count the order",
       "return total",
     ];
-    assert.equal(await read(page(code, { font: "DejaVu-Sans-Mono", size: 16 })), code.join("\n"));
+    assert.equal(await read(page(code, { font: FONTS.mono, size: 16 })), code.join("\n"));
   });
 
   await step("reads one column after the other", async () => {
     const column = (name) =>
       ["first", "second", "third", "fourth", "last"].map((nth) => `The ${nth} line of the ${name} column`);
-    const text = await read(
-      canvas(900, 240),
-      writing(column("left"), { size: 20 }),
-      writing(column("right"), { x: 460, size: 20 }),
-    );
+    const columns = [writing(column("left"), { size: 20 }), writing(column("right"), { x: 460, size: 20 })];
+    const text = await read(draw(900, 240, columns));
     assert.deepEqual(text.split(/\n+/), [...column("left"), ...column("right")]);
   });
 
   await step("finds no text on an empty picture", async () => {
-    for (const side of [1, 300]) assert.equal(await read(canvas(side, side)), "");
+    for (const side of [1, 300]) assert.equal(await read(draw(side, side)), "");
   });
 
   await step("reads the pages of a TIFF in order, and says which did not fit", async () => {
     const names = ["Apples", "Lemons", "Cherries"].map((fruit) => `${fruit} are sold here`);
-    const path = await magick(names.flatMap((name) => page([name])), machine.path("pages.tif"));
+    const path = await savePicture(machine, "pages.tif", ...names.map((name) => page([name])));
     const { text } = await session.data("ocr", { path });
     assert.equal(text, names.map((name, index) => `[Page ${index + 1}]\n${name}`).join("\n\n"));
     assert.equal((await session.data("ocr", { path, pages: "2" })).text, names[1]);
@@ -126,13 +105,13 @@ Deno.test("the embedded engine", drawing, async ({ step }) => {
   });
 });
 
-const german = { ignore: drawing.ignore || (!IN_CI && !existsSync(`${TESSDATA}/deu.traineddata`)) };
+const german = needingFiles(`${TESSDATA}/deu.traineddata`);
 
 Deno.test("language uses the configured tessdata, and a missing one says how to get it", german, async () => {
   await using machine = new Machine();
   machine.config(`[ocr]\ntessdata = "${TESSDATA}"`);
   const line = "Die Größe der Tür ist für Bären";
-  const path = await magick(page([line]), machine.path("german.png"));
+  const path = await savePicture(machine, "german.png", page([line]));
   const session = await machine.serve();
   assert.equal((await session.data("ocr", { path, language: "de" })).text, line);
   await session.fails("ocr", { path, language: "xyz" }, "not_found", /tessdata_fast/);

@@ -1,9 +1,10 @@
 // Every tool, and every failure that it can show, against real Ollama.
 import assert from "node:assert/strict";
 import { Machine, until } from "../../harness.ts";
+import { draw, INVOICE, page, writing } from "../../pictures/draw.ts";
+import { savePicture } from "../../pictures/formats.ts";
 import { needingOllama, startOllama } from "../../servers/ollama.ts";
 import { createScripted } from "../../servers/scripted_models.ts";
-import { canvas, drawing, INVOICE, magick, page, writing } from "./pictures.ts";
 import { recorder } from "./recorder.ts";
 
 const MISREAD = INVOICE.join("\n").replace("318.50", "313.50");
@@ -17,13 +18,13 @@ const SCRIPTS = {
   blind: { says: ["I see nothing"], blind: true },
 };
 
-Deno.test("the vision tools on real Ollama", { ignore: drawing.ignore || needingOllama().ignore }, async ({ step }) => {
+Deno.test("the vision tools on real Ollama", needingOllama(), async ({ step }) => {
   await using ollama = await startOllama();
   await createScripted(ollama, SCRIPTS);
   await using wire = recorder(ollama.url);
   await using machine = new Machine();
   Object.assign(machine.env, { OLLAMA_URL: wire.url, GEMMA_MODEL: "reader" });
-  const path = await magick(page(), machine.path("invoice.png"));
+  const path = await savePicture(machine, "invoice.png", page());
   const session = await machine.serve();
   const lastMessages = () => wire.chats.at(-1).messages;
 
@@ -35,8 +36,8 @@ Deno.test("the vision tools on real Ollama", { ignore: drawing.ignore || needing
   });
 
   await step("a tall image reaches the model in tiles, and a GIF as a PNG", async () => {
-    const lines = [40, 1000, 1900].flatMap((y) => writing(["Some words"], { y }));
-    const tall = await magick(canvas(400, 2200), lines, machine.path("tall.gif"));
+    const lines = [40, 1000, 1900].map((y) => writing(["Some words"], { y }));
+    const tall = await savePicture(machine, "tall.gif", draw(400, 2200, lines));
     assert.equal((await session.data("analyze_image", { path: tall, question: "What is it?" })).text, MISREAD);
     const [{ content, images }] = lastMessages();
     const heights = images.map((image) => new DataView(Uint8Array.fromBase64(image).buffer).getUint32(20));
@@ -59,7 +60,7 @@ Deno.test("the vision tools on real Ollama", { ignore: drawing.ignore || needing
   });
 
   await step("compare_images adds the model's account", async () => {
-    const second = await magick(page(MISREAD.split("\n")), machine.path("second.png"));
+    const second = await savePicture(machine, "second.png", page(MISREAD.split("\n")));
     const { text, regions } = await session.data("compare_images", { first: path, second });
     assert.deepEqual([text, regions.length], [MISREAD, 1]);
   });

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { Machine } from "../../harness.ts";
+import { INVOICE, page } from "../../pictures/draw.ts";
+import { savePicture } from "../../pictures/formats.ts";
 import { makePdf, numberedPdf } from "../pdf/fixtures.ts";
-import { drawing, INVOICE, magick, page } from "./pictures.ts";
 
-Deno.test("with Ollama down, ocr falls back and says why, and the others say how to start it", drawing, async () => {
+Deno.test("with Ollama down, ocr falls back and says why, and the others say how to start it", async () => {
   await using machine = new Machine();
-  const path = await magick(page(), machine.path("invoice.png"));
+  const path = await savePicture(machine, "invoice.png", page());
   const session = await machine.serve();
   const { text } = await session.call("ocr", { path });
   assert.ok(text.startsWith(INVOICE.join("\n")), text);

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { Machine, needing, runProgram } from "../../../harness.ts";
+import { Machine, needingFiles, runProgram } from "../../../harness.ts";
 import { png } from "./images.ts";
 import { bookmarksOf, colorAt, JUDGED, linksOf, listed, pagesOf, sizesOf, textOf, wordsOf } from "./judges.ts";
+
+const NOTO_SCRIPTS = ["", "Arabic", "Hebrew", "Devanagari", "Thai"];
 
 const REPORT = `---
 title: Annual report
@@ -86,7 +88,7 @@ Deno.test("create_pdf sets Markdown and HTML", JUDGED, async (t) => {
 
   await t.step({
     name: "other scripts use the machine's fonts",
-    ...needing("soffice"),
+    ...needingFiles(...NOTO_SCRIPTS.map((script) => `/usr/share/fonts/truetype/noto/NotoSans${script}-Regular.ttf`)),
     async fn() {
       const words = ["مرحبا", "שלום", "दुनिया", "สวัสดี", "Việt"];
       const { output, missing_characters } = await made(words.join("\n\n"));

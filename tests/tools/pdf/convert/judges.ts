@@ -5,8 +5,9 @@ import { dirname, join, parse } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { needing, runProgram } from "../../../harness.ts";
 
-export const JUDGED = needing("qpdf", "pdftotext");
-export const WITH_OFFICE = needing("qpdf", "pdftotext", "soffice");
+const PDF_JUDGES = ["qpdf", "pdftotext", "pdftoppm", "pdfimages", "pdfinfo", "pdffonts"];
+export const JUDGED = needing(...PDF_JUDGES);
+export const WITH_OFFICE = needing(...PDF_JUDGES, "soffice");
 
 async function printed(program: string, ...args: string[]) {
   const { code, stdout, stderr } = await runProgram(program, args);

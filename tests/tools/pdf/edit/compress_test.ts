@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { loadMupdf } from "../../../../lib/mupdf.ts";
 import { withoutHints } from "../../../../tools/pdf/edit/compress/hints.ts";
-import { IN_CI, Machine } from "../../../harness.ts";
+import { Machine, needingFiles } from "../../../harness.ts";
 import { encryptedPdf, formPdf, makePdf, numberedPdf, scanOf, text } from "../fixtures.ts";
 import { check, difference, imagesOf, JUDGED, render, structureOf, textOf, unpacked } from "./judges.ts";
 
 const mupdf = await loadMupdf();
 const FONT = "/usr/share/fonts/truetype/liberation/LiberationSerif-Regular.ttf";
-const WITH_FONT = { ignore: JUDGED.ignore || !IN_CI && !existsSync(FONT) };
+const WITH_FONT = { ignore: JUDGED.ignore || needingFiles(FONT).ignore };
 
 /** Two pages, each with its own copy of a grainy picture of 600 dpi whose lower half is clear, and a link. */
 function brochure() {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { needing, runProgram } from "../../../harness.ts";
 
-export const JUDGED = needing("qpdf", "pdftotext", "pdftoppm");
+export const JUDGED = needing("qpdf", "pdftotext", "pdftoppm", "pdfimages", "pdfinfo");
 
 async function judge(program: string, args: string[]) {
   const { code, stdout, stderr } = await runProgram(program, args);

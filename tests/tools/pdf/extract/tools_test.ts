@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, truncateSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, truncateSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { loadMupdf } from "../../../../lib/mupdf.ts";
-import { DATA, needing, runProgram } from "../../../harness.ts";
+import { needing, runProgram } from "../../../harness.ts";
 import { encryptedPdf, fill, formPdf, makePdf, numberedPdf } from "../fixtures.ts";
 import { sharedReader } from "./reader.ts";
 
@@ -120,26 +119,6 @@ Deno.test("the three tools keep to their share of the tool list", async () => {
   const listed = tools.filter(({ name }) => TOOLS.includes(name)).map(({ outputSchema: _, ...tool }) => tool);
   assert.equal(listed.length, 3);
   assert.ok(JSON.stringify(listed).length <= 2400, `${JSON.stringify(listed).length}`);
-});
-
-Deno.test("every real sample is read, with the words that poppler finds", { ignore: !DATA }, async () => {
-  const folder = join(DATA, "pdf-samples");
-  const wordsOf = (text) => text.normalize("NFKC").toLowerCase().match(/[a-zäöü]{4,}/g) ?? [];
-  for (const { file, pages, password } of JSON.parse(readFileSync(join(folder, "samples.json"), "utf8"))) {
-    const args = { path: reader.save(readFileSync(join(folder, file))), password };
-    if (file === "damaged-xref.pdf") {
-      // Its page tree is gone, and poppler and qpdf find no pages in it either.
-      for (const tool of TOOLS) await reader.session.fails(tool, args, "invalid_input", /damaged past repair/);
-      continue;
-    }
-    assert.equal((await reader.session.data("pdf_status", args)).page_count, pages, file);
-    await reader.session.data("view_page", args);
-    const { pages: [{ blocks, hidden }] } = await reader.session.data("extract_pdf", { ...args, pages: "1" });
-    const ours = [...blocks, ...hidden].map(({ text }) => wordsOf(text)).flat().join(" ");
-    const theirs = wordsOf((await runProgram("pdftotext", ["-l", "1", "-upw", password ?? "", args.path, "-"])).stdout);
-    const missing = theirs.filter((word) => !ours.includes(word));
-    assert.ok(missing.length <= 0.02 * theirs.length, `${file}: ${missing}`);
-  }
 });
 
 Deno.test("a damaged page is told from a blank one, and the other pages are still read", async () => {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { load } from "js-yaml";
-import { DATA } from "../harness.ts";
+import { dataSet } from "./folder.ts";
 
 interface Request {
   method: string;
@@ -13,14 +13,13 @@ interface Request {
 }
 
 /**
- * Gives a function that lists how a request and its successful reply depart from these files; without the data folder,
- * it finds nothing. `amend` may change each file's schemas first.
+ * Gives a function that lists how a request and its successful reply depart from these files. `amend` may change each
+ * file's schemas first.
  */
 export function openApiChecker(files: string[], amend = (_schemas) => {}) {
-  if (!DATA) return (): string[] => [];
   const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false, code: { optimize: false } });
   const routes = files.flatMap((file) => {
-    const text = readFileSync(join(DATA!, "api-specs", file), "utf8");
+    const text = readFileSync(join(dataSet("api-specs"), file), "utf8");
     const { paths, components } = file.endsWith(".json") ? JSON.parse(text) : load(text);
     amend(components.schemas);
     ajv.addSchema(JSON.parse(JSON.stringify({ paths, components }), asStrictJsonSchema), file);

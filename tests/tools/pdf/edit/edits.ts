@@ -1,0 +1,13 @@
+/** A call of each tool that makes a PDF from one. */
+export function edits(path: string, output: string, password?: string) {
+  return Object.entries({
+    compress_pdf: {},
+    linearize_pdf: {},
+    merge_pdf: { path: undefined, paths: [path] },
+    split_pdf: { pages: "1-" },
+    protect_pdf: { password: "new", current_password: password },
+    fill_pdf: { fields: {}, flatten: true },
+    ocr_pdf: { pages: "1" },
+    redact_pdf: { terms: ["the"], whole_words: true },
+  }).map(([tool, more]) => [tool, { path, output, password, overwrite: true, ...more }]);
+}
