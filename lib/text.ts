@@ -1,4 +1,49 @@
-/** The text of a user's file: UTF-8, with no byte order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
+// The one place where a user's bytes become text. The detector is large, so import this only where it is about to be used.
+// Formats that are UTF-8 by definition, such as TOML and JSON, need only a TextDecoder.
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
+import { chardet } from "jschardet";
+import { ToolError } from "./errors.ts";
+
+/**
+ * The encodings that programs save in today: the detector's name for each, and the decoder's. Short texts are mistaken
+ * for rarer ones, such as the code pages of DOS and the old Mac, so those have to be declared.
+ */
+const DETECTED: Record<string, string> = {
+  "ascii": "utf-8",
+  "utf-8": "utf-8",
+  "utf-16": "utf-16",
+  "utf-16-le": "utf-16le",
+  "utf-16-be": "utf-16be",
+  "cp1250": "windows-1250",
+  "cp1251": "windows-1251",
+  "cp1252": "windows-1252",
+  "cp1253": "windows-1253",
+  "cp1254": "windows-1254",
+  "cp1255": "windows-1255",
+  "cp1256": "windows-1256",
+  "cp1257": "windows-1257",
+  "cp932": "shift_jis",
+  "cp949": "euc-kr",
+  "euc_jis_2004": "euc-jp",
+  "gb18030": "gb18030",
+  "big5hkscs": "big5",
+};
+
+/** The text of a file or a reply. A declared `charset` wins over detection, and a byte order mark over both. */
+export function decodeText(bytes: Uint8Array, charset: string = encodingOf(bytes)): string {
+  if (isCharset(charset)) return legacyHookDecode(bytes, charset);
+  const remedy = "Name one such as utf-8, utf-16 or windows-1252";
+  throw new ToolError("invalid_input", `No encoding is named "${charset}"`, remedy);
+}
+
+/** Whether a name is that of an encoding. What a file or a server declares need not be. */
+export function isCharset(name: string | undefined): boolean {
+  return name !== undefined && normalizeEncoding(name) !== null;
+}
+
+/** The encoding that `decodeText` would use, for a file that is read in parts. Binary data counts as UTF-8. */
+export function encodingOf(bytes: Uint8Array): string {
+  // By default only the start is looked at, and the first letter outside ASCII may come after it.
+  const options = { includeEncodings: Object.keys(DETECTED), compatNames: false, maxBytes: bytes.length || 1 };
+  return DETECTED[chardet.detect(bytes, options).encoding ?? "utf-8"];
 }

@@ -4,7 +4,6 @@ import { absolutePath, fileError } from "../files/paths.ts";
 import { isRecord, parseExactJson } from "../json.ts";
 import { suggest } from "../nearest.ts";
 import { type Schema, schemaOf } from "../schema.ts";
-import { decodeText } from "../text.ts";
 import type { Signature } from "./command.ts";
 import { COMMON_FLAGS, parseFlags } from "./common_flags.ts";
 
@@ -115,7 +114,7 @@ function readInput(typed: string | undefined): Values {
   const file = typed.startsWith("@") ? absolutePath(typed.slice(1)) : undefined;
   let text = typed;
   try {
-    if (file || typed === "-") text = decodeText(readFileSync(file ?? 0));
+    if (file || typed === "-") text = new TextDecoder().decode(readFileSync(file ?? 0));
   } catch (error) {
     throw new UsageError(`--input: ${fileError(error, file ?? "The standard input").message}`, "");
   }

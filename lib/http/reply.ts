@@ -12,7 +12,7 @@ const MAX_REFUSAL_BYTES = 64 * 1024;
 export async function fetchJson<Reply>(endpoint: Endpoint, request: HttpRequest, deadline: Deadline): Promise<Reply> {
   const response = await send(endpoint, request, deadline);
   if (!response.ok) throw await statusError(endpoint, response);
-  const text = await readText(endpoint, response, request.maxBytes);
+  const text = new TextDecoder().decode(await readBytes(endpoint, response, request.maxBytes));
   try {
     return JSON.parse(text);
   } catch {
@@ -26,18 +26,28 @@ export async function fetchJson<Reply>(endpoint: Endpoint, request: HttpRequest,
 }
 
 /** The text of a reply, refused once it passes `maxBytes`. */
-export async function readText(endpoint: Endpoint, response: HttpReply, maxBytes = MAX_REPLY_BYTES): Promise<string> {
+export async function readText(endpoint: Endpoint, response: HttpReply, maxBytes?: number): Promise<string> {
+  return decodeReply(await readBytes(endpoint, response, maxBytes), response.headers);
+}
+
+/** The bytes of a reply as text, in the charset that its headers declare. */
+export async function decodeReply(bytes: Uint8Array, headers: Headers): Promise<string> {
+  const { decodeText, isCharset } = await import("../text.ts");
+  const declared = /;\s*charset="?([^\s";,]+)/i.exec(headers.get("content-type") ?? "")?.[1];
+  return decodeText(bytes, isCharset(declared) ? declared : undefined);
+}
+
+async function readBytes(endpoint: Endpoint, response: HttpReply, maxBytes = MAX_REPLY_BYTES): Promise<Uint8Array> {
   const { bytes, truncated } = await readUpTo(response.body, maxBytes);
-  if (!truncated) return new TextDecoder().decode(bytes);
+  if (!truncated) return bytes;
   throw new ToolError("too_large", `${describe(endpoint)} sent more than ${formatBytes(maxBytes)}`, "Ask for less");
 }
 
 /** The error for a status that is not a success, in the service's own words. Give `text` if the body has been read. */
 export async function statusError(endpoint: Endpoint, response: HttpReply, text?: string): Promise<ToolError> {
-  text ??= await readUpTo(response.body, MAX_REFUSAL_BYTES).then(
-    ({ bytes }) => new TextDecoder().decode(bytes),
-    () => "",
-  );
+  text ??= await readUpTo(response.body, MAX_REFUSAL_BYTES)
+    .then(({ bytes }) => decodeReply(bytes, response.headers))
+    .catch(() => "");
   const words = gistOf(text) || response.statusText;
   const [code, remedy] = meaningOf(response.status);
   const error = new ToolError(code, `${describe(endpoint)} answered ${response.status}: ${words}`, remedy);

@@ -1,6 +1,5 @@
 import { UsageError } from "../errors.ts";
 import { fileError } from "../files/paths.ts";
-import { decodeText } from "../text.ts";
 import { requireKind } from "./file_info.ts";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
@@ -11,7 +10,7 @@ export function readSettingsFile(file: string): string {
     if (requireKind({ path: file, real: file }, "file").bytes > MAX_CONFIG_BYTES) {
       throw new UsageError(`${file} is larger than 1 MB`, "Check that it is the file that you meant");
     }
-    const text = decodeText(Deno.readFileSync(file));
+    const text = new TextDecoder().decode(Deno.readFileSync(file));
     if (text.includes("\0")) throw new UsageError(`${file} is not UTF-8 text`, "Save it as UTF-8");
     return text.replace(/\r\n?/g, "\n");
   } catch (error) {

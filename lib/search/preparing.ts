@@ -51,7 +51,7 @@ export function prepareBatch(format: Format, { files, folders, milliseconds }: B
 function prepare(format: Format, { path, stamp, hash }: Stale, folders: string[]): Prepared {
   const reading = readDocument(path, format.maxBytes);
   if ("problem" in reading) return { path, stamp, problem: reading.problem };
-  const { text, info, flaw } = reading;
+  const { text, info } = reading;
   const file: Prepared = {
     path,
     stamp: isUnsettled(info) ? UNSETTLED : stamp,
@@ -60,7 +60,7 @@ function prepare(format: Format, { path, stamp, hash }: Stale, folders: string[]
   };
   if (file.hash === hash) return { ...file, isUnchanged: true };
   const outcome = format.read(path, text, folders);
-  file.problem = outcome.problem ?? flaw;
+  file.problem = outcome.problem;
   if ("body" in outcome) {
     const { title, keys, body, facts, labels, date } = outcome;
     const columns = [title, keys, body].map(format.analyze);

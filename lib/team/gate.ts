@@ -2,7 +2,6 @@ import { CallRecord } from "../audit/call_record.ts";
 import type { Catalog } from "../catalog.ts";
 import { formatBytes } from "../format.ts";
 import { readUpTo } from "../streams.ts";
-import { decodeText } from "../text.ts";
 import { Allowance } from "./allowance.ts";
 import type { Member, Members } from "./members.ts";
 import { Tokens } from "./tokens.ts";
@@ -117,7 +116,7 @@ async function readBody(request: Request): Promise<unknown> {
   if (Number(request.headers.get("content-length")) > MAX_BODY_BYTES) throw new Refusal(413, message);
   try {
     const { bytes, truncated } = await readUpTo(request.body, MAX_BODY_BYTES);
-    if (!truncated) return JSON.parse(decodeText(bytes));
+    if (!truncated) return JSON.parse(new TextDecoder().decode(bytes));
   } catch {
     throw new Refusal(400, "The body is not whole JSON. Send one JSON-RPC message.");
   }

@@ -17,7 +17,7 @@ const MINIFIED_LINE_CHARS = 1_000;
 
 /** Source files, as the index reads them. */
 export const CODE: Format = {
-  revision: 4,
+  revision: 5,
   maxBytes: 1024 * 1024,
   analyze: codeTerms,
   watched: false,

@@ -4,7 +4,6 @@ import * as z from "zod";
 import { configPath } from "../../lib/config/keys.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { offset } from "../../lib/parameters.ts";
-import { decodeText } from "../../lib/text.ts";
 import { type Context, defineTool } from "../../lib/tool.ts";
 import type { Host, Resource } from "../../lib/toolset.ts";
 
@@ -44,6 +43,7 @@ export function declareResources(all: Record<string, z.output<typeof resourceKey
 
 /** The file's text as it is now. */
 export async function readResource(file: string, { read }: Context): Promise<string> {
+  const { decodeText } = await import("../../lib/text.ts");
   const text = decodeText(await read(file, { maxBytes: MAX_BYTES }));
   if (text.includes("\0")) throw new ToolError("invalid_input", `${file} is not UTF-8 text`, "Save it as UTF-8");
   return text;

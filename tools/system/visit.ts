@@ -1,8 +1,7 @@
 import { connect } from "node:tls";
 import { messageOf } from "../../lib/errors.ts";
-import { type Deadline, type Endpoint, send } from "../../lib/http.ts";
+import { type Deadline, decodeReply, type Endpoint, send } from "../../lib/http.ts";
 import { readUpTo } from "../../lib/streams.ts";
-import { decodeText } from "../../lib/text.ts";
 import { isoSeconds } from "../../lib/moments.ts";
 import type { Site } from "./settings.ts";
 
@@ -49,7 +48,7 @@ async function fetchPage(site: Exclude<Site, { problem: unknown }>, deadline: De
     } else if (site.status ? status !== site.status : status >= 400) {
       return verdict(false, site.status ? `the status should be ${site.status}` : undefined);
     } else {
-      const lacking = contains !== undefined && !decodeText(bytes).includes(contains);
+      const lacking = contains !== undefined && !(await decodeReply(bytes, headers)).includes(contains);
       return verdict(!lacking, lacking ? `the page does not hold "${contains}"` : undefined);
     }
   }

@@ -17,18 +17,20 @@ Deno.test("each file of a folder is a workflow", async () => {
   machine.write("flows/db/New Migration.MD", "---\ndescription: Change the schema\n---\nWrite the SQL.");
   machine.write("flows/review/SKILL.md", "- Read the diff\n- Run it");
   machine.write("flows/logo.png", "\0");
-  machine.write("flows/old.txt", Buffer.from("\ufeffNotepad", "utf16le"));
+  machine.write("flows/saved.txt", Buffer.from("\ufeffÜber Notepad", "utf16le"));
+  machine.write("flows/zeros.txt", new Uint8Array(64));
   symlinkSync(machine.write("private.md", "Not for you"), machine.path("flows/link.md"));
   const session = await machine.serve(["--config", machine.write("toolbox.toml", `[context]\nworkflows = ["flows"]`)]);
 
   const lines = (await session.call("workflow_get")).text.split("\n");
-  assert.deepEqual(lines.slice(0, 4), [
-    "3 workflows.",
+  assert.deepEqual(lines.slice(0, 5), [
+    "4 workflows.",
     "db-new-migration: Change the schema",
     "release: Cut a release.",
     "review: Read the diff",
+    "saved: Über Notepad",
   ]);
-  assert.match(lines.slice(4).join("\n"), /link\.md is a link out.*\n.*old\.txt is not UTF-8/);
+  assert.match(lines.slice(5).join("\n"), /link\.md is a link out.*\n.*zeros\.txt is not text/);
   assert.equal((await session.call("workflow_get", { name: "Release.md" })).text, release);
   assert.equal((await session.data("workflow_get", { name: "db/New Migration" })).text, "Write the SQL.");
   const tag = await session.data("workflow_get", { name: "release", section: "tag" });

@@ -4,7 +4,6 @@ import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
 import { ToolError } from "../../../lib/errors.ts";
 import { isRecord } from "../../../lib/json.ts";
-import { decodeText } from "../../../lib/text.ts";
 import { check } from "../../../lib/validate.ts";
 import { fields } from "../fields.ts";
 
@@ -77,7 +76,7 @@ export function readDocument(bytes: Uint8Array, source: string): Document {
   const refusal = (happened: string, remedy: string): ToolError =>
     new ToolError("invalid_input", `${source} ${happened}, so nothing was imported`, remedy);
   if (!isUtf8(bytes)) throw refusal("is not JSON in UTF-8", AGAIN);
-  const json = parseJson(decodeText(bytes), refusal);
+  const json = parseJson(new TextDecoder().decode(bytes), refusal);
   if (!isRecord(json) || !("tasks" in json || "patterns" in json)) throw refusal(`has no "tasks" or "patterns"`, AGAIN);
   if (Number(json.version) > EXPORT_VERSION) {
     throw refusal(`is from a newer toolbox (version ${json.version})`, "Upgrade toolbox");

@@ -141,7 +141,7 @@ function readMarkdown(path: string): { text: string; description?: string } {
     throw new ToolError("too_large", `${path} is larger than ${formatBytes(MAX_FILE_BYTES)}`, "Split it");
   }
   const text = decodeText(readFileSync(path)).replace(/\r\n?/g, "\n").trim();
-  if (text.includes("\0")) throw new ToolError("invalid_input", `${path} is not UTF-8 text`, "Save it as UTF-8");
+  if (text.includes("\0")) throw new ToolError("invalid_input", `${path} is not text`, "Save it as Markdown");
   const lines = text.split("\n");
   const { properties: { description }, lineCount } = readFrontMatter(lines);
   const summary = typeof description === "string" ? oneLine(description).trim() : "";

@@ -41,7 +41,10 @@ interface Printed {
 type TextReader = (source: TextSource, draft: Draft) => Section[] | Promise<Section[]>;
 
 const TEXT_READERS: [RegExp, () => Promise<TextReader>][] = [
-  [/^\.(md|markdown|mdown|mkd)$/, async () => (await import("../../../../lib/engines/document/read/markdown.ts")).readMarkdown],
+  [
+    /^\.(md|markdown|mdown|mkd)$/,
+    async () => (await import("../../../../lib/engines/document/read/markdown.ts")).readMarkdown,
+  ],
   [/^\.(x?html|htm)$/, async () => (await import("../../../../lib/engines/document/read/html/read.ts")).readHtml],
   [/^\.(csv|tsv)$/, async () => (await import("../../../../lib/engines/document/read/csv.ts")).readCsv],
   [/^/, async () => (await import("../../../../lib/engines/document/read/text.ts")).readText],
