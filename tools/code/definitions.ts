@@ -1,3 +1,6 @@
+import { outlineOf } from "../../lib/engines/markdown/outline.ts";
+import { readFrontMatter } from "../../lib/front_matter.ts";
+
 /** What a line defines. */
 export interface Definition {
   name: string;
@@ -60,9 +63,8 @@ const MAX_LINE = 400;
 export function definitionsIn(path: string, lines: string[]): Map<number, Definition> {
   const found = new Map<number, Definition>();
   if (/\.(md|mdx|markdown|rst|txt|adoc)$/i.test(path)) {
-    lines.forEach((line, index) =>
-      /^#{1,4} \S/.test(line) && found.set(index, { name: line.replace(/^#+ /, "").slice(0, 80), kind: "heading" })
-    );
+    const { headings } = outlineOf(lines, readFrontMatter(lines).lineCount);
+    for (const { line, text } of headings) found.set(line - 1, { name: text.slice(0, 80), kind: "heading" });
     return found;
   }
   const hasBareSignatures = !ALWAYS_KEYWORDS.test(path);

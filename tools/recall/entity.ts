@@ -1,8 +1,8 @@
+import { plainText } from "../../lib/engines/markdown/outline.ts";
 import { shorten } from "../../lib/format.ts";
 import { hasPhrase } from "../../lib/search/query.ts";
 import { isAside } from "./format.ts";
 import { linksFrom, linksTo, type Place, quote } from "./links.ts";
-import { plainText } from "./note/markdown.ts";
 import type { Note } from "./note/parse.ts";
 import { bareName, type Listed, type Notes, onlyOne } from "./notes.ts";
 import { People } from "./people.ts";

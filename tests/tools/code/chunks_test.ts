@@ -38,3 +38,9 @@ Deno.test("every line with text lies in exactly one chunk", () => {
     { seed: 5, numRuns: 200 },
   );
 });
+
+Deno.test("a comment in a code fence or in front matter is no heading", () => {
+  const lines = ["---", "# no", "title: x", "---", "# yes1", "```sh", "# no", "```", "", "yes2", "----"];
+  const names = chunksOf("a.md", lines).flatMap(({ defines }) => defines.map(({ name }) => name));
+  assert.deepEqual(names, ["yes1", "yes2"]);
+});

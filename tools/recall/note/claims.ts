@@ -1,5 +1,5 @@
+import { LIST_ITEM } from "../../../lib/engines/markdown/outline.ts";
 import { linksIn } from "./links.ts";
-import { LIST_ITEM } from "./markdown.ts";
 import type { Note } from "./parse.ts";
 import { statusField, withoutStruckOut } from "./status.ts";
 

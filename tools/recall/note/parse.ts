@@ -1,4 +1,5 @@
 import { basename, dirname, relative } from "node:path";
+import { type Outline, outlineOf, plainText } from "../../../lib/engines/markdown/outline.ts";
 import { isInside } from "../../../lib/files/paths.ts";
 import { shorten } from "../../../lib/format.ts";
 import { readFrontMatter } from "../../../lib/front_matter.ts";
@@ -6,7 +7,6 @@ import { fold } from "../../../lib/search/terms.ts";
 import { dateIn } from "./dates.ts";
 import { type Field, fieldsOf } from "./fields.ts";
 import { definitionsIn, linksIn, NOTE_EXTENSION } from "./links.ts";
-import { type Outline, outlineOf, plainText } from "./markdown.ts";
 
 /** A note, read. */
 export interface Note extends Outline {

@@ -1,6 +1,6 @@
+import { cellsOf, LIST_ITEM, plainText, TABLE_RULE } from "../../../lib/engines/markdown/outline.ts";
 import { fieldKey } from "./fields.ts";
 import { linksIn } from "./links.ts";
-import { cellsOf, LIST_ITEM, plainText, TABLE_RULE } from "./markdown.ts";
 import { folderKey, kindsOf, type Note } from "./parse.ts";
 import { withoutStruckOut } from "./status.ts";
 

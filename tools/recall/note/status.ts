@@ -1,5 +1,5 @@
+import { plainText } from "../../../lib/engines/markdown/outline.ts";
 import type { Field } from "./fields.ts";
-import { plainText } from "./markdown.ts";
 import type { Note } from "./parse.ts";
 
 const FAMILIES: Record<string, string> = {

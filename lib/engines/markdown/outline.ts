@@ -3,9 +3,11 @@ export interface Heading {
   level: number;
   text: string;
   line: number;
+  /** The line after `line`, if the heading is underlined. */
+  lastLine: number;
 }
 
-/** A note's lines with front matter, code and comments blanked, and its headings. */
+/** The lines of some Markdown with front matter, code and comments blanked, and its headings. */
 export interface Outline {
   prose: string[];
   headings: Heading[];
@@ -25,8 +27,8 @@ export function cellsOf(row: string): string[] {
   return row.trim().replace(/^\||\|$/g, "").split(/(?<!\\)\|(?![^[\]|]{0,200}\]\])/).map((cell) => cell.trim());
 }
 
-/** Finds the prose in a note, line for line. A full parser would cost more than all the rest of indexing. */
-export function outlineOf(lines: string[], firstLine: number): Outline {
+/** Finds the prose and the headings, line for line. A full parser would cost more than all the rest of indexing. */
+export function outlineOf(lines: string[], firstLine = 0): Outline {
   const headings: Heading[] = [];
   const prose: string[] = [];
   let fence: string | undefined;
@@ -54,9 +56,10 @@ export function outlineOf(lines: string[], firstLine: number): Outline {
     prose[index] = line = line.trimEnd();
     const [, signs, text] = /^ {0,3}(#{1,6}|={1,6})[ \t\u00a0]+(.+)/.exec(line) ?? [];
     if (signs) {
-      headings.push({ level: signs.length, text: text.replace(/ (#+|\{#[\w-]+\})$/, "").trim(), line: index + 1 });
+      const title = text.replace(/ (#+|\{#[\w-]+\})$/, "").trim();
+      headings.push({ level: signs.length, text: title, line: index + 1, lastLine: index + 1 });
     } else if (/^(={3,}|-{3,})$/.test(line) && /^[^\s#|>-]/.test(before) && !/^[^=]/.test(prose[index - 2] ?? "")) {
-      headings.push({ level: line[0] === "=" ? 1 : 2, text: before, line: index });
+      headings.push({ level: line[0] === "=" ? 1 : 2, text: before, line: index, lastLine: index + 1 });
       prose[index] = "";
     }
   });
