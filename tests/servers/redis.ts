@@ -38,6 +38,12 @@ export async function startRedis(program = "redis-server") {
     queue: (name, more = {}) => keep(new Queue(name, { connection: client, ...more })),
     worker: (name, work, more = {}) => keep(new Worker(name, work, { connection: client, ...more })),
     flows: (more = {}) => keep(new FlowProducer({ connection: client, ...more })),
+    /** An application on another release of BullMQ, which connects with its own Redis driver. */
+    application: (bullmq) => ({
+      queue: (name, more = {}) => keep(new bullmq.Queue(name, { connection: options, ...more })),
+      worker: (name, work, more = {}) => keep(new bullmq.Worker(name, work, { connection: options, ...more })),
+      flows: () => keep(new bullmq.FlowProducer({ connection: options })),
+    }),
     async [Symbol.asyncDispose]() {
       server.resume();
       if (server.pid) await Promise.all(opened.map((made) => made.close(true)));

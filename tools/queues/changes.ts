@@ -1,10 +1,12 @@
-import { ErrorCode, type JobsOptions, Queue } from "bullmq";
-import { messageOf, ToolError } from "../../lib/errors.ts";
+import type { JobsOptions } from "bullmq";
+import { ToolError } from "../../lib/errors.ts";
 import { isInScope, locate, placeOf, type QueuePlace } from "./discover.ts";
 import { requireJob } from "./job.ts";
-import type { Store } from "./redis.ts";
+import { pipeline, type Store } from "./redis.ts";
 import type { QueueSummary } from "./states.ts";
 import { stateOf, summarize } from "./summaries.ts";
+import { recordedMajor, requirePrioritizedSet } from "./versions.ts";
+import { change, setPaused } from "./writer.ts";
 
 /** The queue after a change, and the job that the change was about. */
 export interface Changed extends QueueSummary {
@@ -29,6 +31,7 @@ interface Control {
 }
 
 const MOVES_FROM = { retry: "failed", promote: "delayed" } as const;
+const JOBS_PER_READ = 1_000;
 
 /** Adds a job, to a queue that exists unless `create` is given. */
 export async function addJob(store: Store, { queue, name, data = {}, create, ...job }: NewJob): Promise<Changed> {
@@ -37,8 +40,10 @@ export async function addJob(store: Store, { queue, name, data = {}, create, ...
     throw new ToolError("invalid_input", `"${queue}" cannot name a queue of this source`, "Give a name with no colon");
   }
   const { delay, attempts, priority } = job;
+  const major = await recordedMajor(store, place);
+  if (priority && !major && await store.redis.exists(`${place.key}:meta`)) await requirePrioritizedSet(store, place);
   const options = { ...delay && { delay }, ...attempts && { attempts }, ...priority && { priority } };
-  const { id } = await change(store, place, (queue) => queue.add(name, data, options));
+  const { id } = await change(store, { ...place, major }, (queue) => queue.add(name, data, options));
   return outcome(store, place, id);
 }
 
@@ -50,14 +55,18 @@ function offerToCreate(error: unknown): never {
 /** Pauses or resumes a queue, or retries, promotes or removes its jobs. */
 export async function control(store: Store, { queue, action, id, all }: Control): Promise<Changed> {
   const place = await locate(store, queue);
+  const target = { ...place, major: await recordedMajor(store, place) };
   if (action === "pause" || action === "resume") {
     if (id) throw new ToolError("invalid_input", `${action} acts on the whole queue, not on a job`, "Leave out id");
-    await change(store, place, (queue) => queue[action]());
+    await setPaused(store, target, action === "pause");
     return outcome(store, place);
+  }
+  if (action === "promote" && !target.major && await promotesWithPriority(store, place, id)) {
+    await requirePrioritizedSet(store, place);
   }
   if (all && !id && action !== "remove") {
     const { counts } = await outcome(store, place);
-    await change(store, place, (queue) => action === "retry" ? queue.retryJobs() : queue.promoteJobs());
+    await change(store, target, (queue) => action === "retry" ? queue.retryJobs() : queue.promoteJobs());
     return { ...await outcome(store, place), moved: counts[MOVES_FROM[action]] };
   }
   if (!id || all) {
@@ -69,32 +78,22 @@ export async function control(store: Store, { queue, action, id, all }: Control)
   if (action !== "remove" && state !== MOVES_FROM[action]) {
     throw new ToolError("invalid_input", `Job ${id} is ${state}`, `${action} takes only a ${MOVES_FROM[action]} job`);
   }
-  await change(store, place, async (queue) => {
+  await change(store, target, async (queue) => {
     const job = await queue.getJob(id);
     await (job ? job[action]() : requireJob(store, place, id));
   });
   return { ...await outcome(store, place, id), ...action === "remove" && { state: "removed" } };
 }
 
-async function change<Result>(
-  store: Store,
-  place: QueuePlace,
-  work: (queue: Queue) => Promise<Result>,
-): Promise<Result> {
-  // Without skipMetasUpdate, BullMQ would write its own version and event limit over the application's.
-  const options = { connection: store.redis, prefix: place.prefix, skipMetasUpdate: true, skipVersionCheck: true };
-  const queue = new Queue(place.name, options);
-  // The connection's own listener reports these.
-  queue.on("error", () => {});
-  await queue.waitUntilReady();
-  store.changing = true;
-  try {
-    return await work(queue);
-  } catch (error) {
-    const refused = error instanceof SyntaxError || /is locked/.test(messageOf(error)) ||
-      Number((error as { code?: unknown }).code) in ErrorCode;
-    if (!refused) throw error;
-    throw new ToolError("invalid_input", `BullMQ refused: ${messageOf(error)}`, "Look at the job with queue_job");
+/** Whether this delayed job, or without an id any delayed job, has a priority. */
+async function promotesWithPriority(store: Store, { key }: QueuePlace, id?: string): Promise<boolean> {
+  const anyHasPriority = async (ids: string[]): Promise<boolean> =>
+    (await pipeline(store, ids.map((id) => ["hget", `${key}:${id}`, "priority"]))).some((value) => Number(value) > 0);
+  if (id) return anyHasPriority([id]);
+  for (let start = 0;; start += JOBS_PER_READ) {
+    const ids = await store.redis.call("zrange", `${key}:delayed`, start, start + JOBS_PER_READ - 1) as string[];
+    if (ids.length === 0) return false;
+    if (await anyHasPriority(ids)) return true;
   }
 }
 

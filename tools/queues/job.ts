@@ -37,7 +37,18 @@ export interface JobDetail {
 }
 
 const FIELDS = {
-  short: ["name", "timestamp", "processedOn", "finishedOn", "atm", "attemptsMade", "stc", "pb", "parentKey"],
+  short: [
+    "name",
+    "timestamp",
+    "processedOn",
+    "finishedOn",
+    "atm",
+    "attemptsMade",
+    "stc",
+    "stalledCounter",
+    "pb",
+    "parentKey",
+  ],
   long: ["data", "opts", "progress", "failedReason", "stacktrace", "returnvalue"],
   maxBytes: 4 * 1024 * 1024,
 };
@@ -86,7 +97,7 @@ export async function readJob(
     state,
     attempts: attemptsOf(job),
     max_attempts: Number(attempts) || 1,
-    stalls: Number(job.stc ?? 0),
+    stalls: Number(job.stc ?? job.stalledCounter ?? 0),
     added: timeOf(job.timestamp),
     started: timeOf(job.processedOn),
     finished: timeOf(job.finishedOn),

@@ -3,7 +3,7 @@ import { attemptsOf, dueAt, type Fields, readFields, timeOf } from "./fields.ts"
 import { oneLine, type ReasonGroup, Reasons } from "./reasons.ts";
 import { pipeline, type Store } from "./redis.ts";
 import type { QueueSummary, State } from "./states.ts";
-import { LISTS, summarize } from "./summaries.ts";
+import { isMarker, LISTS, summarize } from "./summaries.ts";
 
 /** A job in a list. */
 export interface JobLine {
@@ -90,10 +90,11 @@ async function idsAt({ store: { redis }, key, state }: Shelf, start: number, cou
   // Workers take from a list's right end.
   for (const list of lists.toReversed()) {
     if (ids.length === count) break;
+    if (isMarker(await redis.lindex(`${key}:${list}`, -1))) start++;
     ids.push(...(await redis.lrange(`${key}:${list}`, -(start + count - ids.length), -(start + 1))).reverse());
     start = Math.max(start - await redis.llen(`${key}:${list}`), 0);
   }
-  return ids;
+  return ids.filter((id) => !isMarker(id));
 }
 
 async function search(

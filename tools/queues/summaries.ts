@@ -8,6 +8,11 @@ import { type QueueSummary, type State, STATES } from "./states.ts";
 /** The lists that hold a state's jobs; the other states are sorted sets. Before version 6, a pause renamed "wait". */
 export const LISTS: Partial<Record<State, string[]>> = { waiting: ["wait", "paused"], active: ["active"] };
 
+/** Whether a list's entry is no job, but the marker with which version 4 wakes a worker. No job's id starts so. */
+export function isMarker(entry: unknown): boolean {
+  return String(entry).startsWith("0:");
+}
+
 /** A state, and the command that asks one of its keys. */
 type Place = [State, Command];
 
@@ -19,9 +24,16 @@ export async function summarize(store: Store, places: QueuePlace[]): Promise<Que
       LISTS[state]?.map((list) => [state, ["llen", `${key}:${list}`]]) ?? [[state, ["zcard", `${key}:${state}`]]]
     );
     const commands = counters.map(([, command]) => command);
-    const [paused, ...sizes] = await pipeline<number>(store, [["hexists", `${key}:meta`, "paused"], ...commands]);
+    // A marker is only pushed onto an empty list, so it is the next to be taken.
+    const nextUp = LISTS.waiting!.map((list): Command => ["lindex", `${key}:${list}`, -1]);
+    const [paused, ...replies] = await pipeline<number>(store, [
+      ["hexists", `${key}:meta`, "paused"],
+      ...commands,
+      ...nextUp,
+    ]);
     const counts = Object.fromEntries(STATES.map((state) => [state, 0])) as Record<State, number>;
-    counters.forEach(([state], at) => counts[state] += sizes[at]);
+    counters.forEach(([state], at) => counts[state] += replies[at]);
+    counts.waiting = Math.max(counts.waiting - replies.slice(commands.length).filter(isMarker).length, 0);
     const worker = `${names.prefix}:${Buffer.from(names.name).toString("base64")}`;
     const workers = clients?.filter((client) => client === worker || client.startsWith(`${worker}:w:`)).length ?? null;
     return { ...names, counts, workers, paused: paused === 1 };
