@@ -8,6 +8,13 @@ const BETA = {
   constraints: [{ type: "STRING_COMPARISON_TYPE", property: "plan", operator: "eq", value: "beta" }],
 };
 
+// As in Flipt, a branch inherits "default" from its base, and may be listed ahead of it.
+const ENVIRONMENTS = [
+  { key: "trial", default: true, configuration: { ref: "flipt/live/trial", base: "live" } },
+  { key: "staging", configuration: { ref: "main", directory: "staging" } },
+  { key: "live", default: true, configuration: { ref: "main", base: "" } },
+];
+
 /** Flags as v2 writes them: "new-encoder" is boolean, "codec" has variants, and 120 more fill several pages. */
 function seed() {
   const boolean = (key, more = {}) => ({ key, name: key, type: "BOOLEAN_FLAG_TYPE", enabled: false, ...more });
@@ -34,7 +41,14 @@ function seed() {
 
 /** Starts a fake. It has `flags`, the `exchanges` that succeeded, and `env` for toolbox. Use `await using`. */
 export function startFlipt(version: 1 | 2) {
-  const state = { flags: seed(), exchanges: [], revision: 1, meddles: false };
+  const state = {
+    flags: seed(),
+    exchanges: [],
+    revision: 1,
+    meddles: false,
+    environments: ENVIRONMENTS,
+    otherFlags: {},
+  };
   const service = new FakeService((request) => {
     const reply = request.path.startsWith("/evaluate/")
       ? evaluate(state, request.body)
@@ -45,8 +59,13 @@ export function startFlipt(version: 1 | 2) {
   return Object.assign(service, { state, env: { FLIPT_URL: service.url, FLIPT_TOKEN: service.token } });
 }
 
-function evaluate({ flags }, { flagKey, context }) {
-  const flag = flags.find(({ key }) => key === flagKey);
+/** `state.flags` are those of v1, and of the environment "live". Each other environment has its own. */
+function flagsIn(state, environment = "live") {
+  return environment === "live" ? state.flags : state.otherFlags[environment] ??= seed();
+}
+
+function evaluate(state, { environmentKey, flagKey, context }) {
+  const flag = flagsIn(state, environmentKey).find(({ key }) => key === flagKey);
   const match = context.plan === "beta";
   const found = {
     flagKey,
@@ -100,9 +119,9 @@ function v1({ flags }, { method, path, query, body }) {
 }
 
 function v2(state, { method, path, body }) {
-  if (path === "/api/v2/environments") return { environments: [{ key: "staging" }, { key: "live", default: true }] };
-  const [whole, type, key] =
-    /^\/api\/v2\/environments\/live\/namespaces\/default\/resources\/?([^/]*)\/?(.*)$/.exec(path) ?? [];
+  if (path === "/api/v2/environments") return { environments: state.environments };
+  const [whole, environment, type, key] =
+    /^\/api\/v2\/environments\/(\w+)\/namespaces\/default\/resources\/?([^/]*)\/?(.*)$/.exec(path) ?? [];
   const resource = (payload, type = "flipt.core.Flag") => ({
     key: payload.key,
     payload: { "@type": type, ...payload },
@@ -110,13 +129,14 @@ function v2(state, { method, path, body }) {
   const revision = String(state.revision);
   if (state.meddles) state.revision++;
   if (!whole) return undefined;
+  const flags = flagsIn(state, environment);
   if (method === "PUT") {
     if (body.revision !== revision) return Response.json({ code: 10, message: "revision conflict" }, { status: 409 });
     const { "@type": _, ...flag } = body.payload;
-    state.flags = state.flags.map((old) => old.key === body.key ? flag : old);
+    flags[flags.findIndex((old) => old.key === body.key)] = flag;
     return { resource: resource(flag), revision: String(++state.revision) };
   }
-  if (!key) return { resources: state.flags.map((flag) => resource(flag)), revision };
-  const found = type === "flipt.core.Segment" ? BETA : state.flags.find((flag) => flag.key === key);
+  if (!key) return { resources: flags.map((flag) => resource(flag)), revision };
+  const found = type === "flipt.core.Segment" ? BETA : flags.find((flag) => flag.key === key);
   return found && { resource: resource(found, type), revision };
 }

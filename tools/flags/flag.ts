@@ -35,11 +35,28 @@ export interface RawSegment {
   constraints?: { property: string; operator: string; value?: string }[];
 }
 
-/** The flags of one namespace, in either version. */
-export interface Namespace {
-  name: string;
+/** Where flags are. Every result says so. */
+export interface Place {
+  namespace: string;
   /** Only v2 has environments. */
   environment?: string;
+  /** The environment that this one is a branch of. */
+  branch_of?: string;
+}
+
+/** Such as "default", "production/default" or "trial/default (a branch of production)". */
+export function describePlace({ namespace, environment, branch_of }: Place): string {
+  return `${environment ? `${environment}/` : ""}${namespace}${branch_of ? ` (a branch of ${branch_of})` : ""}`;
+}
+
+/** Such as " in production/default". Empty for v1, where the caller's namespace says it all. */
+export function inEnvironment(place: Place): string {
+  return place.environment ? ` in ${describePlace(place)}` : "";
+}
+
+/** The flags of one namespace, in either version. */
+export interface Namespace {
+  place: Place;
   list(page: { limit: number; offset?: number }): Promise<{ items: RawFlag[]; total: number; next_offset?: number }>;
   keys(): Promise<string[]>;
   flag(key: string): Promise<RawFlag>;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { fetchJson } from "../../lib/http.ts";
 import { textOrNumber } from "../../lib/parameters.ts";
 import { defineTool } from "../../lib/tool.ts";
-import { flagOf, type Flipt } from "./flag.ts";
+import { flagOf, type Flipt, inEnvironment } from "./flag.ts";
 import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 
 interface Evaluation {
@@ -34,7 +34,7 @@ export const flagEvaluate = defineTool({
   positional: ["key", "entity"],
   async run({ key, entity, context = {}, namespace: name }, flipt: Flipt) {
     const namespace = await openNamespace(flipt, name);
-    const { environment } = namespace;
+    const { environment } = namespace.place;
     const { type } = flagOf(await requireFlag(namespace, key));
     // Flipt takes only texts, and converts them as each constraint needs.
     const texts = Object.entries(context).map((
@@ -46,7 +46,7 @@ export const flagEvaluate = defineTool({
       headers: environment ? { "x-flipt-environment": environment } : {},
       json: {
         environmentKey: environment,
-        namespaceKey: namespace.name,
+        namespaceKey: namespace.place.namespace,
         flagKey: key,
         entityId: entity,
         context: Object.fromEntries(texts),
@@ -54,6 +54,7 @@ export const flagEvaluate = defineTool({
       reads: true,
     }, flipt);
     return {
+      ...namespace.place,
       key,
       entity,
       value: type === "boolean" ? found.enabled ?? false : found.variantKey || null,
@@ -62,7 +63,7 @@ export const flagEvaluate = defineTool({
       attachment: found.variantAttachment || undefined,
     };
   },
-  render: ({ key, entity, value, reason, segments, attachment }) =>
-    `${key} is ${value ?? "no variant"} for ${entity}: ${REASONS[reason] ?? reason}` +
+  render: ({ key, entity, value, reason, segments, attachment, ...place }) =>
+    `${key} is ${value ?? "no variant"} for ${entity}${inEnvironment(place)}: ${REASONS[reason] ?? reason}` +
     `${segments.length ? ` (segment ${segments.join(", ")})` : ""}.${attachment ? `\nAttachment: ${attachment}` : ""}`,
 });

@@ -3,7 +3,7 @@ import { plural, shorten } from "../../lib/format.ts";
 import { unlessRefused } from "../../lib/http.ts";
 import { paging } from "../../lib/parameters.ts";
 import { defineTool } from "../../lib/tool.ts";
-import { type Flag, flagOf, type Flipt, type RawSegment, segmentsOf } from "./flag.ts";
+import { describePlace, type Flag, flagOf, type Flipt, type RawSegment, segmentsOf } from "./flag.ts";
 import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 
 export const flagList = defineTool({
@@ -16,7 +16,7 @@ export const flagList = defineTool({
   paged: "flags",
   async run({ key, namespace: name, ...page }, flipt: Flipt) {
     const namespace = await openNamespace(flipt, name);
-    const place = { namespace: namespace.name, environment: namespace.environment };
+    const { place } = namespace;
     const segments: { key: string; members: string }[] = [];
     if (!key) {
       const { items, ...rest } = await namespace.list(page);
@@ -28,9 +28,9 @@ export const flagList = defineTool({
     }
     return { ...place, flags: [flagOf(flag)], segments, total: 1 };
   },
-  render: ({ namespace, environment, flags, segments, total }) =>
+  render: ({ flags, segments, total, ...place }) =>
     [
-      `${plural(total, "flag")} in ${environment ? `${environment}/` : ""}${namespace}`,
+      `${plural(total, "flag")} in ${describePlace(place)}`,
       ...flags.map(describe),
       ...segments.map(({ key, members }) => `segment ${key}: ${members}`),
     ].join("\n"),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineTool } from "../../lib/tool.ts";
-import { flagOf, type Flipt } from "./flag.ts";
+import { flagOf, type Flipt, inEnvironment } from "./flag.ts";
 import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 
 export const flagSet = defineTool({
@@ -12,9 +12,10 @@ export const flagSet = defineTool({
   async run({ key, enabled, namespace: name }, flipt: Flipt) {
     const namespace = await openNamespace(flipt, name);
     const { rollouts } = flagOf(await requireFlag(namespace, key));
-    return { key, enabled, changed: await namespace.toggle(key, enabled) !== enabled, rollouts };
+    const changed = await namespace.toggle(key, enabled) !== enabled;
+    return { ...namespace.place, key, enabled, changed, rollouts };
   },
-  render: ({ key, enabled, changed, rollouts }) =>
-    `${key} ${changed ? "is now" : "was already"} ${enabled ? "enabled" : "disabled"}.` +
+  render: ({ key, enabled, changed, rollouts, ...place }) =>
+    `${key} ${changed ? "is now" : "was already"} ${enabled ? "enabled" : "disabled"}${inEnvironment(place)}.` +
     (rollouts.length ? ` That is only its default, and its rollouts still come first: ${rollouts.join("; ")}` : ""),
 });

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { describe, endpointFrom, hostAndPort } from "../../lib/http.ts";
 import { defineService, sourceKeys } from "../../lib/sources.ts";
-import type { FliptSource } from "./flag.ts";
+import { type FliptSource, inEnvironment } from "./flag.ts";
 import { flagEvaluate } from "./flag_evaluate.ts";
 import { flagList } from "./flag_list.ts";
 import { flagSet } from "./flag_set.ts";
@@ -25,6 +25,8 @@ export const flags = defineService({
   async check(context) {
     const namespace = await openNamespace(context);
     await namespace.list({ limit: 1 });
-    return `${describe(context.settings.endpoint)} is v${namespace.environment ? 2 : 1}, and lists its flags`;
+    const { place } = namespace;
+    const server = `${describe(context.settings.endpoint)} is v${place.environment ? 2 : 1}`;
+    return `${server}, and lists its flags${inEnvironment(place)}`;
   },
 });

@@ -61,7 +61,7 @@ export function namespaceV1(flipt: Flipt, name: string): Namespace {
   }
 
   return {
-    name,
+    place: { namespace: name },
     async list(page) {
       const { items: all, total } = await collect<StoredFlag>(
         `${base}/flags`,

@@ -1,14 +1,14 @@
 import { ToolError } from "../../lib/errors.ts";
 import { fetchJson, refusalIn, segment } from "../../lib/http.ts";
 import { pageOf } from "../../lib/parameters.ts";
-import type { Flipt, Namespace, RawFlag, RawSegment } from "./flag.ts";
+import type { Flipt, Namespace, Place, RawFlag, RawSegment } from "./flag.ts";
 
 const FLAG = "flipt.core.Flag";
 
 /** A namespace of Flipt v2, where a flag is one resource with its rules and rollouts inside. */
-export function namespaceV2(flipt: Flipt, environment: string, name: string): Namespace {
+export function namespaceV2(flipt: Flipt, place: Place & { environment: string }): Namespace {
   const { endpoint } = flipt.settings;
-  const base = `/api/v2/environments/${segment(environment)}/namespaces/${segment(name)}/resources`;
+  const base = `/api/v2/environments/${segment(place.environment)}/namespaces/${segment(place.namespace)}/resources`;
   const resource = <Payload>(
     type: string,
     key: string,
@@ -22,8 +22,7 @@ export function namespaceV2(flipt: Flipt, environment: string, name: string): Na
     return resources.map(({ payload }) => payload);
   };
   return {
-    name,
-    environment,
+    place,
     list: async (page) => pageOf(await all(), page),
     keys: async () => (await all()).map(({ key }) => key),
     flag: async (key) => (await resource<RawFlag>(FLAG, key)).resource.payload,
@@ -32,17 +31,21 @@ export function namespaceV2(flipt: Flipt, environment: string, name: string): Na
       const { resource: { payload }, revision } = await resource<RawFlag>(FLAG, key);
       const was = payload.enabled ?? false;
       const json = { key, revision, payload: { ...payload, "@type": FLAG, enabled } };
-      if (was !== enabled) await fetchJson(endpoint, { method: "PUT", path: base, json }, flipt).catch(explainConflict);
+      if (was !== enabled) {
+        await fetchJson(endpoint, { method: "PUT", path: base, json }, flipt).catch((error) =>
+          explainConflict(error, place.environment)
+        );
+      }
       return was;
     },
   };
 }
 
-function explainConflict(error: unknown): never {
+function explainConflict(error: unknown, environment: string): never {
   if (refusalIn(error).status !== 409) throw error;
   throw new ToolError(
     "unavailable",
-    "Someone changed the environment meanwhile, so the flag was left as it is",
+    `Someone changed the environment "${environment}" meanwhile, so the flag was left as it is`,
     "Call again",
   );
 }

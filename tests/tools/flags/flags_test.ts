@@ -9,6 +9,7 @@ for (const version of [1, 2] as const) {
     await using machine = new Machine();
     const session = await machine.serve(["--toolsets", "flags", "--write", "flags"], flipt.env);
     const text = async (name, args) => (await session.call(name, args)).text;
+    const where = version === 2 ? " in live/default" : "";
 
     await t.step("are listed across pages, with their rules, rollouts and segments", async () => {
       assert.deepEqual((await text("flag_list", { limit: 2 })).split("\n").slice(1, -1), [
@@ -30,17 +31,17 @@ for (const version of [1, 2] as const) {
       const beta = { entity: 42, context: { plan: "beta", seats: 3 } };
       assert.equal(
         await text("flag_evaluate", { key: "new-encoder", ...beta }),
-        "new-encoder is true for 42: a rule or rollout matched (segment beta).",
+        `new-encoder is true for 42${where}: a rule or rollout matched (segment beta).`,
       );
       assert.match(
         await text("flag_evaluate", { key: "codec", entity: "ann" }),
-        /^codec is h264 for ann: nothing matched/,
+        RegExp(`^codec is h264 for ann${where}: nothing matched`),
       );
     });
 
     await t.step("are toggled, and nothing else about them changes", async () => {
       const before = structuredClone(flipt.state.flags[1]);
-      assert.equal(await text("flag_set", { key: "codec", enabled: false }), "codec is now disabled.");
+      assert.equal(await text("flag_set", { key: "codec", enabled: false }), `codec is now disabled${where}.`);
       assert.deepEqual(flipt.state.flags[1], { ...before, enabled: false });
       assert.match(await text("flag_evaluate", { key: "codec", entity: "ann" }), /no variant .* disabled/);
       const typed = await machine.run(["flag-set", "new-encoder", "false", "--write", "flags"], { env: flipt.env });
@@ -65,3 +66,52 @@ for (const version of [1, 2] as const) {
     });
   });
 }
+
+Deno.test("the environment of a fake of Flipt v2", async (t) => {
+  await using flipt = startFlipt(2);
+  await using machine = new Machine();
+  const { state } = flipt;
+  const [trial, staging, live] = state.environments;
+  machine.config(`[flags.main]\n[flags.branch]\nenvironment = "trial"\n[flags.typo]\nenvironment = "liv"`);
+  const session = await machine.serve(["--write", "flags"], flipt.env);
+  const set = (enabled, source = "main") => ["flag_set", { source, key: "new-encoder", enabled }] as const;
+
+  await t.step("is never a branch by default, whatever the list's order, and each result names it", async () => {
+    for (const order of [[trial, staging, live], [live, trial, staging], [staging, trial, live]]) {
+      state.environments = order;
+      const enabled = !state.flags[0].enabled;
+      assert.equal((await session.data(...set(enabled))).environment, "live");
+      assert.equal(state.flags[0].enabled, enabled);
+      assert.equal((await session.data("flag_list", { limit: 1 })).environment, "live");
+      const { environment, value } = await session.data("flag_evaluate", { key: "new-encoder", entity: 1 });
+      assert.deepEqual([environment, value], ["live", enabled]);
+    }
+    await session.fails("flag_list", { key: "codex" }, "not_found", /live\/default has no flag/);
+    assert.deepEqual(state.otherFlags, {});
+  });
+
+  await t.step("is a branch if the config names one, and the result says so", async () => {
+    const before = structuredClone(state.flags);
+    assert.match(
+      (await session.call(...set(true, "branch"))).text,
+      /now enabled in trial\/default \(a branch of live\)/,
+    );
+    assert.deepEqual([state.otherFlags.trial[0].enabled, state.flags], [true, before]);
+    await session.fails(...set(true, "typo"), "not_found", /Did you mean "live"/);
+  });
+
+  await t.step('is the one called "default", or the only one, where none is marked, and is never guessed', async () => {
+    const chosenFrom = async (environments) => {
+      state.environments = environments;
+      return (await session.data("flag_list", { limit: 1 })).environment;
+    };
+    assert.equal(await chosenFrom([staging, { key: "default" }]), "default");
+    assert.equal(await chosenFrom([trial, staging]), "staging");
+    const { revision } = state;
+    for (const unclear of [[staging, { key: "live" }], [live, { ...staging, default: true }], [trial]]) {
+      state.environments = unclear;
+      await session.fails(...set(false), "unavailable", /Set "environment"/);
+    }
+    assert.equal(state.revision, revision);
+  });
+});
