@@ -4,6 +4,7 @@ import { shorten } from "../format.ts";
 import { OllamaError } from "./client.ts";
 import { loopIn } from "./loops.ts";
 import { requireModel } from "./models.ts";
+import type { ModelChoice } from "./remote.ts";
 
 /** One question. `images` are PNG or JPEG files, and `format` is a JSON Schema that the answer must follow. */
 export interface Question {
@@ -14,8 +15,7 @@ export interface Question {
 }
 
 /** A model, the tokens that it may hold, and how many of those its answer may take. */
-export interface ModelSettings {
-  model: string;
+export interface ModelSettings extends ModelChoice {
   context: number;
   maxTokens: number;
 }
@@ -29,7 +29,7 @@ export async function chat(
   question: Question & ModelSettings,
 ): Promise<string> {
   const { model, images = [] } = question;
-  const capabilities = await requireModel(ollama, model, images.length > 0 ? "vision" : "completion");
+  const capabilities = await requireModel(ollama, question, images.length > 0 ? "vision" : "completion");
   let [text, checked] = ["", 0];
   let ending: string | undefined;
   try {

@@ -1,6 +1,7 @@
 import type { Ollama } from "ollama/browser";
 import { ToolError } from "../errors.ts";
 import { OllamaError } from "./client.ts";
+import { type ModelChoice, refuseCloudName, refuseRemoteHost } from "./remote.ts";
 
 /** What a model must be able to do, by Ollama's names. */
 export type Capability = "completion" | "vision" | "embedding";
@@ -12,12 +13,15 @@ const LACKS: Record<Capability, [string, string]> = {
 };
 const MAX_LISTED = 20;
 
-/** Checks that a model is pulled and can do what is needed, and returns all that it can do. */
-export async function requireModel(ollama: Ollama, model: string, needed: Capability): Promise<string[]> {
+/** Checks that a model is pulled, may be used and can do what is needed, and returns all that it can do. */
+export async function requireModel(ollama: Ollama, choice: ModelChoice, needed: Capability): Promise<string[]> {
+  const { model } = choice;
+  refuseCloudName(choice);
   const shown = await ollama.show({ model }).catch(async (error) => {
     const isMissing = error instanceof OllamaError && (error.status === 404 || /invalid model name/.test(error.words));
     throw isMissing ? await notPulled(ollama, model) : error;
   });
+  refuseRemoteHost(choice, shown);
   // Older daemons list no capabilities, and show a vision tower only among the model's own keys.
   const hasTower = Boolean(shown?.projector_info) ||
     Object.keys(shown?.model_info ?? {}).some((key) => /\.vision\./.test(key));

@@ -15,8 +15,8 @@ export function needingOllama(...models: string[]) {
 }
 
 /** Starts a daemon that has the imported models, in a store of its own. Use `await using`. */
-export async function startOllama() {
-  const env = { OLLAMA_NO_CLOUD: "1", OLLAMA_NOPRUNE: "1", OLLAMA_HOST: "", OLLAMA_MODELS: "" };
+export async function startOllama(variables = {}) {
+  const env = { OLLAMA_NO_CLOUD: "1", OLLAMA_NOPRUNE: "1", OLLAMA_HOST: "", OLLAMA_MODELS: "", ...variables };
   const server = await ServerProcess.start({
     program: PROGRAM,
     args: () => ["serve"],

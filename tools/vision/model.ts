@@ -34,16 +34,19 @@ export async function ask(asking: Asking, context: VisionContext): Promise<Answe
   const model = asking.model ?? settings.model;
   const images: Uint8Array[] = [];
   for (const picture of asking.pictures ?? []) images.push(await encoded(picture));
-  const question = { ...asking, model, images, context: settings.context, maxTokens: settings.maxTokens };
+  const { configuredModels, maxTokens } = settings;
+  const question = { ...asking, model, configuredModels, images, context: settings.context, maxTokens };
   const text = await withModel(context, (ollama) => chat(ollama, question));
   if (text.trim() || asking.mayBeEmpty) return { text: text.replace(/^\s*\n/, "").trimEnd(), model };
   throw new ToolError("unavailable", `${model} gave an empty answer`, "Ask in other words, or choose another model");
 }
 
-/** Checks that the model is there, and can see. */
+/** Checks that the model is there, may be used, and can see. */
 export async function requireVision(model: string | undefined, context: VisionContext): Promise<void> {
   const { requireModel } = await import("../../lib/ollama/models.ts");
-  await withModel(context, (ollama) => requireModel(ollama, model ?? context.settings.model, "vision"));
+  const { settings } = context;
+  const choice = { model: model ?? settings.model, configuredModels: settings.configuredModels };
+  await withModel(context, (ollama) => requireModel(ollama, choice, "vision"));
 }
 
 /** The answer or, for a tool that can do without the model, why there is none. */

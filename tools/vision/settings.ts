@@ -37,10 +37,12 @@ export function configure(config: z.output<z.ZodObject<typeof sections>>, host: 
   const { vision = {} } = config;
   const typed = host.env("GEMMA_TIMEOUT")?.trim();
   const timeout = typed ? Number(typed) || durationSeconds(typed) || 0 : vision.timeout ?? DEFAULTS.timeout;
+  const configuredModels = [host.env("GEMMA_MODEL")?.trim(), vision.model].flatMap((name) => name || []);
   return {
     ocr: configureOcr(config.ocr),
     ollama: timeout > 0 ? configureOllama(config.ollama, host) : { problem: badTimeout(typed) },
-    model: host.env("GEMMA_MODEL")?.trim() || (vision.model ?? DEFAULTS.model),
+    model: configuredModels[0] ?? DEFAULTS.model,
+    configuredModels,
     timeout: timeout > 0 ? timeout : DEFAULTS.timeout,
     context: vision.context ?? DEFAULTS.context,
     maxTokens: vision.max_tokens ?? DEFAULTS.maxTokens,

@@ -4,13 +4,16 @@ import { configPath, configSecret } from "../../config/keys.ts";
 import { type Failure, toFailure } from "../../errors.ts";
 import { type Endpoint, endpointFrom, hostAndPort } from "../../http.ts";
 import { configureOllama, ollamaGrant, ollamaSection, type OllamaSettings } from "../../ollama/config.ts";
+import type { ModelChoice } from "../../ollama/remote.ts";
 import type { Host } from "../../toolset.ts";
+
+const DEFAULT_MODEL = "nomic-embed-text";
 
 /** The sections of the config that turn on search by meaning. */
 export const meaningSections = {
   ollama: ollamaSection,
   embeddings: z.strictObject({
-    model: z.string().min(1).default("nomic-embed-text").describe("An embedding model that Ollama has"),
+    model: z.string().min(1).optional().describe(`An embedding model that Ollama has; ${DEFAULT_MODEL} by default`),
     query_prefix: z.string().optional().describe("Put before each query, for a model that toolbox does not know"),
     document_prefix: z.string().optional().describe("Put before each passage, likewise"),
     qdrant: z.strictObject({ url: z.string(), token: configSecret.optional(), ca: configPath.optional() }).optional()
@@ -19,9 +22,8 @@ export const meaningSections = {
 };
 
 /** How texts are embedded, and where their vectors are kept. */
-export interface MeaningSettings {
+export interface MeaningSettings extends ModelChoice {
   ollama: OllamaSettings;
-  model: string;
   prefixes: { query: string; document: string };
   /** `owner` keeps apart the machines that share one Qdrant. */
   qdrant?: { endpoint: Endpoint; owner: string };
@@ -47,10 +49,11 @@ export function configureMeaning(
   // Asked first, so that a variable that is unset in either section cannot fail a search by keywords.
   const [problem] = [host.unset(["embeddings"]), host.unset(["ollama"])].filter(Boolean);
   if (!embeddings) return undefined;
-  const { model, query_prefix, document_prefix, qdrant } = embeddings;
+  const { model = DEFAULT_MODEL, query_prefix, document_prefix, qdrant } = embeddings;
   const [, query = "", document = ""] = PREFIXES.find(([names]) => names.test(model.toLowerCase())) ?? [];
   const prefixes = { query: query_prefix ?? query, document: document_prefix ?? document };
-  const settings = { ollama: configureOllama(ollama, host), model, prefixes, problem };
+  const configuredModels = embeddings.model ? [embeddings.model] : [];
+  const settings = { ollama: configureOllama(ollama, host), model, configuredModels, prefixes, problem };
   if (!qdrant || problem) return settings;
   try {
     const endpoint = endpointFrom({ service: "Qdrant", variable: "embeddings.qdrant" }, qdrant, host);

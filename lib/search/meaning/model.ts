@@ -6,6 +6,7 @@ import { cutAt } from "../../format.ts";
 import type { Deadline } from "../../http.ts";
 import { OllamaError, withOllama } from "../../ollama/client.ts";
 import { requireModel } from "../../ollama/models.ts";
+import { isSameModel, refuseRemoteHost } from "../../ollama/remote.ts";
 import { contentKey } from "../reading.ts";
 import type { MeaningSettings } from "./config.ts";
 
@@ -28,9 +29,9 @@ export class Model {
   static find(settings: MeaningSettings, cache: string, deadline: Deadline): Promise<Model> {
     if (settings.problem) throw ToolError.from(settings.problem);
     return withOllama(settings.ollama, deadline, async (ollama) => {
-      const names = [settings.model, `${settings.model}:latest`].map((name) => name.toLowerCase());
-      const listed = (await ollama.list()).models?.find(({ name }) => names.includes(name.toLowerCase()));
-      if (!listed) await requireModel(ollama, settings.model, "embedding");
+      const listed = (await ollama.list()).models?.find(({ name }) => isSameModel(name, settings.model));
+      if (listed) refuseRemoteHost(settings, listed);
+      else await requireModel(ollama, settings, "embedding");
       const id = contentKey(`${listed?.digest ?? settings.model}\n${settings.prefixes.document}`).toString(16);
       return new Model(settings, id, cache);
     });
