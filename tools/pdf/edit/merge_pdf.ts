@@ -12,7 +12,7 @@ const MAX_FILES = 2_000;
 
 export const mergePdf = defineTool({
   name: "merge_pdf",
-  description: "Join PDFs into one, in order, keeping links, bookmarks and form fields.",
+  description: "Join PDFs into one, in order, keeping links, bookmarks, tags and form fields.",
   effect: "makes_file",
   input: {
     paths: z.array(inputPath()).min(1).max(MAX_FILES).describe("Files, or folders of them (taken by name)"),

@@ -1,8 +1,10 @@
 import type { PDFDocument } from "mupdf";
 import { borrow, loadMupdf } from "../../../lib/mupdf.ts";
-import { pageObjects, takeBytes } from "../../../lib/engines/pdf/objects.ts";
+import { catalogOf, pageObjects, streamText, takeBytes } from "../../../lib/engines/pdf/objects.ts";
 import type { OpenPdf } from "../../../lib/engines/pdf/open.ts";
 import { dropSignatures } from "./form/fields.ts";
+
+const CLAIMS_PDFA_1 = /pdfaid:part(\s*=\s*["']|[^<>]{0,100}>\s*)1\b/;
 
 /** A file's encryption, in a form from which qpdf can copy it to another. */
 export interface Lock {
@@ -49,7 +51,9 @@ export async function save(
   // the data of streams when it renumbers a document that has been looked into.
   const { PDFDocument } = await loadMupdf();
   const copy = borrow(document.saveToBuffer("garbage,compress,encrypt=none"), (saved) => new PDFDocument(saved));
-  const input = borrow(copy, () => takeBytes(copy.saveToBuffer("garbage=compact,compress,objstms")));
+  // PDF/A-1 forbids object streams.
+  const packing = CLAIMS_PDFA_1.test(streamText(catalogOf(document).get("Metadata"))) ? "" : ",objstms";
+  const input = borrow(copy, () => takeBytes(copy.saveToBuffer(`garbage=compact,compress${packing}`)));
   if (!lock && options.length === 0) return input;
   const { qpdf } = await import("./qpdf.ts");
   const locking = lock

@@ -30,7 +30,8 @@ export async function wordsOf(path: string) {
 /** qpdf's account of a file, with `object` to follow a reference. */
 export async function structureOf(path: string) {
   const json = JSON.parse(await judge("qpdf", ["--json", path]));
-  const object = (value) => /^\d+ \d+ R$/.test(value) ? json.qpdf[1][`obj:${value}`].value : value;
+  const object = (value) =>
+    typeof value === "string" && /^\d+ \d+ R$/.test(value) ? json.qpdf[1][`obj:${value}`].value : value;
   return { ...json, object };
 }
 

@@ -6,7 +6,12 @@ import { Copier } from "./copier.ts";
 import { JoinedForm } from "./form.ts";
 import { copyBookmarks } from "./outline.ts";
 import type { Source } from "./source.ts";
+import { JoinedTags } from "./tags/joined_tags.ts";
 import { UniqueNames } from "./unique_names.ts";
+import { JoinedXmp } from "./xmp.ts";
+
+/** As MuPDF numbers versions. A new document is PDF 1.7, whose tags have no namespaces. */
+const PDF_2 = 20;
 
 /** What to take from a source. `pages` count from 0, and `title` puts its bookmarks under a new one. */
 export interface Taking {
@@ -16,9 +21,11 @@ export interface Taking {
   attachments: boolean;
 }
 
-/** A new document, made of the pages of others with their links, bookmarks, annotations, fields, labels and layers. */
+/** A new document, made of the pages of others with their links, bookmarks, notes, fields, labels, layers and tags. */
 export class Assembly implements Disposable {
   readonly form: JoinedForm;
+  readonly tags: JoinedTags;
+  readonly xmp: JoinedXmp;
   pageCount = 0;
   droppedLinks = 0;
   #document: PDFDocument;
@@ -33,6 +40,8 @@ export class Assembly implements Disposable {
     this.#document = new mupdf.PDFDocument();
     this.#catalog = catalogOf(this.#document);
     this.form = new JoinedForm(this.#document);
+    this.tags = new JoinedTags(this.#document);
+    this.xmp = new JoinedXmp(this.#document);
   }
 
   /** Appends pages. The source may be closed afterwards. */
@@ -52,6 +61,9 @@ export class Assembly implements Disposable {
       this.#document.addObject({ Title: this.#document.newString(text), Dest: [copier.pages.get(pages[0]), "Fit"] });
     this.#outline = this.#outline.concat(title ? { entry: heading(title), open: false, children } : children);
     this.form.add(copier);
+    this.tags.add(copier);
+    this.xmp.add(copier);
+    if (source.pdf.document.getVersion() >= PDF_2) this.#catalog.put("Version", "2.0");
     this.#addLayers(copier);
     if (attachments) this.#addAttachments(copier);
     this.droppedLinks += copier.droppedLinks;
@@ -60,6 +72,8 @@ export class Assembly implements Disposable {
   /** The finished document, which lives as long as this does. */
   finish(): PDFDocument {
     writeOutline(this.#document, this.#outline);
+    this.tags.finish();
+    this.xmp.finish();
     if (this.#labelled) this.#catalog.put("PageLabels", { Nums: this.#labels });
     if (this.#attachments.size > 0) {
       const names = [...this.#attachments.keys()].sort();
@@ -80,6 +94,9 @@ export class Assembly implements Disposable {
     }
     const info = pdf.document.getTrailer().get("Info");
     if (info.isIndirect() && info.isDictionary()) this.#document.getTrailer().put("Info", copier.copy(info));
+    // PDF/A requires an identifier. MuPDF renews its second half when it saves.
+    const id = pdf.document.getTrailer().get("ID");
+    if (id.isArray()) this.#document.getTrailer().put("ID", copier.graft(id.resolve()));
   }
 
   #addLabels(copier: Copier): void {
@@ -116,5 +133,10 @@ export class Assembly implements Disposable {
     const files = treeEntries(copier.source.catalog.get("Names", "EmbeddedFiles"), "Names");
     const names = this.#attachmentNames.claim(files.map(([name]) => name.asString()));
     for (const [name, file] of files) this.#attachments.set(names.get(name.asString())!, copier.copy(file));
+    // Associated files, which is how an electronic invoice names its XML.
+    for (const file of itemsOf(copier.source.catalog.get("AF"))) {
+      if (this.#catalog.get("AF").isNull()) this.#catalog.put("AF", []);
+      this.#catalog.get("AF").push(copier.copy(file));
+    }
   }
 }

@@ -5,7 +5,9 @@ import { destinationOf, type Place, type Source } from "./source.ts";
 // These never lead to a page, so MuPDF can copy them whole. It would follow any other to every page of the source.
 const SELF_CONTAINED = ["Resources", "Contents", "AP", "DR", "OC", "Group", "MK", "FS"];
 // These tie an object to trees that are built anew, or left behind.
-const LEFT_OUT = ["Kids", "Annots", "B", "StructParent", "StructParents", "SE", "PieceInfo", "DPart"];
+const LEFT_OUT = ["Kids", "Annots", "B", "StructParent", "StructParents", "SE", "SD", "PieceInfo", "DPart"];
+// An object of these types leads to all of its document.
+const ROOTED_TYPES = ["Pages", "Catalog", "StructTreeRoot", "StructElem"];
 const INHERITED = ["Resources", "MediaBox", "CropBox", "Rotate"];
 
 /** Copies some pages of one document into another, with what is on them, and points their links at the copies. */
@@ -24,6 +26,11 @@ export class Copier implements Disposable {
     this.#grafts = target.newGraftMap();
     for (const index of indexes) this.pages.set(index, target.addObject({ Type: "Page" }));
     for (const [index, page] of this.pages) this.#copyPage(source.pages[index], page);
+  }
+
+  /** Whether no page of the source was left out. */
+  get hasAllPages(): boolean {
+    return this.pages.size === this.source.pages.length;
   }
 
   /** Copies an object that cannot lead to a page. */
@@ -90,7 +97,7 @@ export class Copier implements Disposable {
     const index = this.source.pageIndexes.get(number);
     if (index !== undefined) return this.pages.get(index) ?? this.target.newNull();
     if (object.isStream()) return this.graft(object);
-    if (["Pages", "Catalog"].includes(object.get("Type").asName())) return this.target.newNull();
+    if (ROOTED_TYPES.includes(object.get("Type").asName())) return this.target.newNull();
     if (!object.isDictionary() && !object.isArray()) return this.graft(object.resolve());
     if (!this.#copies.has(number)) {
       this.#copies.set(number, this.target.createObject());

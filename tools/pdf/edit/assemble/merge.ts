@@ -3,7 +3,7 @@ import { loadMupdf } from "../../../../lib/mupdf.ts";
 import { formatPages } from "../../../../lib/pages.ts";
 import type { Context } from "../../../../lib/tool.ts";
 import { MAX_PDF_PAGES, openPdf, type PdfSource } from "../../../../lib/engines/pdf/open.ts";
-import type { Remarks } from "../../written.ts";
+import { listSome, type Remarks } from "../../written.ts";
 import { dropXfa } from "../form/fields.ts";
 import { type Lock, lockOf, prepareRewrite, save } from "../save.ts";
 import { Assembly } from "./assembly.ts";
@@ -42,6 +42,13 @@ export async function merge(parts: (PdfSource & { title?: string })[], context: 
     context.progress(files.length, parts.length);
   }
   if (lock) warnings.push(`The result has the password and permissions of ${lock.path}.`);
+  const { tags: { untaggedFiles }, xmp: { lostStandards } } = assembly;
+  if (untaggedFiles.length > 0) {
+    warnings.push(`A screen reader may skip the pages that have no accessibility tags: ${listSome(untaggedFiles)}.`);
+  }
+  if (lostStandards.length > 0) {
+    warnings.push(`The result is not marked as ${lostStandards.join(" or ")}, since not every file is marked alike.`);
+  }
   return {
     content: await save(assembly.finish(), { path: "The merged file", lock }),
     page_count: assembly.pageCount,

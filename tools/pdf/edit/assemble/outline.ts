@@ -5,11 +5,10 @@ import { type Bookmark, destinationOf } from "./source.ts";
 
 /** Copies the bookmarks that lead to copied pages, and the headings above them. */
 export function copyBookmarks(bookmarks: Bookmark[], copier: Copier, target: PDFDocument): OutlineItem[] {
-  const whole = copier.pages.size === copier.source.pages.length;
   return bookmarks.flatMap(({ entry: from, place, children: below }) => {
     const children = copyBookmarks(below, copier, target);
     const destination = copier.destination(place);
-    if (!destination && children.length === 0 && !whole) return [];
+    if (!destination && children.length === 0 && !copier.hasAllPages) return [];
     const entry = target.addObject({});
     for (const key of ["Title", "C", "F", ...destinationOf(from) ? [] : ["A"]]) {
       if (!from.get(key).isNull()) entry.put(key, copier.copy(from.get(key)));

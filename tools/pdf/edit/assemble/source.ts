@@ -1,6 +1,7 @@
 import type { PDFObject } from "mupdf";
 import { catalogOf, entriesOf, MAX_DEPTH, pageObjects, treeEntries } from "../../../../lib/engines/pdf/objects.ts";
 import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { type Leaf, leavesByPage } from "./tags/source_tree.ts";
 
 /** A bookmark: its own dictionary, where it leads if that is in the document, and those under it. */
 export interface Bookmark {
@@ -24,6 +25,8 @@ export class Source {
   readonly bookmarks: Bookmark[];
   /** The first page and the style of each run of page labels. */
   readonly labels: [number, PDFObject][];
+  /** What the accessibility tags hold on each page. */
+  readonly taggedLeaves: Map<number, Leaf[]>;
   #destinations: Map<string, PDFObject>;
 
   constructor(readonly pdf: OpenPdf) {
@@ -36,6 +39,7 @@ export class Source {
     ]);
     this.bookmarks = this.#bookmarksUnder(catalog.get("Outlines"), new Set(), 0);
     this.labels = treeEntries(catalog.get("PageLabels"), "Nums").map(([first, style]) => [first.asNumber(), style]);
+    this.taggedLeaves = leavesByPage(this);
   }
 
   /** Where a destination leads, whether it is named or spelled out. */
