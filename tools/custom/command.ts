@@ -19,6 +19,7 @@ interface Command {
 const INTERPRETER = /^((ba|da|z|k|fi)?sh|python[\d.]*|node|perl|ruby|php)$/;
 const SCRIPT_FLAG = /^(-[a-z]*[ce]|--eval)$/;
 const CODE_OPTION = /^(-[a-z]*c[a-z]*|-[pr]|--print)$/;
+const SPACE_OR_QUOTE = /[\s"'`]/;
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 const COMPLAINT_CHARS = 2_000;
 
@@ -38,6 +39,7 @@ export function prepareCommand(declaration: Declaration): Command {
     const remedy = `Pass it after the script, as in ["sh", "-c", 'echo "$1"', "sh", "{name}"]`;
     throw fault(["command"], `an argument of ${name} would be run as code`, remedy);
   }
+  refuseEmbeddedParams(declaration);
   const folder = dirname(host.asWritten(["tools", name, "command"]).file);
   const program = host.program(typed.includes("/") ? absolutePath(typed, folder) : typed);
   if (!program) {
@@ -50,6 +52,20 @@ export function prepareCommand(declaration: Declaration): Command {
   if (cwd) requireKind({ path: cwd, real: cwd }, "folder");
   for (const [variable, value] of Object.entries(env)) if (isSecretName(variable)) host.secret(value);
   return { program, env, args, cwd: cwd ?? host.project ?? folder };
+}
+
+/** No list of interpreters is complete, so an element with spaces or quotes is taken for code. This fails one tool. */
+function refuseEmbeddedParams({ name, keys, fault }: Declaration): void {
+  if (keys.allow_embedded_params) return;
+  const [place] = keys.command!.filter((element) => SPACE_OR_QUOTE.test(element)).flatMap(placesIn);
+  if (!place) return;
+  const { message } = fault(
+    ["command"],
+    `{${place}} stands in an element with spaces or quotes, so ${name} could run its value as code`,
+    `Pass it as an element of its own or in "env". If the program takes that element as plain text, ` +
+      `set allow_embedded_params = true under [tools.${name}]`,
+  );
+  throw ToolError.from({ code: "denied", message });
 }
 
 /** The elements of a command that an interpreter may take as code, as with `sh -c`. */

@@ -25,7 +25,7 @@ export interface Declared {
 const KINDS = { http, sql, command } as Record<KindName, Kind<unknown, object>>;
 const NAME = /^[a-z][\w-]{0,63}$/i;
 
-/** Checks each declaration. One that is wrong stops the program; one that lacks a variable or a program does not. */
+/** Checks each declaration. One that is wrong stops the program; any other problem fails only its own tool. */
 export function declare(
   config: { tools?: Record<string, ToolKeys>; postgres?: PostgresConfig },
   host: Host,
@@ -65,7 +65,7 @@ function kindOf({ name, keys, fault }: Declaration): KindName {
   const [kind, second] = (Object.keys(KINDS) as KindName[]).filter((kind) => keys[kind]);
   if (!kind) throw fault([], `${name} does not say what it does`, `Add "http", "sql" or "command"`);
   if (second) throw fault([second], `${name} has both "${kind}" and "${second}"`, "Keep one, or make two tools");
-  const stray = (["cwd", "env"] as const).find((key) => keys[key] && kind !== "command");
+  const stray = (["cwd", "env", "allow_embedded_params"] as const).find((key) => keys[key] && kind !== "command");
   if (stray) throw fault([stray], `"${stray}" is for a command, and ${name} has none`, "Remove it");
   return kind;
 }

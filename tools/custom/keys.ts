@@ -41,6 +41,9 @@ const tool = z.strictObject({
   http: http.optional(),
   sql: sql.optional(),
   command: z.array(z.string()).min(1).optional().describe("A program and its arguments"),
+  allow_embedded_params: z.boolean().optional().describe(
+    "Accept a {name} in an element of the command that holds spaces or quotes",
+  ),
   cwd: configPath.optional().describe("The command's folder; the project by default"),
   env: z.record(z.string(), z.string()).optional().describe("The command's variables"),
 });

@@ -168,6 +168,31 @@ Deno.test("a command gets each argument as one element, which is never an option
   assert.deepEqual((await grantOf(machine, "get_customer")).run, [program]);
 });
 
+Deno.test("a parameter among spaces or quotes fails its own tool, unless the declaration opts in", async () => {
+  await using machine = new Machine();
+  machine.write(`${machine.env.PATH}/show`, `#!/bin/sh\nprintf '[%s]' "$@"`, 0o755);
+  const tool = (name, element, more = "") =>
+    `[tools.${name}]\ndescription = "A"\nparams.v = {}\ncommand = ["show", ${JSON.stringify(element)}]\n${more}\n`;
+  const embedded = ['BEGIN { print "{v}" }', "select {v}", "f('{v}')", 'f("{v}")', "`{v}`", "a\t{v}", "a\n{v}"];
+  const session = await serve(
+    machine,
+    embedded.map((element, index) => tool(`embedded_${index}`, element)).join("") +
+      tool("opted_in", "Hello, {v}", "allow_embedded_params = true") +
+      tool("option", "--name={v}") +
+      tool("escaped", "the text {{v}}"),
+  );
+  for (const index of embedded.keys()) {
+    const message = new RegExp(`toolbox\\.toml:\\d+: \\{v\\} stands in .*allow_embedded_params.*embedded_${index}`);
+    await session.fails(`embedded_${index}`, { v: "x" }, "denied", message);
+  }
+  assert.equal((await session.call("opted_in", { v: "a b" })).text, "[Hello, a b]");
+  assert.equal((await session.call("option", { v: "it's so" })).text, "[--name=it's so]");
+  assert.equal((await session.call("escaped", { v: "x" })).text, "[the text {v}]");
+  assert.deepEqual((await grantOf(machine, "embedded_0")).run, []);
+  const { stdout } = await machine.run(["doctor", "--toolsets", "custom", "--config", "toolbox.toml"]);
+  assert.match(stdout, /tools\.embedded_0.*spaces or quotes/);
+});
+
 Deno.test("a declared resource is read afresh, and in parts when it is long", async () => {
   await using machine = new Machine();
   const { client } = await serve(machine, RESOURCE);
