@@ -40,6 +40,12 @@ interface Internals {
   secretKey: number;
 }
 
+/** One way to connect. */
+interface Attempt {
+  encrypted: boolean;
+  options?: string;
+}
+
 const AS_TEXT = { getTypeParser: () => (text: string) => text } as pg.CustomTypesConfig;
 const CANCEL_CODE = 80_877_102;
 const CANCEL_MS = 200;
@@ -47,26 +53,43 @@ const CANCEL_MS = 200;
 /** One connection to Postgres. Once it breaks or is dropped, it stays closed. */
 export class Connection {
   closed = false;
+  /** Whether a pooler such as PgBouncer stands in between, so that other clients share the server's session. */
+  pooled: boolean;
   #client!: pg.Client;
   #reason: unknown;
 
-  constructor(readonly source: PostgresSource) {}
+  constructor(readonly source: PostgresSource) {
+    this.pooled = source.pooled;
+  }
 
-  /** Connects and logs in. With `prefer`, a server that has no TLS is tried again without. */
+  /** Connects and logs in, and finds out whether it has reached a pooler. */
   async open(): Promise<void> {
-    const { mode } = this.source.tls;
+    await this.#negotiate({ encrypted: this.source.tls.mode !== "disable", options: this.source.options });
+    // A pooler makes up the process id that it announces, since cancel requests must come to the pooler.
+    const { rows: [[pid]] } = await this.run({ sql: "SELECT pg_catalog.pg_backend_pid()" });
+    this.pooled ||= Number(pid) !== (this.#client as unknown as Internals).processID;
+  }
+
+  /** Tries again without TLS if that is optional and the server has none, and without options if a pooler takes none. */
+  async #negotiate(attempt: Attempt): Promise<void> {
     try {
-      await this.#open(mode !== "disable");
+      await this.#connect(attempt);
     } catch (error) {
-      const optional = mode === "prefer" || mode === "allow";
-      if (this.#reason || !optional || !/support SSL|SSL (encryption|on)/.test(messageOf(error))) throw error;
+      if (this.#reason) throw error;
       this.#client.connection.stream.destroy();
-      await this.#open(false);
+      const tlsIsOptional = ["prefer", "allow"].includes(this.source.tls.mode);
+      if (attempt.encrypted && tlsIsOptional && /support SSL|SSL (encryption|on)/.test(messageOf(error))) {
+        return this.#negotiate({ ...attempt, encrypted: false });
+      }
+      if (!attempt.options || !/unsupported startup parameter/i.test(messageOf(error))) throw error;
+      this.pooled = true;
+      return this.#negotiate({ ...attempt, options: undefined });
     }
   }
 
-  async #open(encrypted: boolean): Promise<void> {
-    const { host, port, user, password, database, options, tls: { mode, ...pem } } = this.source;
+  async #connect({ encrypted, options }: Attempt): Promise<void> {
+    const { host, port, user, password, database, tls: { mode, ...pem } } = this.source;
+    this.closed = false;
     const client = this.#client = new pg.Client({
       host,
       port,
@@ -94,6 +117,7 @@ export class Connection {
 
   /** Runs toolbox's own SQL, which may be several statements. */
   async script(sql: string): Promise<void> {
+    if (this.#reason) throw this.#reason;
     await this.#explained(this.#client.query(sql));
   }
 
@@ -102,6 +126,7 @@ export class Connection {
     { sql, params = [] }: Statement,
     { limit, maxChars }: Bounds = { limit: Infinity, maxChars: Infinity },
   ): Promise<Reply> {
+    if (this.#reason) return Promise.reject(this.#reason);
     if (sql.includes("\0")) throw new ToolError("invalid_input", "The SQL holds a NUL character", "Remove it");
     const query = new pg.Query(
       { text: sql, values: params, rowMode: "array", queryMode: "extended" } as pg.QueryConfig,
@@ -129,8 +154,17 @@ export class Connection {
     return this.#explained(promise).finally(() => stream.off("data", count));
   }
 
+  /** Stops the running statement, which fails with `reason`, and closes the connection. Nothing more is sent on it. */
+  async abort(reason: unknown): Promise<void> {
+    this.closed = true;
+    this.#reason ??= reason;
+    // A pooler passes a cancel request on only while its client is still connected.
+    await this.#cancel();
+    this.drop();
+  }
+
   /** Asks the server to stop the running statement, which takes a connection of its own. */
-  cancel(): Promise<void> {
+  #cancel(): Promise<void> {
     const { processID, secretKey } = this.#client as unknown as Internals;
     if (!processID) return Promise.resolve();
     const request = new DataView(new ArrayBuffer(16));

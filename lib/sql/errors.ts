@@ -23,6 +23,14 @@ const MEANINGS: [RegExp, ErrorCode, string][] = [
   [/^23/, "invalid_input", "Nothing was changed"],
 ];
 
+/** PgBouncer gives all of its own errors one SQLSTATE, so only their words tell them apart. */
+const POOLER_MEANINGS: [RegExp, ErrorCode, string][] = [
+  [/authentication|no such user/, "denied", "Check the user and the password, and the pooler's list of users"],
+  [/no such database/, "not_found", "Check the name of the database in the address, and the pooler's list of them"],
+  [/statement pooling/, "unavailable", "Use a pool in transaction or session mode, or connect to Postgres directly"],
+  [/./, "unavailable", "Look at the log of the server or its pooler, and call again"],
+];
+
 /** Such as "Postgres at db:5432". */
 export function describeSource(source: PostgresSource): string {
   return `Postgres at ${formatAddress(source)}`;
@@ -37,11 +45,14 @@ export function refusalOf(error: unknown): pg.DatabaseError | undefined {
 export function postgresError(source: PostgresSource, error: unknown): ToolError {
   const refusal = refusalOf(error);
   if (!refusal) return networkError({ service: "Postgres", url: formatAddress(source), headers: {} }, error);
-  const { code: state = "", message, detail, hint } = refusal;
+  const { code: state = "", severity, message, detail, hint } = refusal;
   if (/multiple commands/.test(message)) {
     return new ToolError("invalid_input", "The SQL holds several statements, and none was run", "Send one at a time");
   }
-  const [, code = "invalid_input", remedy = "Correct the SQL"] = MEANINGS.find(([states]) => states.test(state)) ?? [];
+  const meaning = state === "08P01" && severity !== "ERROR"
+    ? POOLER_MEANINGS.find(([words]) => words.test(message))
+    : MEANINGS.find(([states]) => states.test(state));
+  const [, code = "invalid_input", remedy = "Correct the SQL"] = meaning ?? [];
   const words = shorten([message, detail].filter(Boolean).join(". "), 2_000);
   return new ToolError(code, `${describeSource(source)} says: ${words}`, hint ?? remedy);
 }

@@ -6,6 +6,7 @@ import { readCertificate } from "../http.ts";
 import { sourceKeys, sourcesSection } from "../sources.ts";
 import type { InputOf } from "../tool.ts";
 import type { Host } from "../toolset.ts";
+import { searchPathOption } from "./options.ts";
 
 const SSL_MODES = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"] as const;
 const SSL_ALIASES: Record<string, string> = { true: "verify-full", false: "disable", "no-verify": "require" };
@@ -19,6 +20,8 @@ export interface PostgresSource extends Address {
   database: string;
   /** Settings for the session, as in libpq's `options`. */
   options?: string;
+  /** The URL says that a connection pooler stands in between. One is also noticed without that. */
+  pooled: boolean;
   /** `mode` means what libpq's `sslmode` does. The rest is PEM. */
   tls: { mode: typeof SSL_MODES[number]; ca?: string; cert?: string; key?: string };
   allowSuperuser: boolean;
@@ -47,7 +50,8 @@ export function resolvePostgres(keys: InputOf<typeof postgresKeys>, host: Host, 
   const user = keys.user || url.user || url.query.get("user") || usual("DB_USER") || "postgres";
   const password = keys.password || url.password || usual("DB_PASSWORD");
   host.secret(password);
-  const schema = url.query.get("schema")?.replace(/[\\ ]/g, "\\$&").replaceAll('"', '""');
+  const schema = url.query.get("schema");
+  const options = [schema && schema !== "public" && searchPathOption(schema), url.query.get("options")];
   const address = addressOf(url);
   return {
     ...address,
@@ -55,7 +59,8 @@ export function resolvePostgres(keys: InputOf<typeof postgresKeys>, host: Host, 
     user,
     password,
     database: url.path.slice(1) || url.query.get("dbname") || usual("DB_NAME") || user,
-    options: url.query.get("options") ?? (schema && schema !== "public" ? `-c search_path="${schema}"` : undefined),
+    options: options.filter(Boolean).join(" ") || undefined,
+    pooled: url.query.get("pgbouncer") === "true",
     tls: address.socket ? { mode: "disable" } : tlsOf(url.query, keys.ca),
     allowSuperuser: keys.allow_superuser ?? false,
   };

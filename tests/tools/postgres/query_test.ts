@@ -52,10 +52,10 @@ Deno.test("queries and changes", NEEDS_POSTGRES, async (t) => {
       ["select * into copied from items", "denied"],
       ["explain analyze delete from items", "denied"],
       ["do $$ begin commit; delete from items; end $$", "denied"],
-      ["select set_config('transaction_read_only', 'off', true), wipe()", "invalid_input"],
+      ["select set_config('transaction_read_only', 'off', true), wipe()", "denied"],
+      ["explain analyze create table copied as select 1", "denied"],
     ];
     for (const [sql, code] of attempts) await session.fails("pg_query", { sql }, code);
-    await session.call("pg_query", { sql: "explain analyze create table copied as select 1" });
     const state = "select count(*), to_regclass('copied'), (select last_value from items_id_seq) from items";
     assert.equal(await postgres.sql(state), "3||3");
     assert.ok(!(await session.toolNames()).includes("pg_execute"));
