@@ -46,3 +46,13 @@ export const sdkWithoutValidator: Plugin = {
     ));
   },
 };
+
+/** libpg-query looks for its wasm beside its code as it is imported, and logs the failure. toolbox hands it the bytes. */
+export const pgQueryWithoutAutoload: Plugin = {
+  name: "libpg-query",
+  setup(build) {
+    build.onLoad({ filter: /libpg-query\/wasm\/index\.js$/ }, async ({ path }) => (
+      { contents: (await Deno.readTextFile(path)).replace(/^instantiate\(\);$/m, "") }
+    ));
+  },
+};
