@@ -72,7 +72,7 @@ export function nestedSqlOf(call: FuncCall, params: TextParams): (NestedSql | un
 /** An argument of a call, whether it is given by position or as `name => value`. */
 export function argumentOf(call: FuncCall, position: number, name?: string): TreeObject | undefined {
   const args: TreeObject[] = call.args ?? [];
-  return args.find(({ NamedArgExpr }) => name && NamedArgExpr?.name === name)?.NamedArgExpr!.arg ?? args[position];
+  return args.find(({ NamedArgExpr }) => name && NamedArgExpr?.name === name)?.NamedArgExpr?.arg ?? args[position];
 }
 
 /** The text of an expression, if all of it is known beforehand. */
