@@ -77,3 +77,20 @@ export function covers(box: Box, x: number, y: number): boolean {
 export function holds(outer: Box, inner: Box): boolean {
   return covers(outer, centreX(inner), centreY(inner));
 }
+
+/** A box with a function applied to each of its edges. */
+export function mapEdges({ left, top, right, bottom }: Box, change: (edge: number) => number): Box {
+  return { left: change(left), top: change(top), right: change(right), bottom: change(bottom) };
+}
+
+/** A box with x and y swapped, so that code for rows can work on columns. */
+export function transpose({ left, top, right, bottom }: Box): Box {
+  return { left: top, top: left, right: bottom, bottom: right };
+}
+
+/** The direction across a page, or down it. */
+export type Axis = "x" | "y";
+
+/** Where a box starts and ends along an axis. */
+export const startOn = (box: Box, axis: Axis): number => axis === "x" ? box.left : box.top;
+export const endOn = (box: Box, axis: Axis): number => axis === "x" ? box.right : box.bottom;

@@ -40,7 +40,8 @@ export function allBlocks(blocks: Block[]): Block[] {
   return blocks.flatMap((block) => [block, ...allBlocks(childrenOf(block))]);
 }
 
-function childrenOf(block: Block): Block[] {
+/** The blocks directly inside a block. */
+export function childrenOf(block: Block): Block[] {
   if ("blocks" in block) return block.blocks;
   if (block.kind === "table") return block.rows.flat().flatMap(({ blocks }) => blocks);
   return block.kind === "figure" && block.data ? [block.data] : [];

@@ -1,9 +1,11 @@
+import { edgesOf } from "../../../lib/base/box.ts";
+import { blockText } from "../../../lib/engines/document/text.ts";
+import type { PdfPage } from "../../../lib/engines/document/read/pdf/text/page.ts";
 import { ToolError } from "../../../lib/errors.ts";
 import { cutAt } from "../../../lib/format.ts";
 import { formatPages, parsePages } from "../../../lib/pages.ts";
 import { openPdf, type PdfSource } from "../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
-import { blockText, type PageContent } from "../../../lib/engines/document/read/pdf/text/blocks.ts";
 import { toMarkdown } from "../../../lib/engines/document/write/markdown.ts";
 import { type ExtractedPage, type Extras, pageText } from "./page_text.ts";
 import { readPages, type ReadRequest } from "../../../lib/engines/document/read/pdf/pages.ts";
@@ -78,19 +80,23 @@ function fitting(all: ExtractedPage[], room: number, extras: Extras): { pages: E
   return { pages: [{ ...all[0], markdown: start }], cut: start.length };
 }
 
-function extracted({ blocks, ...page }: PageContent, offset = 0): ExtractedPage {
-  const markdown = toMarkdown(blocks);
+function extracted({ number, blocks, hidden, ocr, warning, style }: PdfPage, offset = 0): ExtractedPage {
+  const markdown = toMarkdown(blocks, { bare: true });
   if (offset > markdown.length) {
-    const happened = `"offset" is ${offset}, but page ${page.page} has ${markdown.length} characters`;
+    const happened = `"offset" is ${offset}, but page ${number} has ${markdown.length} characters`;
     throw new ToolError("invalid_input", happened, `It counts within the first of "pages"; leave it out to start over`);
   }
   return {
-    ...page,
+    page: number,
+    ...style.size,
+    ocr,
+    ...warning && { warning },
+    hidden: hidden.map((passage) => ({ ...passage, box: edgesOf(passage.box) })),
     markdown: markdown.slice(offset),
     blocks: blocks.map((block) => ({
       kind: block.kind,
       ...block.kind === "heading" && { level: block.level },
-      box: block.box,
+      box: edgesOf(block.box),
       text: blockText(block),
     })),
   };

@@ -1,5 +1,6 @@
+import type { Edges } from "../../../lib/base/box.ts";
+import type { Block } from "../../../lib/engines/document/model.ts";
 import { plural, shorten } from "../../../lib/format.ts";
-import type { Block, Box, HiddenText } from "../../../lib/engines/document/read/pdf/text/blocks.ts";
 
 /** A page as `extract_pdf` returns it. */
 export interface ExtractedPage {
@@ -9,8 +10,8 @@ export interface ExtractedPage {
   width: number;
   height: number;
   /** Running headers and footers too, which the Markdown leaves out. */
-  blocks: { kind: Block["kind"]; box: Box; text: string; level?: number }[];
-  hidden: HiddenText[];
+  blocks: { kind: Block["kind"]; box: Edges; text: string; level?: number }[];
+  hidden: { reason: string; text: string; box: Edges }[];
   warning?: string;
 }
 
@@ -35,7 +36,7 @@ export function pageText(page: ExtractedPage, extras: Extras): string {
 }
 
 /** Hidden text is where instructions to an agent are put, so it is quoted only when asked for. */
-function hiddenNote(hidden: HiddenText[], extras: Extras): string {
+function hiddenNote(hidden: ExtractedPage["hidden"], extras: Extras): string {
   if (hidden.length === 0) return "";
   const reasons = [...new Set(hidden.map(({ reason }) => reason))].join("; ");
   const note = `Left out ${plural(hidden.length, "passage")} of hidden text (${reasons})`;

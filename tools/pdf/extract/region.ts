@@ -1,9 +1,8 @@
+import { type Box, boxOf, type Edges, edgesOf, height, intersection, width } from "../../../lib/base/box.ts";
 import { ToolError } from "../../../lib/errors.ts";
-import type { Box } from "../../../lib/engines/document/read/pdf/text/blocks.ts";
-import { height, intersection, width } from "../geometry.ts";
 
 /** Named parts reach a little past the middle, so that a line which lies on it is whole in one of them. */
-const PARTS: Record<string, Box> = {
+const PARTS: Record<string, Edges> = {
   top: [0, 0, 1, 0.52],
   bottom: [0, 0.48, 1, 1],
   left: [0, 0, 0.52, 1],
@@ -16,8 +15,8 @@ export function parseRegion(text: string, page: Box): Box {
   const parts = text.toLowerCase().replace(/(?<=[a-z])[-_]/g, " ").split(/[\s,;()[\]]+/).filter(Boolean);
   const scaled = (share: number, side: number): number => share * (side % 2 ? height(page) : width(page));
   if (parts.every((part) => Object.hasOwn(PARTS, part))) {
-    const shares = parts.reduce<Box>((box, part) => intersection(box, PARTS[part]), [0, 0, 1, 1]);
-    return shares.map(scaled) as Box;
+    const shares = parts.reduce((box, part) => intersection(box, boxOf(PARTS[part])), boxOf([0, 0, 1, 1]));
+    return boxOf(edgesOf(shares).map(scaled) as Edges);
   }
   const size = `${Math.round(width(page))}x${Math.round(height(page))} points`;
   const remedy = `Give left,top,right,bottom from the top left of a page of ${size}, such as "0,0,100%,50%", or a ` +
@@ -29,7 +28,7 @@ export function parseRegion(text: string, page: Box): Box {
   const edges = parts.map((part, side) =>
     part.endsWith("%") ? scaled(parseFloat(part) / 100, side) : inShares ? scaled(Number(part), side) : Number(part)
   );
-  const region = intersection(edges as Box, page);
+  const region = intersection(boxOf(edges as Edges), page);
   if (width(region) >= 1 && height(region) >= 1) return region;
   throw new ToolError("invalid_input", `"region" ${JSON.stringify(text)} is empty or off the page`, remedy);
 }

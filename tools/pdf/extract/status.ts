@@ -1,4 +1,5 @@
 import type { PDFDocument } from "mupdf";
+import { boxOf, height, width } from "../../../lib/base/box.ts";
 import { borrow } from "../../../lib/mupdf.ts";
 import { installedLanguages } from "../../../lib/ocr/languages.ts";
 import {
@@ -12,7 +13,6 @@ import {
 import { type Bookmark, outlineOf } from "../../../lib/engines/pdf/outline.ts";
 import type { PdfContext, PdfSettings } from "../settings.ts";
 import { type Field, fieldsOn, joinedByName } from "./form.ts";
-import { height, width } from "../geometry.ts";
 import { readInk } from "../../../lib/engines/document/read/pdf/ink/read.ts";
 import { ocrNeed } from "../../../lib/engines/document/read/pdf/scan/need.ts";
 
@@ -77,7 +77,7 @@ export async function statusOf(source: PdfSource, context: PdfContext): Promise<
   const { document } = pdf;
   return await pdf.guard(() => {
     const { fields, ...scans } = survey(pdf, context);
-    const bounds = borrow(document.loadPage(0), (page) => page.getBounds());
+    const bounds = borrow(document.loadPage(0), (page) => boxOf(page.getBounds()));
     return {
       path: pdf.path,
       bytes: pdf.bytes.length,

@@ -1,11 +1,10 @@
 import type { Matrix, Page, Pixmap } from "mupdf";
+import { area, type Box, boxOf, edgesOf, height, width } from "../../../lib/base/box.ts";
 import { painted } from "../../../lib/image/pixmap.ts";
 import { borrow, type Mupdf } from "../../../lib/mupdf.ts";
 import { requirePage } from "../../../lib/pages.ts";
 import type { Attachment, Context } from "../../../lib/tool.ts";
 import { openPdf, type PdfSource } from "../../../lib/engines/pdf/open.ts";
-import type { Box } from "../../../lib/engines/document/read/pdf/text/blocks.ts";
-import { area, height, width } from "../geometry.ts";
 import { parseRegion } from "./region.ts";
 
 /** What `view_page` says of its image. Lengths are in points, but for `pixels`. */
@@ -33,7 +32,7 @@ export async function view(
   requirePage(request.page, pdf.pageCount, pdf.path);
   return await pdf.guard(() =>
     borrow(pdf.document.loadPage(request.page - 1), (page) => {
-      const bounds = page.getBounds();
+      const bounds = boxOf(page.getBounds());
       const region = parseRegion(request.region ?? "", bounds);
       return borrow(draw(pdf.mupdf, page, region), (pixmap) => {
         context.attach(encode(pixmap));
@@ -42,7 +41,7 @@ export async function view(
           page_count: pdf.pageCount,
           width: Math.round(width(bounds)),
           height: Math.round(height(bounds)),
-          region: region.map(Math.round),
+          region: edgesOf(region).map(Math.round),
           pixels: [pixmap.getWidth(), pixmap.getHeight()],
         };
       });
@@ -54,7 +53,7 @@ function draw(mupdf: Mupdf, page: Page, region: Box): Pixmap {
   const longest = Math.max(width(region), height(region));
   const scale = Math.min(MAX_DPI / 72, LONGEST_SIDE / longest, Math.sqrt(MAX_PIXELS / area(region)));
   const [across, down] = [width(region), height(region)].map((side) => Math.max(Math.round(side * scale), 1));
-  const matrix: Matrix = [scale, 0, 0, scale, -region[0] * scale, -region[1] * scale];
+  const matrix: Matrix = [scale, 0, 0, scale, -region.left * scale, -region.top * scale];
   return painted(mupdf, { bounds: [0, 0, across, down] }, (device) => page.run(device, matrix));
 }
 

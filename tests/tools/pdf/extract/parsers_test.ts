@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { ToolError } from "../../../../lib/errors.ts";
+import { boxOf } from "../../../../lib/base/box.ts";
+import { blockText } from "../../../../lib/engines/document/text.ts";
 import { layOut } from "../../../../lib/engines/document/read/pdf/layout/page.ts";
 import { textBox } from "../../../../lib/engines/document/read/pdf/text/marks.ts";
 import { Query } from "../../../../lib/engines/document/query.ts";
 import { parseRegion } from "../../../../tools/pdf/extract/region.ts";
 
+const PAGE = boxOf([0, 0, 595, 842]);
 const SEEDED = { seed: 3, numRuns: 200 };
 
 Deno.test("a region lies on the page, or is refused", () => {
@@ -13,7 +16,7 @@ Deno.test("a region lies on the page, or is refused", () => {
   fc.assert(
     fc.property(fc.array(part, { maxLength: 5 }), (parts) => {
       try {
-        const [left, top, right, bottom] = parseRegion(parts.join(), [0, 0, 595, 842]);
+        const { left, top, right, bottom } = parseRegion(parts.join(), PAGE);
         return left >= 0 && top >= 0 && left < right && top < bottom && right <= 595 && bottom <= 842;
       } catch (error) {
         return error instanceof ToolError;
@@ -44,10 +47,10 @@ Deno.test("layout keeps every word once, wherever the words and rules lie", () =
           return { ...style, text: `Word${n}x`, baseline, box: textBox([x, x + 3.7 * size], baseline, size) };
         });
         const [x, y] = [(step) => 38 + 42 * step, (step) => 50 + 28 * step];
-        const across = level.map(([at, from, more]) => ({ box: [x(from), y(at), x(from + more + 1), y(at)] }));
-        const down = plumb.map(([at, from, more]) => ({ box: [x(at), y(from), x(at), y(from + more + 1)] }));
+        const across = level.map(([at, from, more]) => ({ box: boxOf([x(from), y(at), x(from + more + 1), y(at)]) }));
+        const down = plumb.map(([at, from, more]) => ({ box: boxOf([x(at), y(from), x(at), y(from + more + 1)]) }));
         const blocks = layOut({
-          box: [0, 0, 595, 842],
+          box: PAGE,
           words,
           across,
           down,
@@ -55,7 +58,7 @@ Deno.test("layout keeps every word once, wherever the words and rules lie", () =
           scanned,
           toPage: [1, 0, 0, 1, 0, 0],
         });
-        const found = blocks.flatMap((block) => block.rows?.flat() ?? block).map(({ text }) => text).join(" ");
+        const found = blocks.map(blockText).join(" ");
         assert.deepEqual((found.match(/Word\d+x/g) ?? []).sort(), words.map(({ text }) => text).sort());
       },
     ),

@@ -5,6 +5,7 @@ import type { Published } from "../../../../lib/tool.ts";
 import { refuseDynamicXfa } from "../../edit/form/fields.ts";
 import { openPdf, type PdfSource } from "../../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
+import { FORMATS } from "./formats.ts";
 import { type ExportOptions, Job, type Written } from "./job.ts";
 
 /** What `export_pdf` wrote. `output` and `bytes` are there when that is one file. */
@@ -13,19 +14,6 @@ export interface Exported extends Partial<Published>, Written {
   warnings: string[];
 }
 
-type Writer = (job: Job) => Promise<Written>;
-
-const WRITERS: Record<string, () => Promise<Writer>> = {
-  docx: async () => (await import("./docx/write.ts")).writeDocx,
-  xlsx: async () => (await import("./sheets/xlsx.ts")).writeXlsx,
-  pptx: async () => (await import("./slides/write.ts")).writePptx,
-  csv: async () => (await import("./sheets/csv.ts")).writeCsv,
-  md: async () => (await import("./text.ts")).writeMarkdown,
-  txt: async () => (await import("./text.ts")).writeText,
-  html: async () => (await import("./html.ts")).writeHtml,
-  png: async () => (await import("./pictures.ts")).writePng,
-  jpg: async () => (await import("./pictures.ts")).writeJpeg,
-};
 const OTHER_NAMES: Record<string, string> = { jpeg: "jpg", htm: "html", markdown: "md" };
 
 /** Writes pages of a PDF in the format that the output's name asks for. */
@@ -34,10 +22,10 @@ export async function exportPages(
   context: PdfContext,
 ): Promise<Exported> {
   const extension = extname(request.output).slice(1).toLowerCase();
-  const format = Object.keys(WRITERS).find((name) => name === extension || name === OTHER_NAMES[extension]);
+  const format = Object.keys(FORMATS).find((name) => name === extension || name === OTHER_NAMES[extension]);
   if (!format) {
     const happened = `"output" must end in the format to write, and ${request.output} names none that is known`;
-    throw new ToolError("invalid_input", happened, `Choose from ${Object.keys(WRITERS).join(", ")}`);
+    throw new ToolError("invalid_input", happened, `Choose from ${Object.keys(FORMATS).join(", ")}`);
   }
   if (request.stack && format !== "xlsx" && format !== "csv") {
     throw new ToolError("invalid_input", `"stack" is for tables`, `End "output" in .xlsx or .csv, or leave it out`);
@@ -46,8 +34,7 @@ export async function exportPages(
   refuseDynamicXfa(pdf);
   const job = new Job(pdf, { ...request, pages: parsePages(request.pages, pdf.pageCount, pdf.path) }, context);
   if (pdf.encrypted) job.warnings.push(`${pdf.path} is protected, and this export is not.`);
-  const write = await WRITERS[format]();
-  const written = await write(job);
+  const written = await FORMATS[format](job);
   const only = written.outputs.length === 1 && written.outputs[0];
   return { ...only, ...written, page_count: job.request.pages.length, warnings: job.warnings };
 }

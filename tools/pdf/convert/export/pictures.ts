@@ -3,17 +3,11 @@ import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
 import { painted } from "../../../../lib/image/pixmap.ts";
 import { borrow } from "../../../../lib/mupdf.ts";
 import { ToolError } from "../../../../lib/errors.ts";
-import type { Box } from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
-import { area } from "../../geometry.ts";
+import { area, type Box, boxOf, type Edges, edgesOf } from "../../../../lib/base/box.ts";
+import type { ImageFile } from "../../../../lib/engines/document/write/images.ts";
 import { withPage } from "../../../../lib/engines/pdf/objects.ts";
 import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
 import type { Job, Written } from "./job.ts";
-
-/** A picture's file. */
-export interface Picture {
-  type: "png" | "jpg";
-  data: Uint8Array;
-}
 
 const JPEG_QUALITY = 88;
 /** A picture inside a document is drawn with fewer dots rather than with more pixels than this. */
@@ -30,10 +24,10 @@ export function writeJpeg(job: Job): Promise<Written> {
 }
 
 /** A part of a page, as a PNG unless a JPEG is far smaller, as it is for a photograph. */
-export function pictureOf({ pdf, request }: Job, page: number, box: Box): Promise<Picture> {
+export function pictureOf({ pdf, request }: Job, page: number, box: Box): Promise<ImageFile> {
   const most = 72 * Math.sqrt(MAX_EMBEDDED_PIXELS / area(box));
   return pdf.guard(() =>
-    borrow(draw(pdf, page, { box, dpi: Math.min(request.dpi, most) }), (pixmap): Picture => {
+    borrow(draw(pdf, page, { box, dpi: Math.min(request.dpi, most) }), (pixmap): ImageFile => {
       const [exact, lossy] = [pixmap.asPNG(), pixmap.asJPEG(JPEG_QUALITY)];
       return exact.length > 2 * lossy.length ? { type: "jpg", data: lossy } : { type: "png", data: exact };
     })
@@ -46,7 +40,7 @@ async function writePages({ pdf, request, context }: Job, encode: (pixmap: Pixma
   for (const page of pages) {
     context.signal.throwIfAborted();
     const bytes = await pdf.guard(() => {
-      const box = withPage(pdf.document, page - 1, (loaded) => loaded.getBounds());
+      const box = withPage(pdf.document, page - 1, (loaded) => boxOf(loaded.getBounds()));
       const most = Math.floor(72 * Math.sqrt(MAX_PIXELS / area(box)));
       if (dpi <= most) return borrow(draw(pdf, page, { box, dpi }), encode);
       const happened = `Page ${page} would have more than ${MAX_PIXELS / 1e6} million pixels`;
@@ -60,8 +54,8 @@ async function writePages({ pdf, request, context }: Job, encode: (pixmap: Pixma
 
 function draw({ mupdf, document }: OpenPdf, page: number, { box, dpi }: { box: Box; dpi: number }): Pixmap {
   const matrix = mupdf.Matrix.scale(dpi / 72, dpi / 72);
-  const [left, top, right, bottom] = mupdf.Rect.transform(box, matrix).map(Math.round);
-  const bounds: Box = [left, top, Math.max(right, left + 1), Math.max(bottom, top + 1)];
+  const [left, top, right, bottom] = mupdf.Rect.transform(edgesOf(box), matrix).map(Math.round);
+  const bounds: Edges = [left, top, Math.max(right, left + 1), Math.max(bottom, top + 1)];
   const pixmap = withPage(
     document,
     page - 1,

@@ -1,9 +1,9 @@
 import type { Buffer, PDFPage } from "mupdf";
+import { boxOf, height, width } from "../../../../base/box.ts";
+import type { PdfPage } from "./text/page.ts";
 import { borrow } from "../../../../mupdf.ts";
 import type { OcrOptions } from "../../../../ocr/recognize.ts";
 import type { OpenPdf } from "../../../pdf/open.ts";
-import type { PageContent } from "./text/blocks.ts";
-import { height, width } from "./text/geometry.ts";
 import { type PageInk, readInk } from "./ink/read.ts";
 import { isCrowded, plainLines } from "./layout/crowded.ts";
 import { layOut } from "./layout/page.ts";
@@ -34,14 +34,15 @@ const CROWDED = "This page has too much text to find its structure, so it is giv
 const DAMAGED = "This page is damaged, and cannot be read";
 
 /** Reads one page, by itself, from its text or else from its pixels. */
-export function readPage(pdf: OpenPdf, number: number, options: PageOptions): Promise<PageContent> {
+export function readPage(pdf: OpenPdf, number: number, options: PageOptions): Promise<PdfPage> {
   return pdf.guard(async () => {
     const page = pdf.document.loadPage(number - 1);
     try {
       const ink = readInk(pdf.mupdf, page);
       const { marks, ...how } = await bestMarks(ink, options);
-      const bounds = page.getBounds();
-      const content = { page: number, width: width(bounds), height: height(bounds), ...how, hidden: ink.hidden };
+      const bounds = boxOf(page.getBounds());
+      const size = { width: width(bounds), height: height(bounds) };
+      const content = { kind: "page" as const, number, style: { size }, ...how, hidden: ink.hidden };
       if (isCrowded(marks)) return { ...content, blocks: plainLines(marks), warning: CROWDED };
       const blocks = layOut(marks);
       return { ...content, blocks, ...blocks.length === 0 && hasLostContent(page) && { warning: DAMAGED } };
@@ -70,7 +71,7 @@ function hasLostContent(page: PDFPage): boolean {
 async function bestMarks(
   { marks, view }: PageInk,
   options: PageOptions,
-): Promise<{ marks: Marks } & Pick<PageContent, "ocr" | "warning">> {
+): Promise<{ marks: Marks } & Pick<PdfPage, "ocr" | "warning">> {
   const need = ocrNeed(marks);
   if (options.ocr === "always" || (options.ocr === "auto" && need)) {
     await options.beforeOcr?.();

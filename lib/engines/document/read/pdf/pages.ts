@@ -1,8 +1,8 @@
+import type { PdfPage } from "./text/page.ts";
 import { languagesOf } from "../../../../ocr/languages.ts";
 import type { OpenPdf } from "../../../pdf/open.ts";
 import type { OcrSettings } from "../../../../ocr/config.ts";
 import type { Context } from "../../../../tool.ts";
-import type { PageContent } from "./text/blocks.ts";
 import { withRunningText } from "./layout/margins.ts";
 import type { OcrMode } from "./page.ts";
 import { PageReader } from "./reader.ts";
@@ -28,12 +28,12 @@ const SPARE_MS = 1_500;
 /** The share of a call's time that is kept for a page far slower than those before it, such as the first scan. */
 const SPARE_SHARE = 0.2;
 
-/** Reads pages as blocks, in the order asked for. Load this module with `import()`. */
+/** Reads pages as sections of a document, in the order asked for. Load this module with `import()`. */
 export async function* readPages(
   pdf: OpenPdf,
   request: ReadRequest,
   context: ReadContext,
-): AsyncGenerator<PageContent> {
+): AsyncGenerator<PdfPage> {
   const { ocr = "auto", partly } = request;
   const pages = [...new Set(request.pages)];
   const language = languagesOf(request.language, context.settings.ocr).join("+");
@@ -44,7 +44,7 @@ export async function* readPages(
   });
   const spare = Math.max(context.timeLeft() * SPARE_SHARE, SPARE_MS);
   const isLate = (): boolean => partly === true && context.timeLeft() < 2 * reader.slowest + spare;
-  const near = new Map<number, PageContent>();
+  const near = new Map<number, PdfPage>();
   let taken = 0;
   for (const [index, number] of pages.entries()) {
     while (taken < Math.min(index + REACH + 1, pages.length) && (taken === 0 || !isLate())) {
@@ -53,7 +53,7 @@ export async function* readPages(
       context.progress(++taken, pages.length, "Reading pages");
     }
     if (index === taken) return;
-    const neighbours: PageContent[] = [];
+    const neighbours: PdfPage[] = [];
     for (let other = Math.max(number - REACH, 1); other <= Math.min(number + REACH, pdf.pageCount); other++) {
       if (other !== number) neighbours.push(near.get(other) ?? await reader.glance(other));
     }

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import type { PdfPage } from "./text/page.ts";
 import { claim, hasSpareCore, keptThread, newClaims, type Thread } from "../../../../sandbox/thread.ts";
 import type { OpenPdf } from "../../../pdf/open.ts";
-import type { PageContent } from "./text/blocks.ts";
 import { type PageOptions, readPage } from "./page.ts";
 import type { HelpRequest } from "./helper.ts";
 import { PageStore } from "./store.ts";
@@ -18,7 +18,7 @@ const MAX_SHARED_BYTES = 100 * 1024 * 1024;
 export class PageReader implements Disposable {
   #store: PageStore;
   #claims: Int32Array;
-  #ready = new Map<number, PageContent>();
+  #ready = new Map<number, PdfPage>();
   #offers = new Map<number, Promise<void>>();
   #helper?: Thread;
   #started = performance.now();
@@ -31,7 +31,7 @@ export class PageReader implements Disposable {
   }
 
   /** The page at this place in the list. Ask for each once, in order. */
-  async take(index: number): Promise<PageContent> {
+  async take(index: number): Promise<PdfPage> {
     const window = this.job.pages.slice(index, index + AHEAD);
     const [wanted] = window;
     while (!this.#has(wanted)) {
@@ -48,7 +48,7 @@ export class PageReader implements Disposable {
   }
 
   /** A page that is only needed for comparison, and so is not worth OCR. */
-  async glance(page: number): Promise<PageContent> {
+  async glance(page: number): Promise<PdfPage> {
     const known = this.#store.get(page);
     if (known) return known;
     const content = await readPage(this.pdf, page, { ...this.job.options, ocr: "never" });
@@ -76,8 +76,8 @@ export class PageReader implements Disposable {
     await setImmediate();
   }
 
-  #keep(content: PageContent): void {
-    this.#ready.set(content.page, content);
+  #keep(content: PdfPage): void {
+    this.#ready.set(content.number, content);
     this.#store.put(content);
   }
 
@@ -99,8 +99,8 @@ export class PageReader implements Disposable {
   }
 
   /** A failure counts only if somebody waits for the answer. */
-  #ask(request: HelpRequest): Promise<PageContent | undefined> | undefined {
-    const answer = this.#helper?.run<PageContent | undefined>(request);
+  #ask(request: HelpRequest): Promise<PdfPage | undefined> | undefined {
+    const answer = this.#helper?.run<PdfPage | undefined>(request);
     answer?.catch(() => {});
     return answer;
   }

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { PdfPage } from "./text/page.ts";
 import { programFolder } from "../../../../self.ts";
 import { VERSION } from "../../../../version.ts";
 import type { OpenPdf } from "../../../pdf/open.ts";
-import type { PageContent } from "./text/blocks.ts";
 import type { PageOptions } from "./page.ts";
 
 const MAX_REMEMBERED_CHARS = 24_000_000;
@@ -30,14 +30,14 @@ export class PageStore {
     this.#onDisk(removeOld);
   }
 
-  get(page: number): PageContent | undefined {
+  get(page: number): PdfPage | undefined {
     const name = `${this.#key}-${page}.json`;
     const json = remembered.get(name);
     return json ? JSON.parse(json) : this.#onDisk((folder) => JSON.parse(readFileSync(join(folder, name), "utf8")));
   }
 
-  put(content: PageContent): void {
-    const [name, json] = [`${this.#key}-${content.page}.json`, JSON.stringify(content)];
+  put(content: PdfPage): void {
+    const [name, json] = [`${this.#key}-${content.number}.json`, JSON.stringify(content)];
     rememberedChars += json.length - (remembered.get(name)?.length ?? 0);
     remembered.set(name, json);
     for (const [oldest, { length }] of remembered) {

@@ -1,7 +1,7 @@
 import type { PDFPage, PDFWidget } from "mupdf";
+import { type Box, boxOf, centreY, height, holds, width } from "../../../../../base/box.ts";
+import { transform } from "../../../../pdf/geometry.ts";
 import { borrow } from "../../../../../mupdf.ts";
-import type { Box } from "../text/blocks.ts";
-import { centreY, height, holds, transform, width } from "../text/geometry.ts";
 import { textBox, type Word } from "../text/marks.ts";
 import type { View } from "./record.ts";
 
@@ -40,20 +40,26 @@ export function fieldWords({ page, matrix }: View, size: number): { word: Word; 
       const value = fieldValue(widget);
       const text = typeof value === "boolean" ? value ? "[x]" : "[ ]" : value.replace(/\s+/g, " ").trim();
       if (!text) return [];
-      const frame = transform(widget.getBounds(), matrix);
-      const baseline = Math.min(centreY(frame), frame[1] + size) + 0.28 * size;
-      const right = Math.min(frame[2] - 1, frame[0] + 1 + text.length * size / 2);
+      const frame = transform(boxOf(widget.getBounds()), matrix);
+      const baseline = Math.min(centreY(frame), frame.top + size) + 0.28 * size;
+      const right = Math.min(frame.right - 1, frame.left + 1 + text.length * size / 2);
       const style = { font: "", size, bold: false, italic: false, mono: false, color: 0 };
       const field = widget.getObject().getInheritable("TU").asString() || widget.getName();
       const seen = !(widget.getFlags() & UNSEEN) && Math.min(width(frame), height(frame)) > 2 &&
-        holds(page.getBounds(), widget.getBounds());
-      return [{ word: { ...style, text, box: textBox([frame[0] + 1, right], baseline, size), baseline, field }, seen }];
+        holds(boxOf(page.getBounds()), boxOf(widget.getBounds()));
+      return [{
+        word: { ...style, text, box: textBox([frame.left + 1, right], baseline, size), baseline, field },
+        seen,
+      }];
     }));
 }
 
 /** The areas of a page that link to the web. */
 export function linksOf({ page, matrix }: View): { box: Box; address: string }[] {
   return page.getLinks().flatMap((link) =>
-    borrow(link, () => link.isExternal() ? [{ box: transform(link.getBounds(), matrix), address: link.getURI() }] : [])
+    borrow(
+      link,
+      () => link.isExternal() ? [{ box: transform(boxOf(link.getBounds()), matrix), address: link.getURI() }] : [],
+    )
   );
 }

@@ -1,5 +1,5 @@
 import type { Matrix, Path } from "mupdf";
-import type { Box } from "../text/blocks.ts";
+import { type Box, union } from "../../../../../base/box.ts";
 
 /** One unbroken part of a path. */
 export interface Outline {
@@ -12,6 +12,8 @@ export interface Outline {
 
 const STRAIGHT = 0.6;
 
+const pointBox = (x: number, y: number): Box => ({ left: x, top: y, right: x, bottom: y });
+
 /** The parts of a path, on the page. A filled one is closed whether it says so or not. */
 export function outlinesOf(path: Path, [a, b, c, d, e, f]: Matrix, filled: boolean): Outline[] {
   const outlines: Outline[] = [];
@@ -19,14 +21,13 @@ export function outlinesOf(path: Path, [a, b, c, d, e, f]: Matrix, filled: boole
   let [startX, startY, lastX, lastY] = [0, 0, 0, 0];
 
   const reach = (x: number, y: number, curved = false): void => {
-    if (!open) outlines.push(open = { box: [lastX, lastY, lastX, lastY], sides: [], bends: 0 });
+    if (!open) outlines.push(open = { box: pointBox(lastX, lastY), sides: [], bends: 0 });
     const [dx, dy] = [Math.abs(x - lastX), Math.abs(y - lastY)];
     if (curved || Math.min(dx, dy) > STRAIGHT) open.bends++;
     else if (dx + dy > 0) {
-      open.sides.push([Math.min(x, lastX), Math.min(y, lastY), Math.max(x, lastX), Math.max(y, lastY)]);
+      open.sides.push(union(pointBox(x, y), pointBox(lastX, lastY)));
     }
-    const { box } = open;
-    open.box = [Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x), Math.max(box[3], y)];
+    open.box = union(open.box, pointBox(x, y));
     lastX = x;
     lastY = y;
   };

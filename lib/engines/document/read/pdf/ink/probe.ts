@@ -1,9 +1,8 @@
 import type { Device, Text } from "mupdf";
+import { area, type Box, edgesOf, intersection, mapEdges } from "../../../../../base/box.ts";
 import type { Pixels } from "../../../../../image/pixels.ts";
 import { painted, pixelsOf } from "../../../../../image/pixmap.ts";
 import { borrow } from "../../../../../mupdf.ts";
-import type { Box } from "../text/blocks.ts";
-import { area, intersection } from "../text/geometry.ts";
 import { paintPage, release, type View } from "./record.ts";
 import type { InkWord } from "./words.ts";
 
@@ -41,23 +40,24 @@ export class Probe {
   }
 
   #inPixels(box: Box): Box {
-    return box.map((edge, index) => (index < 2 ? Math.floor : Math.ceil)(edge * this.#scale)) as Box;
+    const { left, top, right, bottom } = mapEdges(box, (edge) => edge * this.#scale);
+    return { left: Math.floor(left), top: Math.floor(top), right: Math.ceil(right), bottom: Math.ceil(bottom) };
   }
 
   #largest(box: Box, measure: (at: number) => number): number {
-    const [left, top] = this.#frame;
-    const [x0, y0, x1, y1] = intersection(this.#inPixels(box), this.#frame);
+    const { left, top } = this.#frame;
+    const part = intersection(this.#inPixels(box), this.#frame);
     let most = 0;
-    for (let y = y0; y < y1; y++) {
+    for (let y = part.top; y < part.bottom; y++) {
       const row = (y - top) * this.#bare.width - left;
-      for (let at = (row + x0) * 3; at < (row + x1) * 3; at++) most = Math.max(most, measure(at));
+      for (let at = (row + part.left) * 3; at < (row + part.right) * 3; at++) most = Math.max(most, measure(at));
     }
     return most;
   }
 
   #draw(words: InkWord[]): Pixels {
     const { mupdf } = this.view;
-    const canvas = { bounds: this.#frame, matrix: mupdf.Matrix.scale(this.#scale, this.#scale) };
+    const canvas = { bounds: edgesOf(this.#frame), matrix: mupdf.Matrix.scale(this.#scale, this.#scale) };
     return borrow(painted(mupdf, canvas, (device) => paintPage(this.view, this.#relay(device, words))), pixelsOf);
   }
 

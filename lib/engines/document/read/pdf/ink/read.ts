@@ -1,7 +1,9 @@
 import type { Page } from "mupdf";
+import { holds } from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
+import { transform } from "../../../../pdf/geometry.ts";
+import type { HiddenPassage } from "../text/page.ts";
 import type { Mupdf } from "../../../../../mupdf.ts";
-import type { HiddenText } from "../text/blocks.ts";
-import { BoxIndex, holds, transform } from "../text/geometry.ts";
 import { commonest, partition } from "../../../../../base/lists.ts";
 import { median } from "../../../../../base/statistics.ts";
 import type { Marks, Word } from "../text/marks.ts";
@@ -14,7 +16,7 @@ import { withoutOverprints, wordsOf } from "./words.ts";
 /** What the file itself says is on a page. The marks are `scanned` when their words are a scan's OCR layer. */
 export interface PageInk {
   marks: Marks;
-  hidden: HiddenText[];
+  hidden: HiddenPassage[];
   view: View;
 }
 
@@ -27,7 +29,7 @@ export function readInk(mupdf: Mupdf, page: Page): PageInk {
   const degrees = directionOf(ink.glyphs);
   if (degrees !== 0) {
     const turn = mupdf.Matrix.rotate(-degrees);
-    const [left, top] = transform(ink.box, turn);
+    const { left, top } = transform(ink.box, turn);
     view = { ...view, matrix: mupdf.Matrix.concat(turn, mupdf.Matrix.translate(-left, -top)) };
     ink = recordInk(view);
   }
@@ -67,6 +69,6 @@ function directionOf(glyphs: Glyph[]): number {
 }
 
 function addLinks(words: Word[], view: View): void {
-  const links = new BoxIndex(linksOf(view));
+  const links = new SpatialIndex(linksOf(view));
   for (const word of words) word.link = links.meeting(word.box).find(({ box }) => holds(box, word.box))?.address;
 }

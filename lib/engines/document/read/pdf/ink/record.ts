@@ -1,8 +1,8 @@
 import type { ColorSpace, Image, Matrix, Page, Path, Shade, Text } from "mupdf";
+import { type Box, boxAround, boxOf, grow, height, intersection, touches, width } from "../../../../../base/box.ts";
+import { transform } from "../../../../pdf/geometry.ts";
 import { drawOn } from "../../../../../image/pixmap.ts";
 import { borrow, type Mupdf } from "../../../../../mupdf.ts";
-import type { Box } from "../text/blocks.ts";
-import { boxAround, height, intersection, touches, transform, width } from "../text/geometry.ts";
 import type { Shape } from "../text/marks.ts";
 import { Typeface } from "./fonts.ts";
 import { isRectangle, type Outline, outlinesOf } from "./paths.ts";
@@ -57,7 +57,8 @@ type Callbacks = Mupdf["Device"] extends { new (callbacks: infer Type): unknown;
   : never;
 type Colour = [space: ColorSpace, values: number[], alpha: number];
 
-const EVERYWHERE: Box = [-1e9, -1e9, 1e9, 1e9];
+const EVERYWHERE: Box = { left: -1e9, top: -1e9, right: 1e9, bottom: 1e9 };
+const UNIT_SQUARE: Box = { left: 0, top: 0, right: 1, bottom: 1 };
 const THICKEST_RULE = 3.2;
 
 /** Runs a page and its annotations through a device. Form fields are read from their values instead. */
@@ -81,7 +82,7 @@ export function release(...passed: unknown[]): void {
 
 /** Notes all that a page paints. */
 export function recordInk(view: View): Ink {
-  const recorder = new Recorder(transform(view.page.getBounds(), view.matrix));
+  const recorder = new Recorder(transform(boxOf(view.page.getBounds()), view.matrix));
   paintPage(view, recorder.callbacks());
   return recorder.ink;
 }
@@ -102,7 +103,7 @@ class Recorder {
   callbacks(): Callbacks {
     const black = (mode: Paint["mode"]): Paint => ({ ...this.#paint(mode), plain: false });
     const clipToText = (text: Text, ctm: Matrix): void => {
-      const bounds = text.getBounds(null!, ctm);
+      const bounds = boxOf(text.getBounds(null!, ctm));
       this.#text(text, ctm, black("clip"));
       this.#push(bounds, false);
     };
@@ -133,7 +134,7 @@ class Recorder {
       },
       clipStrokePath: () => this.#push(EVERYWHERE, false),
       clipImageMask: (image, ctm) => {
-        this.#push(transform([0, 0, 1, 1], ctm), false);
+        this.#push(transform(UNIT_SQUARE, ctm), false);
         release(image);
       },
       popClip: () => this.#pop(),
@@ -145,7 +146,7 @@ class Recorder {
       beginGroup: (...[, , , , blend, alpha]) => this.#push(EVERYWHERE, blend === "Normal" && alpha > 0.9),
       endGroup: () => this.#pop(),
       beginTile: (area, ...[, , , ctm]) => {
-        this.#shape("fill", transform(area, ctm), black("fill"));
+        this.#shape("fill", transform(boxOf(area), ctm), black("fill"));
         this.#offstage++;
         return 0;
       },
@@ -206,16 +207,15 @@ class Recorder {
 
   #stroke(parts: Outline[], paint: Paint, thickness: number): void {
     for (const { box, sides, bends } of parts) {
-      const [x0, y0, x1, y1] = box, half = thickness / 2;
       if (thickness > 2 * THICKEST_RULE) {
-        this.#shape("drawing", [x0 - half, y0 - half, x1 + half, y1 + half], { ...paint, plain: false, mode: "fill" });
+        this.#shape("drawing", grow(box, thickness / 2), { ...paint, plain: false, mode: "fill" });
       } else if (bends > 0) this.#shape("drawing", box, paint);
       if (bends <= sides.length) { for (const side of sides) this.#line(side, paint); }
     }
   }
 
   #image(image: Image, ctm: Matrix): void {
-    const box = transform([0, 0, 1, 1], ctm);
+    const box = transform(UNIT_SQUARE, ctm);
     const paint = this.#paint("fill");
     if (Math.min(width(box), height(box)) <= THICKEST_RULE) this.#line(box, paint);
     else this.#shape("picture", box, paint);

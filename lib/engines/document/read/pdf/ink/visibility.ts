@@ -1,19 +1,29 @@
-import type { Box, HiddenText } from "../text/blocks.ts";
-import { area, boxAround, BoxIndex, grow, holds, intersection, shareInside, width } from "../text/geometry.ts";
+import {
+  area,
+  type Box,
+  boxAround,
+  fractionInside,
+  grow,
+  holds,
+  intersection,
+  width,
+} from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
+import type { HiddenPassage } from "../text/page.ts";
 import { chunkBy, maxBy, partition } from "../../../../../base/lists.ts";
 import { sum } from "../../../../../base/statistics.ts";
 import { Probe } from "./probe.ts";
 import type { Ink, PaintedShape, View } from "./record.ts";
 import type { InkWord } from "./words.ts";
 
-type Reason = HiddenText["reason"];
+type Reason = HiddenPassage["reason"];
 
 /** A page's words, by whether a reader can see them. */
 export interface Sorted {
   visible: InkWord[];
   /** A scan's OCR layer: unseen itself, but it spells what the picture shows. */
   layer: InkWord[];
-  hidden: HiddenText[];
+  hidden: HiddenPassage[];
 }
 
 const SMALLEST_SIZE = 2;
@@ -24,7 +34,7 @@ const WHITE = 0xffffff;
 
 /** Sorts words by whether they can be seen. Geometry clears most of them, and the rest are drawn to find out. */
 export function sortByVisibility(words: InkWord[], ink: Ink, view: View): Sorted {
-  const shapes = new BoxIndex(ink.shapes.filter(({ paint }) => paint.mode === "fill"));
+  const shapes = new SpatialIndex(ink.shapes.filter(({ paint }) => paint.mode === "fill"));
   const reasons = new Map<InkWord, Reason>();
   const doubts = new Map<InkWord, Reason>();
   for (const word of words) {
@@ -62,13 +72,13 @@ function plainlyHidden({ box, size, paint, text, turned }: InkWord, page: Box): 
 
 function doubtAbout({ box, paint }: InkWord, shapes: PaintedShape[]): Reason | undefined {
   const [over, under] = partition(
-    shapes.filter((shape) => shareInside(box, shape.box) > 0.15),
+    shapes.filter((shape) => fractionInside(box, shape.box) > 0.15),
     (shape) => shape.paint.order > paint.order,
   );
-  if (sum(over, (shape) => shareInside(box, shape.box)) > 0.4 || !holds(paint.clip, box)) return "covered";
+  if (sum(over, (shape) => fractionInside(box, shape.box)) > 0.4 || !holds(paint.clip, box)) return "covered";
   if (!paint.plain) return "invisible";
   const ground = maxBy(under, (shape) => shape.paint.order);
-  const known = !ground || (ground.paint.plain && shareInside(box, ground.box) > 0.6);
+  const known = !ground || (ground.paint.plain && fractionInside(box, ground.box) > 0.6);
   const clear = known && distance(ground?.paint.color ?? WHITE, paint.color) > CLEAR_CONTRAST;
   return clear ? undefined : "same colour as its background";
 }
@@ -87,7 +97,7 @@ function liesOnScan({ box, paint }: InkWord, shapes: PaintedShape[], page: Box):
 
 function sorted(words: InkWord[], reasons: Map<InkWord, Reason>, layer: InkWord[]): Sorted {
   const visible = words.filter((word) => !reasons.has(word));
-  const shown = new BoxIndex(visible);
+  const shown = new SpatialIndex(visible);
   const spelled = new Set(layer);
   // An unseen copy of visible words, such as a shadow or the fill of outlined letters, hides nothing.
   const isCopy = (word: InkWord): boolean => shown.meeting(word.box).some(({ text }) => text === word.text);

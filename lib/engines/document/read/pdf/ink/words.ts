@@ -1,5 +1,6 @@
-import type { Box } from "../text/blocks.ts";
-import { BoxIndex, transform } from "../text/geometry.ts";
+import type { Box } from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
+import { transform } from "../../../../pdf/geometry.ts";
 import { median } from "../../../../../base/statistics.ts";
 import { chunkBy } from "../../../../../base/lists.ts";
 import { textBox, type Word } from "../text/marks.ts";
@@ -49,14 +50,14 @@ export function wordsOf(glyphs: Glyph[]): InkWord[] {
 
 /** Drops the second copy of text that is painted twice to look bold or shadowed. */
 export function withoutOverprints<Item extends InkWord>(words: Item[]): Item[] {
-  const kept = new BoxIndex<Item>();
+  const kept = new SpatialIndex<Item>();
   return words.filter((word) => {
-    const [x, y, reach] = [word.box[0], word.baseline, 0.15 * word.size];
-    const first = kept.meeting([x, y, x + reach, y]).find((other) =>
-      other.text === word.text && Math.abs(other.box[0] - x) < reach && Math.abs(other.baseline - y) < reach
+    const [x, y, reach] = [word.box.left, word.baseline, 0.15 * word.size];
+    const first = kept.meeting({ left: x, top: y, right: x + reach, bottom: y }).find((other) =>
+      other.text === word.text && Math.abs(other.box.left - x) < reach && Math.abs(other.baseline - y) < reach
     );
     if (!first) kept.add(word);
-    else if (first.color === word.color && (word.paint.mode === "stroke" || first.box[0] !== x)) first.bold = true;
+    else if (first.color === word.color && (word.paint.mode === "stroke" || first.box.left !== x)) first.bold = true;
     return !first;
   });
 }
@@ -181,7 +182,14 @@ function turnedLine(pieces: InkWord[], steps: Step[]): InkWord {
     first.y,
   ]);
   const text = pieces.map(({ text, glued }) => glued ? text : ` ${text}`).join("").trim();
-  return { ...wordOf([first], false), text, box, baseline: box[3], turned: true, serials: [first.serial, last.serial] };
+  return {
+    ...wordOf([first], false),
+    text,
+    box,
+    baseline: box.bottom,
+    turned: true,
+    serials: [first.serial, last.serial],
+  };
 }
 
 /** Spells out ligatures, turns a symbol font's private bullets into plain ones, and drops what has no shape. */

@@ -1,5 +1,6 @@
-import type { Block } from "../text/blocks.ts";
-import { area, boxAround, transform } from "../text/geometry.ts";
+import { area, boxAround } from "../../../../../base/box.ts";
+import { transform } from "../../../../pdf/geometry.ts";
+import type { PageBlock } from "../text/page.ts";
 import { sum } from "../../../../../base/statistics.ts";
 import type { Marks } from "../text/marks.ts";
 import { joinPhrases, phraseOf, rowsOf } from "../text/phrases.ts";
@@ -15,9 +16,9 @@ export function isCrowded({ words }: Marks): boolean {
 }
 
 /** A page's words as bare lines, from the top. */
-export function plainLines({ words, toPage }: Marks): Block[] {
+export function plainLines({ words, toPage }: Marks): PageBlock[] {
   return rowsOf(words.map((word) => phraseOf([word]))).map(({ phrases, box, size }) => {
     const { text } = joinPhrases(phrases);
-    return { kind: "paragraph", box: transform(box, toPage), text, runs: [{ text }], size };
+    return { kind: "paragraph", box: transform(box, toPage), runs: [{ text }], style: { fontSize: size } };
   });
 }

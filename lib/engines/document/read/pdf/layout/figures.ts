@@ -1,17 +1,17 @@
-import type { Box } from "../text/blocks.ts";
 import {
   area,
+  type Box,
   boxAround,
   type Boxed,
-  BoxIndex,
-  clusters,
+  edgesOf,
+  fractionInside,
   grow,
   height,
   holds,
-  shareInside,
   union,
   width,
-} from "../text/geometry.ts";
+} from "../../../../../base/box.ts";
+import { clusters, SpatialIndex } from "../../../../../base/spatial_index.ts";
 import { sum } from "../../../../../base/statistics.ts";
 import type { Marks, Shape } from "../text/marks.ts";
 import { CAPTION, countWords, NOTE, QUANTITY } from "../text/patterns.ts";
@@ -33,10 +33,10 @@ export function findDrawings(
   phrases: Phrase[],
   { tables, size }: { tables: Box[]; size: number },
 ): Drawing[] {
-  const index = new BoxIndex(phrases);
+  const index = new SpatialIndex(phrases);
   const textIn = (box: Box): Phrase[] => index.meeting(box).filter((phrase) => holds(box, phrase.box));
   const isFree = ({ box }: Boxed): boolean =>
-    !tables.some((table) => shareInside(grow(box, 0.5), grow(table, 4)) > 0.8);
+    !tables.some((table) => fractionInside(grow(box, 0.5), grow(table, 4)) > 0.8);
   const isBackdrop = (box: Box): boolean => {
     const inside = textIn(box);
     return inside.length > 0 && (area(box) > 0.6 * area(marks.box) || inside.filter(isProse).length >= 2 ||
@@ -83,7 +83,7 @@ export function findDrawings(
 function coarse(shapes: Shape[]): Shape[] {
   if (shapes.length < 2_000) return shapes;
   const cell = (edge: number): number => Math.round(edge / (4 * GRID));
-  return [...new Map(shapes.map((shape) => [`${shape.kind}${shape.box.map(cell)}`, shape])).values()];
+  return [...new Map(shapes.map((shape) => [`${shape.kind}${edgesOf(shape.box).map(cell)}`, shape])).values()];
 }
 
 function isChart(parts: (Boxed & Partial<Shape>)[]): boolean {
@@ -95,7 +95,7 @@ function isChart(parts: (Boxed & Partial<Shape>)[]): boolean {
 
 function isLabel(
   phrase: Phrase,
-  { inside, size, index }: { inside: boolean; size: number; index: BoxIndex<Phrase> },
+  { inside, size, index }: { inside: boolean; size: number; index: SpatialIndex<Phrase> },
 ): boolean {
   const { text, box } = phrase;
   if (CAPTION.test(text) || NOTE.test(text)) return false;

@@ -1,4 +1,4 @@
-import { type Boxed, centreX, overlapX, overlapY, width } from "../text/geometry.ts";
+import { type Boxed, centreX, overlapX, overlapY, width } from "../../../../../base/box.ts";
 import { commonest, maxBy } from "../../../../../base/lists.ts";
 import type { Style } from "../text/marks.ts";
 import { BULLET, CAPTION, countWords, isFormula, LEADER, NOTE } from "../text/patterns.ts";
@@ -71,7 +71,7 @@ export function isHeading(passage: Passage, around: Surroundings): boolean {
   const { above, below } = neighbours(passage, around);
   if (
     above && "lines" in above && CAPTION.test(above.text) && countWords(above.text) < 3 &&
-    passage.box[1] - above.box[3] < passage.size
+    passage.box.top - above.box.bottom < passage.size
   ) return false;
   return look + setting(passage, { above, below }, around) >= ENOUGH;
 }
@@ -108,15 +108,15 @@ function neighbours(passage: Passage, { passages, others }: Surroundings): Neigh
     other !== passage && overlapX(other.box, box) > 0 && overlapY(other.box, box) < size / 2
   );
   return {
-    above: maxBy(column.filter((other) => other.box[1] < box[1]), (other) => other.box[3]),
-    below: maxBy(column.filter((other) => other.box[1] > box[1]), (other) => -other.box[1]),
+    above: maxBy(column.filter((other) => other.box.top < box.top), (other) => other.box.bottom),
+    below: maxBy(column.filter((other) => other.box.top > box.top), (other) => -other.box.top),
   };
 }
 
 function setting(passage: Passage, { above, below }: Neighbours, { body, scanned }: Surroundings): number {
   const { box, size } = passage;
-  const before = above ? (box[1] - above.box[3]) / body.size : Infinity;
-  const after = below ? (below.box[1] - box[3]) / body.size : Infinity;
+  const before = above ? (box.top - above.box.bottom) / body.size : Infinity;
+  const after = below ? (below.box.top - box.bottom) / body.size : Infinity;
   const next = below && "lines" in below ? below : undefined;
   const leadsText = next !== undefined && after < 4 && (next.lines.length > 1 || countWords(next.text) > 5) &&
     next.size <= size * 1.05;

@@ -1,4 +1,5 @@
-import { boxAround, BoxIndex, centreY, grow } from "../text/geometry.ts";
+import { boxAround, centreY, grow } from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
 import { chunkBy } from "../../../../../base/lists.ts";
 import { fraction } from "../../../../../base/statistics.ts";
 import type { Rule } from "../text/marks.ts";
@@ -13,20 +14,23 @@ const WIDEST_SPACE = 5;
  * and the same edges as an unbroken line of its paragraph.
  */
 export function withJustifiedLines(phrases: Phrase[], barriers: Rule[]): Phrase[] {
-  const walls = new BoxIndex(barriers);
+  const walls = new SpatialIndex(barriers);
   const follows = (right: Phrase, line: Phrase[]): boolean => {
     const [left, y] = [line.at(-1)!, centreY(right.box)];
-    return right.box[0] - left.box[2] < WIDEST_SPACE * left.size &&
+    return right.box.left - left.box.right < WIDEST_SPACE * left.size &&
       Math.abs(right.size - left.size) < 0.15 * left.size &&
-      walls.meeting([left.box[2], y, right.box[0], y]).length === 0;
+      walls.meeting({ left: left.box.right, top: y, right: right.box.left, bottom: y }).length === 0;
   };
   const lines = rowsOf(phrases.filter(({ words }) => !words[0].turned)).flatMap((row) => chunkBy(row.phrases, follows));
-  const loose = new BoxIndex(lines.filter(isEvenlySpaced).map((parts) => ({ parts, box: boxAround(parts) })));
+  const loose = new SpatialIndex(lines.filter(isEvenlySpaced).map((parts) => ({ parts, box: boxAround(parts) })));
   const whole = lines.filter((line) => line.length === 1 && countWords(line[0].text) >= 4).flat();
   const joined = new Map<Phrase, Phrase[]>();
   for (const { box, size } of whole) {
     for (const { parts, box: other } of loose.meeting(grow(box, 0, 1.2 * size))) {
-      if (joined.has(parts[0]) || Math.abs(other[2] - box[2]) > 0.3 * size || Math.abs(other[0] - box[0]) > 4 * size) {
+      if (
+        joined.has(parts[0]) || Math.abs(other.right - box.right) > 0.3 * size ||
+        Math.abs(other.left - box.left) > 4 * size
+      ) {
         continue;
       }
       // A line that has been joined vouches for its own neighbours.
@@ -42,7 +46,7 @@ function isEvenlySpaced(parts: Phrase[]): boolean {
   const words = parts.flatMap((part) => part.words);
   const spaces = words.slice(1).flatMap((word, index) =>
     // Some typesetters stretch the space after a stop more than the others.
-    word.glued || /[.:;?!]$/.test(words[index].text) ? [] : word.box[0] - words[index].box[2]
+    word.glued || /[.:;?!]$/.test(words[index].text) ? [] : word.box.left - words[index].box.right
   );
   return Math.max(...spaces) < 1.35 * Math.min(...spaces) + 0.15 * parts[0].size &&
     fraction(words, ({ text }) => /\p{L}/u.test(text)) >= 0.5;

@@ -1,4 +1,5 @@
-import { BoxIndex, overlapX, overlapY } from "../text/geometry.ts";
+import { overlapX, overlapY } from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
 import { maxBy, partition } from "../../../../../base/lists.ts";
 import { textBox, type Word } from "../text/marks.ts";
 import { type Phrase, phraseOf, phrasesOf } from "../text/phrases.ts";
@@ -10,17 +11,17 @@ export function withValuesAtLabels(phrases: Phrase[]): Phrase[] {
   if (mixed.length === 0) return phrases;
   const [values, others] = partition(mixed.flatMap(({ words }) => words), isValue);
   const labels = [...plain, ...phrasesOf(others, [])];
-  const index = new BoxIndex(labels);
+  const index = new SpatialIndex(labels);
   const filled = new Map<Phrase, Word[]>();
   const alone: Phrase[] = [];
-  for (const value of values.sort((a, b) => a.box[0] - b.box[0])) {
+  for (const value of values.sort((a, b) => a.box.left - b.box.left)) {
     const found = labelOf(value, index);
     if (!found) {
       alone.push(phraseOf([{ ...value, text: `${value.field}: ${value.text}` }]));
       continue;
     }
     const { label, before } = found;
-    const x = label.box[before ? 0 : 2];
+    const x = before ? label.box.left : label.box.right;
     const moved = {
       ...value,
       size: label.size,
@@ -36,16 +37,24 @@ export function withValuesAtLabels(phrases: Phrase[]): Phrase[] {
 }
 
 /** A text's label is on its left or above it. A check box's is on whichever side is nearer. */
-function labelOf({ box, size, text }: Word, index: BoxIndex<Phrase>): { label: Phrase; before?: boolean } | undefined {
-  const near = index.meeting([box[0] - 30 * size, box[1] - 2 * size, box[2] + 3 * size, box[3]]);
+function labelOf(
+  { box, size, text }: Word,
+  index: SpatialIndex<Phrase>,
+): { label: Phrase; before?: boolean } | undefined {
+  const near = index.meeting({
+    left: box.left - 30 * size,
+    top: box.top - 2 * size,
+    right: box.right + 3 * size,
+    bottom: box.bottom,
+  });
   const level = near.filter((other) => overlapY(other.box, box) > 0.2 * size);
-  const left = maxBy(level.filter((other) => other.box[0] < box[0]), (other) => other.box[2]);
-  const right = maxBy(level.filter((other) => other.box[0] >= box[0]), (other) => -other.box[0]);
-  const toLeft = left ? box[0] - left.box[2] : Infinity;
-  if (/^\[[x ]\]$/.test(text) && right && right.box[0] - box[2] < toLeft) return { label: right, before: true };
+  const left = maxBy(level.filter((other) => other.box.left < box.left), (other) => other.box.right);
+  const right = maxBy(level.filter((other) => other.box.left >= box.left), (other) => -other.box.left);
+  const toLeft = left ? box.left - left.box.right : Infinity;
+  if (/^\[[x ]\]$/.test(text) && right && right.box.left - box.right < toLeft) return { label: right, before: true };
   const above = maxBy(
     near.filter((other) =>
-      !level.includes(other) && overlapX(other.box, box) > 0 && Math.abs(other.box[0] - box[0]) < 2 * size
+      !level.includes(other) && overlapX(other.box, box) > 0 && Math.abs(other.box.left - box.left) < 2 * size
     ),
     ({ baseline }) => baseline,
   );

@@ -1,5 +1,7 @@
-import type { Block, PageContent } from "../text/blocks.ts";
-import { type Boxed, centreY, height, overlapX, overlapY, width } from "../text/geometry.ts";
+import { type Boxed, centreY, height, overlapX, overlapY, width } from "../../../../../base/box.ts";
+import type { Block } from "../../../model.ts";
+import { blockText, childrenOf } from "../../../text.ts";
+import type { PageBlock, PdfPage } from "../text/page.ts";
 import type { Marks } from "../text/marks.ts";
 import { CAPTION, NOTE } from "../text/patterns.ts";
 import type { Passage } from "./paragraphs.ts";
@@ -18,14 +20,15 @@ export function findMargins(
   const found = new Map<Passage, "header" | "footer">();
   const upright = passages.filter(({ lines }) => !lines[0].words[0].turned);
   for (const kind of ["header", "footer"] as const) {
-    const depth = (item: Boxed, edge: 0 | 1): number =>
-      kind === "header" ? item.box[1 + 2 * edge] - box[1] : box[3] - item.box[3 - 2 * edge];
-    const [outermost] = upright.toSorted((a, b) => depth(a, 0) - depth(b, 0));
+    // How far from the page's edge an item starts, and how far it ends.
+    const near = (item: Boxed): number => kind === "header" ? item.box.top - box.top : box.bottom - item.box.bottom;
+    const far = (item: Boxed): number => kind === "header" ? item.box.bottom - box.top : box.bottom - item.box.top;
+    const [outermost] = upright.toSorted((a, b) => near(a) - near(b));
     if (!outermost) continue;
     const band = upright.filter((passage) => overlapY(passage.box, outermost.box) > 0);
-    const inner = Math.max(...band.map((passage) => depth(passage, 1)));
-    const rest = [...upright, ...others].filter((item) => !band.includes(item as Passage) && depth(item, 1) > inner);
-    const gap = rest.reduce((least, item) => Math.min(least, depth(item, 0) - inner), Infinity);
+    const inner = Math.max(...band.map((passage) => far(passage)));
+    const rest = [...upright, ...others].filter((item) => !band.includes(item as Passage) && far(item) > inner);
+    const gap = rest.reduce((least, item) => Math.min(least, near(item) - inner), Infinity);
     const numbered = band.some(({ text }) => PAGE_NUMBER.test(text) || /^\d+\s*\||\|\s*\d+$/.test(text));
     const isSlight = (passage: Passage): boolean =>
       passage.lines.length <= 2 && !CAPTION.test(passage.text) && !NOTE.test(passage.text) &&
@@ -55,32 +58,33 @@ export function isFootnote(
     return false;
   }
   const column = passages.filter(({ box }) => overlapX(box, passage.box) > 0);
-  if (column.some((other) => other.box[1] > passage.box[1] && other.size > 0.93 * size)) return false;
-  const top = column.reduce((most, other) => other.size > 0.93 * size ? Math.max(most, other.box[3]) : most, 0);
-  const notes = column.filter(({ box }) => box[1] >= top && box[1] <= passage.box[1]);
+  if (column.some((other) => other.box.top > passage.box.top && other.size > 0.93 * size)) return false;
+  const top = column.reduce((most, other) => other.size > 0.93 * size ? Math.max(most, other.box.bottom) : most, 0);
+  const notes = column.filter(({ box }) => box.top >= top && box.top <= passage.box.top);
   return notes.some(({ text }) => /^(\d{1,3}|[*†‡])/.test(text)) ||
     marks.across.some(({ box }) =>
-      box[1] > top && box[1] < passage.box[1] && box[1] < top + 4 * size &&
-      Math.abs(box[0] - passage.box[0]) < 3 * size && width(box) < 0.6 * width(passage.box)
+      box.top > top && box.top < passage.box.top && box.top < top + 4 * size &&
+      Math.abs(box.left - passage.box.left) < 3 * size && width(box) < 0.6 * width(passage.box)
     );
 }
 
 /** Marks the short blocks at a page's top and bottom that its neighbours have in the same place, page numbers aside. */
-export function withRunningText(page: PageContent, neighbours: PageContent[]): PageContent {
+export function withRunningText(page: PdfPage, neighbours: PdfPage[]): PdfPage {
   const gist = (text: string): string => PAGE_NUMBER.test(text) ? "#" : text.replace(/\d+/g, "#").replace(/\s/g, "");
-  const blocks = page.blocks.map((block): Block => {
+  const blocks = page.blocks.map((block): PageBlock => {
     if (block.kind === "table" || block.kind === "figure") return block;
-    const y = centreY(block.box) / page.height;
+    const y = centreY(block.box) / page.style.size.height;
     const inMargin = block.kind === "header" || block.kind === "footer";
     if (!inMargin && y > 0.08 && y < 0.92) return block;
-    const isTwin = (other: Block, distance: number): boolean =>
+    const isTwin = (other: PageBlock, distance: number): boolean =>
       other.kind !== "table" && Math.abs(centreY(other.box) - centreY(block.box)) < 6 &&
-      gist(other.text) === gist(block.text) &&
-      differsByPage(block.text, other.text, distance);
-    const twins = neighbours.filter((other) => other.blocks.some((twin) => isTwin(twin, other.page - page.page)));
+      gist(blockText(other)) === gist(blockText(block)) &&
+      differsByPage(blockText(block), blockText(other), distance);
+    const twins = neighbours.filter((other) => other.blocks.some((twin) => isTwin(twin, other.number - page.number)));
     if (twins.length < (inMargin ? 1 : 2)) return block;
-    const { box, text, runs, size } = block;
-    return { kind: y < 0.5 ? "header" : "footer", box, text, runs, size, repeated: true };
+    const { box, style } = block;
+    const blocks: Block[] = "runs" in block ? [{ kind: "paragraph", runs: block.runs, style }] : childrenOf(block);
+    return { kind: y < 0.5 ? "header" : "footer", box, blocks, repeated: true };
   });
   return { ...page, blocks };
 }

@@ -1,4 +1,14 @@
-import { boxAround, type Boxed, centreY, height, overlapY, width } from "../text/geometry.ts";
+import {
+  type Axis,
+  boxAround,
+  type Boxed,
+  centreY,
+  endOn,
+  height,
+  overlapY,
+  startOn,
+  width,
+} from "../../../../../base/box.ts";
 import { maxBy } from "../../../../../base/lists.ts";
 import { fraction, sum } from "../../../../../base/statistics.ts";
 
@@ -14,8 +24,8 @@ const SLACK = 2;
 export function inReadingOrder<Item extends Placed>(items: Item[], leftwards = false): Item[] {
   if (items.length < 2) return items;
   const within = (parts: Item[][]): Item[] => parts.flatMap((part) => inReadingOrder(part, leftwards));
-  const columns = cut(items, 0);
-  const bands = cut(items, 1);
+  const columns = cut(items, "x");
+  const bands = cut(items, "y");
   // A title over everything comes first, even if it stands clear of the first column.
   if (bands.length > 1 && columns.length > 1 && bands[0].length === 1 && bands[0][0].kind === "heading") {
     return within([bands[0], bands.slice(1).flat()]);
@@ -28,20 +38,20 @@ export function inReadingOrder<Item extends Placed>(items: Item[], leftwards = f
   // Something overlaps its neighbours, as a picture does when text flows around it. The rest may part without it.
   const largest = maxBy(items, ({ kind, box }) => width(box) * height(box) * (kind === "figure" ? 1e3 : 1))!;
   const rest = items.length > 100
-    ? items.filter((item) => item !== largest).sort((a, b) => a.box[1] - b.box[1])
+    ? items.filter((item) => item !== largest).sort((a, b) => a.box.top - b.box.top)
     : inReadingOrder(items.filter((item) => item !== largest), leftwards);
-  const after = rest.findIndex(({ box }) => box[1] > largest.box[1] - SLACK && box[2] > largest.box[0]);
+  const after = rest.findIndex(({ box }) => box.top > largest.box.top - SLACK && box.right > largest.box.left);
   return rest.toSpliced(after < 0 ? rest.length : after, 0, largest);
 }
 
-/** Parts items at each gap that runs right through them: along x for axis 0, and y for 1. */
-function cut<Item extends Boxed>(items: Item[], axis: 0 | 1): Item[][] {
+/** Parts items at each gap along an axis that runs right through them. */
+function cut<Item extends Boxed>(items: Item[], axis: Axis): Item[][] {
   const parts: Item[][] = [];
   let end = -Infinity;
-  for (const item of items.toSorted((a, b) => a.box[axis] - b.box[axis])) {
-    if (parts.length === 0 || item.box[axis] > end - SLACK) parts.push([]);
+  for (const item of items.toSorted((a, b) => startOn(a.box, axis) - startOn(b.box, axis))) {
+    if (parts.length === 0 || startOn(item.box, axis) > end - SLACK) parts.push([]);
     parts.at(-1)!.push(item);
-    end = Math.max(end, item.box[axis + 2]);
+    end = Math.max(end, endOn(item.box, axis));
   }
   return parts;
 }
@@ -51,9 +61,9 @@ function sections<Item extends Placed>(bands: Item[][]): Item[][] {
   const joined: Item[][] = [];
   for (let start = 0; start < bands.length;) {
     let end = start + 1;
-    let columns = cut(bands[start], 0).map(spanOf);
+    let columns = cut(bands[start], "x").map(spanOf);
     for (; end < bands.length; end++) {
-      const wider = cut([...columns, ...bands[end]], 0).map(spanOf);
+      const wider = cut([...columns, ...bands[end]], "x").map(spanOf);
       // What stands alone above the columns comes before them all.
       if (wider.length < 2 || (columns.length < 2 && !opensColumn(bands[end - 1], bands[end]))) break;
       columns = wider;
@@ -74,7 +84,7 @@ const spanOf = (items: Boxed[]): Boxed => ({ box: boxAround(items) });
 /** Whether a lone band is the top of a column that merely starts higher than its neighbour. */
 function opensColumn(upper: Placed[], lower: Placed[]): boolean {
   const [above, below] = [boxAround(upper), boxAround(lower)];
-  return below[1] - above[3] < 30 && upper.every(({ kind }) => kind !== "caption");
+  return below.top - above.bottom < 30 && upper.every(({ kind }) => kind !== "caption");
 }
 
 /** Whether the first column holds labels, such as dates or side headings, each level with the start of its text. */
@@ -84,7 +94,7 @@ function readsAcross([first, ...others]: Placed[][]): boolean {
   const isLevel = ({ box }: Boxed, others: Boxed[]): boolean =>
     others.some((other) =>
       overlapY(other.box, box) > 0 &&
-      (Math.abs(other.box[1] - box[1]) < 5 || Math.abs(centreY(other.box) - centreY(box)) < 5)
+      (Math.abs(other.box.top - box.top) < 5 || Math.abs(centreY(other.box) - centreY(box)) < 5)
     );
   const isLine = ({ box }: Boxed): boolean => height(box) < 18;
   // A form's second field on a line, or the date beside an address, belongs to that line.

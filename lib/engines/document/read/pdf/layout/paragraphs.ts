@@ -1,5 +1,5 @@
-import type { Box } from "../text/blocks.ts";
-import { boxAround, BoxIndex, centreX, overlapX, width } from "../text/geometry.ts";
+import { type Box, boxAround, centreX, overlapX, width } from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
 import { chunkBy, commonest, maxBy } from "../../../../../base/lists.ts";
 import { fraction, median } from "../../../../../base/statistics.ts";
 import type { Marks, Rule, Style } from "../text/marks.ts";
@@ -18,7 +18,7 @@ const LABELLED = /^\p{Lu}[\p{L}.]*( \p{L}+){0,2}: \S/u;
 
 /** Stacks lines into columns, and cuts those where a paragraph, item or heading ends. */
 export function passagesOf(lines: Phrase[], { across, scanned }: Marks): Passage[] {
-  const stacks = stacksOf(lines, new BoxIndex(across), scanned ? 0.22 : 0.07);
+  const stacks = stacksOf(lines, new SpatialIndex(across), scanned ? 0.22 : 0.07);
   const pitches = stacks.flatMap((stack) =>
     stack.slice(1).map((line, index) => ({ line, pitch: pitchOf(stack[index], line) }))
   );
@@ -63,12 +63,17 @@ const pitchOf = (upper: Phrase, lower: Phrase): number =>
   (lower.baseline - upper.baseline) / Math.max(upper.size, lower.size);
 
 /** Lines of one size, each the only one under the last. */
-function stacksOf(lines: Phrase[], rules: BoxIndex<Rule>, tolerance: number): Phrase[][] {
-  const index = new BoxIndex(lines.filter(({ words }) => !words[0].turned));
+function stacksOf(lines: Phrase[], rules: SpatialIndex<Rule>, tolerance: number): Phrase[][] {
+  const index = new SpatialIndex(lines.filter(({ words }) => !words[0].turned));
   const nearest = (line: Phrase, way: 1 | -1): Phrase | undefined => {
     const { box, baseline, size } = line;
     const reach = baseline + way * 2.4 * size;
-    const near = index.meeting([box[0], Math.min(baseline, reach), box[2], Math.max(baseline, reach)])
+    const near = index.meeting({
+      left: box.left,
+      top: Math.min(baseline, reach),
+      right: box.right,
+      bottom: Math.max(baseline, reach),
+    })
       .filter((other) => way * (other.baseline - baseline) > 0.5 * size && overlapX(other.box, box) > 0);
     const first = maxBy(near, (other) => -way * other.baseline);
     const level = near.filter((other) => Math.abs(other.baseline - first!.baseline) < 0.3 * size);
@@ -77,7 +82,12 @@ function stacksOf(lines: Phrase[], rules: BoxIndex<Rule>, tolerance: number): Ph
       : level.find((other) => other.size === size && level.every((rival) => rival === other || rival.size !== size));
   };
   const isRuledOff = (upper: Phrase, lower: Phrase): boolean =>
-    rules.meeting([lower.box[0], upper.box[3] + 0.1 * upper.size, lower.box[2], lower.box[1]])
+    rules.meeting({
+      left: lower.box.left,
+      top: upper.box.bottom + 0.1 * upper.size,
+      right: lower.box.right,
+      bottom: lower.box.top,
+    })
       .some(({ box }) =>
         width(box) > width(upper.box) + upper.size && overlapX(box, lower.box) > 0.9 * width(lower.box)
       );
@@ -121,7 +131,7 @@ function changesStyle({ passage, last, line, column }: Seam, scanned: boolean): 
   }
   const differs = (a: Style, b: Style): boolean => a.bold !== b.bold || a.color !== b.color || a.font !== b.font;
   if (!differs(last, line) || !differs(end, start)) return false;
-  const isFull = last.box[2] > column[2] - 2 * last.size;
+  const isFull = last.box.right > column.right - 2 * last.size;
   if (/^\p{Ll}/u.test(line.text) && (isFull || scanned)) return false;
   return passage.every((other) => !differs(other, last)) &&
     (last.bold !== line.bold || !isFull || /[.:]$/.test(last.text));
@@ -136,10 +146,10 @@ function startsAfresh({ passage, last, line, after, column }: Seam): boolean {
     last.alone || line.alone || hasField(last) || hasField(line) || (LEADER.test(last.text) && /\d$/.test(last.text))
   ) return true;
   if (LABELLED.test(line.text) && LABELLED.test(last.text)) return true;
-  const room = column[2] - last.box[2];
+  const room = column.right - last.box.right;
   const wouldFit = room > width(first.box) + 1.5 * em;
   const ended = /[.:;!?]["”’)]?\d*$/.test(last.text);
-  const outdented = line.box[0] < last.box[0] - 0.5 * em;
+  const outdented = line.box.left < last.box.left - 0.5 * em;
   const opener = passage[0].words[0].text;
   if (BULLET.test(first.text) && line.words.length > 1) {
     return !/[–—-]/.test(first.text) || ended || wouldFit || BULLET.test(opener);
@@ -152,10 +162,10 @@ function startsAfresh({ passage, last, line, after, column }: Seam): boolean {
   if ((CAPTION.test(line.text) && (ended || wouldFit)) || NOTE.test(line.text)) return true;
   if (/^\p{Ll}/u.test(line.text) && !ended) return false;
   const centred = Math.abs(centreX(line.box) - centreX(last.box)) < 0.6 * em &&
-    Math.abs(line.box[0] - last.box[0]) > 0.3 * em;
-  if (centred && (passage.length === 1 || Math.abs(passage.at(-2)!.box[0] - last.box[0]) > 0.3 * em)) return false;
-  const indented = line.box[0] > last.box[0] + 0.7 * em;
-  if (indented && (passage.length > 1 || (ended && after !== undefined && after.box[0] < line.box[0] - 0.7 * em))) {
+    Math.abs(line.box.left - last.box.left) > 0.3 * em;
+  if (centred && (passage.length === 1 || Math.abs(passage.at(-2)!.box.left - last.box.left) > 0.3 * em)) return false;
+  const indented = line.box.left > last.box.left + 0.7 * em;
+  if (indented && (passage.length > 1 || (ended && after !== undefined && after.box.left < line.box.left - 0.7 * em))) {
     return true;
   }
   if (outdented && passage.length > 1) return true;

@@ -1,5 +1,4 @@
-import type { Box } from "../text/blocks.ts";
-import { area, grow, height, shareInside, width } from "../text/geometry.ts";
+import { area, type Box, fractionInside, grow, height, width } from "../../../../../base/box.ts";
 import { joinRules } from "../ink/rules.ts";
 import { median, sum } from "../../../../../base/statistics.ts";
 import type { Marks, Rule, Shape, Word } from "../text/marks.ts";
@@ -26,8 +25,8 @@ export function artworkOf(raster: Raster, words: Word[]): Pick<Marks, "across" |
   const paper = median([...squares.shades.filter((_, index) => index % 7 === 0)]);
   const pictures = photographsOf(squares, paper);
   const isFree = ({ box }: Rule | Shape): boolean =>
-    !pictures.some((picture) => shareInside(grow(box, 1), grow(picture.box, 4)) > 0.9);
-  const lines = [...straightLines(raster, known.data, 0), ...straightLines(raster, known.data, 1)].filter(isFree);
+    !pictures.some((picture) => fractionInside(grow(box, 1), grow(picture.box, 4)) > 0.9);
+  const lines = [...straightLines(raster, known.data, "x"), ...straightLines(raster, known.data, "y")].filter(isFree);
 
   known.data.fill(0);
   for (const { box } of lines) paint(known, grow(box, FRINGE), 1);

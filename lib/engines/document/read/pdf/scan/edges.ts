@@ -1,5 +1,5 @@
-import type { Box } from "../text/blocks.ts";
-import { boxAround, centreY, clusters, height, width } from "../text/geometry.ts";
+import { type Axis, type Box, boxAround, centreY, height, transpose, width } from "../../../../../base/box.ts";
+import { clusters } from "../../../../../base/spatial_index.ts";
 import type { Rule } from "../text/marks.ts";
 import type { Raster } from "./raster.ts";
 
@@ -17,22 +17,24 @@ const THICKEST = 3.5;
 /** In pixels: a line may break off for this long. */
 const LAPSE = 2;
 
-/** The level (0) or plumb (1) lines of a page, but for those that its letters make. */
-export function straightLines(raster: Raster, lettered: Uint8Array, axis: 0 | 1): Rule[] {
+/** The horizontal (x) or vertical (y) lines of a page, but for those that its letters make. */
+export function straightLines(raster: Raster, lettered: Uint8Array, axis: Axis): Rule[] {
   const borders = bordersOf(raster, lettered, axis);
   const lines = clusters(borders, 0.75 * THICKEST).flatMap((group) => {
     const box = boxAround(group);
     // A thick band of borders is the grain of a photograph.
     if (height(box) > 2 * THICKEST) return [];
     const faint = group.every(({ darkens }) => darkens === group[0].darkens);
-    return width(box) < SHORTEST ? [] : [{ box: [box[0], centreY(box), box[2], centreY(box)] as Box, faint }];
+    return width(box) < SHORTEST
+      ? []
+      : [{ box: { left: box.left, top: centreY(box), right: box.right, bottom: centreY(box) }, faint }];
   });
-  return axis === 0 ? lines : lines.map(({ box, faint }) => ({ box: [box[1], box[0], box[3], box[2]], faint }));
+  return axis === "x" ? lines : lines.map(({ box, faint }) => ({ box: transpose(box), faint }));
 }
 
 /** Borders along an axis, as if that were level. */
-function bordersOf({ data, width, height, scale }: Raster, lettered: Uint8Array, axis: 0 | 1): Border[] {
-  const [length, breadth, along, aside] = axis === 0 ? [width, height, 1, width] : [height, width, width, 1];
+function bordersOf({ data, width, height, scale }: Raster, lettered: Uint8Array, axis: Axis): Border[] {
+  const [length, breadth, along, aside] = axis === "x" ? [width, height, 1, width] : [height, width, width, 1];
   const borders: Border[] = [];
   for (let line = 1; line < breadth - 1; line++) {
     // Of the pixels that show the border, `clear` counts those that lie outside words.
@@ -46,7 +48,10 @@ function bordersOf({ data, width, height, scale }: Raster, lettered: Uint8Array,
       if (sign !== 0 && here !== sign && step - last > LAPSE) {
         if (last - start >= SHORTEST * scale && clear > 0.5 * (last - start) && hits > 0.75 * (last - start)) {
           const y = (line + 0.5) / scale;
-          borders.push({ box: [(start - 1) / scale, y, (last + 1) / scale, y], darkens: sign < 0 });
+          borders.push({
+            box: { left: (start - 1) / scale, top: y, right: (last + 1) / scale, bottom: y },
+            darkens: sign < 0,
+          });
         }
         sign = 0;
       }

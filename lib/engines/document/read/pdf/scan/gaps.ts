@@ -1,4 +1,4 @@
-import { width } from "../text/geometry.ts";
+import { width } from "../../../../../base/box.ts";
 import { chunkBy } from "../../../../../base/lists.ts";
 import { sum } from "../../../../../base/statistics.ts";
 import type { Word } from "../text/marks.ts";
@@ -15,7 +15,7 @@ const LETTER = 0.9;
 export function fittedToInk(word: Word, raster: Raster): Word {
   if (word.turned) return word;
   const isInked = inkTest(word, raster);
-  const [left, , right] = inPixels(word.box, raster);
+  const { left, right } = inPixels(word.box, raster);
   const em = word.size * raster.scale;
   const edgeFrom = (start: number, way: 1 | -1): number => {
     let last = start - way * Math.round(BEARING * em);
@@ -27,14 +27,14 @@ export function fittedToInk(word: Word, raster: Raster): Word {
     return last + way * BEARING * em;
   };
   const [from, to] = [edgeFrom(left, -1), edgeFrom(right, 1)].map((x) => x / raster.scale);
-  return { ...word, box: [from, word.box[1], to, word.box[3]] };
+  return { ...word, box: { ...word.box, left: from, right: to } };
 }
 
 /** Parts a word that OCR has run together across the white between two cells, such as "2" and ".35". */
 export function partedAtGaps(word: Word, raster: Raster): Word[] {
   const letters = [...word.text];
   if (word.turned || width(word.box) < (0.45 * letters.length + WIDEST_GAP) * word.size) return [word];
-  const [left, , right] = inPixels(word.box, raster);
+  const { left, right } = inPixels(word.box, raster);
   const isInked = inkTest(word, raster);
   const inked = Array.from({ length: right - left }, (_, step) => left + step).filter(isInked);
   const spans = chunkBy(inked, (x, run) => x - run.at(-1)! < WIDEST_GAP * word.size * raster.scale)
@@ -53,14 +53,14 @@ export function partedAtGaps(word: Word, raster: Raster): Word[] {
     for (room += to - from; letters.length > 0 && room > roomOf(letters[0]) * unit / 2; text += letters.shift()) {
       room -= roomOf(letters[0]) * unit;
     }
-    return text ? [{ ...word, text, box: [from, word.box[1], to, word.box[3]] }] : [];
+    return text ? [{ ...word, text, box: { ...word.box, left: from, right: to } }] : [];
   });
 }
 
 /** Tells whether a column of pixels has the ink of a letter in it, at a word's height. */
 function inkTest({ box, baseline }: Word, raster: Raster): (x: number) => boolean {
   const { paper, ink } = shadesIn(box, raster);
-  const [, top, , bottom] = inPixels(box, raster);
+  const { top, bottom } = inPixels(box, raster);
   const isInk = (x: number, y: number): boolean => (raster.data[y * raster.width + x] - paper) / (ink - paper) > 0.5;
   return (x) => {
     // Ink from top to bottom is a rule, and ink below the baseline may be an underline.

@@ -1,4 +1,4 @@
-import { area, centreY, height, width } from "../text/geometry.ts";
+import { area, centreY, height, width } from "../../../../../base/box.ts";
 import { fraction, sum } from "../../../../../base/statistics.ts";
 import type { Marks, Word } from "../text/marks.ts";
 

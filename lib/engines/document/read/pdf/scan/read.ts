@@ -1,10 +1,10 @@
 import type { Matrix, Page } from "mupdf";
+import { type Box, boxOf, centreX, centreY, type Edges, height, width } from "../../../../../base/box.ts";
+import { transform } from "../../../../pdf/geometry.ts";
 import { painted, pixelsOf, renderPage } from "../../../../../image/pixmap.ts";
 import { borrow } from "../../../../../mupdf.ts";
 import type { Reading } from "../../../../../ocr/reading.ts";
 import { type OcrOptions, recognize } from "../../../../../ocr/recognize.ts";
-import type { Box } from "../text/blocks.ts";
-import { centreX, centreY, height, transform, width } from "../text/geometry.ts";
 import type { View } from "../ink/record.ts";
 import type { Marks } from "../text/marks.ts";
 import { artworkOf } from "./artwork.ts";
@@ -29,8 +29,13 @@ export async function recognizePage(page: Page, options: OcrOptions): Promise<Pa
 /** The words that OCR found, with the rules and shapes around them, all upright. */
 export function marksOfReading(reading: PageReading, { mupdf, page }: View): Marks {
   const { Matrix } = mupdf;
-  const bounds = page.getBounds();
-  const box: Box = [0, 0, reading.upright.width / reading.scale, reading.upright.height / reading.scale];
+  const bounds = boxOf(page.getBounds());
+  const box: Box = {
+    left: 0,
+    top: 0,
+    right: reading.upright.width / reading.scale,
+    bottom: reading.upright.height / reading.scale,
+  };
   const matrix = [
     Matrix.translate(-centreX(bounds), -centreY(bounds)),
     Matrix.rotate(reading.turn - reading.skew),
@@ -49,9 +54,9 @@ export function withPixels(marks: Marks, view: View): Marks {
 }
 
 function rasterOf({ mupdf, page, matrix }: View): Raster {
-  const box = transform(page.getBounds(), matrix);
+  const box = transform(boxOf(page.getBounds()), matrix);
   const scale = Math.min(PIXELS_A_POINT, Math.sqrt(MAX_PIXELS / (width(box) * height(box))));
-  const frame: Box = [0, 0, Math.max(Math.ceil(box[2] * scale), 1), Math.max(Math.ceil(box[3] * scale), 1)];
+  const frame: Edges = [0, 0, Math.max(Math.ceil(box.right * scale), 1), Math.max(Math.ceil(box.bottom * scale), 1)];
   const canvas = { bounds: frame, space: mupdf.ColorSpace.DeviceGray, matrix: mupdf.Matrix.scale(scale, scale) };
   return { ...borrow(painted(mupdf, canvas, (device) => page.run(device, matrix)), pixelsOf), scale };
 }

@@ -1,4 +1,4 @@
-import type { Box } from "../text/blocks.ts";
+import { type Box, mapEdges } from "../../../../../base/box.ts";
 import type { Raster } from "./raster.ts";
 
 /** A page as a grid of small squares, numbered from the top left, each with its mean shade and its contrast. */
@@ -63,8 +63,8 @@ export function patchesOf(
         members.push(next);
       }
     }
-    const edges = [left, Math.floor(first / columns), right, Math.floor(last / columns) + 1];
-    patches.push({ box: edges.map((edge) => edge * side) as Box, members });
+    const inSquares = { left, top: Math.floor(first / columns), right, bottom: Math.floor(last / columns) + 1 };
+    patches.push({ box: mapEdges(inSquares, (edge) => edge * side), members });
   }
   return patches;
 }

@@ -28,7 +28,7 @@ export function withWeights(words: Word[], raster: Raster): Word[] {
 /** The mean thickness of a word's strokes in points: twice their area over the length of their outline. */
 function strokeOf({ box }: Word, raster: Raster): number {
   const { data, width } = raster;
-  const [left, top, right, bottom] = inPixels(box, raster);
+  const { left, top, right, bottom } = inPixels(box, raster);
   const { paper, ink } = shadesIn(box, raster);
   if (paper === ink) return 0;
   const inked = (at: number): number => Math.min(Math.max((data[at] - paper) / (ink - paper), 0), 1);

@@ -1,7 +1,8 @@
-import type { Box, Cell, Table } from "../text/blocks.ts";
-import { boxAround, centreX, centreY, width } from "../text/geometry.ts";
+import { type Axis, type Box, boxAround, centreX, centreY, endOn, startOn, width } from "../../../../../base/box.ts";
+import { runsText } from "../../../text.ts";
+import type { Candidate, CandidateCell } from "./candidate.ts";
 import { joinPhrases, type Phrase, rowsOf } from "../text/phrases.ts";
-import { runsOfLines, textOf, type Vocabulary } from "../text/runs.ts";
+import { runsOfLines, type Vocabulary } from "../text/runs.ts";
 import { maxBy } from "../../../../../base/lists.ts";
 import { fraction } from "../../../../../base/statistics.ts";
 import { columnEdges, partedAtEdges } from "./columns.ts";
@@ -27,7 +28,7 @@ interface Span {
 const MAX_SQUARES = 20_000;
 
 /** Reads a region as a table: its columns, its rows, and the cells that span several. */
-export function tableOf(found: Region, vocabulary: Vocabulary): Table | undefined {
+export function tableOf(found: Region, vocabulary: Vocabulary): Candidate | undefined {
   if (found.lines.length === 0 || found.across.length * found.down.length > 20 * MAX_SQUARES) return undefined;
   const lines = partedAtEdges(found.lines, columnEdges(found));
   const region = { ...found, lines };
@@ -41,9 +42,9 @@ export function tableOf(found: Region, vocabulary: Vocabulary): Table | undefine
   const grid = { rows, columns, headerRows, squares };
   const cells = stacked(squares.map((_, row) => spansOf(grid, row)), grid).map((
     { first, last, phrases, row, rowspan },
-  ): Cell => ({
-    text: textOf(runsOfLines(rowsOf(phrases).map((line) => joinPhrases(line.phrases)), vocabulary)),
-    box: [columns[first].at, rows[row].at, columns[last + 1].at, rows[row + rowspan].at],
+  ): CandidateCell => ({
+    text: runsText(runsOfLines(rowsOf(phrases).map((line) => joinPhrases(line.phrases)), vocabulary)),
+    box: { left: columns[first].at, top: rows[row].at, right: columns[last + 1].at, bottom: rows[row + rowspan].at },
     row,
     column: first,
     rowspan,
@@ -54,8 +55,8 @@ export function tableOf(found: Region, vocabulary: Vocabulary): Table | undefine
 }
 
 /** Whether an edge has a rule at this position along it. */
-function isDrawn({ rules }: Edge, position: number, axis: 0 | 1): boolean {
-  return rules.some(({ box }) => box[axis] <= position && box[axis + 2] >= position);
+function isDrawn({ rules }: Edge, position: number, axis: Axis): boolean {
+  return rules.some(({ box }) => startOn(box, axis) <= position && endOn(box, axis) >= position);
 }
 
 const middle = (edges: Edge[], first: number, last = first): number => (edges[first].at + edges[last + 1].at) / 2;
@@ -65,14 +66,14 @@ function spansOf(grid: Grid, row: number): Span[] {
   const { columns, rows, squares, headerRows } = grid;
   const y = middle(rows, row);
   const reaches = squares[row].flat().map((phrase) => columnsOf(phrase, columns));
-  const isFramed = columns.some((edge) => isDrawn(edge, y, 1)) || reaches.length <= 2 || row < headerRows;
+  const isFramed = columns.some((edge) => isDrawn(edge, y, "y")) || reaches.length <= 2 || row < headerRows;
   const spans: Span[] = [];
   squares[row].forEach((phrases, column) => {
     const last = spans.at(-1);
     const edge = columns[column];
-    const isOpen = edge.rules.length > 0 && !isDrawn(edge, y, 1) && isFramed &&
+    const isOpen = edge.rules.length > 0 && !isDrawn(edge, y, "y") && isFramed &&
       !(phrases.length > 0 && last?.phrases.length) &&
-      (row < headerRows || fraction(rows.slice(1), (_, other) => isDrawn(edge, middle(rows, other), 1)) >= 0.5);
+      (row < headerRows || fraction(rows.slice(1), (_, other) => isDrawn(edge, middle(rows, other), "y")) >= 0.5);
     if (last && (isOpen || reaches.some(([from, to]) => from < column && to >= column))) {
       last.last = column;
       last.phrases.push(...phrases);
@@ -88,16 +89,16 @@ function withSpreadHeadings(spans: Span[], { columns, rows, squares }: Grid, row
     boxAround(squares.slice(row + 1).flatMap((line) => line.slice(first, last + 1).flat()));
   for (const heading of spans.filter(({ phrases, first }) => phrases.length > 0 && first > 0)) {
     const centre = centreX(boxAround(heading.phrases));
-    const rule = rows[row + 1].rules.find(({ box }) => box[0] < centre && box[2] > centre);
+    const rule = rows[row + 1].rules.find(({ box }) => box.left < centre && box.right > centre);
     const isOnly = spans.every((other) => other === heading || other.phrases.length === 0 || other.first === 0);
     if (!rule && heading.first === heading.last && !isOnly) continue;
     const isUnder = (column: number): boolean =>
-      !rule || isDrawn({ at: 0, rules: [rule] }, centreX(extent(column, column)), 0);
+      !rule || isDrawn({ at: 0, rules: [rule] }, centreX(extent(column, column)), "x");
     const reach = (way: 1 | -1): Span[] => {
       const free = [heading];
       for (let index = spans.indexOf(heading) + way; spans[index]?.phrases.length === 0; index += way) {
         const { first, last } = spans[index];
-        if (first === 0 || !isUnder(first) || isDrawn(columns[way > 0 ? first : last + 1], y, 1)) break;
+        if (first === 0 || !isUnder(first) || isDrawn(columns[way > 0 ? first : last + 1], y, "y")) break;
         free.push(spans[index]);
       }
       return free;
@@ -141,33 +142,35 @@ function goesOnDown(upper: Stack, lower: Span, { rows, columns, headerRows }: Gr
   const edge = rows[row];
   const text = [...upper.phrases, ...lower.phrases];
   const x = text.length > 0 ? centreX(boxAround(text)) : middle(columns, lower.first, lower.last);
-  if (isDrawn(edge, x, 0)) return false;
+  if (isDrawn(edge, x, "x")) return false;
   if (row < headerRows) return true;
   if (edge.rules.length === 0) return false;
   const isBoxed = [columns[lower.first], columns[lower.last + 1]].some((side) =>
-    isDrawn(side, edge.at + 2, 1) && isDrawn(side, edge.at - 2, 1)
+    isDrawn(side, edge.at + 2, "y") && isDrawn(side, edge.at - 2, "y")
   );
   // A short rule under a column of figures only marks a total.
-  const isRuledElsewhere = rows.some((other, index) => index > headerRows && isDrawn(other, x, 0));
+  const isRuledElsewhere = rows.some((other, index) => index > headerRows && isDrawn(other, x, "x"));
   if (upper.phrases.length === 0 || lower.phrases.length === 0) {
     return isBoxed ||
       (isRuledElsewhere && edge.rules.some(({ box }) => width(box) > 0.5 * (columns.at(-1)!.at - columns[0].at)) &&
         text.length > 0 && lower.first === 0 && upper.phrases.length > 0);
   }
-  const gap = boxAround(lower.phrases)[1] - boxAround(upper.phrases)[3];
+  const gap = boxAround(lower.phrases).top - boxAround(upper.phrases).bottom;
   return isBoxed && !text.every(isQuantity) && (gap < 0.35 * text[0].size || /^\p{Ll}/u.test(lower.phrases[0].text));
 }
 
 /** Makes a table of cells, without the rows and columns that are mere slivers or that no cell starts in. */
-export function assembled(cells: Cell[], headerRows: number): Table | undefined {
-  const kept = (start: "row" | "column", axis: 0 | 1): number[] => {
+export function assembled(cells: CandidateCell[], headerRows: number): Candidate | undefined {
+  const kept = (start: "row" | "column", axis: Axis): number[] => {
     const lines = Map.groupBy(cells, (cell) => cell[start]);
-    const thickness = (line: Cell[]): number => Math.min(...line.map(({ box }) => box[axis + 2] - box[axis]));
-    return [...lines].filter(([, line]) => line.some(({ text }) => text) || thickness(line) > (axis ? 10 : 18)).map((
-      [index],
-    ) => index).sort((a, b) => a - b);
+    const thickness = (line: CandidateCell[]): number =>
+      Math.min(...line.map(({ box }) => endOn(box, axis) - startOn(box, axis)));
+    return [...lines].filter(([, line]) => line.some(({ text }) => text) || thickness(line) > (axis === "y" ? 10 : 18))
+      .map((
+        [index],
+      ) => index).sort((a, b) => a - b);
   };
-  const [rows, columns] = [kept("row", 1), kept("column", 0)];
+  const [rows, columns] = [kept("row", "y"), kept("column", "x")];
   const before = (lines: number[], index: number): number => lines.filter((line) => line < index).length;
   const placed = cells.map((cell) => {
     const [row, column] = [before(rows, cell.row), before(columns, cell.column)];
@@ -182,7 +185,6 @@ export function assembled(cells: Cell[], headerRows: number): Table | undefined 
   if (placed.length === 0) return undefined;
   const byRow = Map.groupBy(placed, ({ row }) => row);
   return {
-    kind: "table",
     box: boxAround(placed),
     rows: rows.map((_, row) => (byRow.get(row) ?? []).sort((a, b) => a.column - b.column)),
     columns: columns.length,

@@ -1,4 +1,4 @@
-import { centreX, holds } from "../text/geometry.ts";
+import { centreX, holds } from "../../../../../base/box.ts";
 import { type Phrase, type Row, rowOf } from "../text/phrases.ts";
 import { maxBy } from "../../../../../base/lists.ts";
 import { fraction } from "../../../../../base/statistics.ts";
@@ -16,10 +16,11 @@ interface Strip {
 
 /** The edges of a table's columns, outer ones included: its plumb rules, and the white strips that its lines share. */
 export function columnEdges(region: Region): Edge[] {
-  const ruled = ruledEdges(region.down, 0, region);
+  const ruled = ruledEdges(region.down, "x", region);
   const edges = ruled.flatMap((edge, index) => {
     if (index === 0) return [edge];
-    const inside = ({ box }: Phrase): boolean => holds([ruled[index - 1].at, -Infinity, edge.at, Infinity], box);
+    const inside = ({ box }: Phrase): boolean =>
+      holds({ left: ruled[index - 1].at, top: -Infinity, right: edge.at, bottom: Infinity }, box);
     const lines = region.lines.map(({ phrases }) => phrases.filter(inside)).filter(({ length }) => length > 0);
     const gaps = whiteEdges(lines, ruled.length > 2);
     return [...gaps.map((at) => ({ at, rules: [] })), edge];
@@ -44,7 +45,7 @@ function whiteEdges(lines: Phrase[][], amongRules: boolean): number[] {
   const at = (clearest.from + clearest.to) / 2;
   const side = (keep: (phrase: Phrase) => boolean): Phrase[][] =>
     lines.map((line) => line.filter(keep)).filter(({ length }) => length > 0);
-  const [left, right] = [side(({ box }) => box[2] <= at), side(({ box }) => box[0] >= at)];
+  const [left, right] = [side(({ box }) => box.right <= at), side(({ box }) => box.left >= at)];
   if (amongRules && fraction(right.flat(), isQuantity) < 0.5 && strip.parted < 0.8 * lines.length) return [];
   return [...whiteEdges(left, amongRules), at, ...whiteEdges(right, amongRules)];
 }
@@ -52,8 +53,8 @@ function whiteEdges(lines: Phrase[][], amongRules: boolean): number[] {
 function stripsOf(lines: Phrase[][]): Strip[] {
   const events = lines.flatMap((line) =>
     line.flatMap(({ box }, index) => [
-      { x: box[0], crossed: 1, parted: index > 0 ? -1 : 0 },
-      { x: box[2], crossed: -1, parted: index < line.length - 1 ? 1 : 0 },
+      { x: box.left, crossed: 1, parted: index > 0 ? -1 : 0 },
+      { x: box.right, crossed: -1, parted: index < line.length - 1 ? 1 : 0 },
     ])
   ).sort((a, b) => a.x - b.x);
   let [parted, crossed] = [0, 0];
@@ -81,7 +82,7 @@ function withoutFalseEdges(edges: Edge[], lines: Row[]): Edge[] {
 export function partedAtEdges(lines: Row[], edges: Edge[]): Row[] {
   const phrases = lines.flatMap((line) => line.phrases);
   const alignsWithOthers = ({ box }: Word, line: Row): boolean =>
-    phrases.filter((other) => Math.abs(other.box[0] - box[0]) < 0.5).length >= Math.max(2, 0.5 * lines.length) &&
+    phrases.filter((other) => Math.abs(other.box.left - box.left) < 0.5).length >= Math.max(2, 0.5 * lines.length) &&
     countWords(line.phrases[0].text) < 12;
   return lines.map((line) =>
     rowOf(line.phrases.flatMap((phrase) => {

@@ -1,10 +1,8 @@
-import type { Box, Table } from "../text/blocks.ts";
 import {
   area,
+  type Box,
   boxAround,
-  BoxIndex,
   centreY,
-  clusters,
   grow,
   height,
   holds,
@@ -14,7 +12,9 @@ import {
   touches,
   union,
   width,
-} from "../text/geometry.ts";
+} from "../../../../../base/box.ts";
+import { clusters, SpatialIndex } from "../../../../../base/spatial_index.ts";
+import type { Candidate } from "./candidate.ts";
 import { isProse } from "../text/gutters.ts";
 import { joinPhrases, type Phrase, type Row, rowOf, rowsOf } from "../text/phrases.ts";
 import type { Vocabulary } from "../text/runs.ts";
@@ -37,7 +37,7 @@ export interface Sheet {
 
 /** Tables, and the phrases that are in none of them. */
 export interface Found {
-  tables: Table[];
+  tables: Candidate[];
   rest: Phrase[];
 }
 
@@ -52,8 +52,8 @@ export function findRuledTables(phrases: Phrase[], sheet: Sheet): Found {
   const grids = clusters([...across, ...sheet.marks.down], 2.5).filter(({ length }) => length >= 4);
   for (const rules of grids.sort((a, b) => area(boxAround(a)) - area(boxAround(b)))) {
     const box = boxAround(rules);
-    const isInner = ({ box: [x, top, , bottom] }: Rule): boolean =>
-      top < bottom && x > box[0] + sheet.size && x < box[2] - sheet.size;
+    const isInner = ({ box: { left: x, top, bottom } }: Rule): boolean =>
+      top < bottom && x > box.left + sheet.size && x < box.right - sheet.size;
     const sides = rules.filter(({ box: rule }) => height(rule) > 0.9 * height(box)).length;
     if (!rules.some(isInner) && sides < 2) continue;
     const region = regionAt(box, found.rest, rules);
@@ -98,12 +98,12 @@ export function findUnruledTables(phrases: Phrase[], sheet: Sheet): Found {
 }
 
 /** Whether two columns are short labels, each with a value on its line. */
-function isLabelled({ rows, columns }: Table): boolean {
+function isLabelled({ rows, columns }: Candidate): boolean {
   return columns === 2 && rows.length > 1 && !rows.every(([{ text }]) => SECTION_NUMBER.test(text)) &&
     fraction(rows, (row) => row.length === 2 && row[0].text && row[1].text && countWords(row[0].text) <= 4) > 0.7;
 }
 
-function take(found: Found, table: Table): void {
+function take(found: Found, table: Candidate): void {
   found.tables.push(table);
   found.rest = found.rest.filter(({ box }) => !holds(table.box, box));
 }
@@ -120,18 +120,19 @@ function regionAt(box: Box, phrases: Phrase[], rules: Rule[]): Region {
 }
 
 function withoutUnderlines({ across, words }: Marks): Rule[] {
-  const index = new BoxIndex(words);
+  const index = new SpatialIndex(words);
   return across.filter(({ box, faint }) => {
-    const over = index.meeting(grow(box, 0, 1)).filter(({ baseline, size }) => box[1] < baseline + 0.3 * size);
+    const over = index.meeting(grow(box, 0, 1)).filter(({ baseline, size }) => box.top < baseline + 0.3 * size);
     const text = boxAround(over);
     const inked = over.reduce((total, word) => total + width(word.box) + 0.4 * word.size, 0);
-    return faint || over.length === 0 || box[0] < text[0] - 1.5 || box[2] > text[2] + 4 || inked < 0.9 * width(box);
+    return faint || over.length === 0 || box.left < text.left - 1.5 || box.right > text.right + 4 ||
+      inked < 0.9 * width(box);
   });
 }
 
 /** Leaves out a caption or a note that shares the table's frame. */
-function withoutCaptions(table: Table): Table | undefined {
-  const isAside = (row: Table["rows"][number], pattern: RegExp): boolean =>
+function withoutCaptions(table: Candidate): Candidate | undefined {
+  const isAside = (row: Candidate["rows"][number], pattern: RegExp): boolean =>
     row.filter(({ text }) => text).length === 1 && pattern.test(row[0].text) && row[0].colspan === table.columns;
   const first = isAside(table.rows[0], CAPTION) ? 1 : 0;
   const notes = table.rows.findIndex((row, index) =>
@@ -146,13 +147,13 @@ function withoutCaptions(table: Table): Table | undefined {
 function stacksOf(across: Rule[], em: number): Rule[][] {
   // The rule under a header is often drawn in pieces, one for each column.
   const levels = chunkBy(
-    across.toSorted((a, b) => a.box[1] - b.box[1] || a.box[0] - b.box[0]),
-    ({ box }, run) => Math.abs(box[1] - run[0].box[1]) < 0.5 && -overlapX(box, run.at(-1)!.box) < 0.9 * em,
+    across.toSorted((a, b) => a.box.top - b.box.top || a.box.left - b.box.left),
+    ({ box }, run) => Math.abs(box.top - run[0].box.top) < 0.5 && -overlapX(box, run.at(-1)!.box) < 0.9 * em,
   ).map((pieces) => ({ box: boxAround(pieces) }));
   const stacks: Rule[][] = [];
   for (const rule of levels.filter(({ box }) => width(box) > 8 * em)) {
     const stack = stacks.find(([{ box }]) =>
-      Math.abs(box[0] - rule.box[0]) < em && Math.abs(box[2] - rule.box[2]) < em
+      Math.abs(box.left - rule.box.left) < em && Math.abs(box.right - rule.box.right) < em
     );
     if (stack) stack.push(rule);
     else stacks.push([rule]);
@@ -169,12 +170,12 @@ function tabularParts(stack: Rule[], found: Found, { gutters, marks, size }: She
     const isRunning = (line: Row): boolean =>
       gapsOf(line).every(([from, to]) => to - from < line.size) && isProse(joinPhrases(line.phrases)) &&
       width(line.box) > 0.7 * width(box);
-    const steps = [box[1], ...lines.flatMap((line) => [line.box[1], line.box[3]]), box[3]];
+    const steps = [box.top, ...lines.flatMap((line) => [line.box.top, line.box.bottom]), box.bottom];
     const hasCaption = lines.some(({ phrases: [{ text }] }) => CAPTION.test(text) || NOTE.test(text));
     const hasProse = lines.some((line, at) => at > 0 && isRunning(line) && isRunning(lines[at - 1])) ||
       lines.filter(isRunning).length > (hasCells ? 0.25 * lines.length : 0) || (!hasCells && lines.length > 2);
     const hasHole = steps.some((y, at) => at % 2 === 1 && y - steps[at - 1] > 3.2 * size);
-    const sticksOut = lines.some((line) => line.box[0] < box[0] - size || line.box[2] > box[2] + size);
+    const sticksOut = lines.some((line) => line.box.left < box.left - size || line.box.right > box.right + size);
     const isTaken = found.tables.some((table) => overlapY(table.box, box) > 1 && overlapX(table.box, box) > 1);
     const partsBand = (gutter: Rule): boolean =>
       overlapX(gutter.box, grow(box, -size)) >= 0 && overlapY(gutter.box, box) > 0.6 * height(box);
@@ -191,20 +192,20 @@ function tabularParts(stack: Rule[], found: Found, { gutters, marks, size }: She
 }
 
 /** Adds the lines just above and below a table that keep to its columns, such as a header over its first rule. */
-function grown(table: Table, region: Region, sheet: Sheet & { rest: Phrase[] }): Table {
+function grown(table: Candidate, region: Region, sheet: Sheet & { rest: Phrase[] }): Candidate {
   const { box, em } = region;
-  if (table.box[1] > box[1] + em || table.box[3] < box[3] - em || table.columns < 2) return table;
-  const edges = [...new Set(table.rows.flat().map((cell) => cell.box[0]))].filter((x) => x > box[0] + 1);
-  const column = ({ box: [x] }: Phrase): number => edges.filter((edge) => edge < x + 0.3 * em).length;
+  if (table.box.top > box.top + em || table.box.bottom < box.bottom - em || table.columns < 2) return table;
+  const edges = [...new Set(table.rows.flat().map((cell) => cell.box.left))].filter((x) => x > box.left + 1);
+  const column = ({ box: { left: x } }: Phrase): number => edges.filter((edge) => edge < x + 0.3 * em).length;
   const lines = cellLines(sheet.rest.filter((phrase) => overlapX(phrase.box, box) > 0 && !holds(box, phrase.box)), []);
   const isFramed = region.down.some((rule) =>
-    height(rule.box) > 0.9 * height(box) && (rule.box[0] < box[0] + 2 || rule.box[0] > box[2] - 2)
+    height(rule.box) > 0.9 * height(box) && (rule.box.left < box.left + 2 || rule.box.left > box.right - 2)
   );
   const fits = ({ phrases, box: line, size }: Row, above: boolean): boolean => {
     const crossing = phrases.filter((phrase) =>
-      edges.some((x) => phrase.box[0] < x - 0.5 * em && phrase.box[2] > x + 0.5 * em)
+      edges.some((x) => phrase.box.left < x - 0.5 * em && phrase.box.right > x + 0.5 * em)
     );
-    return line[0] > box[0] - em && line[2] < box[2] + em && Math.abs(size - em) < 0.25 * em &&
+    return line.left > box.left - em && line.right < box.right + em && Math.abs(size - em) < 0.25 * em &&
       !CAPTION.test(phrases[0].text) && !NOTE.test(phrases[0].text) &&
       new Set(phrases.map(column)).size >= Math.max(2, isFramed ? 0.7 * table.columns : 0) &&
       (above
@@ -213,7 +214,7 @@ function grown(table: Table, region: Region, sheet: Sheet & { rest: Phrase[] }):
   };
   let whole = box;
   for (const above of [true, false]) {
-    const side = lines.filter((line) => centreY(line.box) < box[1] === above);
+    const side = lines.filter((line) => centreY(line.box) < box.top === above);
     for (const line of above ? side.reverse() : side) {
       if (-overlapY(line.box, whole) > 1.2 * em || !fits(line, above)) break;
       whole = union(whole, grow(line.box, 0.5));
@@ -227,11 +228,13 @@ function grown(table: Table, region: Region, sheet: Sheet & { rest: Phrase[] }):
 /** Runs of lines whose gaps lie one under another, within one column of the page. */
 function alignedRuns(phrases: Phrase[], { gutters, marks }: Sheet): Row[][] {
   const isParted = (left: Phrase, right: Phrase): boolean =>
-    gutters.some(({ box }) => box[0] > left.box[2] - 1 && box[0] < right.box[0] + 1 && overlapY(box, right.box) > 0);
+    gutters.some(({ box }) =>
+      box.left > left.box.right - 1 && box.left < right.box.left + 1 && overlapY(box, right.box) > 0
+    );
   const lines = cellLines(phrases, marks.down).flatMap((line) =>
     chunkBy(line.phrases, (phrase, run) => !isParted(run.at(-1)!, phrase)).map(rowOf)
   );
-  const index = new BoxIndex(lines);
+  const index = new SpatialIndex(lines);
   const used = new Set<Row>();
   return lines.flatMap((first) => {
     if (used.has(first) || gapsOf(first).length === 0) return [];
@@ -239,8 +242,15 @@ function alignedRuns(phrases: Phrase[], { gutters, marks }: Sheet): Row[][] {
     let [gaps, box, singles] = [gapsOf(first), first.box, 0];
     for (;;) {
       const last = run.at(-1)!;
-      const [next] = index.meeting([box[0], last.box[3] - 0.4 * last.size, box[2], last.box[3] + 2.2 * last.size])
-        .filter((line) => centreY(line.box) > centreY(last.box) && !used.has(line)).sort((a, b) => a.box[1] - b.box[1]);
+      const [next] = index.meeting({
+        left: box.left,
+        top: last.box.bottom - 0.4 * last.size,
+        right: box.right,
+        bottom: last.box.bottom + 2.2 * last.size,
+      })
+        .filter((line) => centreY(line.box) > centreY(last.box) && !used.has(line)).sort((a, b) =>
+          a.box.top - b.box.top
+        );
       if (
         !next || CAPTION.test(next.phrases[0].text) || NOTE.test(next.phrases[0].text) ||
         Math.abs(next.size - last.size) > 0.3 * last.size
@@ -250,7 +260,7 @@ function alignedRuns(phrases: Phrase[], { gutters, marks }: Sheet): Row[][] {
       const isSection = isSingle && singles === 0 && run.length > 1 && gaps.length > 1 &&
         countWords(next.phrases[0].text) < 8;
       if (open.length < (isSingle ? 1 : 0.6) * gaps.length && !isSection) break;
-      singles = isSingle && next.box[0] < gaps[0][0] ? singles + 1 : 0;
+      singles = isSingle && next.box.left < gaps[0][0] ? singles + 1 : 0;
       if (singles > (gaps.length > 1 ? 5 : 2)) break;
       if (!isSingle) gaps = run.length < 3 && gapsOf(next).length >= open.length ? gapsOf(next) : open;
       run.push(next);
@@ -258,7 +268,7 @@ function alignedRuns(phrases: Phrase[], { gutters, marks }: Sheet): Row[][] {
     }
     // A last line by itself is the wrapped end of a cell only if it follows closely, and not in the first column.
     const isLoose = (line: Row, above: Row): boolean =>
-      line.phrases.length === 1 && (line.box[0] < gaps[0][0] || -overlapY(line.box, above.box) > 0.5 * line.size);
+      line.phrases.length === 1 && (line.box.left < gaps[0][0] || -overlapY(line.box, above.box) > 0.5 * line.size);
     while (run.length > 1 && isLoose(run.at(-1)!, run.at(-2)!)) run.pop();
     if (run.filter(({ phrases }) => phrases.length > 1).length < 2) return [];
     for (const line of run) used.add(line);
@@ -269,12 +279,12 @@ function alignedRuns(phrases: Phrase[], { gutters, marks }: Sheet): Row[][] {
 type Gap = [from: number, to: number];
 
 function gapsOf({ phrases }: Row): Gap[] {
-  return phrases.slice(1).map(({ box }, index): Gap => [phrases[index].box[2], box[0]]);
+  return phrases.slice(1).map(({ box }, index): Gap => [phrases[index].box.right, box.left]);
 }
 
 /** The widest part of a gap that a line leaves white, if that is wide enough to part two cells. */
 function narrowed([from, to]: Gap, { phrases, size }: Row): Gap[] {
-  const edges = [-Infinity, ...phrases.flatMap(({ box }) => [box[0], box[2]]), Infinity];
+  const edges = [-Infinity, ...phrases.flatMap(({ box }) => [box.left, box.right]), Infinity];
   const white = edges.flatMap((x, index): Gap[] =>
     index % 2 ? [] : [[Math.max(x, from), Math.min(edges[index + 1], to)]]
   );

@@ -1,23 +1,26 @@
-import type { Box, Table } from "../text/blocks.ts";
-import { area, boxAround, BoxIndex, grow, height, holds, shareInside, width } from "../text/geometry.ts";
+import { area, type Box, boxAround, fractionInside, grow, height, holds, width } from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
+import type { Candidate } from "./candidate.ts";
 import { fraction, median } from "../../../../../base/statistics.ts";
 import type { Marks } from "../text/marks.ts";
 import { CAPTION, countWords, isFormula, isMarker } from "../text/patterns.ts";
 import { isQuantity, type Region } from "./region.ts";
 
 const MAX_BARS = 500;
+/** Each side of a box, with the one opposite it. */
+const SIDES = [["left", "right"], ["top", "bottom"], ["right", "left"], ["bottom", "top"]] as const;
 
-const textsOf = (table: Table, column: number): string[] =>
+const textsOf = (table: Candidate, column: number): string[] =>
   table.rows.flat().filter((cell) => cell.column === column && cell.text).map(({ text }) => text);
 
 /** Whether the lines of a region are a chart's grid and bars: there are curves in it, or bars with no text in them. */
 export function isChart({ box, em, lines }: Region, { shapes }: Marks): boolean {
   const inside = shapes.filter((shape) =>
-    shareInside(shape.box, grow(box, 3)) > 0.8 && area(shape.box) < 0.8 * area(box)
+    fractionInside(shape.box, grow(box, 3)) > 0.8 && area(shape.box) < 0.8 * area(box)
   );
   // On a scan, one shaded row comes apart into patches and strokes. No chart is as flat as that.
   if (inside.length > 0 && height(boxAround(inside)) < Math.min(3 * em, 0.25 * height(box))) return false;
-  const text = new BoxIndex(lines.flatMap(({ phrases }) => phrases));
+  const text = new SpatialIndex(lines.flatMap(({ phrases }) => phrases));
   const holdsText = (shape: Box): boolean => text.meeting(shape).some((phrase) => holds(shape, phrase.box));
   const curves = inside.filter((shape) =>
     shape.kind === "drawing" && Math.max(width(shape.box), height(shape.box)) > 2.5 * em
@@ -33,14 +36,14 @@ export function isChart({ box, em, lines }: Region, { shapes }: Marks): boolean 
   // Word processors shade each line of a shaded cell once more.
   const bars = fills.filter(({ box: fill }) =>
     !fills.some(({ box: cell }) =>
-      area(cell) > area(fill) && width(cell) < width(fill) + 1.5 * em && shareInside(fill, cell) > 0.95
+      area(cell) > area(fill) && width(cell) < width(fill) + 1.5 * em && fractionInside(fill, cell) > 0.95
     )
   );
   const isLoose = ({ box: bar }: { box: Box }): boolean =>
-    [0, 1, 2, 3].some((side) =>
+    SIDES.some(([side, opposite]) =>
       Math.abs(bar[side] - box[side]) > 3 &&
       !bars.some((other) =>
-        other.box !== bar && [side, side ^ 2].some((edge) => Math.abs(other.box[edge] - bar[side]) < 1.5)
+        other.box !== bar && [side, opposite].some((edge) => Math.abs(other.box[edge] - bar[side]) < 1.5)
       )
     );
   return bars.length >= 3 && fraction(bars, isLoose) > 0.6 &&
@@ -48,7 +51,7 @@ export function isChart({ box, em, lines }: Region, { shapes }: Marks): boolean 
 }
 
 /** Whether a table is really a chart's values, scattered beside a scale that counts down in even steps. */
-function isPlot(table: Table): boolean {
+function isPlot(table: Candidate): boolean {
   const scale = textsOf(table, 0).filter((text) => isQuantity({ text })).flatMap((text) => text.split(" "))
     .map((text) => parseFloat(text.replace(/[,$€£]/g, "").replace("−", "-")));
   const steps = scale.slice(1).map((value, index) => scale[index] - value);
@@ -59,7 +62,7 @@ function isPlot(table: Table): boolean {
 }
 
 /** Whether a grid of rules holds enough, and regular enough, text to be a table and not a frame or a diagram. */
-export function isRuledTable(table: Table): boolean {
+export function isRuledTable(table: Candidate): boolean {
   const cells = table.rows.flat();
   const filled = cells.filter(({ text }) => text);
   if (table.rows.length < 2 || filled.length < 3 || isPlot(table)) return false;
@@ -80,7 +83,7 @@ export function isRuledTable(table: Table): boolean {
 }
 
 /** Whether the last column counts up through page numbers, after titles. */
-export function isContents(table: Table): boolean {
+export function isContents(table: Candidate): boolean {
   const last = textsOf(table, table.columns - 1);
   const pages = last.filter((text) => /^\d{1,4}$/.test(text)).map(Number);
   const titles = textsOf(table, table.columns - 2);
@@ -90,7 +93,7 @@ export function isContents(table: Table): boolean {
 }
 
 /** Whether text that lines up in columns is a table, and not columns of prose, a list or a set of equations. */
-export function isAlignedTable(table: Table, ruled: boolean): boolean {
+export function isAlignedTable(table: Candidate, ruled: boolean): boolean {
   const filled = table.rows.flat().filter(({ text }) => text);
   const full = table.rows.filter((row) => row.filter(({ text }) => text).length > 1).length;
   if (table.columns < 2 || table.rows.length < 2 || fraction(filled, ({ text }) => isFormula(text)) > 0.25) {

@@ -1,5 +1,4 @@
-import type { Box } from "../text/blocks.ts";
-import { centreX, centreY } from "../text/geometry.ts";
+import { type Axis, type Box, centreX, centreY, endOn, startOn, width } from "../../../../../base/box.ts";
 import { joinPhrases, type Phrase, phraseOf, phrasesOf, type Row, rowOf, rowsOf } from "../text/phrases.ts";
 import { chunkBy } from "../../../../../base/lists.ts";
 import type { Rule, Word } from "../text/marks.ts";
@@ -35,22 +34,25 @@ export function slotOf(edges: Edge[], position: number): number {
 
 /** The first and last column that a phrase reaches into. */
 export function columnsOf({ box, size }: Phrase, edges: Edge[]): [number, number] {
-  const slack = Math.min(0.3 * size, (box[2] - box[0]) / 2);
-  return [slotOf(edges, box[0] + slack), slotOf(edges, box[2] - slack)];
+  const slack = Math.min(0.3 * size, width(box) / 2);
+  return [slotOf(edges, box.left + slack), slotOf(edges, box.right - slack)];
 }
 
 /** The edges that some rules make between `from` and `to`. Rules with no room for text between them are one edge. */
-export function ruledEdges(rules: Rule[], axis: 0 | 1, { box, em, lines }: Region): Edge[] {
-  const at = (rule: Rule): number => rule.box[axis];
-  const centres = lines.flatMap(({ phrases }) => phrases.map((phrase) => (axis ? centreY : centreX)(phrase.box)));
+export function ruledEdges(rules: Rule[], axis: Axis, { box, em, lines }: Region): Edge[] {
+  const at = (rule: Rule): number => startOn(rule.box, axis);
+  const centres = lines.flatMap(({ phrases }) =>
+    phrases.map((phrase) => (axis === "y" ? centreY : centreX)(phrase.box))
+  );
   const isOne = (from: number, to: number): boolean =>
-    to - from < 2.5 || (to - from < (axis ? 0.8 : 1.1) * em && !centres.some((centre) => centre > from && centre < to));
-  const inner = rules.filter((rule) => !isOne(box[axis], at(rule)) && !isOne(at(rule), box[axis + 2]));
+    to - from < 2.5 ||
+    (to - from < (axis === "y" ? 0.8 : 1.1) * em && !centres.some((centre) => centre > from && centre < to));
+  const inner = rules.filter((rule) => !isOne(startOn(box, axis), at(rule)) && !isOne(at(rule), endOn(box, axis)));
   const groups = chunkBy(inner.sort((a, b) => at(a) - at(b)), (rule, group) => isOne(at(group.at(-1)!), at(rule)));
   return [
-    { at: box[axis], rules: [] },
+    { at: startOn(box, axis), rules: [] },
     ...groups.map((group) => ({ at: (at(group[0]) + at(group.at(-1)!)) / 2, rules: group })),
-    { at: box[axis + 2], rules: [] },
+    { at: endOn(box, axis), rules: [] },
   ];
 }
 
@@ -65,14 +67,16 @@ export function cellLines(phrases: Phrase[], down: Rule[]): Row[] {
 }
 
 function belongsTo(left: Phrase, right: Phrase, down: Rule[]): boolean {
-  const gap = (right.box[0] - left.box[2]) / right.size;
+  const gap = (right.box.left - left.box.right) / right.size;
   const isItem = (BULLET.test(left.text) || ENUMERATOR.test(left.text)) && gap < 2.5 &&
     /^\P{N}*\p{L}{2}/u.test(right.text) && !isQuantity(right);
   const isSign = (/^[$€£¥]$/.test(left.text) && isQuantity(right)) ||
     (/^[%)]$/.test(right.text) && gap < 1.2 && /\d$/.test(left.text));
   const y = centreY(right.box);
   return (isItem || isSign) &&
-    !down.some(({ box }) => box[0] >= left.box[2] - 1 && box[0] <= right.box[0] + 1 && box[1] < y && box[3] > y);
+    !down.some(({ box }) =>
+      box.left >= left.box.right - 1 && box.left <= right.box.left + 1 && box.top < y && box.bottom > y
+    );
 }
 
 function withoutLeaders(words: Word[]): Word[] {
@@ -80,12 +84,12 @@ function withoutLeaders(words: Word[]): Word[] {
     const pitch = 0.27 * word.size;
     const [, before, dots, after] = /^(.*?)([.·…_]{3,}|…+|^[.·]$|$)(.*)$/s.exec(word.text)!;
     if (!dots) return [word];
-    const [x0, y0, x1, y1] = word.box;
-    const each = (x1 - x0 - dots.length * pitch) / (before.length + after.length || 1);
+    const { left, right } = word.box;
+    const each = (right - left - dots.length * pitch) / (before.length + after.length || 1);
     const room = Math.min(Math.max(each, pitch), 0.6 * word.size);
     return [
-      { ...word, text: before, box: [x0, y0, x0 + before.length * room, y1] as Box },
-      { ...word, text: after, glued: false, box: [x1 - after.length * room, y0, x1, y1] as Box },
+      { ...word, text: before, box: { ...word.box, right: left + before.length * room } },
+      { ...word, text: after, glued: false, box: { ...word.box, left: right - after.length * room } },
     ].filter(({ text }) => text);
   });
 }

@@ -1,4 +1,4 @@
-import { centreY, overlapX, overlapY, width } from "../text/geometry.ts";
+import { boxOf, centreY, overlapX, overlapY, width } from "../../../../../base/box.ts";
 import { type Phrase, type Row, rowsOf } from "../text/phrases.ts";
 import { median, sum } from "../../../../../base/statistics.ts";
 import { chunkBy } from "../../../../../base/lists.ts";
@@ -24,7 +24,7 @@ const YEAR = /^(FY ?)?(19|20)\d\d([-–/]\d{2,4})?\D{0,2}$/;
 
 /** The edges of a table's rows, outer ones included, and how many of the rows are its header. */
 export function rowEdges(region: Region, columns: Edge[]): { rows: Edge[]; headerRows: number } {
-  const ruled = ruledEdges(region.across, 1, region);
+  const ruled = ruledEdges(region.across, "y", region);
   const phrases = Map.groupBy(region.lines.flatMap((line) => line.phrases), ({ box }) => slotOf(ruled, centreY(box)));
   const bands = ruled.slice(1).map((_, index) => rowsOf(phrases.get(index) ?? []).map((line) => lineOf(line, columns)));
   const lines = bands.flat();
@@ -41,7 +41,7 @@ export function rowEdges(region: Region, columns: Edge[]): { rows: Edge[]; heade
       ...chunkBy(rest, hasFewRules || holdsRecords(rest) ? (line, row) => !startsRow(line, row, frame) : () => true),
     ];
     const between = groups.slice(1).map(([{ box }], above) => ({
-      at: (groups[above].at(-1)!.box[3] + box[1]) / 2,
+      at: (groups[above].at(-1)!.box.bottom + box.top) / 2,
       rules: [],
     }));
     return [ruled[index], ...between];
@@ -89,16 +89,16 @@ function endOfHeader(lines: Line[], ruled: Edge[], { box }: Region): number {
   if (data === 0 && figuresOf(lines[0]).length > 0) return -Infinity;
   let count = data > 0 && data <= 6 ? data : 1;
   while (count > 1 && lines[count - 1].cells.size === 1 && lines[count - 1].cells.has(0)) count--;
-  return lines[count - 1].box[3];
+  return lines[count - 1].box.bottom;
 }
 
 function startsHeaderRow(line: Line, row: Line[]): boolean {
   const covers = (wide: Phrase): Phrase[] =>
-    line.phrases.filter(({ box }) => box[2] > wide.box[0] - wide.size && box[0] < wide.box[2] + wide.size);
+    line.phrases.filter(({ box }) => box.right > wide.box.left - wide.size && box.left < wide.box.right + wide.size);
   const standsBetween = ({ phrases: [{ box }, second] }: Line): boolean =>
     !second && line.phrases.every((phrase) => overlapX(phrase.box, box) < 0) &&
-    line.phrases.filter((phrase) => phrase.box[0] < box[0]).length > Number(line.cells.has(0)) &&
-    line.box[2] > box[2] && line.spans.length > 0;
+    line.phrases.filter((phrase) => phrase.box.left < box.left).length > Number(line.cells.has(0)) &&
+    line.box.right > box.right && line.spans.length > 0;
   return row.every(standsBetween) ||
     row.some(({ spans, cells }) =>
       spans.some((column) => !line.spans.includes(column) && covers(cells.get(column)!).length > 1)
@@ -154,7 +154,7 @@ function startsRow(line: Line, row: Line[], { widths, tight }: Frame): boolean {
   };
   const wrapped = (column: number): boolean =>
     widths[column] > 8 * line.size &&
-    width(above(column)?.box ?? [0, 0, 0, 0]) + width(line.cells.get(column)!.words[0].box) > widths[column];
+    width(above(column)?.box ?? boxOf([0, 0, 0, 0])) + width(line.cells.get(column)!.words[0].box) > widths[column];
   if (!line.cells.has(0)) {
     return ![...line.cells.keys()].some((column) => !above(column) || runsOn(column) || wrapped(column));
   }

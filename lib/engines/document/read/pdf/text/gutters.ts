@@ -1,5 +1,5 @@
-import type { Box } from "./blocks.ts";
-import { boxAround, BoxIndex, centreY, grow, overlapY, width } from "./geometry.ts";
+import { type Box, boxAround, centreY, grow, height, overlapY, width } from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
 import { maxBy } from "../../../../../base/lists.ts";
 import { fraction, median, sum } from "../../../../../base/statistics.ts";
 import type { Marks, Rule } from "./marks.ts";
@@ -34,43 +34,47 @@ export function startsMidway(text: string): boolean {
 /** The strips of white between columns of running text, each as a line down its right side. */
 export function guttersOf(all: Phrase[], { across, box: page }: Marks): Rule[] {
   const phrases = all.filter(({ words }) => !words[0].turned);
-  const index = new BoxIndex(phrases);
+  const index = new SpatialIndex(phrases);
   // The space after a bullet or a footnote's number is no gutter.
   const obstacles = [
     ...phrases.map(({ box, text, size }): Box =>
-      isMarker(text) || /^\d{1,3}$/.test(text) ? [box[0], box[1], box[2] + 1.5 * size, box[3]] : box
+      isMarker(text) || /^\d{1,3}$/.test(text) ? { ...box, right: box.right + 1.5 * size } : box
     ),
     ...across.filter(({ faint }) => !faint).map(({ box }) => box),
   ];
-  const tried = new BoxIndex<Rule>();
+  const tried = new SpatialIndex<Rule>();
   const gutters: Rule[] = [];
-  for (const { box, size, text } of phrases.toSorted((a, b) => a.box[0] - b.box[0])) {
-    const [x, y] = [box[0] - 0.35 * size, centreY(box)];
-    if (countWords(text) === 0 || tried.meeting([x - 0.3 * size, y, x, y]).length > 0) continue;
-    if (index.meeting([x - RAG * size, y - 6 * size, x, y + 6 * size]).length === 0) continue;
+  for (const { box, size, text } of phrases.toSorted((a, b) => a.box.left - b.box.left)) {
+    const [x, y] = [box.left - 0.35 * size, centreY(box)];
+    if (countWords(text) === 0 || tried.meeting({ left: x - 0.3 * size, top: y, right: x, bottom: y }).length > 0) {
+      continue;
+    }
+    if (index.meeting({ left: x - RAG * size, top: y - 6 * size, right: x, bottom: y + 6 * size }).length === 0) {
+      continue;
+    }
     const strip = whiteStrip(obstacles, { x, y, page });
     tried.add({ box: strip });
-    const isKnown = gutters.some((known) => x - known.box[0] < INDENT * size && overlapY(known.box, box) > 0);
-    if (!isKnown && strip[3] - strip[1] > 3 * size && partsColumns(strip, size, index)) gutters.push({ box: strip });
+    const isKnown = gutters.some((known) => x - known.box.left < INDENT * size && overlapY(known.box, box) > 0);
+    if (!isKnown && height(strip) > 3 * size && partsColumns(strip, size, index)) gutters.push({ box: strip });
   }
   return gutters;
 }
 
 /** The plumb line through a point, as far up and down as nothing crosses it. */
 function whiteStrip(obstacles: Box[], { x, y, page }: { x: number; y: number; page: Box }): Box {
-  const strip: Box = [x, page[1], x, page[3]];
+  const strip: Box = { left: x, top: page.top, right: x, bottom: page.bottom };
   for (const box of obstacles) {
-    if (box[0] > x || box[2] < x) continue;
-    if (box[1] <= y) strip[1] = Math.max(strip[1], box[3]);
-    if (box[3] >= y) strip[3] = Math.min(strip[3], box[1]);
+    if (box.left > x || box.right < x) continue;
+    if (box.top <= y) strip.top = Math.max(strip.top, box.bottom);
+    if (box.bottom >= y) strip.bottom = Math.min(strip.bottom, box.top);
   }
   return strip;
 }
 
-function partsColumns(strip: Box, em: number, index: BoxIndex<Phrase>): boolean {
+function partsColumns(strip: Box, em: number, index: SpatialIndex<Phrase>): boolean {
   const right = bankOf(strip, { way: 1, reach: INDENT * em, index });
   const isAligned = (line: Bank): boolean =>
-    right.filter(({ box }) => Math.abs(box[0] - line.box[0]) < 0.2 * em).length >= 3;
+    right.filter(({ box }) => Math.abs(box.left - line.box.left) < 0.2 * em).length >= 3;
   if (!flows(right) || !right.some(isAligned)) return false;
   const left = bankOf(strip, { way: -1, reach: RAG * em, index });
   if (!flows(left) || ![left, right].some((side) => median(side.map(({ box, size }) => width(box) / size)) > 10)) {
@@ -78,7 +82,7 @@ function partsColumns(strip: Box, em: number, index: BoxIndex<Phrase>): boolean 
   }
   // The cells of a table's row start level with each other, which paragraphs do only by chance.
   const [ours, theirs] = [left, right].map((side) => side.filter(({ opens }) => opens));
-  const level = ours.filter(({ box }) => theirs.some((other) => Math.abs(other.box[1] - box[1]) < 0.3 * em)).length;
+  const level = ours.filter(({ box }) => theirs.some((other) => Math.abs(other.box.top - box.top) < 0.3 * em)).length;
   return level < 4 || level < 0.85 * Math.max(ours.length, theirs.length);
 }
 
@@ -88,21 +92,28 @@ function flows(lines: Bank[]): boolean {
 }
 
 /** The lines that face a strip from its right (1) or its left (-1), from the top. */
-function bankOf(strip: Box, { way, reach, index }: { way: 1 | -1; reach: number; index: BoxIndex<Phrase> }): Bank[] {
+function bankOf(
+  strip: Box,
+  { way, reach, index }: { way: 1 | -1; reach: number; index: SpatialIndex<Phrase> },
+): Bank[] {
   const beyond = (box: Box, distance: number): Box =>
-    way > 0 ? [box[2], box[1], box[2] + distance, box[3]] : [box[0] - distance, box[1], box[0], box[3]];
-  const nearness = ({ box }: Phrase): number => way > 0 ? -box[0] : box[2];
+    way > 0
+      ? { ...box, left: box.right, right: box.right + distance }
+      : { ...box, left: box.left - distance, right: box.left };
+  const nearness = ({ box }: Phrase): number => way > 0 ? -box.left : box.right;
   const facing = index.meeting(beyond(grow(strip, 0, -1), reach)).sort((a, b) => nearness(b) - nearness(a));
-  const taken = new BoxIndex<Phrase>();
+  const taken = new SpatialIndex<Phrase>();
   const lines = facing.flatMap((first) => {
-    const middle: Box = [-Infinity, centreY(first.box), Infinity, centreY(first.box)];
+    const middle: Box = { left: -Infinity, top: centreY(first.box), right: Infinity, bottom: centreY(first.box) };
     if (taken.meeting(middle).length > 0) return [];
     taken.add(first);
     // The words of a justified line may stand far apart, but it takes only a few to tell what the line is.
     const line = [first];
     for (let last: Phrase | undefined = first; last && line.length < 6; last && line.push(last)) {
       const { box, size }: Phrase = last;
-      const near = index.meeting(beyond([box[0], middle[1], box[2], middle[3]], (isProse(last) ? 1 : 2.2) * size));
+      const near = index.meeting(
+        beyond({ ...middle, left: box.left, right: box.right }, (isProse(last) ? 1 : 2.2) * size),
+      );
       last = maxBy(near.filter((other) => !line.includes(other)), nearness);
     }
     return [way > 0 ? line : line.reverse()];

@@ -1,5 +1,5 @@
 import type { Matrix } from "mupdf";
-import type { Box } from "./blocks.ts";
+import type { Box } from "../../../../../base/box.ts";
 
 /** How text is set. */
 export interface Style {
@@ -55,5 +55,5 @@ export interface Marks {
 
 /** The box of text of this size: from the top of its tall letters to the bottom of its low ones. */
 export function textBox([left, right]: [number, number], baseline: number, size: number): Box {
-  return [left, baseline - 0.78 * size, right, baseline + 0.22 * size];
+  return { left, top: baseline - 0.78 * size, right, bottom: baseline + 0.22 * size };
 }

@@ -1,5 +1,5 @@
-import type { Box } from "./blocks.ts";
-import { boxAround, BoxIndex, centreX, centreY, height, overlapY } from "./geometry.ts";
+import { type Box, boxAround, centreX, centreY, height, overlapY } from "../../../../../base/box.ts";
+import { SpatialIndex } from "../../../../../base/spatial_index.ts";
 import { chunkBy, commonest, maxBy } from "../../../../../base/lists.ts";
 import { fraction, sum } from "../../../../../base/statistics.ts";
 import { type Rule, type Style, textBox, type Word } from "./marks.ts";
@@ -28,37 +28,38 @@ const PHRASE_GAP = 0.62;
 
 /** Joins words that stand a space apart, with no rule between them. */
 export function phrasesOf(words: Word[], down: Rule[]): Phrase[] {
-  const rules = new BoxIndex(down);
-  const index = new BoxIndex<{ box: Box; words: Word[] }>();
+  const rules = new SpatialIndex(down);
+  const index = new SpatialIndex<{ box: Box; words: Word[] }>();
   const chains: { box: Box; words: Word[] }[] = [];
-  for (const word of words.toSorted((a, b) => a.box[0] - b.box[0])) {
-    const [x0, y0, , y1] = word.box;
-    const near = word.turned ? [] : index.meeting([x0 - 2 * word.size, y0, x0, y1]);
+  for (const word of words.toSorted((a, b) => a.box.left - b.box.left)) {
+    const { left, top, bottom } = word.box;
+    const near = word.turned ? [] : index.meeting({ left: left - 2 * word.size, top, right: left, bottom });
     const chain = maxBy(near.filter((chain) => takes(chain, word, rules)), ({ box }) => overlapY(box, word.box));
     if (chain) {
       chain.words.push(word);
-      chain.box[2] = Math.max(chain.box[2], word.box[2]);
+      chain.box.right = Math.max(chain.box.right, word.box.right);
     }
     // A chain that began with a footnote's mark goes on at the height of its text.
     const outgrown = chain && word.size > 1.15 * height(chain.box) && chain.words.length <= 3;
     if (chain && !outgrown) continue;
-    const next = { box: [...word.box] as Box, words: chain?.words.splice(0) ?? [word] };
+    const next = { box: { ...word.box }, words: chain?.words.splice(0) ?? [word] };
     chains.push(next);
     if (!word.turned) index.add(next);
   }
   return chains.filter(({ words }) => words.length > 0).map(({ words }) => phraseOf(words));
 }
 
-function takes(chain: { box: Box; words: Word[] }, word: Word, rules: BoxIndex<Rule>): boolean {
+function takes(chain: { box: Box; words: Word[] }, word: Word, rules: SpatialIndex<Rule>): boolean {
   const last = chain.words.at(-1);
   if (!last) return false;
   const [small, large] = [Math.min(height(chain.box), word.size), Math.max(height(chain.box), word.size)];
-  const gap = word.box[0] - chain.box[2];
+  const gap = word.box.left - chain.box.right;
   if (overlapY(chain.box, word.box) < (small < 0.85 * large ? 0.3 : 0.55) * small || gap < -large) return false;
   if (large > 2.2 * small && !word.glued) return false;
   if (gap > (last.mono && word.mono ? 1.1 : PHRASE_GAP) * Math.min(large, 1.3 * small)) return false;
   const y = centreY(word.box);
-  return word.glued || gap < 0.1 * small || rules.meeting([chain.box[2] - 0.5, y, word.box[0] + 0.5, y]).length === 0;
+  return word.glued || gap < 0.1 * small ||
+    rules.meeting({ left: chain.box.right - 0.5, top: y, right: word.box.left + 0.5, bottom: y }).length === 0;
 }
 
 /** Words, given from left to right, as one phrase. */
@@ -74,7 +75,7 @@ export function phraseOf(words: Word[]): Phrase {
   return {
     words,
     text: inReadingOrder(words).map((word, index, all) => spaceBefore(word, all[index - 1]) + word.text).join(""),
-    box: main.turned ? around : textBox([around[0], around[2]], main.baseline, size),
+    box: main.turned ? around : textBox([around.left, around.right], main.baseline, size),
     baseline: main.baseline,
     font: commonest(words, ({ font }) => font),
     color: commonest(words, ({ color }) => color),
@@ -88,7 +89,7 @@ export function phraseOf(words: Word[]): Phrase {
 /** The space, if any, between a word and the one read before it on its line. */
 export function spaceBefore(word: Word, last: Word | undefined): string {
   if (!last) return "";
-  const gap = Math.max(word.box[0] - last.box[2], last.box[0] - word.box[2]) / Math.max(word.size, last.size);
+  const gap = Math.max(word.box.left - last.box.right, last.box.left - word.box.right) / Math.max(word.size, last.size);
   if (word.field !== undefined || last.field !== undefined) return " ";
   if (UNSPACED.test(word.text[0]) && UNSPACED.test(last.text.at(-1)!)) return gap < 0.8 ? "" : " ";
   return (word.glued && gap < 0.6) || (word.glued === undefined ? false : Math.abs(gap) < 0.03) ? "" : " ";

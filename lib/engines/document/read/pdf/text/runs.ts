@@ -1,4 +1,4 @@
-import type { Run } from "./blocks.ts";
+import type { Run } from "../../../model.ts";
 import type { Word } from "./marks.ts";
 import { UNSPACED } from "./patterns.ts";
 import { inReadingOrder, type Phrase, spaceBefore } from "./phrases.ts";
@@ -24,7 +24,7 @@ export function runsOfLines(lines: Phrase[], vocabulary: Vocabulary): Run[] {
       const last = runs.at(-1);
       if (last && index === 0) last.text = endOfLine(last.text, word.text, vocabulary);
       // A footnote's number is set close against its first word.
-      else if (index === 1 && runs.length === 1 && last?.superscript && /^\p{Lu}\p{Ll}/u.test(word.text)) {
+      else if (index === 1 && runs.length === 1 && last?.script && /^\p{Lu}\p{Ll}/u.test(word.text)) {
         last.text += " ";
       } else if (last) last.text += spaceBefore(word, words[index - 1]);
       const run = runOf(word, line, last?.text ?? "");
@@ -35,11 +35,6 @@ export function runsOfLines(lines: Phrase[], vocabulary: Vocabulary): Run[] {
   return runs;
 }
 
-/** The text of some runs. */
-export function textOf(runs: Run[]): string {
-  return runs.map(({ text }) => text).join("");
-}
-
 function runOf({ text, bold, italic, mono, color, link, size, baseline }: Word, line: Phrase, before: string): Run {
   const raised = size < 0.85 * line.size && baseline < line.baseline - 0.2 * line.size;
   // Set on the line, a power or a footnote's mark would change the number before it.
@@ -48,16 +43,16 @@ function runOf({ text, bold, italic, mono, color, link, size, baseline }: Word, 
     text: kept ? text.replace(/\d/g, (digit) => RAISED_DIGITS[Number(digit)]) : text,
     ...bold && { bold },
     ...italic && { italic },
-    ...mono && { mono },
-    ...raised && !kept && { superscript: true },
-    ...color !== 0 && { color: `#${color.toString(16).padStart(6, "0")}` },
+    ...mono && { code: true },
+    ...raised && !kept && { script: "super" },
+    ...color !== 0 && { style: { color: `#${color.toString(16).padStart(6, "0")}` } },
     ...link && { link },
   };
 }
 
 function isSameLook(a: Run, b: Run): boolean {
-  return a.bold === b.bold && a.italic === b.italic && a.mono === b.mono && a.superscript === b.superscript &&
-    a.color === b.color && a.link === b.link;
+  return a.bold === b.bold && a.italic === b.italic && a.code === b.code && a.script === b.script &&
+    a.style?.color === b.style?.color && a.link === b.link;
 }
 
 /** A line's text, ready for the next line to be added to it. */

@@ -1,33 +1,36 @@
 import * as docx from "docx";
-import type { PageContent, Paragraph, TextBlock } from "../../../../../lib/engines/document/read/pdf/text/blocks.ts";
-import { clamp } from "../../../geometry.ts";
-import { chunkBy, commonest } from "../../../../../lib/base/lists.ts";
-import { flowOf, isRunning, type Placed } from "../flow.ts";
-import type { Job, Written } from "../job.ts";
-import { Body, TWIPS } from "./body.ts";
+import { chunkBy, commonest } from "../../../../base/lists.ts";
+import { clamp } from "../../../../base/statistics.ts";
+import type { Block, Document, Section } from "../../model.ts";
+import { blockText } from "../../text.ts";
+import { flowOf, isRunning } from "../flow.ts";
+import { loadImages, type PictureOptions } from "../load_images.ts";
+import { writable } from "../xml.ts";
+import { Body } from "./body.ts";
+import { TWIPS } from "./runs.ts";
 
 const USUAL_SIZE = 11;
+const A4 = { width: 595, height: 842 };
 const [LEAST_MARGIN, USUAL_MARGIN] = [36, 72];
 /** Word allows a page no longer side, and a shorter one holds no text. */
 const [SHORTEST_SIDE, LONGEST_SIDE] = [216, 1584];
 
-/** Writes a Word document that flows, with the PDF's paper, margins and sizes of type in its styles. */
-export async function writeDocx(job: Job): Promise<Written> {
-  const pages = await job.read();
-  const flow = flowOf(pages);
-  const size = usualSize(flow.flatMap((block) => block.kind === "paragraph" ? [block] : [])) ?? USUAL_SIZE;
-  const body = new Body(job, size);
+/** A Word document that flows, with the source's paper, margins and sizes of type in its styles. */
+export async function writeDocx(source: Document, options: PictureOptions = {}): Promise<Uint8Array> {
+  const { title, sections: pages } = writable(source);
+  const flow = flowOf(pages).filter((block) => !isRunning(block));
+  const size = usualSize(flow.filter(({ kind }) => kind === "paragraph")) ?? USUAL_SIZE;
+  const body = new Body(flow, await loadImages(flow, options), size);
   const sections: docx.ISectionOptions[] = [];
-  const blocksOn = Map.groupBy(flow, ({ page }) => page);
+  const blocksOn = Map.groupBy(flow, ({ section }) => section);
   for (const group of bySize(pages)) {
-    const [width, height] = [group[0].width, group[0].height]
-      .map((side) => clamp(side, SHORTEST_SIDE, LONGEST_SIDE));
-    const blocks = group.flatMap(({ page }) => blocksOn.get(page) ?? []);
-    const left = blocks.reduce((least, { box }) => Math.min(least, box[0]), USUAL_MARGIN);
+    const paper = paperOf(group[0]);
+    const [width, height] = [paper.width, paper.height].map((side) => clamp(side, SHORTEST_SIDE, LONGEST_SIDE));
+    const blocks = group.flatMap(({ number }) => blocksOn.get(number) ?? []);
+    const left = blocks.reduce((least, { box }) => Math.min(least, box?.left ?? least), USUAL_MARGIN);
     const margin = Math.max(left, LEAST_MARGIN);
     const room = { left: margin, width: width - 2 * margin, height: height - 2 * margin };
-    const children = [];
-    for (const block of blocks) children.push(...await body.elementsOf(block, room));
+    const children = body.elementsOf(blocks, { room });
     const [side, short, long] = [margin, Math.min(width, height), Math.max(width, height)].map((n) =>
       Math.round(TWIPS * n)
     );
@@ -40,28 +43,36 @@ export async function writeDocx(job: Job): Promise<Written> {
     sections.push({ properties: { page }, headers, footers, children });
   }
   const document = new docx.Document({
-    title: job.title,
+    title,
     creator: "",
     lastModifiedBy: "",
     styles: stylesOf(flow, size),
     numbering: { config: body.numbering() },
+    footnotes: body.footnotes,
     sections,
   });
-  return job.publish(new Uint8Array(await docx.Packer.toArrayBuffer(document)));
+  return new Uint8Array(await docx.Packer.toArrayBuffer(document));
+}
+
+function paperOf({ style }: Section): { width: number; height: number } {
+  return style?.size ?? A4;
 }
 
 /** Runs of pages of one size. */
-function bySize(pages: PageContent[]): PageContent[][] {
+function bySize(pages: Section[]): Section[][] {
   return chunkBy(
     pages,
-    (page, [first]) => Math.abs(first.width - page.width) + Math.abs(first.height - page.height) < 30,
+    (page, [first]) => {
+      const [a, b] = [paperOf(first), paperOf(page)];
+      return Math.abs(a.width - b.width) + Math.abs(a.height - b.height) < 30;
+    },
   );
 }
 
 /** The header or footer of a page from the middle, in which the number that changes from page to page counts on. */
-function running(pages: PageContent[], kind: Paragraph["kind"]): docx.Paragraph[] {
+function running(pages: Section[], kind: "header" | "footer"): docx.Paragraph[] {
   const texts = pages.map(({ blocks }) =>
-    blocks.filter(isRunning).filter((block) => block.kind === kind).map(({ text }) => text).join("  ·  ")
+    blocks.filter(isRunning).filter((block) => block.kind === kind).map(blockText).join("  ·  ")
   ).filter(Boolean);
   const pieces = (texts[texts.length >> 1] ?? "").split(/(\d+)/);
   const counter = pieces.findLastIndex((piece, index) =>
@@ -74,11 +85,14 @@ function running(pages: PageContent[], kind: Paragraph["kind"]): docx.Paragraph[
 }
 
 /** The size that most of the text has, to the half point. */
-function usualSize(blocks: TextBlock[]): number | undefined {
-  return commonest(blocks, ({ size }) => Math.round(2 * size) / 2);
+function usualSize(blocks: Block[]): number | undefined {
+  const sized = blocks.flatMap((block) =>
+    block.style?.fontSize ? { text: blockText(block), size: block.style.fontSize } : []
+  );
+  return commonest(sized, ({ size }) => Math.round(2 * size) / 2);
 }
 
-function stylesOf(flow: Placed[], size: number): docx.IStylesOptions {
+function stylesOf(flow: Block[], size: number): docx.IStylesOptions {
   const headings = [1, 2, 3, 4, 5, 6].map((level) => {
     const own = flow.filter((block) => block.kind === "heading").filter((block) => block.level === level);
     const run = { bold: true, size: 2 * (usualSize(own) ?? size + Math.max(8 - 2 * level, 0)) };
@@ -100,6 +114,7 @@ function stylesOf(flow: Placed[], size: number): docx.IStylesOptions {
       style("Caption", { size: small }, { after: 130 }),
       style("Note", { size: small }, { after: 60 }),
       style("Cell", { size: small }, { before: 30, after: 30 }),
+      { ...style("Quote", {}, {}), paragraph: { indent: { left: 540 } } },
       style("Code", { size: small, font: "Courier New" }, { after: 130 }),
     ],
   };

@@ -1,50 +1,26 @@
 import type { Font, PDFPage } from "mupdf";
-import { borrow } from "../../../../../lib/mupdf.ts";
-import type { Box, PageContent } from "../../../../../lib/engines/document/read/pdf/text/blocks.ts";
-import { covers, height, middleOf, width } from "../../../geometry.ts";
-import { familyOf } from "../../../../../lib/engines/document/typeset/boxes.ts";
-import { writable } from "../job.ts";
+import { covers } from "../../../../lib/base/box.ts";
+import type { Section } from "../../../../lib/engines/document/model.ts";
+import { familyOf } from "../../../../lib/engines/document/typeset/boxes.ts";
+import type { Span, TextBox } from "../../../../lib/engines/document/write/slides/facsimile.ts";
+import { writable } from "../../../../lib/engines/document/write/xml.ts";
+import { middleOf } from "../../../../lib/engines/pdf/geometry.ts";
+import { borrow } from "../../../../lib/mupdf.ts";
 import { type Character, spaced } from "./spacing.ts";
-
-/** Text in one style. `color` is six hexadecimal digits. */
-export interface Span {
-  text: string;
-  font: string;
-  size: number;
-  color: string;
-  bold: boolean;
-  italic: boolean;
-  superscript?: boolean;
-  /** The points that are added after each letter. */
-  charSpacing?: number;
-}
 
 type Styled = Character & { look: Pick<Span, "font" | "bold" | "italic" | "color"> };
 
-/** Lines that stand under each other, `leading` apart. The first starts at `x` on the baseline `y`. */
-export interface TextBox {
-  x: number;
-  y: number;
-  width: number;
-  /** Degrees clockwise. */
-  angle: number;
-  leading?: number;
-  wraps?: boolean;
-  lines: Span[][];
-}
-
-const CELL_PADDING = 2;
 const STAND_INS = { sans: "Arial", serif: "Times New Roman", mono: "Courier New" };
 /** Fonts that Office has, by the start of their name in a PDF. */
 const OFFICE_FONTS = ["Calibri", "Cambria", "Aptos", "Georgia", "Verdana", "Tahoma", "Consolas", "Garamond"];
 
 /** A page's own visible text, where it stands and as it looks. */
-export function textBoxes(page: PDFPage, { hidden }: PageContent): TextBox[] {
+export function textBoxes(page: PDFPage, { hidden }: Section): TextBox[] {
   const lines: TextBox[] = [];
   let isNew = true;
   for (const { letter, x, y, quad, size, angle, startsLine, look, charSpacing } of spaced(charactersOf(page))) {
     isNew ||= startsLine;
-    if (hidden.some(({ box }) => covers(box, ...middleOf(quad))) || isNew && !letter.trim()) continue;
+    if (hidden.some(({ box }) => box && covers(box, ...middleOf(quad))) || isNew && !letter.trim()) continue;
     // A box has one baseline.
     isNew ||= angle === 0 && letter.trim() !== "" && y - lines.at(-1)!.y > 0.2 * size;
     if (isNew) lines.push({ x, y, width: 0, angle, lines: [[]] });
@@ -82,48 +58,6 @@ function charactersOf(page: PDFPage): Styled[] {
       },
     }));
   return characters;
-}
-
-/** The text that OCR found on a page, as a box for each paragraph or cell, with the area that it replaces. */
-export function scannedBoxes({ blocks }: PageContent): (TextBox & { area: Box; isCell?: boolean })[] {
-  const pieces = blocks.flatMap(
-    (block): { box: Box; text: string; size: number; bold?: boolean; isCell?: boolean }[] => {
-      if (block.kind === "figure") return [];
-      if (block.kind !== "table") {
-        const text = block.kind === "list_item" ? `${block.marker} ${block.text}` : block.text;
-        return [{ ...block, text, bold: block.kind === "heading" }];
-      }
-      return block.rows.flat().map((cell) => ({
-        ...cell,
-        isCell: true,
-        size: Math.min(0.7 * height(cell.box), 10),
-      }));
-    },
-  );
-  return pieces.filter(({ text, isCell }) => isCell || /[\p{L}\p{N}]/u.test(text)).map(
-    ({ box, text, size, isCell, bold = false }) => {
-      const span = {
-        text,
-        font: STAND_INS.sans,
-        size: Math.round(9.5 * size) / 10,
-        color: "000000",
-        bold,
-        italic: false,
-      };
-      const wraps = height(box) > 1.8 * size;
-      const inset = isCell ? CELL_PADDING : 0;
-      return {
-        area: box,
-        isCell,
-        x: box[0] + inset,
-        y: box[1] + inset + 0.8 * size,
-        width: width(box),
-        angle: 0,
-        wraps,
-        lines: [[span]],
-      };
-    },
-  );
 }
 
 function lookOf(font: Font): Pick<Span, "font" | "bold" | "italic"> {

@@ -1,5 +1,5 @@
-import type { ListItem } from "../../../../lib/engines/document/read/pdf/text/blocks.ts";
-import { numeral } from "../../../../lib/engines/document/numerals.ts";
+import type { ListItem } from "../model.ts";
+import { numeral } from "../numerals.ts";
 
 /** How a list counts. `system` is as Word names it, and `pattern` has "%" for the number. */
 export interface Counting {

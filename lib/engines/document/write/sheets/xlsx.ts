@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from "fflate";
-import { numeral } from "../../../../../lib/engines/document/numerals.ts";
-import { escapeXml, type Job, type Written } from "../job.ts";
-import { type Sheet, sheetsOf } from "./tables.ts";
+import { numeral } from "../../numerals.ts";
+import { escapeXml } from "../xml.ts";
+import type { Sheet } from "./sheet.ts";
 
 const SCHEMAS = "http://schemas.openxmlformats.org";
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
@@ -12,9 +12,8 @@ const FIRST_OWN_FORMAT = 164;
 const [NARROWEST, WIDEST] = [8, 60];
 const MOST_CHARACTERS = 32_767;
 
-/** Writes the tables as a workbook. */
-export async function writeXlsx(job: Job): Promise<Written> {
-  const { sheets, tables } = await sheetsOf(job);
+/** Sheets as a workbook. */
+export function writeXlsx(sheets: Sheet[]): Uint8Array {
   const styles = new Styles();
   const parts = [
     ...sheets.map((sheet, index) => (
@@ -40,7 +39,7 @@ export async function writeXlsx(job: Job): Promise<Written> {
   const entries = Object.entries(files).map((
     [path, xml],
   ) => [path, strToU8(`<?xml version="1.0" encoding="UTF-8"?>${xml}`)]);
-  return { ...await job.publish(zipSync(Object.fromEntries(entries))), tables };
+  return zipSync(Object.fromEntries(entries));
 }
 
 function relations(targets: { type: string; path: string }[]): string {

@@ -1,8 +1,8 @@
 // Puts the rows of many tables under one header, as for the invoices of a folder.
-import { ToolError } from "../../../../../lib/errors.ts";
-import type { Bookmark } from "../../../../../lib/engines/pdf/outline.ts";
-import { amountOf } from "./numbers.ts";
-import type { Sheet, SheetCell } from "./tables.ts";
+import { ToolError } from "../../../../errors.ts";
+import type { Bookmark } from "../../../pdf/outline.ts";
+import { amountOf } from "../numbers.ts";
+import type { Sheet, SheetCell } from "./sheet.ts";
 
 /** Tables with more headings between them have too little in common to be read as one. */
 const MAX_HEADINGS = 200;

@@ -1,0 +1,58 @@
+import { type Box, type Boxed, grow, touches } from "./box.ts";
+import { clamp } from "./statistics.ts";
+
+/** Items are filed in horizontal strips of this height. */
+const STRIP = 16;
+/** Far enough for the largest PDF page. Anything further shares the last strip. */
+const LAST_STRIP = 1_000;
+
+/** Finds the items that meet a box without looking at them all. */
+export class SpatialIndex<Item extends Boxed> {
+  #strips = new Map<number, Item[]>();
+
+  constructor(items: Item[] = []) {
+    for (const item of items) this.add(item);
+  }
+
+  /** An item may grow sideways after this, but not up or down. */
+  add(item: Item): void {
+    for (let strip = stripOf(item.box.top); strip <= stripOf(item.box.bottom); strip++) {
+      const items = this.#strips.get(strip);
+      if (items) items.push(item);
+      else this.#strips.set(strip, [item]);
+    }
+  }
+
+  meeting(box: Box): Item[] {
+    const found: Item[] = [];
+    const first = stripOf(box.top);
+    for (let strip = first; strip <= stripOf(box.bottom); strip++) {
+      for (const item of this.#strips.get(strip) ?? []) {
+        if (touches(item.box, box) && (strip === first || stripOf(item.box.top) === strip)) found.push(item);
+      }
+    }
+    return found;
+  }
+}
+
+function stripOf(y: number): number {
+  return clamp(Math.floor(y / STRIP), -LAST_STRIP, LAST_STRIP);
+}
+
+/** Groups items that come within `reach` of one another, directly or through others. */
+export function clusters<Item extends Boxed>(items: Item[], reach: number): Item[][] {
+  const index = new SpatialIndex(items);
+  const seen = new Set<Item>();
+  return items.flatMap((first) => {
+    if (seen.has(first)) return [];
+    seen.add(first);
+    const group = [first];
+    for (const member of group) {
+      for (const other of index.meeting(grow(member.box, reach))) {
+        if (!seen.has(other)) group.push(other);
+        seen.add(other);
+      }
+    }
+    return [group];
+  });
+}
