@@ -83,7 +83,7 @@ export function withRunningText(page: PdfPage, neighbours: PdfPage[]): PdfPage {
     const twins = neighbours.filter((other) => other.blocks.some((twin) => isTwin(twin, other.number - page.number)));
     if (twins.length < (inMargin ? 1 : 2)) return block;
     const { box, style } = block;
-    const blocks: Block[] = "runs" in block ? [{ kind: "paragraph", runs: block.runs, style }] : childrenOf(block);
+    const blocks: Block[] = "runs" in block ? [{ kind: "paragraph", runs: block.runs, box, style }] : childrenOf(block);
     return { kind: y < 0.5 ? "header" : "footer", box, blocks, repeated: true };
   });
   return { ...page, blocks };
