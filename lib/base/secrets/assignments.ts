@@ -1,0 +1,213 @@
+// Literals that are secret because of the name before them, as in `password: x`, `--token x` or `"api_key":"x"`.
+
+import type { Content } from "./content.ts";
+import type { Span } from "./marks.ts";
+import { certaintyOf, isCredential, isLiteral, looksGenerated } from "./names.ts";
+
+/** A name in a text, and what joins it to its value. */
+interface Assignment {
+  name: string;
+  /** The line up to the name, or its last characters if it is long. */
+  lead: string;
+  operator: string;
+  valueAt: number;
+}
+
+/** A value, and whether quotes or tags say where it ends. */
+interface Value {
+  span: Span;
+  isQuoted: boolean;
+}
+
+// The last word of a name. Looking for these, and then back for the start, is quicker than reading every name.
+const NAME_END =
+  /(?:pass|pw|psk|secret|token|key|cred|auth|cookie|salt|pepper|_pat|sig|hmac|identified by)[\w-]{0,24}(?![\w-])/gi;
+const NAME_START = /(?<!\\(?=[nrt]))(?:identified by|[\w.-]+)$/i;
+const MAX_LEAD = 80;
+const QUOTE = String.raw`\\{0,7}["'\x60]`;
+
+/** The ways in which a value follows its name. The first that fits counts, and each ends where the value starts. */
+const OPERATORS = Object.entries({
+  // Kubernetes, ECS and .NET: `name: DB_PASSWORD`, then `value: x`.
+  pair: String
+    .raw`(?:${QUOTE})?,?\s{1,40}(?:${QUOTE})?[Vv]alue(?:${QUOTE})? ?[:=] ?|${QUOTE},${QUOTE}[Vv]alue${QUOTE}:`,
+  // Terraform: `variable "db_password" { default = "x" }`.
+  variable: String.raw`" \{[^{}]{0,300}?\b(?:default|value) {0,20}= {0,4}(?=")`,
+  // With a type between them: `password: str = "x"`.
+  typed: String.raw`: ?[\w&.[\]|' ]{1,24} = (?=["'])`,
+  equals: String.raw`(?:${QUOTE}\]?|\])?[ \t]{0,40}(?:=>|[:?]?=(?![=~])|%3D)[ \t]{0,40}`,
+  colon: String.raw`(?:${QUOTE})?[ \t]{0,8}:(?!:)[ \t]{0,40}`,
+  tag: String.raw`(?: [^<>\n]{0,80})?>(?:<!\[CDATA\[)?`,
+  // `define("DB_PASSWORD", "x")`, or a list of arguments.
+  comma: String.raw`${QUOTE},\s{0,40}(?=${QUOTE})`,
+  item: String.raw`(?:${QUOTE})?\r?\n(?:[ \t]{0,40}- )?`,
+  space: String.raw`[ \t]{1,40}`,
+}).map(([operator, source]) => ({ operator, pattern: new RegExp(source, "y") }));
+
+const OPENING_QUOTE = new RegExp(String.raw`(?:[bru]|\[\s{0,40})?(\\{0,7})("""|'''|["'\x60])`, "y");
+const AUTH_SCHEME = /(?:bearer|basic|token|digest|bot|apikey) +/iy;
+const DEFAULT_OF_VARIABLE = /\$\{\w{1,80}:[-=]?([^{}\n?]{1,200})\}/dy;
+const YAML_TAG = /(?:(?:&\w+|!!\w+) +)*/y;
+const UNTIL = {
+  lineEnd: /[^\r\n]*/y,
+  tagEnd: /[^<\r\n]*/y,
+  parameterEnd: /[^\s&#"'\\<>]*/y,
+  wordEnd: /[^\s"'`]*/y,
+};
+// A call or a subscript, and a nested structure, whose own names are judged one by one.
+const EXPRESSION = /^[A-Za-z_][\w.]*(\((["')]|[a-z_.]+[,)(]|$)|\[(["']|$))|^[{[(]|^[*!][A-Za-z]+( |$)|^[|>][+-]?$/;
+const MAX_QUOTED_LENGTH = 20_000;
+
+/** Where a text has literals under the name of a credential. */
+export function* findAssignments(text: string, content: Content): Generator<Span> {
+  const names = new RegExp(NAME_END);
+  for (let match; (match = names.exec(text));) {
+    const assignment = assignmentAt(text, names.lastIndex);
+    if (!assignment) continue;
+    const value = valueOf(assignment, text, content);
+    if (!value) continue;
+    const isSecret = isSecretValue(assignment, { ...value, text: text.slice(...value.span) }, content);
+    if (isSecret) yield value.span;
+    // A long value is never read twice, which keeps the time linear.
+    if (isSecret || value.span[1] - match.index > MAX_LEAD * 4) names.lastIndex = value.span[1];
+  }
+}
+
+function assignmentAt(text: string, nameEnd: number): Assignment | undefined {
+  for (const { operator, pattern } of OPERATORS) {
+    const joint = matchAt(pattern, text, nameEnd);
+    if (!joint) continue;
+    const before = text.slice(Math.max(nameEnd - MAX_LEAD, 0), nameEnd);
+    const line = before.slice(before.lastIndexOf("\n") + 1);
+    const [written] = NAME_START.exec(line)!;
+    const name = /^identified by$/i.test(written) ? "PASSWORD" : written;
+    const lead = line.slice(0, -written.length);
+    const assignment = { name, lead, operator, valueAt: nameEnd + joint[0].length };
+    return certaintyOf(name) ? assignment : undefined;
+  }
+}
+
+function valueOf(assignment: Assignment, text: string, content: Content): Value | undefined {
+  const { operator, lead, valueAt } = assignment;
+  if (operator === "tag") {
+    const [start, end] = spanFrom(UNTIL.tagEnd, text, valueAt);
+    return /<(\w+:)?$/.test(lead) && text.startsWith("</", end) ? { span: [start, end], isQuoted: true } : undefined;
+  }
+  const at = spanFrom(YAML_TAG, text, valueAt)[1];
+  const quote = matchAt(OPENING_QUOTE, text, at);
+  const start = spanFrom(AUTH_SCHEME, text, at + (quote?.[0].length ?? 0))[1];
+  const fallback = matchAt(DEFAULT_OF_VARIABLE, text, start);
+  if (fallback) return { span: fallback.indices![1] as Span, isQuoted: true };
+  // In `print("Password: " + x)` the quote closes the text that holds the name.
+  const closesText = quote && !/["'`]\]?[ \t]*\S{1,2}\s*$/.test(text.slice(Math.max(valueAt - 44, 0), valueAt)) &&
+    lead.split(quote[2]).length % 2 === 0 && quote[1] === "" && /^[\s,;)+}\]]|^$/.test(text.slice(start, start + 1));
+  if (closesText) return undefined;
+  if (quote) return { span: [start, closingQuote(text, start, quote)], isQuoted: true };
+  if (/^[|>][+-]?\r?\n/.test(text.slice(at, at + 4))) return yamlBlock(text, at, lead);
+  return { span: bareValue(assignment, text, { start, content }), isQuoted: false };
+}
+
+/** Where a quoted value ends: at a quote with as many backslashes as the first, or where a cut left it. */
+function closingQuote(text: string, start: number, [, escapes, quote]: RegExpExecArray): number {
+  const limit = Math.min(text.length, start + MAX_QUOTED_LENGTH);
+  for (let at = start, backslashes = 0; at < limit; at++) {
+    if (text[at] === "\n" && quote.length === 1) return at;
+    if (text.startsWith(quote, at) && backslashes % (2 * escapes.length + 2) === escapes.length) {
+      // SQL and YAML write a quote inside a text as two.
+      if (quote !== "'" || text[at + 1] !== "'") return at - escapes.length;
+      at++;
+    }
+    backslashes = text[at] === "\\" ? backslashes + 1 : 0;
+  }
+  return limit;
+}
+
+/** The lines after `name: |` that are indented further than the name. */
+function yamlBlock(text: string, at: number, lead: string): Value {
+  const start = text.indexOf("\n", at) + 1;
+  let end = start;
+  while (end < text.length && spanFrom(/[ \t]*/y, text, end)[1] - end > lead.length) {
+    end = text.indexOf("\n", end) + 1 || text.length;
+  }
+  return { span: [start, end], isQuoted: true };
+}
+
+function bareValue(
+  { name, lead, operator }: Assignment,
+  text: string,
+  { start, content }: { start: number; content: Content },
+): Span {
+  const trimmed = (until: RegExp, tail: RegExp): Span => {
+    const [, end] = spanFrom(until, text, start);
+    const cut = text.slice(start, end).search(tail);
+    return [start, cut < 0 ? end : start + cut];
+  };
+  if (/[?&]$/.test(lead)) return spanFrom(UNTIL.parameterEnd, text, start);
+  if (/cookie$/i.test(name) && operator === "colon") return trimmed(UNTIL.lineEnd, /["']|\\[rn]/);
+  const fillsLine = content === "config" && startsLine(lead) && operator !== "space" && !name.startsWith("--");
+  if (fillsLine) return trimmed(UNTIL.lineEnd, /(^| )#|[ \t,\\]{1,8}$| [A-Z_]{2,40}=/);
+  if (/^\$?\{\{/.test(text.slice(start, start + 3))) return [start, start];
+  // The value ends before the next `name=`, and before punctuation that belongs to the text around it.
+  return trimmed(UNTIL.wordEnd, /[,;&][\w.-]{1,40}[=:]|\\[nr]|(?<!\$\{\w{1,80})[,;)}\]\\]{1,8}$/);
+}
+
+function isSecretValue(assignment: Assignment, value: Value & { text: string }, content: Content): boolean {
+  const { name, lead, operator } = assignment;
+  const { text, isQuoted } = value;
+  if (!isCredential(name, text) || !isQuoted && EXPRESSION.test(text)) return false;
+  const isFlag = name.startsWith("--");
+  const isVariable = operator === "equals" && /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$|^PGPASSWORD$/.test(name);
+  if (operator === "item" || isFlag && operator === "comma") return isFlag && !text.startsWith("-");
+  if (
+    operator === "comma" && !/(define|setenv|setdefault|getenv|environ\.get|fetch|setProperty|env)\( ?["']$/i.test(lead)
+  ) {
+    return false;
+  }
+  switch (content) {
+    case "prose":
+      return isVariable && looksGenerated(text);
+    case "code":
+      return operator !== "space" && looksGenerated(text) && (isQuoted || isVariable && !/[.(]/.test(text));
+    case "config_code":
+      return operator !== "space" && isQuoted;
+    default:
+      return operator === "space"
+        ? isSpacedValue(assignment, value, content)
+        : isQuoted || !isSentence(assignment, text, content);
+  }
+}
+
+/** A flag's value, SQL's `PASSWORD 'x'`, or a line of a config with no operator, as in redis.conf and a Dockerfile. */
+function isSpacedValue({ name, lead }: Assignment, value: Value & { text: string }, content: Content): boolean {
+  if (name.startsWith("--")) return !value.text.startsWith("-") && !/^--(no|ask|with|skip)-/.test(name);
+  if (value.isQuoted && /^password$/i.test(name)) return true;
+  return content === "config" && startsLine(lead) && (/pass|^[A-Z_]+$/.test(name) || looksGenerated(value.text)) &&
+      !/^(password|token|secret)$/i.test(name) || /^password$/.test(name) && /\b(login|user) \S+ $/.test(lead) &&
+      looksGenerated(value.text);
+}
+
+/** Whether a colon is that of a message, as in "invalid token: signature mismatch", and not that of a field. */
+function isSentence({ name, lead, operator }: Assignment, value: string, content: Content): boolean {
+  if (operator !== "colon") return false;
+  // An ARN, or an image and its tag.
+  if (/\w[:/]$/.test(lead)) return true;
+  const isField = startsLine(lead) && (content === "config" || /^[a-z]/.test(name)) || /[{,("'] ?$/.test(lead) ||
+    /[_.-]|[a-z][A-Z]|^[A-Z]+$/.test(name);
+  if (isField) return false;
+  const isComplaint = /\b(invalid|bad|wrong|missing|unexpected|expired|no|the|a|to \w+|\w+ing) $/i.test(lead);
+  return /^\p{L}\p{Ll}*[.:]?$/u.test(value) && (isComplaint || !/^password$/i.test(name)) || !isLiteral(value);
+}
+
+function startsLine(lead: string): boolean {
+  return /^[\s#;>-]*((export|set|ENV|ARG) +)?$/.test(lead);
+}
+
+function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
+}
+
+/** The span that a sticky pattern matches from a place on, which is empty if it does not match. */
+function spanFrom(sticky: RegExp, text: string, start: number): Span {
+  return [start, start + (matchAt(sticky, text, start)?.[0].length ?? 0)];
+}

@@ -1,0 +1,39 @@
+import { basename } from "node:path";
+
+/**
+ * What kind of text is being masked. Tokens and private keys are masked in all of them; the kinds differ in when a
+ * value is masked for its name:
+ *
+ * - `config`: any literal, quoted or not, up to the end of its line.
+ * - `records` (logs, rows, job data): any literal, unless it reads as the rest of a sentence.
+ * - `config_code` (`settings.py`): any quoted literal.
+ * - `code`: a quoted literal that looks generated.
+ * - `prose`: only a variable's assignment, `NAME=value`, whose value looks generated.
+ */
+export type Content = "config" | "records" | "config_code" | "code" | "prose";
+
+const SUFFIX_OF_COPY = /(\.(bak|backup|old|orig|save|copy|tmp|swp|dist|local|prod|production|\d[\d_-]*)|~| copy)+$/;
+const SUFFIX_OF_TEMPLATE = /\.(example|sample|template|tmpl|tpl|j2|erb|in)$/;
+const PROSE = /\.(md|mdx|markdown|rst|adoc|org|tex|html?|canvas|po)$|^(readme|license|changelog|notice)$/;
+const CODE =
+  /\.([cm]?[jt]sx?|pyi?|ipynb|rb|php|go|rs|java|kts?|scala|groovy|cs|fs|vb|swift|mm?|[ch](pp|xx|h)?|cc|dart|exs?|erl|hs|ml|clj|lua|p[lm]|r|jl|zig|nim|vue|svelte|astro|s?css|less|proto|graphql|sol)$/;
+const SETTINGS_IN_CODE = /(^|[._-])(settings|config|conf|secrets?|credentials)\.|\/(settings|environments)\/[^/]*$/;
+const RECORDS = /\.(log|out|jsonl|ndjson|csv|tsv|sql|har)$/;
+const TRANSLATIONS = /\/(locales?|i18n|l10n|lang|translations)\/|\/(messages[\w-]*\.properties|strings\.xml)$/;
+const MAX_NAME_LENGTH = 255;
+
+/** A file's name in lower case, without what marks it as a copy: `prod.env` for `PROD.env.bak`. */
+export function originalName(path: string): string {
+  const name = basename(path).slice(-MAX_NAME_LENGTH).toLowerCase();
+  return name.replace(SUFFIX_OF_COPY, "") || name;
+}
+
+/** The kind of text in a file, by its name. One of no known kind is taken for config, which masks the most. */
+export function contentOf(path: string): Content {
+  const name = originalName(path).replace(SUFFIX_OF_TEMPLATE, "");
+  if (PROSE.test(name)) return "prose";
+  // There, "password" is the label of a form's field.
+  if (TRANSLATIONS.test(path)) return "code";
+  if (CODE.test(name)) return SETTINGS_IN_CODE.test(name) || SETTINGS_IN_CODE.test(path) ? "config_code" : "code";
+  return RECORDS.test(name) || name.endsWith(".txt") ? "records" : "config";
+}

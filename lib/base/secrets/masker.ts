@@ -1,0 +1,117 @@
+import { findAssignments } from "./assignments.ts";
+import type { Content } from "./content.ts";
+import { KnownSecrets } from "./known.ts";
+import { findByLayout, findInColumns } from "./layouts.ts";
+import { MARK, markSpans, showMarks, type Span } from "./marks.ts";
+import { isCredential } from "./names.ts";
+import { findPrivateKeys } from "./private_keys.ts";
+import { findTokens } from "./tokens.ts";
+
+type Fields = Record<string, unknown>;
+
+// In a list of settings, one field names a setting and another holds it.
+const NAME_FIELD = /^(\w+_)?(name|key|setting|option|variable|parameter|property)$/i;
+const VALUE_FIELD = /^(\w+_)?(value|val|setting)$/i;
+
+/** Takes secrets out of text and data: those that it was given, and those that the rules of this folder find. */
+export class Masker extends KnownSecrets {
+  /** A text as a caller may see it. */
+  text(text: string, content: Content = "prose"): string {
+    return showMarks(this.mark(text, content));
+  }
+
+  /** A copy of JSON data as a caller may see it. */
+  data<Value>(value: Value, content: Content = "prose"): Value {
+    return JSON.parse(showMarks(JSON.stringify(this.markData(value, content))));
+  }
+
+  /** A text with a mark in each secret's place, for a result that the host has yet to finish. */
+  mark(text: string, content: Content): string {
+    return this.markParts([text], "", content)[0];
+  }
+
+  /** Marks the parts of one text, such as its lines, so that a secret is found even if it lies across them. */
+  markParts(parts: string[], separator: string, content: Content): string[] {
+    const spans = [...this.secretsIn(parts.join(separator), content)];
+    return spans.length > 0 ? markSpans(parts, separator, spans) : parts;
+  }
+
+  /** Marks only the secrets that it was given. */
+  markKnown(text: string): string {
+    return markSpans([text], "", [...this.find(text)])[0];
+  }
+
+  /** A copy of JSON data with marks. In records, a field's or a column's name can make its value a secret. */
+  markData<Value>(value: Value, content: Content): Value {
+    return this.#markValue(value, "", content) as Value;
+  }
+
+  /** Where a text has secrets. The spans come in no order, and may overlap. */
+  *secretsIn(text: string, content: Content): Generator<Span> {
+    yield* this.find(text);
+    yield* findTokens(text);
+    yield* findPrivateKeys(text, content === "records");
+    yield* findAssignments(text, content);
+    if (content === "config" || content === "records") yield* findByLayout(text);
+    if (content === "records") yield* findInColumns(text);
+  }
+
+  #markValue(value: unknown, name: string, content: Content): unknown {
+    if (Array.isArray(value)) return this.#markList(value, () => name, content);
+    if (content === "records" && isNamedSecret(name, value)) return MARK;
+    if (typeof value === "string") return this.mark(value, content);
+    return typeof value === "object" && value !== null ? this.#markFields(value as Fields, content) : value;
+  }
+
+  /** The texts of a list are read as lines, since they often are those of a log. */
+  #markList(items: unknown[], nameAt: (index: number) => string, content: Content): unknown[] {
+    const lines = this.markParts(items.map((item) => typeof item === "string" ? item : ""), "\n", content);
+    return items.map((item, at) => {
+      if (typeof item !== "string") return this.#markValue(item, nameAt(at), content);
+      return content === "records" && isNamedSecret(nameAt(at), item) ? MARK : lines[at];
+    });
+  }
+
+  #markFields(fields: Fields, content: Content): Fields {
+    const names = Object.keys(fields);
+    const nameOf = namer(names);
+    const values = Object.values(fields);
+    return Object.fromEntries(names.map((name, at) => [
+      // A short password such as "name" must not rename the contract's fields.
+      /^[a-z_]{1,24}$/.test(name) ? name : this.mark(name, "prose"),
+      name === "rows" && isTable(fields)
+        ? this.#markRows(fields, content)
+        : this.#markValue(values[at], nameOf(values, at), content),
+    ]));
+  }
+
+  #markRows({ columns, rows }: Table, content: Content): unknown[][] {
+    const nameOf = namer(columns);
+    const marked = columns.map((_, column) =>
+      this.#markList(rows.map((row) => row[column]), (at) => nameOf(rows[at], column), content)
+    );
+    return rows.map((_, at) => marked.map((cells) => cells[at]));
+  }
+}
+
+type Table = { columns: string[]; rows: unknown[][] };
+
+function isTable(fields: Fields): fields is Table {
+  const { columns, rows } = fields;
+  return Array.isArray(columns) && columns.every((name) => typeof name === "string") &&
+    Array.isArray(rows) && rows.every((row) => Array.isArray(row) && row.length === columns.length);
+}
+
+/** Gives the name of a row's value: that of its column or, for `{name, value}`, what the row calls it. */
+function namer(columns: string[]): (row: unknown[], column: number) => string {
+  const naming = columns.findIndex((name) => NAME_FIELD.test(name));
+  const isNamed = columns.map((name, at) => naming >= 0 && at !== naming && VALUE_FIELD.test(name));
+  return (row, column) => isNamed[column] && typeof row[naming] === "string" ? row[naming] : columns[column];
+}
+
+function isNamedSecret(name: string, value: unknown): boolean {
+  if (typeof value !== "string" && typeof value !== "number") return false;
+  // The rules for text keep the scheme of "Bearer x", which tells what kind of login it was.
+  const secret = String(value);
+  return isCredential(name, secret) && !(/^(bearer|basic) /i.test(secret) && [...findTokens(secret)].length > 0);
+}

@@ -1,0 +1,59 @@
+// An agent that edits what it read would write the mask in place of the secret. These checks stop such a write.
+
+import { ToolError } from "../../errors.ts";
+import type { Content } from "./content.ts";
+import { MASK } from "./marks.ts";
+import { Masker } from "./masker.ts";
+
+// Exactly three asterisks. More of them are a rule, or someone else's mask.
+const LONE_MASK = /(?<!\*)\*{3}(?!\*)/;
+// The other uses of three asterisks: Markdown's emphasis, a banner, a comment, and the errors of make.
+const OTHER_USES = [
+  /(?<![\w*=/"'-])\*{3}(?=[\p{L}\p{N}[_`(])[^*\n]{0,500}[^\s*=:/]\*{3}(?![\w*@])/gu,
+  /(?<![\w*"'])\*{3}(?=\p{L})[^*\n]{1,200}\*{1,2}[^*\n]{1,200}\*{1,2}/gu,
+  /(?<=(^|["'])[ \t#/]{0,40})\*{3} [^*\n=]{1,200} \*{3}(?=[ \t]{0,8}($|["']))/gm,
+  /(?<![\w:/])\/\*{3}(?=\s)|(?<=\s)\*{3}\/|make(\[\d+\])?: \*{3}/g,
+];
+const MASKED_KEY = /PRIVATE KEY[A-Z ]{0,8}-{4,5}\s*\*{3}/;
+const RULE = /^[ \t]*\*{3}[ \t]*\r?$/gm;
+
+/** Whether a text has three asterisks that have no other likely meaning than the mask. */
+export function holdsMask(text: string): boolean {
+  if (!text.includes(MASK)) return false;
+  if (text.trim() === MASK || MASKED_KEY.test(text)) return true;
+  return LONE_MASK.test([...OTHER_USES, RULE].reduce((rest, use) => rest.replace(use, ""), text));
+}
+
+/** Whether a new text has more masks than the stored one, and has lost a secret that the stored one holds. */
+export function masksOver(stored: string, replacement: string, content: Content): boolean {
+  const count = (text: string): number => text.split(MASK).length;
+  return count(replacement) > count(stored) &&
+    [...new Masker().secretsIn(stored, content)].some((span) => !replacement.includes(stored.slice(...span)));
+}
+
+/** Whether a text is a stored one as it was shown, with masks in place of some of its parts. */
+export function isMaskedCopy(stored: string, text: string): boolean {
+  const [first, ...others] = text.split(MASK);
+  if (others.length === 0 || text === stored || !stored.startsWith(first)) return false;
+  let at = first.length;
+  return stored.endsWith(others.at(-1)!) && others.every((part) => {
+    const found = stored.indexOf(part, at + 1);
+    at = found + part.length;
+    return found >= 0;
+  });
+}
+
+/** Whether any text in some JSON data holds the mask. */
+export function dataHoldsMask(value: unknown): boolean {
+  if (typeof value === "string") return holdsMask(value);
+  return typeof value === "object" && value !== null && Object.entries(value).flat().some(dataHoldsMask);
+}
+
+/** The error for a write that would store the mask. `what` names the argument or the file. */
+export function maskRefusal(what: string): ToolError {
+  return new ToolError(
+    "invalid_input",
+    `Nothing was changed: ${what} holds "${MASK}", the mask that results show in place of a secret`,
+    "Change only the other parts, or ask the user for the real value. For plain asterisks, write four or more",
+  );
+}
