@@ -1,14 +1,16 @@
+import { hasMark, MASKED_NOTE, showMarks } from "./base/secrets/marks.ts";
 import { cutAt } from "./format.ts";
 import type { AnyTool } from "./tool.ts";
 
 type Data = Record<string, unknown>;
 
-/** Renders a result in at most `maxChars`, and ends one that goes on by saying how to get the rest. */
+/** Renders a result in at most `maxChars`, and ends it by saying what is masked and how to get the rest. */
 export function renderBounded(
   tool: AnyTool,
   { data, input }: { data: Data; input: Data },
-  { maxChars, mask }: { maxChars: number; mask: (text: string) => string },
+  { maxChars, mark }: { maxChars: number; mark: (text: string) => string },
 ): { data: Data; text: string } {
+  const isFile = tool.content === "file";
   const start = Number(input.offset ?? 0);
   const field = [tool.paged ?? []].flat().find((name) => name in data) ?? "";
   const whole = data[field];
@@ -21,8 +23,9 @@ export function renderBounded(
       ...count < rest.length && { next_offset: start + count, ..."truncated" in data && { truncated: true } },
     };
     const goesOn = tool.paged && typeof part.next_offset === "number";
-    const hint = goesOn ? `\n${moreHint(part.next_offset)}` : "";
-    return { data: part, body: mask(tool.render(part, input)), hint };
+    const body = mark(tool.render(part, input));
+    const hint = (isFile ? "" : noteOn(body)) + (goesOn ? `\n${moreHint(part.next_offset)}` : "");
+    return { data: part, body, hint };
   };
   const fits = ({ body, hint }: { body: string; hint: string }): boolean => body.length + hint.length <= maxChars;
 
@@ -36,7 +39,19 @@ export function renderBounded(
     maxChars - result.hint.length,
     tool.narrow ?? "Ask for less, or raise max_output_chars",
   );
-  return { data: result.data, text: body + result.hint };
+  const json = JSON.stringify(result.data);
+  const shown = hasMark(json) ? { ...JSON.parse(showMarks(json)), ...!isFile && { masked: true } } : result.data;
+  return { data: shown, text: showMarks(body) + result.hint };
+}
+
+/** As `fit`, for a text that may have marks. It ends by saying so if it has. */
+export function fitMarked(text: string, maxChars: number, advice: string): string {
+  const note = noteOn(text);
+  return showMarks(fit(text, maxChars - note.length, advice)) + note;
+}
+
+function noteOn(text: string): string {
+  return hasMark(text) ? `\n${MASKED_NOTE}` : "";
 }
 
 /** The last line of a result that goes on. */

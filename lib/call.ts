@@ -1,12 +1,16 @@
 import { CallRecord } from "./audit/call_record.ts";
-import { fit, renderBounded } from "./bound.ts";
+import type { Content } from "./base/secrets/content.ts";
+import { loadTokenRules } from "./base/secrets/tokens.ts";
+import { dataHoldsMask, maskRefusal } from "./base/secrets/write_back.ts";
+import { fitMarked, renderBounded } from "./bound.ts";
 import type { Catalog, Target } from "./catalog.ts";
 import { MAX_TIMER_MS } from "./deadline.ts";
 import { type Failure, toFailure, ToolError, UsageError } from "./errors.ts";
 import { CallFiles } from "./files/call_files.ts";
+import { isRecord } from "./schema.ts";
 import type { Progress } from "./sandbox/messages.ts";
 import { Sandboxes } from "./sandbox/sandboxes.ts";
-import type { Attachment } from "./tool.ts";
+import type { AnyTool, Attachment } from "./tool.ts";
 import type { Unit } from "./units.ts";
 import { parseArguments } from "./validate.ts";
 
@@ -59,7 +63,8 @@ export class Calls {
   /** Masks, bounds and audits a text that needs no sandbox, such as a prompt. */
   answer(call: Call, write: () => string): Promise<Outcome> {
     return this.#audited(call, () => {
-      const text = fit(this.catalog.config.masker.text(write()), this.maxChars, "Raise max_output_chars for the rest");
+      const marked = this.catalog.config.masker.mark(write(), "prose");
+      const text = fitMarked(marked, this.maxChars, "Raise max_output_chars for the rest");
       return { text, data: {}, images: [] };
     });
   }
@@ -73,6 +78,7 @@ export class Calls {
     call: Call,
     work: (record: CallRecord, written: string[]) => Outcome | Promise<Outcome>,
   ): Promise<Outcome> {
+    await loadTokenRules();
     const record = new CallRecord(this.catalog, call);
     const written: string[] = [];
     try {
@@ -80,16 +86,20 @@ export class Calls {
       record.end("ok", written);
       return outcome;
     } catch (error) {
-      const outcome = this.#failed(error);
+      const outcome = this.#failed(error, call.target ?? this.catalog.lookUp(call.name));
       record.end(call.signal?.aborted ? "cancelled" : outcome.failure!.code, written);
       return outcome;
     }
   }
 
-  #failed(error: unknown): Outcome {
+  #failed(error: unknown, target: Target | undefined): Outcome {
     const { code, message: whole } = toFailure(error);
     const room = Math.min(this.maxChars, DEFAULT_MAX_CHARS) - "ERROR: ".length;
-    const message = fit(this.catalog.config.masker.text(whole), room, "The rest is left out");
+    const marked = this.catalog.config.masker.mark(
+      whole,
+      target && contentFrom(target) === "records" ? "records" : "prose",
+    );
+    const message = fitMarked(marked, room, "The rest is left out");
     const failure = { code, message, wrongCall: error instanceof UsageError };
     return { text: `ERROR: ${message}`, data: { error: { code, message } }, images: [], failure };
   }
@@ -106,6 +116,7 @@ export class Calls {
     const { unit, tool } = call.target ?? catalog.find(call.name);
     const checked = parseArguments(tool, call.arguments);
     if (unit.problem) throw ToolError.from(unit.problem);
+    refuseMasks(tool, checked);
     const files = new CallFiles(tool, checked, {
       policy: catalog.policy,
       typed: catalog.caller.face === "cli",
@@ -120,8 +131,11 @@ export class Calls {
       const job = { tool: tool.name, input: files.input, deadline: deadline.time, maxChars };
       const progress = (report: Progress): void => call.progress?.(masker.data(report));
       const { json, images } = await this.#sandboxes.run(unit, job, { files, signal: deadline.signal, progress });
-      const data = masker.data(JSON.parse(json));
-      const result = renderBounded(tool, { data, input: files.input }, { maxChars, mask: (text) => masker.text(text) });
+      const content = contentFrom({ unit, tool });
+      const data = masker.markData(JSON.parse(json), content);
+      // What `render` adds is toolbox's own wording, in which a name such as "token" introduces no secret.
+      const mark = (text: string): string => masker.mark(text, content === "file" ? "file" : "prose");
+      const result = renderBounded(tool, { data, input: files.input }, { maxChars, mark });
       if (files.outputs?.planned) {
         if (call.signal?.aborted) throw deadline.signal.reason;
         written.push(...await files.outputs.commit());
@@ -137,6 +151,21 @@ export class Calls {
     if (options.timeout !== undefined) return options.timeout;
     if (caller.face === "cli") return Infinity;
     return Math.max(toolset.timeout?.(settings) ?? 0, config.values.timeout ?? 0) || DEFAULT_TIMEOUT_SECONDS;
+  }
+}
+
+function contentFrom({ unit, tool }: Target): Content {
+  return tool.content ?? unit.toolset.content ?? "records";
+}
+
+/**
+ * Stops a mask from reaching a service, a file that is replaced, or the fields of a form. The tools that write to
+ * toolbox's own store can compare with what is stored, so they decide for themselves.
+ */
+function refuseMasks({ effect }: AnyTool, input: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(input)) {
+    const replaces = effect === "changes" || effect === "makes_file" && (input.overwrite === true || isRecord(value));
+    if (replaces && dataHoldsMask(value)) throw maskRefusal(`"${name}"`);
   }
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Masker } from "./base/secrets/masker.ts";
 
 /** A filter for the lines of a log, for `lineMatcher`. */
 export const grep: z.ZodOptional<z.ZodString> = z.string().max(1_000).describe("Text or regex, any case").optional();
@@ -14,6 +15,12 @@ export function lineMatcher(filter: string | undefined): (line: string) => boole
     if (/[\\^$.*+?()[\]{}|]/.test(filter)) patterns.push(new RegExp(filter, "i"));
   } catch { /* It is plain text, such as "C++". */ }
   return (line) => patterns.some((pattern) => pattern.test(line));
+}
+
+/** As `lineMatcher`, but a line must also match once it is masked, or a filter could spell a secret out letter by letter. */
+export function logMatcher(filter: string | undefined, masker: Masker): (line: string) => boolean {
+  const matches = lineMatcher(filter);
+  return (line) => !filter || matches(line) && matches(masker.text(line, "records"));
 }
 
 /** What stands between two runs of lines that are not next to each other in the log, as in `grep -C`. */

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Content } from "./base/secrets/content.ts";
 
 /** What a call does: nothing, a new file, a write to toolbox's own store, or a change to a service. */
 export type Effect = "reads" | "makes_file" | "stores" | "changes";
@@ -86,6 +87,8 @@ export interface Tool<Settings = unknown, Shape extends z.ZodRawShape = z.ZodRaw
   paged?: string | string[];
   /** How to get the rest, or less, when a text that is not paged has to be cut. */
   narrow?: string;
+  /** The kind of text that it returns, which decides what is masked. By default its toolset's. */
+  content?: Content;
   /** Whether the news is good; gives the command `--check`. */
   healthy?(data: Data): boolean;
   /** What would turn the tool on, when these settings leave it nothing to work on. */

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Content } from "./base/secrets/content.ts";
 import type { Failure, UsageError } from "./errors.ts";
 import type { Program } from "./programs.ts";
 import type { AnyTool, Context } from "./tool.ts";
@@ -88,6 +89,8 @@ export interface HostService {
 export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   name: string;
   summary: string;
+  /** The kind of text that its tools return, which decides what is masked. By default "records": logs, rows and jobs. */
+  content?: Content;
   /** "default", or the top-level config keys that turn it on. */
   on: "default" | string[];
   /** The top-level config keys that it reads. Toolsets that share a key share its schema, from `lib/`. */

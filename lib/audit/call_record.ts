@@ -1,9 +1,11 @@
+import { MASK } from "../base/secrets/marks.ts";
+import type { Masker } from "../base/secrets/masker.ts";
+import { isCredential, isSecretName } from "../base/secrets/names.ts";
 import type { Call } from "../call.ts";
 import type { Catalog } from "../catalog.ts";
 import { messageOf, ToolError } from "../errors.ts";
 import { shorten } from "../format.ts";
 import { isRecord } from "../json.ts";
-import { isSecretName, MASK, type Masker } from "../mask.ts";
 import { schemaOf } from "../schema.ts";
 import type { AnyTool } from "../tool.ts";
 import { appendRecord, type AuditRecord } from "./trail.ts";
@@ -74,12 +76,14 @@ function showingOnly(names: string[], given: unknown): unknown {
 }
 
 function summarize(value: unknown, masker: Masker, depth: number): unknown {
-  const text = (whole: string): string => shorten(masker.text(whole), MAX_TEXT);
+  const text = (whole: string): string => shorten(masker.text(whole, "records"), MAX_TEXT);
   if (typeof value === "string") return text(value);
   if (typeof value !== "object" || value === null) return value;
   if (depth === 0) return "…";
   const inner = (item: unknown): unknown => summarize(item, masker, depth - 1);
   if (!isRecord(value)) return Object.values(value).slice(0, MAX_ITEMS).map(inner);
   const entries = Object.entries(value).slice(0, MAX_ITEMS);
-  return Object.fromEntries(entries.map(([name, item]) => [text(name), isSecretName(name) ? MASK : inner(item)]));
+  const isSecret = (name: string, item: unknown): boolean =>
+    isSecretName(name) || typeof item === "string" && isCredential(name, item);
+  return Object.fromEntries(entries.map(([name, item]) => [text(name), isSecret(name, item) ? MASK : inner(item)]));
 }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod";
+import { Masker } from "../base/secrets/masker.ts";
 import { type Failure, toFailure, ToolError, UsageError } from "../errors.ts";
 import { absolutePath } from "../files/paths.ts";
 import { isRecord } from "../json.ts";
-import { Masker } from "../mask.ts";
 import { schemaOf, schemasAt } from "../schema.ts";
 import type { AnyToolset, KeyPath } from "../toolset.ts";
 import { check } from "../validate.ts";

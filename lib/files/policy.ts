@@ -1,6 +1,6 @@
+import { isSecretPath, secretRefusal } from "../base/secrets/files.ts";
 import { ToolError } from "../errors.ts";
 import { isInside, realPath } from "./paths.ts";
-import { isSecretPath } from "./secrets.ts";
 
 /** Which files a caller may name. All are real paths. */
 export interface PathPolicy {
@@ -27,14 +27,5 @@ export function admit(path: string, use: "read" | "write", policy: PathPolicy): 
     "denied",
     `${path} ${real === path ? "is" : "leads"} outside ${allowed}`,
     "Use a path inside one, or start toolbox with --root DIR",
-  );
-}
-
-/** The error for a file that holds credentials. */
-export function secretRefusal(path: string): ToolError {
-  return new ToolError(
-    "denied",
-    `${path} is refused, as a place for secrets or for toolbox's own state`,
-    "No --root allows it; copy what is safe to another file",
   );
 }

@@ -1,14 +1,12 @@
+import { secretKindOf, secretRefusal, SNIFFED_BYTES } from "../base/secrets/files.ts";
 import { ToolError } from "../errors.ts";
 import { formatBytes } from "../format.ts";
 import { type Admitted, requireKind } from "../sdk/file_info.ts";
 import type { ReadOptions } from "../tool.ts";
 import { fileError } from "./paths.ts";
-import { secretRefusal } from "./policy.ts";
-import { isPrivateKey } from "./secrets.ts";
 
 /** The most that one read hands to a tool. */
 const MAX_READ_BYTES = 256 * 1024 * 1024;
-const SNIFFED_BYTES = 512;
 
 /** Reads a regular file, or a range of it. */
 export async function readFile(file: Admitted, options: ReadOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
@@ -22,7 +20,7 @@ export async function readFile(file: Admitted, options: ReadOptions = {}): Promi
   }
   try {
     using handle = await Deno.open(file.real);
-    if (isPrivateKey(new TextDecoder().decode(await readRange(handle, 0, SNIFFED_BYTES)))) {
+    if (secretKindOf(file.real, new TextDecoder().decode(await readRange(handle, 0, SNIFFED_BYTES)))) {
       throw secretRefusal(file.path);
     }
     return await readRange(handle, start, wanted);

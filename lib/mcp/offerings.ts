@@ -1,4 +1,5 @@
 import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import { MASKED_NOTE } from "../base/secrets/marks.ts";
 import type { Calls, Outcome } from "../call.ts";
 import { Prompts } from "../offerings/prompts.ts";
 import { describe, Resources } from "../offerings/resources.ts";
@@ -20,7 +21,10 @@ export function serveResourcesAndPrompts(server: Server, calls: Calls): void {
   server.setRequestHandler("resources/read", async ({ params: { uri } }, { mcpReq }) => {
     const outcome = await resources.read(uri, mcpReq.signal);
     if (outcome.failure?.code === "not_found") throw new ResourceNotFoundError(uri, outcome.text);
-    return { contents: [{ uri, mimeType: outcome.mimeType, text: textOf(outcome) }] };
+    // The note comes apart from the text, which may have to parse as JSON.
+    const parts = textOf(outcome).split(`\n${MASKED_NOTE}`);
+    const note = parts.length > 1 ? [{ uri, mimeType: "text/plain", text: MASKED_NOTE }] : [];
+    return { contents: [{ uri, mimeType: outcome.mimeType, text: parts.join("") }, ...note] };
   });
 
   server.setRequestHandler("prompts/list", async () => ({ prompts: await prompts.list() }));

@@ -1,6 +1,7 @@
+import { MASK } from "../base/secrets/marks.ts";
+import { isSecretName } from "../base/secrets/names.ts";
 import type { Catalog } from "../catalog.ts";
 import { isRecord } from "../json.ts";
-import { isSecretName, MASK } from "../mask.ts";
 
 /** The one resource that belongs to no toolset. */
 export const SETTINGS_RESOURCE = {

@@ -28,7 +28,8 @@ export class Sandboxes {
     if (!this.#pools.has(unit)) {
       // The command line makes one call, so a folder typed there can join the grant.
       const typed = this.catalog.caller.face === "cli" ? files.folders : [];
-      const log = (line: string): void => console.error(`[${unit.name}] ${this.catalog.config.masker.text(line)}`);
+      const log = (line: string): void =>
+        console.error(`[${unit.name}] ${this.catalog.config.masker.text(line, "records")}`);
       this.#pools.set(unit, new Pool(() => this.#prepare(unit, typed), log));
     }
     const answer = (method: Method, args: unknown[]): unknown => this.#answer({ unit, files }, method, args);

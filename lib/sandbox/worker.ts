@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import process from "node:process";
+import { isSecretPath } from "../base/secrets/files.ts";
 import { toFailure, ToolError } from "../errors.ts";
-import { isSecretPath } from "../files/secrets.ts";
 import { jobsOf } from "../jobs.ts";
 import type { AnyTool, Attachment, Context } from "../tool.ts";
 import type { AnyToolset } from "../toolset.ts";

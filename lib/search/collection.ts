@@ -1,5 +1,8 @@
 import { basename, join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
+import { contentOf } from "../base/secrets/content.ts";
+import { Masker } from "../base/secrets/masker.ts";
+import { loadTokenRules } from "../base/secrets/tokens.ts";
 import { plural } from "../format.ts";
 import type { Context } from "../tool.ts";
 import { VERSION } from "../version.ts";
@@ -86,15 +89,16 @@ export class Collection {
       const indexes = { cache: context.cache, prefix: "index-", keptDays: KEEP_UNUSED_DAYS };
       await keepInUse(basename(this.database.file, ".db"), indexes);
       const refresh = await this.#refresh(context);
+      await loadTokenRules();
       this.#pending = refresh.pending;
       return work(refresh);
     });
   }
 
-  /** A file's text as it is now: none, if it has gone. */
+  /** A file's text as it is now, or none if it has gone. It is masked whole, since an excerpt may hold half a secret. */
   textOf(path: string): string {
     const reading = readDocument(path, this.format.maxBytes);
-    return "text" in reading ? reading.text : "";
+    return "text" in reading ? new Masker().mark(reading.text, contentOf(path)) : "";
   }
 
   /** A file's passages as they are now. */

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { isPrivateKey } from "../files/secrets.ts";
+import { secretKindOf } from "../base/secrets/files.ts";
 import { formatBytes } from "../format.ts";
 import { decodeText } from "../text.ts";
 import { reasonFor } from "./walk.ts";
@@ -15,7 +15,8 @@ export function readDocument(path: string, maxBytes: number): Reading {
     if (info.size > maxBytes) return { problem: `it is larger than ${formatBytes(maxBytes)}` };
     const text = decodeText(Deno.readFileSync(path)).replace(/\r\n?/g, "\n");
     if (text.includes("\0")) return { problem: "it is binary" };
-    if (isPrivateKey(text.slice(0, 4_096))) return { problem: "it holds a private key" };
+    const secret = secretKindOf(path, text);
+    if (secret) return { problem: `it holds ${secret}` };
     return { text, info };
   } catch (error) {
     return { problem: reasonFor(error) };

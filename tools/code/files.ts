@@ -13,8 +13,6 @@ const NEVER_FOLDERS =
 const BINARY =
   /\.(png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|svg|psd|pdf|docx?|xlsx?|pptx?|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|war|whl|class|pyc|o|a|so|dylib|dll|exe|bin|wasm|woff2?|ttf|otf|eot|mp[34]|mov|webm|wav|ogg|db|sqlite3?|parquet|npy|pkl|onnx|safetensors|mo)$/i;
 const MACHINE_MADE = /([.-]min\.(m?js|css)|\.(js|css|ts)\.map|\.lock|-lock\.(json|yaml)|^go\.sum|\.log)$/i;
-const CREDENTIALS =
-  /^\.?(secrets?|credentials?|service[-_]?account.*|client_secret.*|htpasswd)(\.[\w-]+)?\.(json|ya?ml|toml|ini|txt|xml|properties)$|^\.?(secrets|credentials|htpasswd)$|\.(tfvars|tfstate|keystore)$/i;
 const MAX_IGNORE_BYTES = 1024 * 1024;
 const MAX_COMPILED = 2_000;
 
@@ -28,7 +26,7 @@ export function sourceFiles(context: Context, root: string): Selector {
       const name = basename(path);
       const isUnwanted = kind === "folder"
         ? NEVER_FOLDERS.test(name)
-        : [BINARY, MACHINE_MADE, CREDENTIALS].some((names) => names.test(name));
+        : [BINARY, MACHINE_MADE].some((names) => names.test(name));
       return !isUnwanted && !isIgnored(kind === "folder" ? `${path}/` : path, rules) && !context.isSecret(path);
     },
     inside: (folder, names) =>

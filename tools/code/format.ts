@@ -1,4 +1,6 @@
 import { basename, relative } from "node:path";
+import { contentOf } from "../../lib/base/secrets/content.ts";
+import { Masker } from "../../lib/base/secrets/masker.ts";
 import type { Entry, Format, Passage } from "../../lib/search/format.ts";
 import { codeTerms } from "../../lib/search/terms.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
@@ -17,14 +19,20 @@ const MINIFIED_LINE_CHARS = 1_000;
 
 /** Source files, as the index reads them. */
 export const CODE: Format = {
-  revision: 5,
+  revision: 6,
   maxBytes: 1024 * 1024,
   analyze: codeTerms,
   watched: false,
   selector: (context, [root]) => sourceFiles(context, root),
-  read: (path, text, [root]) => entryOf(relative(root, path), text),
+  read: (path, text, [root]) => entryOf(relative(root, path), indexedText(path, text)),
   passages: passagesOf,
 };
+
+/** A config's secrets stay out of the index, or a search could confirm a guess. Source is masked only when it is shown. */
+function indexedText(path: string, text: string): string {
+  const content = contentOf(path);
+  return content === "code" || content === "prose" ? text : new Masker().mark(text, content);
+}
 
 function entryOf(path: string, text: string): Entry | { problem: string } {
   const lines = text.split("\n");

@@ -10,6 +10,7 @@ import { indexFor, type Settings } from "./settings.ts";
 export const code = defineToolset({
   name: "code",
   summary: "Ranked code search.",
+  content: "prose",
   on: "default",
   sections: meaningSections,
   configure(config, host): Settings {

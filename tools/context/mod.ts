@@ -10,6 +10,7 @@ import { workflowGet, workflowResource } from "./workflows/tools.ts";
 export const context = defineToolset({
   name: "context",
   summary: "The project's tasks, past mistakes and workflows.",
+  content: "prose",
   on: "default",
   sections: { context: contextSection },
   configure: (config, host): Settings => settingsFrom(config.context, host),

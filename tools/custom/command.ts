@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
+import { isSecretName } from "../../lib/base/secrets/names.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { absolutePath } from "../../lib/files/paths.ts";
 import { formatBytes } from "../../lib/format.ts";
-import { isSecretName } from "../../lib/mask.ts";
 import { type Program, runProgram } from "../../lib/programs.ts";
 import { requireKind } from "../../lib/sdk/file_info.ts";
 import type { Declaration, Kind, Values } from "./declaration.ts";

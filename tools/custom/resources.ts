@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { lookup } from "mrmime";
 import * as z from "zod";
+import { contentOf } from "../../lib/base/secrets/content.ts";
 import { configPath } from "../../lib/config/keys.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { offset } from "../../lib/parameters.ts";
@@ -57,6 +58,7 @@ export function resourceOf({ file, ...described }: FileResource): Resource<unkno
     effect: "reads",
     input: { offset },
     paged: "text",
+    content: contentOf(file),
     run: async (_input, context) => ({ text: await readResource(file, context) }),
     render: ({ text }) => text,
   });

@@ -28,7 +28,7 @@ export async function control({ name, action }: { name: string; action: string }
     if (status !== 400 && status !== 409 && status !== 500) throw error;
     throw new ToolError(
       "unavailable",
-      `Docker could not ${action} ${name}: ${masker.text(words)}`,
+      `Docker could not ${action} ${name}: ${masker.mark(words, "records")}`,
       "See docker_inspect",
     );
   });
@@ -38,6 +38,6 @@ export async function control({ name, action }: { name: string; action: string }
     name: container.Name.slice(1),
     changed: status !== 304,
     state: after?.State.Status ?? (after === null ? "unknown" : "removed"),
-    reason: after && action !== "stop" ? reasonFor(after, (text) => masker.text(text)) : undefined,
+    reason: after && action !== "stop" ? reasonFor(after, (text) => masker.mark(text, "records")) : undefined,
   };
 }

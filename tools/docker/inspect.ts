@@ -1,6 +1,6 @@
+import { MARK } from "../../lib/base/secrets/marks.ts";
 import { shorten } from "../../lib/format.ts";
 import { unlessRefused } from "../../lib/http.ts";
-import { MASK } from "../../lib/mask.ts";
 import { toSecond } from "../../lib/moments.ts";
 import type { Docker } from "./api.ts";
 import { COMPOSE, type Container, findContainer, hasFailed, healthOf, portsOf } from "./containers.ts";
@@ -46,14 +46,14 @@ export async function inspect({ name, stats }: { name: string; stats?: boolean }
   const masker = maskerFor(container);
   const isUp = State.Status === "running" || State.Status === "paused";
   const log = hasFailed(container) ? await unlessRefused(readLog(container, { lines: LAST_LINES }, docker)) : undefined;
-  const words = [container.Path, ...container.Args ?? []].map((word) => masker.text(word));
+  const words = masker.markParts([container.Path, ...container.Args ?? []], "\n", "records");
   return {
     name: container.Name.slice(1),
     id: Id.slice(0, 12),
     ok: State.Status === "running" && !hasFailed(container),
     state: State.Status,
     health: healthOf(container),
-    reason: reasonFor(container, (text) => masker.text(text)),
+    reason: reasonFor(container, (text) => masker.mark(text, "records")),
     exit_code: isUp ? undefined : State.ExitCode,
     oom_killed: State.OOMKilled,
     started: momentOf(State.StartedAt),
@@ -83,7 +83,7 @@ function settingsOf(
     mounts: (Mounts ?? []).map(({ Name, Source, Destination, RW }) =>
       `${Name ?? Source}:${Destination}${RW ? "" : ":ro"}`
     ),
-    env: Object.fromEntries(variablesOf(container).map(([name, value]) => [name, value && MASK])),
+    env: Object.fromEntries(variablesOf(container).map(([name, value]) => [name, value && MARK])),
   };
 }
 

@@ -1,7 +1,7 @@
+import type { Masker } from "../../lib/base/secrets/masker.ts";
 import { ToolError } from "../../lib/errors.ts";
-import { lineMatcher } from "../../lib/grep.ts";
+import { logMatcher } from "../../lib/grep.ts";
 import { asOnScreen, tidyLine } from "../../lib/log_lines.ts";
-import type { Masker } from "../../lib/mask.ts";
 import { parseTime } from "../../lib/time.ts";
 import type { Entry } from "./log_stream.ts";
 
@@ -12,7 +12,7 @@ export interface LogFilter {
   /** The daemon's own `until` would hide whether a search has reached the start of the log. */
   isInTime(entry: Entry): boolean;
   matches(entry: Entry): boolean;
-  /** A line as it is shown, with its secrets masked. */
+  /** A line as it is shown, without the container's own secrets. The host masks the rest, once it has all the lines. */
   show(entry: Entry): Entry;
 }
 
@@ -26,15 +26,11 @@ export function logFilter(
   if (from >= to) {
     throw new ToolError("invalid_input", `"since" is not before "until"`, `Both count back from now, as "2h" to "1h"`);
   }
-  const matches = lineMatcher(grep);
+  const matches = logMatcher(grep, masker);
   return {
     since: from > 0 ? (from / 1000).toFixed(3) : undefined,
     isInTime: ({ time }) => to === Infinity || !(Date.parse(time) > to),
-    matches({ text }) {
-      const plain = asOnScreen(text);
-      // Matched again once masked, or a filter could spell a secret out letter by letter.
-      return !grep || (matches(plain) && matches(masker.text(plain)));
-    },
-    show: ({ time, text }) => ({ time, text: tidyLine(masker.text(asOnScreen(text))) }),
+    matches: ({ text }) => matches(asOnScreen(text)),
+    show: ({ time, text }) => ({ time, text: tidyLine(masker.mark(asOnScreen(text), "prose")) }),
   };
 }

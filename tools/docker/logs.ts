@@ -1,3 +1,4 @@
+import { loadTokenRules } from "../../lib/base/secrets/tokens.ts";
 import { waitBefore } from "../../lib/deadline.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { GAP, lineSieve } from "../../lib/grep.ts";
@@ -70,6 +71,7 @@ export async function logs(request: Request & { name: string }, docker: Docker):
 /** The daemon can only give a log's last N messages, oldest first, so a search asks for more and more of them. */
 export async function readLog(container: Container, request: Request, docker: Docker): Promise<Log> {
   const { lines, since, until, grep, around } = request;
+  if (grep) await loadTokenRules();
   // One more, since the first may be the end of a longer line.
   const tail = Math.max(lines + 1, grep || until ? FIRST_SEARCH : 0);
   const search = { container, tail, lines, around, filter: logFilter(request, maskerFor(container)) };

@@ -1,9 +1,6 @@
-import { MASK, Masker } from "../../lib/mask.ts";
+import { Masker } from "../../lib/base/secrets/masker.ts";
+import { isCredential } from "../../lib/base/secrets/names.ts";
 import type { Container } from "./containers.ts";
-
-const SECRET_NAME = /pass(word|wd|phrase)?$|pwd$|secret|token$|(api|access|private|_|-)key$|credentials?$|salt$|auth$/i;
-// Such a value is a switch or the place of a secret, and masking it would blank ordinary words in a log.
-const NO_SECRET = /^(.{0,3}|true|false|none|\/.*\/.*)$/i;
 
 /** A container's variables, as names and values. */
 export function variablesOf({ Config }: Container): [string, string][] {
@@ -15,7 +12,7 @@ export function maskerFor(container: Container): Masker {
   const masker = new Masker();
   for (const [name, value] of [...variablesOf(container), ...flagsOf(container.Args ?? [])]) {
     if (value.includes("://")) masker.addFromUrl(value);
-    else if (SECRET_NAME.test(name) && !NO_SECRET.test(value) && value !== MASK) masker.add(value);
+    else if (isCredential(name, value)) masker.add(value);
   }
   return masker;
 }

@@ -8,6 +8,7 @@ import { hostService } from "./host_service.ts";
 export const env = defineToolset({
   name: "env",
   summary: "The names in each app's env files, never their values.",
+  content: "prose",
   on: ["env"],
   sections: { env: envSection },
   configure: (config, host): Settings => settingsFrom(config.env, host),

@@ -25,6 +25,7 @@ const reviewDocument: Prompt = {
 export const pdf = defineToolset({
   name: "pdf",
   summary: "Read, make and change PDFs, offline.",
+  content: "prose",
   on: "default",
   sections,
   configure,

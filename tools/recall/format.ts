@@ -32,8 +32,8 @@ export const NOTES: Format = {
   selector: ({ isSecret }) => ({
     wants: (path, kind) =>
       (kind === "folder" || NOTE_EXTENSION.test(path)) && !/\/(\.[^/]*|node_modules|logseq\/bak)$/.test(path) &&
-      // No secret's name ends as a note's does, unless it is hidden.
-      (kind === "file" || !isSecret(path)),
+      // The policy names no Markdown file, and a large vault has many to ask about.
+      (path.endsWith(".md") && kind === "file" || !isSecret(path)),
   }),
   read: (path, text, folders) => entryOf(parseNote(path, text, folders)),
   passages: (path, text, folders) => passagesOf(parseNote(path, text, folders)),

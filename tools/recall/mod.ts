@@ -45,6 +45,7 @@ async function checkNotes(context: Context<Settings>): Promise<Check[]> {
 export const recall = defineToolset({
   name: "recall",
   summary: "Search the user's notes: people, projects and decisions.",
+  content: "prose",
   on: "default",
   sections: { recall: recallSection, ...meaningSections },
   configure: (config, host): Settings => ({

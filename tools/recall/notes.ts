@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
+import { secretRefusal } from "../../lib/base/secrets/files.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { absolutePath, isInside } from "../../lib/files/paths.ts";
-import { secretRefusal } from "../../lib/files/policy.ts";
 import { plural } from "../../lib/format.ts";
 import { nearest } from "../../lib/nearest.ts";
 import { Collection } from "../../lib/search/collection.ts";

@@ -1,5 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
+import { contentOf } from "../../lib/base/secrets/content.ts";
+import { MASK } from "../../lib/base/secrets/marks.ts";
+import { Masker } from "../../lib/base/secrets/masker.ts";
+import { loadTokenRules } from "../../lib/base/secrets/tokens.ts";
+import { maskRefusal, masksOver } from "../../lib/base/secrets/write_back.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { describe } from "../../lib/http.ts";
 import { readUpTo } from "../../lib/streams.ts";
@@ -17,10 +22,13 @@ export interface Part extends ObjectFacts {
   next_range?: string;
 }
 
-const MAX_SHOWN_BYTES = 16 * 1024 * 1024;
+/** The most of an object that a result shows. */
+export const MAX_SHOWN_BYTES = 16 * 1024 * 1024;
 const HEX_BYTES = 32;
+// Read on each side of a range, which may start or end inside a secret.
+const MARGIN_BYTES = 8 * 1024;
 // What the result says besides the text, and the key.
-const FRAME_CHARS = 250;
+const FRAME_CHARS = 300;
 
 /** The bytes that "0-999", "1000-" or "-500" name in an object of this size. */
 export function spanOf(range: string | undefined, size: number): { start: number; end: number } {
@@ -41,7 +49,12 @@ export async function readPart(place: Place, range: string | undefined, context:
     HEX_BYTES,
   );
   const asked = { start: span.start, end: Math.min(span.end, span.start + room) };
-  const { bytes } = await readUpTo(fetchSpan(place, { ...asked, size: facts.size }, context), room);
+  const wider = { start: Math.max(asked.start - MARGIN_BYTES, 0), end: Math.min(asked.end + MARGIN_BYTES, facts.size) };
+  const { bytes: around } = await readUpTo(
+    fetchSpan(place, { ...wider, size: facts.size }, context),
+    wider.end - wider.start,
+  );
+  const bytes = around.subarray(asked.start - wider.start, asked.end - wider.start);
   // A range may start or end inside a character.
   const skipped = span.start > 0 ? Math.max(bytes.subarray(0, 4).findIndex((byte) => byte >> 6 !== 2), 0) : 0;
   const cut = (asked.end < facts.size ? [0, 1, 2, 3] : [0]).find((count) =>
@@ -57,8 +70,28 @@ export async function readPart(place: Place, range: string | undefined, context:
   }
   const end = asked.end - cut;
   const next_range = asked.end < span.end ? `${end}-${span.end < facts.size ? span.end - 1 : ""}` : undefined;
-  const text = new TextDecoder().decode(bytes.subarray(skipped, bytes.length - cut));
+  const edges = [0, span.start + skipped - wider.start, end - wider.start, around.length];
+  const parts = [0, 1, 2].map((part) => new TextDecoder().decode(around.subarray(edges[part], edges[part + 1])));
+  await loadTokenRules();
+  const [, text] = new Masker().markParts(parts, "", contentOf(place.key));
   return { ...facts, start: span.start + skipped, end, text, next_range };
+}
+
+/** Refuses a new text for an object if it has masks where the object has secrets. */
+export async function refuseMasksOver(place: Place, bytes: Uint8Array, context: Context<S3Source>): Promise<void> {
+  const replacement = isUtf8(bytes) ? new TextDecoder().decode(bytes) : "";
+  if (!replacement.includes(MASK)) return;
+  // An object that is missing, or that these keys may not read, was never shown.
+  const facts = await requireObject(place, context).catch((error) => {
+    if (!(error instanceof ToolError) || !["denied", "not_found"].includes(error.code)) throw error;
+  });
+  if (!facts) return;
+  const span = { start: 0, end: Math.min(facts.size, MAX_SHOWN_BYTES), size: facts.size };
+  const stored = new TextDecoder().decode((await readUpTo(fetchSpan(place, span, context), span.end)).bytes);
+  await loadTokenRules();
+  if (masksOver(stored, replacement, contentOf(place.key))) {
+    throw maskRefusal(`the new text of ${describePlace(place)}`);
+  }
 }
 
 /** Streams an object, or a range of it, into the call's output. */

@@ -11,6 +11,7 @@ import { resolveS3, s3Keys, type S3Source } from "./source.ts";
 export const s3 = defineService({
   name: "s3",
   summary: "Objects in S3 or MinIO.",
+  content: "prose",
   keys: s3Keys,
   resolve: resolveS3,
   grant: ({ endpoint }: S3Source) => ({ net: [hostAndPort(endpoint.url)] }),

@@ -20,8 +20,12 @@ export const s3Put = defineTool({
     const { putBytes, putFile } = await import("./upload.ts");
     const type = lookup(key) ?? (path ? lookup(path) ?? "application/octet-stream" : "text/plain");
     const target = { place: { bucket, key }, headers: { "content-type": type } };
-    if (path) return { bucket, key, bytes: await putFile(target, path, context) };
+    const { MAX_SHOWN_BYTES, refuseMasksOver } = await import("./download.ts");
     const bytes = new TextEncoder().encode(content);
+    // A larger file cannot be an edited result.
+    const isEditable = path && (await context.stat(path)).bytes <= MAX_SHOWN_BYTES;
+    await refuseMasksOver(target.place, isEditable ? await context.read(path) : bytes, context);
+    if (path) return { bucket, key, bytes: await putFile(target, path, context) };
     await putBytes(target, bytes, context);
     return { bucket, key, bytes: bytes.length };
   },

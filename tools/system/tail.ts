@@ -1,4 +1,6 @@
-import { GAP, lineMatcher, lineSieve } from "../../lib/grep.ts";
+import { Masker } from "../../lib/base/secrets/masker.ts";
+import { loadTokenRules } from "../../lib/base/secrets/tokens.ts";
+import { GAP, lineSieve, logMatcher } from "../../lib/grep.ts";
 import { asOnScreen, tidyLine } from "../../lib/log_lines.ts";
 import { parseTime } from "../../lib/time.ts";
 import type { Context } from "../../lib/tool.ts";
@@ -26,7 +28,8 @@ const REPORTING_MS = 1_000;
 
 /** Reads a log backwards until it has enough lines, so that what does not fit is the oldest. */
 export async function tail(request: Request, context: Context<Settings>): Promise<Tail> {
-  const sift = lineSieve(lineMatcher(request.grep), { around: request.around, gapBefore: () => GAP });
+  if (request.grep) await loadTokenRules();
+  const sift = lineSieve(logMatcher(request.grep, new Masker()), { around: request.around, gapBefore: () => GAP });
   const kept: string[] = [];
   const ending = (stopped?: Tail["stopped"]): Tail => ({ lines: kept.reverse(), stopped });
   let room = context.maxChars - NOTE_CHARS;

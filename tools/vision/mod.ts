@@ -15,6 +15,7 @@ const OCR_SECONDS = 55;
 export const vision = defineToolset({
   name: "vision",
   summary: "Read images and scans without putting them in your context.",
+  content: "prose",
   on: "default",
   sections,
   configure,

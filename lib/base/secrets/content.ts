@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 
 /**
- * What kind of text is being masked. Tokens and private keys are masked in all of them; the kinds differ in when a
+ * What kind of text is being masked. Tokens and private keys are masked in each of these, which differ in when a
  * value is masked for its name:
  *
  * - `config`: any literal, quoted or not, up to the end of its line.
@@ -9,8 +9,10 @@ import { basename } from "node:path";
  * - `config_code` (`settings.py`): any quoted literal.
  * - `code`: a quoted literal that looks generated.
  * - `prose`: only a variable's assignment, `NAME=value`, whose value looks generated.
+ *
+ * A `file` is one that is printed instead of written. It must stay whole, so it loses only the secrets of the config.
  */
-export type Content = "config" | "records" | "config_code" | "code" | "prose";
+export type Content = "config" | "records" | "config_code" | "code" | "prose" | "file";
 
 const SUFFIX_OF_COPY = /(\.(bak|backup|old|orig|save|copy|tmp|swp|dist|local|prod|production|\d[\d_-]*)|~| copy)+$/;
 const SUFFIX_OF_TEMPLATE = /\.(example|sample|template|tmpl|tpl|j2|erb|in)$/;

@@ -36,11 +36,6 @@ export class Masker extends KnownSecrets {
     return spans.length > 0 ? markSpans(parts, separator, spans) : parts;
   }
 
-  /** Marks only the secrets that it was given. */
-  markKnown(text: string): string {
-    return markSpans([text], "", [...this.find(text)])[0];
-  }
-
   /** A copy of JSON data with marks. In records, a field's or a column's name can make its value a secret. */
   markData<Value>(value: Value, content: Content): Value {
     return this.#markValue(value, "", content) as Value;
@@ -49,6 +44,7 @@ export class Masker extends KnownSecrets {
   /** Where a text has secrets. The spans come in no order, and may overlap. */
   *secretsIn(text: string, content: Content): Generator<Span> {
     yield* this.find(text);
+    if (content === "file") return;
     yield* findTokens(text);
     yield* findPrivateKeys(text, content === "records");
     yield* findAssignments(text, content);

@@ -21,7 +21,8 @@ interface Block {
 
 // A PEM header or footer, PuTTY's header, or a run of base64, in which JSON may have escaped "/".
 const PIECE =
-  /-{4,5} ?(BEGIN|END) ([A-Z\d ]{3,40}?) ?-{4,5}|(Private)-Lines: \d+|(?<!\\(?=[nrt]))(?:[A-Za-z\d+/]|\\\/){16,4096}={0,2}/g;
+  /-{4,5} ?(BEGIN|END) ([A-Z\d ]{3,40}?) ?-{4,5}|(Private)-Lines: \d+|(?<![A-Za-z\d+/](?<!\\[nrt])|\\(?=[nrt]))(?=[A-Za-z\d+/\\]{16})[A-Za-z\d+/]*(?:\\\/[A-Za-z\d+/]*){0,999}={0,2}/g;
+const MIN_RUN_LENGTH = 16;
 // The most that a logger's prefix, or the headers of an encrypted key, put between two lines.
 const MAX_GAP = 200;
 // OpenSSL wraps at 64 characters, and OpenSSH at 70.
@@ -53,6 +54,7 @@ function* blocksIn(text: string): Generator<Block> {
   let block: Block = { runs: [] };
   let lastEnd = 0;
   for (const { 0: piece, 1: edge, 2: label, 3: putty, index: start } of text.matchAll(PIECE)) {
+    if (!edge && !putty && piece.length < MIN_RUN_LENGTH) continue;
     if (edge === "BEGIN" || putty || start - lastEnd > MAX_GAP) {
       yield block;
       block = { runs: [] };

@@ -26,8 +26,8 @@ const SHAPES = [
   /\d{8,10}:AA[\w-]{32,}/, // Telegram
   /(?<![_-])eyJ[\w-]{8,}\.(?:eyJ[\w-]{8,}(?:\.[\w-]*)?|[\w-]*(?:\.[\w-]{8,}){3})/, // JSON web tokens
 ];
-// A token starts a word, or follows an escape such as "\n" or "%20".
-const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))`;
+// A token starts a word, or follows an escape such as "\n" or "%20". Skipping short words saves most of the time.
+const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))(?=[\w~./$:+-]{15})`;
 const TOKEN = new RegExp(`${WORD_START}(?:${SHAPES.map(({ source }) => source).join("|")})`, "gd");
 
 /** Secrets that are known by what comes just before them. Each is its pattern's first group. */
@@ -52,7 +52,7 @@ const PORT = /^(\d{1,5}|\$?\{\w+\}|\$\w+)[/?#,;|&)\]>\\]/;
 // These look at more than one word, or at a file, and the rules of this folder do their work.
 const UNUSED_RULES = /-(aws|gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
 // The rules see only the words that could be a token. Bounding each word bounds the time of any rule.
-const LONG_WORD = /(?<!\\(?=[nrt]))[\w.+/=-]{24,}/g;
+const LONG_WORD = /(?<![\w.+/=-](?<!\\[nrt])|\\(?=[nrt]))[\w.+/=-]{24,}/g;
 const MAX_WORD_LENGTH = 2_048;
 
 interface Scanner {

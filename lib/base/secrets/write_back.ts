@@ -24,15 +24,28 @@ export function holdsMask(text: string): boolean {
   return LONE_MASK.test([...OTHER_USES, RULE].reduce((rest, use) => rest.replace(use, ""), text));
 }
 
-/** Whether a new text has more masks than the stored one, and has lost a secret that the stored one holds. */
+/** Whether a new text has more masks than the stored one, and is its masked copy or has lost one of its secrets. */
 export function masksOver(stored: string, replacement: string, content: Content): boolean {
   const count = (text: string): number => text.split(MASK).length;
-  return count(replacement) > count(stored) &&
+  if (count(replacement) <= count(stored)) return false;
+  return isMaskedCopy(stored, replacement) ||
     [...new Masker().secretsIn(stored, content)].some((span) => !replacement.includes(stored.slice(...span)));
 }
 
+/** The text to store in place of another: the stored one, if the new one is only its masked copy. */
+export function unmasked<Text extends string | null>(text: Text, stored: Text | undefined): Text {
+  return text && stored && isMaskedCopy(stored, text) ? stored : text;
+}
+
+/** As `unmasked`, and refuses a text that was edited with a mask left in it. `what` names the argument. */
+export function replacementFor<Text extends string | null>(stored: Text | undefined, text: Text, what: string): Text {
+  const kept = unmasked(text, stored);
+  if (kept && stored && holdsMask(kept) && !holdsMask(stored)) throw maskRefusal(what);
+  return kept;
+}
+
 /** Whether a text is a stored one as it was shown, with masks in place of some of its parts. */
-export function isMaskedCopy(stored: string, text: string): boolean {
+function isMaskedCopy(stored: string, text: string): boolean {
   const [first, ...others] = text.split(MASK);
   if (others.length === 0 || text === stored || !stored.startsWith(first)) return false;
   let at = first.length;

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { CallRecord } from "../../../lib/audit/call_record.ts";
-import { Masker } from "../../../lib/mask.ts";
+import { Masker } from "../../../lib/base/secrets/masker.ts";
 import { findProgram } from "../../../lib/config/find_program.ts";
 import { wordCount } from "../../../tools/system/word_count.ts";
 import { Machine, Session, TOOLBOX } from "../../harness.ts";

@@ -3,7 +3,7 @@ import { generateKeyPairSync } from "node:crypto";
 import * as fc from "fast-check";
 import { Masker } from "../../../lib/base/secrets/masker.ts";
 import { loadTokenRules } from "../../../lib/base/secrets/tokens.ts";
-import { holdsMask, isMaskedCopy } from "../../../lib/base/secrets/write_back.ts";
+import { holdsMask, unmasked } from "../../../lib/base/secrets/write_back.ts";
 import { bodyOf, privateKey, random, TOKENS } from "./samples.ts";
 
 await loadTokenRules();
@@ -217,5 +217,6 @@ Deno.test("a mask is told from the other uses of three asterisks", () => {
     "****",
   ];
   assert.deepEqual(others.filter(holdsMask), []);
-  assert.ok(isMaskedCopy("Rotate abc today", "Rotate *** today") && !isMaskedCopy("Rotate abc", "Drop ***"));
+  assert.equal(unmasked("Rotate *** today", "Rotate abc today"), "Rotate abc today");
+  assert.equal(unmasked("Drop ***", "Rotate abc"), "Drop ***");
 });

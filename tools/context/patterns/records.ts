@@ -1,3 +1,4 @@
+import { unmasked } from "../../../lib/base/secrets/write_back.ts";
 import { ToolError } from "../../../lib/errors.ts";
 import { type Level, LEVELS } from "../fields.ts";
 import type { Connection } from "../store/connection.ts";
@@ -59,14 +60,15 @@ export function combined(
   newer: Omit<Pattern, "id">,
 ): Omit<Pattern, "id" | "mistake" | "times_seen"> {
   const corrections = new Set([...older.earlier_corrections, ...newer.earlier_corrections, older.correction]);
-  corrections.delete(newer.correction);
+  const correction = unmasked(newer.correction, older.correction);
+  corrections.delete(correction);
   return {
-    correction: newer.correction,
+    correction,
     earlier_corrections: [...corrections],
     severity: newer.severity,
     // Made in two packages, it is a mistake of the whole project.
     package: older.package?.toLowerCase() === newer.package?.toLowerCase() ? older.package : null,
-    auto_fix: newer.auto_fix,
+    auto_fix: unmasked(newer.auto_fix, older.auto_fix),
     first_seen: [older.first_seen, newer.first_seen].sort()[0],
     last_seen: newer.last_seen,
   };

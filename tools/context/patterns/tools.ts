@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { replacementFor } from "../../../lib/base/secrets/write_back.ts";
 import { plural, shorten } from "../../../lib/format.ts";
 import { paging } from "../../../lib/parameters.ts";
 import { type Context, defineTool } from "../../../lib/tool.ts";
@@ -29,10 +30,10 @@ export const learnPattern = defineTool({
       const now = new Date().toISOString();
       const told = {
         mistake: given.mistake,
-        correction: given.correction,
+        correction: replacementFor(known?.correction, given.correction, `"correction"`),
         severity: given.severity ?? known?.severity ?? "medium",
         package: (given.package ?? known?.package) || null,
-        auto_fix: (given.auto_fix ?? known?.auto_fix) || null,
+        auto_fix: replacementFor(known?.auto_fix, (given.auto_fix ?? known?.auto_fix) || null, `"auto_fix"`),
         times_seen: 1,
         first_seen: now,
         last_seen: now,

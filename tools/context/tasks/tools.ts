@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { replacementFor } from "../../../lib/base/secrets/write_back.ts";
 import { paging } from "../../../lib/parameters.ts";
 import { type Context, defineTool } from "../../../lib/tool.ts";
 import { fields, MAX_TEXT } from "../fields.ts";
@@ -56,7 +57,8 @@ export const taskUpdate = defineTool({
         setDependencies(store, id, depends_on);
         refuseCycles(store, [id]);
       }
-      const task = { ...before, ...changes, updated: new Date().toISOString() };
+      const title = replacementFor(before.title, changes.title ?? before.title, `"title"`);
+      const task = { ...before, ...changes, title, updated: new Date().toISOString() };
       saveTask(store, { ...task, package: task.package || null }, note ? [{ date: task.updated, text: note }] : []);
       return { ...taskOf(store, id), now_ready: readyAfter(store, id).filter((other) => !readyBefore.has(other)) };
     }),

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { MASK } from "../../../lib/mask.ts";
+import { MASK } from "../../../lib/base/secrets/marks.ts";
+import { unmasked } from "../../../lib/base/secrets/write_back.ts";
 import { combined, savePattern, twinOf } from "../patterns/records.ts";
 import type { Connection } from "../store/connection.ts";
 import { refuseCycles, setDependencies } from "../tasks/dependencies.ts";
@@ -25,7 +26,10 @@ export function mergeTasks(store: Connection, tasks: ImportedTask[]): Tally {
     const { created = task.updated ?? now, updated = created } = task;
     const wins = !known || (task.updated ?? "") > known.updated;
     const notes = unseenNotes(task.notes, known?.notes ?? []);
-    const state = wins ? { ...task, id: knownId ?? freeId, package: task.package || null, created, updated } : known;
+    const title = unmasked(task.title, known?.title);
+    const state = wins
+      ? { ...task, title, id: knownId ?? freeId, package: task.package || null, created, updated }
+      : known;
     const id = wins || notes.length ? saveTask(store, state, notes) : knownId;
     tally[!known ? "added" : wins || notes.length ? "updated" : "unchanged"]++;
     idHere.set(task.id, id);
@@ -83,6 +87,6 @@ function withFreeIds<Item extends { id?: number }>(
 
 function unseenNotes(notes: Note[], known: Note[]): Note[] {
   const seen = new Set(known.flatMap(({ date, text }) => [date, date + text]));
-  // An export that was printed has its secrets masked, and such a note is still the one of that date.
+  // An export that was printed has the config's secrets masked, and such a note is still the one of that date.
   return notes.filter(({ date, text }) => !seen.has(text.includes(MASK) ? date : date + text));
 }

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
+import { isSecretPath, secretKindOf, secretRefusal } from "../../../lib/base/secrets/files.ts";
 import { ToolError } from "../../../lib/errors.ts";
 import { fileError, isInside, realPath } from "../../../lib/files/paths.ts";
-import { isSecretPath } from "../../../lib/files/secrets.ts";
 import { cutAt, formatBytes } from "../../../lib/format.ts";
 import { readFrontMatter } from "../../../lib/front_matter.ts";
 import { requireKind } from "../../../lib/sdk/file_info.ts";
@@ -142,6 +142,7 @@ function readMarkdown(path: string): { text: string; description?: string } {
   }
   const text = decodeText(readFileSync(path)).replace(/\r\n?/g, "\n").trim();
   if (text.includes("\0")) throw new ToolError("invalid_input", `${path} is not text`, "Save it as Markdown");
+  if (secretKindOf(path, text)) throw secretRefusal(path);
   const lines = text.split("\n");
   const { properties: { description }, lineCount } = readFrontMatter(lines);
   const summary = typeof description === "string" ? oneLine(description).trim() : "";
