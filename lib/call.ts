@@ -3,11 +3,11 @@ import type { Content } from "./base/secrets/content.ts";
 import { loadTokenRules } from "./base/secrets/tokens.ts";
 import { dataHoldsMask, maskRefusal } from "./base/secrets/write_back.ts";
 import { fitMarked, renderBounded } from "./bound.ts";
-import type { Catalog, Target } from "./catalog.ts";
+import type { Catalog, Entry, Target } from "./catalog.ts";
 import { MAX_TIMER_MS } from "./deadline.ts";
 import { type Failure, toFailure, ToolError, UsageError } from "./errors.ts";
 import { CallFiles } from "./files/call_files.ts";
-import { isRecord } from "./schema.ts";
+import { isRecord } from "./json.ts";
 import type { Progress } from "./sandbox/messages.ts";
 import { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { AnyTool, Attachment } from "./tool.ts";
@@ -92,12 +92,12 @@ export class Calls {
     }
   }
 
-  #failed(error: unknown, target: Target | undefined): Outcome {
+  #failed(error: unknown, called: Target | Entry | undefined): Outcome {
     const { code, message: whole } = toFailure(error);
     const room = Math.min(this.maxChars, DEFAULT_MAX_CHARS) - "ERROR: ".length;
     const marked = this.catalog.config.masker.mark(
       whole,
-      target && contentFrom(target) === "records" ? "records" : "prose",
+      called?.unit && contentFrom(called.tool, called.unit) === "records" ? "records" : "prose",
     );
     const message = fitMarked(marked, room, "The rest is left out");
     const failure = { code, message, wrongCall: error instanceof UsageError };
@@ -131,7 +131,7 @@ export class Calls {
       const job = { tool: tool.name, input: files.input, deadline: deadline.time, maxChars };
       const progress = (report: Progress): void => call.progress?.(masker.data(report));
       const { json, images } = await this.#sandboxes.run(unit, job, { files, signal: deadline.signal, progress });
-      const content = contentFrom({ unit, tool });
+      const content = contentFrom(tool, unit);
       const data = masker.markData(JSON.parse(json), content);
       // What `render` adds is toolbox's own wording, in which a name such as "token" introduces no secret.
       const mark = (text: string): string => masker.mark(text, content === "file" ? "file" : "prose");
@@ -154,7 +154,7 @@ export class Calls {
   }
 }
 
-function contentFrom({ unit, tool }: Target): Content {
+function contentFrom(tool: AnyTool, unit: Unit): Content {
   return tool.content ?? unit.toolset.content ?? "records";
 }
 

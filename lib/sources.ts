@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Content } from "./base/secrets/content.ts";
 import { configPath, configSecret } from "./config/keys.ts";
 import { type Failure, toFailure, ToolError, UsageError } from "./errors.ts";
 import { checkThat } from "./sdk/checks.ts";
@@ -22,6 +23,8 @@ export type SourceEntry<Source> = { write: boolean } & ({ source: Source } | { p
 export interface Service<Source, Keys extends z.ZodRawShape> {
   name: string;
   summary: string;
+  /** As for a toolset. */
+  content?: Content;
   /** The keys of one source. */
   keys: Keys;
   /** Fills a source in from the environment. An error that it throws fails that source's calls, and no others. */
@@ -49,6 +52,7 @@ export function defineService<Source, Keys extends z.ZodRawShape>(service: Servi
   const toolset: Toolset<Sources<Source>, z.ZodRawShape> = {
     name,
     summary,
+    content: service.content,
     tools: tools as AnyTool[],
     on: [name],
     sections: { [name]: sourcesSection(service.keys) },

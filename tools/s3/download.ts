@@ -22,6 +22,13 @@ export interface Part extends ObjectFacts {
   next_range?: string;
 }
 
+/** The bytes from `start` to before `end` of an object of this size. */
+interface ObjectSpan {
+  start: number;
+  end: number;
+  size: number;
+}
+
 /** The most of an object that a result shows. */
 export const MAX_SHOWN_BYTES = 16 * 1024 * 1024;
 const HEX_BYTES = 32;
@@ -72,8 +79,13 @@ export async function readPart(place: Place, range: string | undefined, context:
   const next_range = asked.end < span.end ? `${end}-${span.end < facts.size ? span.end - 1 : ""}` : undefined;
   const edges = [0, span.start + skipped - wider.start, end - wider.start, around.length];
   const parts = [0, 1, 2].map((part) => new TextDecoder().decode(around.subarray(edges[part], edges[part + 1])));
+  if (wider.start > 0 && /\.[ct]sv$/i.test(place.key ?? "")) {
+    // Only a table's first line says which of its columns are secret.
+    const [header] = (await readText(place, { start: 0, end: MARGIN_BYTES, size: facts.size }, context)).split("\n");
+    parts[0] = header + parts[0].replace(/^.*/, "");
+  }
   await loadTokenRules();
-  const [, text] = new Masker().markParts(parts, "", contentOf(place.key));
+  const [, text] = new Masker().markParts(parts, "", contentOf(place.key ?? ""));
   return { ...facts, start: span.start + skipped, end, text, next_range };
 }
 
@@ -87,9 +99,9 @@ export async function refuseMasksOver(place: Place, bytes: Uint8Array, context: 
   });
   if (!facts) return;
   const span = { start: 0, end: Math.min(facts.size, MAX_SHOWN_BYTES), size: facts.size };
-  const stored = new TextDecoder().decode((await readUpTo(fetchSpan(place, span, context), span.end)).bytes);
+  const stored = await readText(place, span, context);
   await loadTokenRules();
-  if (masksOver(stored, replacement, contentOf(place.key))) {
+  if (masksOver(stored, replacement, contentOf(place.key ?? ""))) {
     throw maskRefusal(`the new text of ${describePlace(place)}`);
   }
 }
@@ -114,6 +126,10 @@ export async function save(
   return { ...facts, ...await context.publish({ file }) };
 }
 
+async function readText(place: Place, span: ObjectSpan, context: Context<S3Source>): Promise<string> {
+  return new TextDecoder().decode((await readUpTo(fetchSpan(place, span, context), span.end - span.start)).bytes);
+}
+
 /** A HEAD that is refused has no words, so a GET is asked for them. */
 async function describeObject(place: Place, context: Context<S3Source>): Promise<ObjectFacts> {
   try {
@@ -128,7 +144,7 @@ async function describeObject(place: Place, context: Context<S3Source>): Promise
 /** A range is always asked for, since `fetch` would unpack a whole object that is stored gzipped. */
 async function* fetchSpan(
   place: Place,
-  { start, end, size }: { start: number; end: number; size: number },
+  { start, end, size }: ObjectSpan,
   context: Context<S3Source>,
 ): AsyncGenerator<Uint8Array> {
   if (start === end) return;

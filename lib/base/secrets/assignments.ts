@@ -19,11 +19,15 @@ interface Value {
   isQuoted: boolean;
 }
 
+/** A value with its text, and the few characters after it. */
+type Found = Value & { text: string; after: string };
+
 // The last word of a name. Looking for these, and then back for the start, is quicker than reading every name.
 const NAME_END =
   /(?:pass|pw|psk|secret|token|key|cred|auth|cookie|salt|pepper|_pat|sig|hmac|identified by)[\w-]{0,24}(?![\w-])/gi;
-const NAME_START = /(?<!\\(?=[nrt]))(?:identified by|[\w.-]+)$/i;
+const NAME_START = /(?<!\\(?=[nrt]))(?:identified by|(?:api|access|secret) key|[\w.-]+)$/i;
 const MAX_LEAD = 80;
+const MIN_KEY_LENGTH = 16;
 const QUOTE = String.raw`\\{0,7}["'\x60]`;
 
 /** The ways in which a value follows its name. The first that fits counts, and each ends where the value starts. */
@@ -35,12 +39,13 @@ const OPERATORS = Object.entries({
   variable: String.raw`" \{[^{}]{0,300}?\b(?:default|value) {0,20}= {0,4}(?=")`,
   // With a type between them: `password: str = "x"`.
   typed: String.raw`: ?[\w&.[\]|' ]{1,24} = (?=["'])`,
-  equals: String.raw`(?:${QUOTE}\]?|\])?[ \t]{0,40}(?:=>|[:?]?=(?![=~])|%3D)[ \t]{0,40}`,
+  equals: String.raw`(?:\]?${QUOTE}\]?|\]|%5D)?[ \t]{0,40}(?:=>|[:?]?=(?![=~])|%3D)[ \t]{0,40}`,
   colon: String.raw`(?:${QUOTE})?[ \t]{0,8}:(?!:)[ \t]{0,40}`,
   tag: String.raw`(?: [^<>\n]{0,80})?>(?:<!\[CDATA\[)?`,
   // `define("DB_PASSWORD", "x")`, or a list of arguments.
   comma: String.raw`${QUOTE},\s{0,40}(?=${QUOTE})`,
   item: String.raw`(?:${QUOTE})?\r?\n(?:[ \t]{0,40}- )?`,
+  is: " is:? ",
   space: String.raw`[ \t]{1,40}`,
 }).map(([operator, source]) => ({ operator, pattern: new RegExp(source, "y") }));
 
@@ -48,14 +53,25 @@ const OPENING_QUOTE = new RegExp(String.raw`(?:[bru]|\[\s{0,40})?(\\{0,7})("""|'
 const AUTH_SCHEME = /(?:bearer|basic|token|digest|bot|apikey) +/iy;
 const DEFAULT_OF_VARIABLE = /\$\{\w{1,80}:[-=]?([^{}\n?]{1,200})\}/dy;
 const YAML_TAG = /(?:(?:&\w+|!!\w+) +)*/y;
-const UNTIL = {
-  lineEnd: /[^\r\n]*/y,
-  tagEnd: /[^<\r\n]*/y,
-  parameterEnd: /[^\s&#"'\\<>]*/y,
-  wordEnd: /[^\s"'`]*/y,
+/** Where an unquoted value ends. */
+const END_OF = {
+  tag: /[<\r\n]/g,
+  parameter: /[\s&#"'\\<>]/g,
+  cookies: /[\r\n"']|\\[rn]/g,
+  // Before a comment, the line's last punctuation, or the next field.
+  line: /(?<=\s)#| #|[ \t,\\]{0,8}(\r|\n|$)|,? [\w.-]{1,40}(=|: )/g,
+  // Before the next `name=`, and before punctuation that belongs to the text around it.
+  word: /[\s"'`]|[,;&][\w.-]{1,40}[=:]|\\[nr]|[,;)}\]\\]{1,8}(?=[\s"'`]|$)(?<!\$\{[\w.]{1,80}\})/g,
 };
-// A call or a subscript, and a nested structure, whose own names are judged one by one.
-const EXPRESSION = /^[A-Za-z_][\w.]*(\((["')]|[a-z_.]+[,)(]|$)|\[(["']|$))|^[{[(]|^[*!][A-Za-z]+( |$)|^[|>][+-]?$/;
+/** Unquoted values that are no literals. */
+const EXPRESSIONS = [
+  /^[A-Za-z_][\w.]*(\((["')$]|[a-z_.]+([,)(]|$)|$)|\[(["']|$))/, // A call or a subscript
+  /^[{[(](?![^\s"']{1,80}[)\]}]\w)/, // A structure, whose own names are judged one by one
+  /^([a-z]|each|[a-z]+_\w+)(\.[a-z_][\w-]*)+$|^:[a-z_]+$/, // A column, an attribute or a parameter
+  /^\*[a-z_-]+$|^![A-Za-z]+ /, // YAML's aliases and tags
+];
+const COMPLAINT = /\b(invalid|bad|wrong|missing|unexpected|expired|no|the|a|for|to \w+) $/i;
+const READS_VARIABLE = /(define|setenv|setdefault|getenv|environ\.get|fetch|setProperty|env)\( ?["']$/i;
 const MAX_QUOTED_LENGTH = 20_000;
 
 /** Where a text has literals under the name of a credential. */
@@ -66,10 +82,12 @@ export function* findAssignments(text: string, content: Content): Generator<Span
     if (!assignment) continue;
     const value = valueOf(assignment, text, content);
     if (!value) continue;
-    const isSecret = isSecretValue(assignment, { ...value, text: text.slice(...value.span) }, content);
+    const [start, end] = value.span;
+    const after = text.slice(end, end + MAX_LEAD).split("\n", 1)[0];
+    const isSecret = isSecretValue(assignment, { ...value, text: text.slice(start, end), after }, content);
     if (isSecret) yield value.span;
     // A long value is never read twice, which keeps the time linear.
-    if (isSecret || value.span[1] - match.index > MAX_LEAD * 4) names.lastIndex = value.span[1];
+    if (isSecret || end - match.index > MAX_LEAD * 4) names.lastIndex = end;
   }
 }
 
@@ -83,14 +101,14 @@ function assignmentAt(text: string, nameEnd: number): Assignment | undefined {
     const name = /^identified by$/i.test(written) ? "PASSWORD" : written;
     const lead = line.slice(0, -written.length);
     const assignment = { name, lead, operator, valueAt: nameEnd + joint[0].length };
-    return certaintyOf(name) ? assignment : undefined;
+    return certaintyOf(name) || name === "key" ? assignment : undefined;
   }
 }
 
 function valueOf(assignment: Assignment, text: string, content: Content): Value | undefined {
   const { operator, lead, valueAt } = assignment;
   if (operator === "tag") {
-    const [start, end] = spanFrom(UNTIL.tagEnd, text, valueAt);
+    const [start, end] = spanUntil(END_OF.tag, text, valueAt);
     return /<(\w+:)?$/.test(lead) && text.startsWith("</", end) ? { span: [start, end], isQuoted: true } : undefined;
   }
   const at = spanFrom(YAML_TAG, text, valueAt)[1];
@@ -137,77 +155,86 @@ function bareValue(
   text: string,
   { start, content }: { start: number; content: Content },
 ): Span {
-  const trimmed = (until: RegExp, tail: RegExp): Span => {
-    const [, end] = spanFrom(until, text, start);
-    const cut = text.slice(start, end).search(tail);
-    return [start, cut < 0 ? end : start + cut];
-  };
-  if (/[?&]$/.test(lead)) return spanFrom(UNTIL.parameterEnd, text, start);
-  if (/cookie$/i.test(name) && operator === "colon") return trimmed(UNTIL.lineEnd, /["']|\\[rn]/);
-  const fillsLine = content === "config" && startsLine(lead) && operator !== "space" && !name.startsWith("--");
-  if (fillsLine) return trimmed(UNTIL.lineEnd, /(^| )#|[ \t,\\]{1,8}$| [A-Z_]{2,40}=/);
-  if (/^\$?\{\{/.test(text.slice(start, start + 3))) return [start, start];
-  // The value ends before the next `name=`, and before punctuation that belongs to the text around it.
-  return trimmed(UNTIL.wordEnd, /[,;&][\w.-]{1,40}[=:]|\\[nr]|(?<!\$\{\w{1,80})[,;)}\]\\]{1,8}$/);
+  if (/[?&]$/.test(lead)) return spanUntil(END_OF.parameter, text, start);
+  if (/cookie$/i.test(name) && operator === "colon") return spanUntil(END_OF.cookies, text, start);
+  const isSetting = content === "config" ? operator !== "space" : operator === "colon" && /pass/i.test(name);
+  const fillsLine = isSetting && startsLine(lead) && !name.startsWith("--");
+  return spanUntil(fillsLine ? END_OF.line : END_OF.word, text, start);
 }
 
-function isSecretValue(assignment: Assignment, value: Value & { text: string }, content: Content): boolean {
+function isSecretValue(assignment: Assignment, value: Found, content: Content): boolean {
   const { name, lead, operator } = assignment;
   const { text, isQuoted } = value;
-  if (!isCredential(name, text) || !isQuoted && EXPRESSION.test(text)) return false;
+  if (!isQuoted && EXPRESSIONS.some((expression) => expression.test(text))) return false;
+  // Alone, these two words are credentials only here.
+  if (name === "key") return /[?&]$/.test(lead) && text.length >= MIN_KEY_LENGTH && isCredential("the_key", text);
+  if (!isCredential(name === "pass" && content === "config" ? "password" : name, text)) return false;
   const isFlag = name.startsWith("--");
-  const isVariable = operator === "equals" && /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$|^PGPASSWORD$/.test(name);
   if (operator === "item" || isFlag && operator === "comma") return isFlag && !text.startsWith("-");
-  if (
-    operator === "comma" && !/(define|setenv|setdefault|getenv|environ\.get|fetch|setProperty|env)\( ?["']$/i.test(lead)
-  ) {
-    return false;
+  if (operator === "comma" && !READS_VARIABLE.test(lead)) return false;
+  if (operator === "is") return content === "records" && looksGenerated(text);
+  if (operator === "space") {
+    return (content === "config" || content === "records") && isSpacedValue(assignment, value, content);
   }
+
+  const isVariable = operator !== "colon" && /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$|^PGPASSWORD$/.test(name);
   switch (content) {
     case "prose":
       return isVariable && looksGenerated(text);
     case "code":
-      return operator !== "space" && looksGenerated(text) && (isQuoted || isVariable && !/[.(]/.test(text));
+      if (!isQuoted) return isVariable && looksGenerated(text) && !/[.(]/.test(text);
+      return looksGenerated(text) || isVariable && isPassphrase(name, text);
     case "config_code":
-      return operator !== "space" && isQuoted;
+      return isQuoted;
     default:
-      return operator === "space"
-        ? isSpacedValue(assignment, value, content)
-        : isQuoted || !isSentence(assignment, text, content);
+      return isQuoted || !isSentence(assignment, value, content);
   }
 }
 
+/** A constant such as `DB_PASSWORD = "correct-horse"`, and not one that only spells its own name. */
+function isPassphrase(name: string, value: string): boolean {
+  return /_(PASSWORD|SECRET|API_KEY)$/.test(name) && /^\S{8,}$/.test(value) && !/password|secret|key/i.test(value);
+}
+
 /** A flag's value, SQL's `PASSWORD 'x'`, or a line of a config with no operator, as in redis.conf and a Dockerfile. */
-function isSpacedValue({ name, lead }: Assignment, value: Value & { text: string }, content: Content): boolean {
-  if (name.startsWith("--")) return !value.text.startsWith("-") && !/^--(no|ask|with|skip)-/.test(name);
-  if (value.isQuoted && /^password$/i.test(name)) return true;
-  return content === "config" && startsLine(lead) && (/pass|^[A-Z_]+$/.test(name) || looksGenerated(value.text)) &&
-      !/^(password|token|secret)$/i.test(name) || /^password$/.test(name) && /\b(login|user) \S+ $/.test(lead) &&
-      looksGenerated(value.text);
+function isSpacedValue({ name, lead }: Assignment, { text, isQuoted }: Found, content: Content): boolean {
+  if (name.startsWith("--")) return !text.startsWith("-") && !/^--(no|ask|with|skip)-/.test(name);
+  if (/^(password|authorization)$/i.test(name) && isQuoted) return true;
+  // A single word may as well start a sentence in a comment.
+  if (/^(password|token|secret)$/i.test(name)) {
+    return looksGenerated(text) && (startsLine(lead) || /\b(login|user) \S+ $/.test(lead));
+  }
+  return content === "config" && startsLine(lead) && (/pass|^[A-Z_]+$/.test(name) || looksGenerated(text));
 }
 
 /** Whether a colon is that of a message, as in "invalid token: signature mismatch", and not that of a field. */
-function isSentence({ name, lead, operator }: Assignment, value: string, content: Content): boolean {
+function isSentence({ name, lead, operator }: Assignment, { text, after }: Found, content: Content): boolean {
   if (operator !== "colon") return false;
   // An ARN, or an image and its tag.
   if (/\w[:/]$/.test(lead)) return true;
-  const isField = startsLine(lead) && (content === "config" || /^[a-z]/.test(name)) || /[{,("'] ?$/.test(lead) ||
-    /[_.-]|[a-z][A-Z]|^[A-Z]+$/.test(name);
-  if (isField) return false;
-  const isComplaint = /\b(invalid|bad|wrong|missing|unexpected|expired|no|the|a|to \w+|\w+ing) $/i.test(lead);
-  return /^\p{L}\p{Ll}*[.:]?$/u.test(value) && (isComplaint || !/^password$/i.test(name)) || !isLiteral(value);
+  if (content === "config" && startsLine(lead) || /^authorization$/i.test(name)) return false;
+  const [first] = text.split(" ", 1);
+  if (!/^\p{L}\p{Ll}*[.:,]?$/u.test(first)) return false;
+  const isEvent = /^[a-z]{2,}[^e]ed\W?$/i.test(first) || !isLiteral(first.replace(/\W$/, ""));
+  const isField = startsLine(lead) || /[{,("'] ?$/.test(lead) || /[_.-]|[a-z][A-Z]|^[A-Z]+$/.test(name);
+  const goesOn = /^ [a-z\d]+( |$)/.test(after);
+  return isEvent || !isField && (goesOn || COMPLAINT.test(lead));
 }
 
 function startsLine(lead: string): boolean {
   return /^[\s#;>-]*((export|set|ENV|ARG) +)?$/.test(lead);
 }
 
-function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
-  sticky.lastIndex = at;
-  return sticky.exec(text);
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
 }
 
 /** The span that a sticky pattern matches from a place on, which is empty if it does not match. */
 function spanFrom(sticky: RegExp, text: string, start: number): Span {
   return [start, start + (matchAt(sticky, text, start)?.[0].length ?? 0)];
+}
+
+function spanUntil(end: RegExp, text: string, start: number): Span {
+  return [start, matchAt(end, text, start)?.index ?? text.length];
 }

@@ -8,7 +8,7 @@ const SURE_NAMES = [
   /(password|passwd|passphrase|passcode|secret|token|apikey|authkey|secretkey|accesskey|privatekey|privkey)$/,
   /(^|_)(pwd|pw|psk|credentials?|creds|authorization|cookie|requirepass|masterauth|sshpass|dbpass|storepass|keypass)$/,
   /(^|_)(db|database|pg|mysql|redis|mongo|rabbitmq|smtp|e?mail|ftp|ldap|admin|root|user|default|auth|key|store)_pass$/,
-  /(^|_)(api|access|secret|private|signing|encryption|master|licen[cs]e|account|auth|hmac|jwt|subscription)_key$/,
+  /(^|_)(api|access|secret|private|signing|encryption|master|licen[cs]e|account|auth|hmac|jwt|session|subscription)_key$/,
   /(^|_)(secret_key_base|key_data|password_confirm(ation)?|basic_auth)$/,
 ];
 const MAYBE_NAMES = /(^|_)(pass|auth|salt|pepper|pat|sig|hmac)$|_keys?$|(password|secret|token)s$/;
@@ -16,7 +16,7 @@ const MAYBE_NAMES = /(^|_)(pass|auth|salt|pepper|pat|sig|hmac)$|_keys?$|(passwor
 const OTHER_NAMES = [
   /(^|_)(page|next|prev|previous|continuation|pagination|cursor|sync|resume|idempotency|cancellation)_token$/,
   /(^|_)(bos|eos|pad|unk|sep|cls|mask|stop|start|end)_token$/,
-  /^(has|is|use|uses|needs?|requires?|show|hide|allow|enable|existing)_|(^|_)(existing|pull)_secrets?$/,
+  /^(reset|forgot|change)_password$|^(has|is|use|uses|needs?|requires?|show|hide|allow|enable|existing)_|(^|_)(existing|pull)_secrets?$/,
   /(^|_)(idempotency|idempotence|dedupe?|deduplication|cache|lock|primary|foreign|unique|sort|partition)_keys?$/,
   /(^|_)(hash|range|row|shard|routing|group|object|s3|file|storage|public|pub|publishable|host|site|gpg)_keys?$/,
   /(^|_)(job|parent|queue|message|event|request|trace|flag|project|issue|entity|lookup|translation|repeat)_keys?$/,
@@ -28,8 +28,10 @@ const CREDENTIAL_HINT = /pass|pw|psk|secret|token|key|cred|auth|cookie|salt|pepp
 
 const NO_CREDENTIAL = [
   // A state, a switch or a type.
-  /^(true|false|yes|no|on|off|null|nil|none|undefined|empty|set|unset|ok|n\/a|missing|invalid|valid|expired|revoked)$/i,
+  /^(true|false|yes|no|on|off|null|nil|none|undefined|empty|set|unset|ok|n\/a|missing|incorrect|invalid|valid|expired|revoked)$/i,
   /^(required|optional|enabled|disabled|include|omit|same-origin|inherit|read|write|string|str|text|bearer|basic)$/i,
+  // A package's version, and a sign that a parser calls a token.
+  /^[\^~]\d+\.\d+|^[!-/:-@[-`{-~]{1,3}$/,
   // Masked already, or a blank to fill in.
   /^(\*\ufdd0\*|[*•.…?_-]+|x{3,}|\[(redacted|filtered|masked|hidden|object object)\]|redacted|<[\w -]+>|%s|%\(\w+\)s)$/i,
   // A reference to a variable, in a shell or a template.
@@ -37,6 +39,7 @@ const NO_CREDENTIAL = [
   /\$\{[\w.]+\}|\{\{ ?[\w.]+ ?\}\}|^\{[\w.]+\}\W|\W\{[\w.]+\}$/,
   /^(var|local|data|module|env|process\.env|secrets|self|this|config|settings)\.[\w.[\]"'-]+$/,
   // The place of a secret. The password inside an address has a rule of its own.
+  /^[\w./~-]+\.(pem|key|json|txt)$/,
   /^(~|\.{1,2})?(\/[a-z._][\w.-]*){2,}\/?$|^\.{1,2}\/[\w./-]+$|^\/[a-z]*$|^(https?|file|op|vault):\/\/|^arn:aws/,
 ];
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;

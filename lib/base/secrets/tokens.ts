@@ -37,7 +37,11 @@ const INTRODUCED: { pattern: RegExp; holds?(secret: string): boolean }[] = [
     pattern: /\bauthorization["'\\]{0,3}[:=] ?["'\\]{0,3}(?:token|bot|apikey|key) ([\w.~+/-]{8,}=*)/gid,
     holds: isBearerToken,
   },
-  { pattern: /\bbasic ([a-z\d+/]{8,}=*)/gid, holds: (text) => /^[ -9;-~]*:[ -~]+$/.test(decodeBase64(text)) },
+  {
+    pattern: /(?:\bbasic |"auth": ?")([a-z\d+/]{8,}=*)/gid,
+    holds: (text) => /^[ -9;-~]*:[ -~]+$/.test(decodeBase64(text)),
+  },
+  { pattern: /\w:([^\s:/@]{1,128})@(?:tcp|unix)\(/gd, holds: isLiteral },
   { pattern: /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/gd },
   { pattern: /discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/([\w-]{30,})/gd },
   { pattern: /api\.telegram\.org\/bot(\d{8,10}:[\w-]{30,})/gd },

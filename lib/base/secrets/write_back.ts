@@ -7,12 +7,13 @@ import { Masker } from "./masker.ts";
 
 // Exactly three asterisks. More of them are a rule, or someone else's mask.
 const LONE_MASK = /(?<!\*)\*{3}(?!\*)/;
-// The other uses of three asterisks: Markdown's emphasis, a banner, a comment, and the errors of make.
+// The other uses of three asterisks: Markdown's emphasis, a banner, a comment, make's errors, and significance.
 const OTHER_USES = [
   /(?<![\w*=/"'-])\*{3}(?=[\p{L}\p{N}[_`(])[^*\n]{0,500}[^\s*=:/]\*{3}(?![\w*@])/gu,
   /(?<![\w*"'])\*{3}(?=\p{L})[^*\n]{1,200}\*{1,2}[^*\n]{1,200}\*{1,2}/gu,
   /(?<=(^|["'])[ \t#/]{0,40})\*{3} [^*\n=]{1,200} \*{3}(?=[ \t]{0,8}($|["']))/gm,
-  /(?<![\w:/])\/\*{3}(?=\s)|(?<=\s)\*{3}\/|make(\[\d+\])?: \*{3}/g,
+  /(?<![\w:/])\/\*{3}(?=\s)|(?<=\s)\*{3}\/|make(\[\d+\])?: \*{3}|(?<=\d\.\d{1,8} ?)\*{3}/g,
+  /(?<!\*)\*{1,2}\p{L}[^*\n]{1,200} \*{1,2}[\p{L} ]{1,200}\p{L}\*{3}/gu,
 ];
 const MASKED_KEY = /PRIVATE KEY[A-Z ]{0,8}-{4,5}\s*\*{3}/;
 const RULE = /^[ \t]*\*{3}[ \t]*\r?$/gm;
