@@ -10,7 +10,6 @@ export function renderBounded(
   { data, input }: { data: Data; input: Data },
   { maxChars, mark }: { maxChars: number; mark: (text: string) => string },
 ): { data: Data; text: string } {
-  const isFile = tool.content === "file";
   const start = Number(input.offset ?? 0);
   const field = [tool.paged ?? []].flat().find((name) => name in data) ?? "";
   const whole = data[field];
@@ -24,7 +23,7 @@ export function renderBounded(
     };
     const goesOn = tool.paged && typeof part.next_offset === "number";
     const body = mark(tool.render(part, input));
-    const hint = (isFile ? "" : noteOn(body)) + (goesOn ? `\n${moreHint(part.next_offset)}` : "");
+    const hint = noteOn(body) + (goesOn ? `\n${moreHint(part.next_offset)}` : "");
     return { data: part, body, hint };
   };
   const fits = ({ body, hint }: { body: string; hint: string }): boolean => body.length + hint.length <= maxChars;
@@ -40,7 +39,7 @@ export function renderBounded(
     tool.narrow ?? "Ask for less, or raise max_output_chars",
   );
   const json = JSON.stringify(result.data);
-  const shown = hasMark(json) ? { ...JSON.parse(showMarks(json)), ...!isFile && { masked: true } } : result.data;
+  const shown = hasMark(json) ? { ...JSON.parse(showMarks(json)), masked: true } : result.data;
   return { data: shown, text: showMarks(body) + result.hint };
 }
 

@@ -131,10 +131,9 @@ export class Calls {
       const job = { tool: tool.name, input: files.input, deadline: deadline.time, maxChars };
       const progress = (report: Progress): void => call.progress?.(masker.data(report));
       const { json, images } = await this.#sandboxes.run(unit, job, { files, signal: deadline.signal, progress });
-      const content = contentFrom(tool, unit);
-      const data = masker.markData(JSON.parse(json), content);
+      const data = masker.markData(JSON.parse(json), contentFrom(tool, unit));
       // What `render` adds is toolbox's own wording, in which a name such as "token" introduces no secret.
-      const mark = (text: string): string => masker.mark(text, content === "file" ? "file" : "prose");
+      const mark = (text: string): string => masker.mark(text, "prose");
       const result = renderBounded(tool, { data, input: files.input }, { maxChars, mark });
       if (files.outputs?.planned) {
         if (call.signal?.aborted) throw deadline.signal.reason;

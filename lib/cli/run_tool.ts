@@ -1,3 +1,4 @@
+import { splitOffNote } from "../base/secrets/marks.ts";
 import { Calls, type Outcome } from "../call.ts";
 import type { Catalog, Target } from "../catalog.ts";
 import type { Attachment } from "../tool.ts";
@@ -33,7 +34,10 @@ export async function runTool(call: TypedCall, catalog: Catalog, invocation: Inv
     return stop.signal.reason ?? (outcome.failure.wrongCall ? 2 : 1);
   }
   const images = await Promise.all(outcome.images.map(saveImage));
-  const lines = [outcome.text, ...images.map((path) => `Image: ${path}`)];
+  // A command such as `context export` prints a document, which must still parse.
+  const { text, note } = target ? splitOffNote(outcome.text) : { text: outcome.text };
+  if (note) console.error(`${note}. Name an output file to get the real values.`);
+  const lines = [text, ...images.map((path) => `Image: ${path}`)];
   invocation.print({ ...outcome.data, ...images.length > 0 && { images } }, lines.join("\n"));
   return check && !(target ?? catalog.find(name)).tool.healthy?.(outcome.data) ? 3 : 0;
 }

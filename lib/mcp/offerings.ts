@@ -1,5 +1,5 @@
 import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
-import { MASKED_NOTE } from "../base/secrets/marks.ts";
+import { splitOffNote } from "../base/secrets/marks.ts";
 import type { Calls, Outcome } from "../call.ts";
 import { Prompts } from "../offerings/prompts.ts";
 import { describe, Resources } from "../offerings/resources.ts";
@@ -21,10 +21,9 @@ export function serveResourcesAndPrompts(server: Server, calls: Calls): void {
   server.setRequestHandler("resources/read", async ({ params: { uri } }, { mcpReq }) => {
     const outcome = await resources.read(uri, mcpReq.signal);
     if (outcome.failure?.code === "not_found") throw new ResourceNotFoundError(uri, outcome.text);
-    // The note comes apart from the text, which may have to parse as JSON.
-    const parts = textOf(outcome).split(`\n${MASKED_NOTE}`);
-    const note = parts.length > 1 ? [{ uri, mimeType: "text/plain", text: MASKED_NOTE }] : [];
-    return { contents: [{ uri, mimeType: outcome.mimeType, text: parts.join("") }, ...note] };
+    const { text, note } = splitOffNote(textOf(outcome));
+    const notes = note ? [{ uri, mimeType: "text/plain", text: note }] : [];
+    return { contents: [{ uri, mimeType: outcome.mimeType, text }, ...notes] };
   });
 
   server.setRequestHandler("prompts/list", async () => ({ prompts: await prompts.list() }));

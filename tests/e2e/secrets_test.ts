@@ -87,7 +87,13 @@ Deno.test("project memory keeps a secret when its masked copy comes back", async
   const pattern = { mistake: "make: *** [all] Error 1", correction: "Log in" };
   await session.data("learn_pattern", { ...pattern, auto_fix });
   await session.data("learn_pattern", { ...pattern, auto_fix: "login ***" });
-  const { tasks, patterns } = JSON.parse((await machine.run(["context", "export"])).stdout);
+  const printed = await machine.run(["context", "export"]);
+  assert.match(printed.stderr, NOTE);
+  const later = JSON.parse(printed.stdout);
+  later.tasks[0].updated = later.patterns[0].last_seen = "2099-01-01T00:00:00.000Z";
+  await machine.json(["context", "import", "-"], { stdin: JSON.stringify({ ...later, masked: true }) });
+  const { output } = await machine.json(["context", "export", "memory.json"]);
+  const { tasks, patterns } = JSON.parse(readFileSync(output, "utf8"));
   assert.deepEqual([tasks[0].title, patterns[0].auto_fix], [title, auto_fix]);
 });
 

@@ -9,10 +9,8 @@ import { basename } from "node:path";
  * - `config_code` (`settings.py`): any quoted literal.
  * - `code`: a quoted literal that looks generated.
  * - `prose`: only a variable's assignment, `NAME=value`, whose value looks generated.
- *
- * A `file` is one that is printed instead of written. It must stay whole, so it loses only the secrets of the config.
  */
-export type Content = "config" | "records" | "config_code" | "code" | "prose" | "file";
+export type Content = "config" | "records" | "config_code" | "code" | "prose";
 
 const SUFFIX_OF_COPY = /(\.(bak|backup|old|orig|save|copy|tmp|swp|dist|local|prod|production|\d[\d_-]*)|~| copy)+$/;
 const SUFFIX_OF_TEMPLATE = /\.(example|sample|template|tmpl|tpl|j2|erb|in)$/;

@@ -28,7 +28,7 @@ export class KnownSecrets {
 
   add(secret: string | undefined): void {
     if (!secret?.trim()) return;
-    const isOrdinary = ORDINARY.some((shape) => shape.test(secret.trim())) && !UNPRONOUNCEABLE.test(secret);
+    const isOrdinary = ORDINARY.some((shape) => shape.test(secret)) && !UNPRONOUNCEABLE.test(secret);
     const forms = [
       secret,
       secret.trim(),

@@ -26,6 +26,12 @@ export function showMarks(text: string): string {
   return text.replaceAll(MARKER, "*");
 }
 
+/** Takes the note out of a result whose text may have to parse as JSON. */
+export function splitOffNote(result: string): { text: string; note?: string } {
+  const parts = result.split(`\n${MASKED_NOTE}`);
+  return { text: parts.join(""), note: parts.length > 1 ? MASKED_NOTE : undefined };
+}
+
 /** The span of a match's group, or of all of it. The pattern needs the flag `d`. */
 export function spanOf(match: RegExpExecArray, group = 0): Span {
   return match.indices![group] as Span;

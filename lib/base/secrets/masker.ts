@@ -44,7 +44,6 @@ export class Masker extends KnownSecrets {
   /** Where a text has secrets. The spans come in no order, and may overlap. */
   *secretsIn(text: string, content: Content): Generator<Span> {
     yield* this.find(text);
-    if (content === "file") return;
     yield* findTokens(text);
     yield* findPrivateKeys(text, content === "records");
     yield* findAssignments(text, content);

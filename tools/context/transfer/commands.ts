@@ -14,7 +14,6 @@ export const contextExport = defineTool({
   effect: "makes_file",
   input: optionalOutput("Default: the standard output"),
   positional: ["output"],
-  content: "file",
   async run({ output }, context: Context<Settings>) {
     const { EXPORT_VERSION } = await import("./document.ts");
     const document = await reading(context, (store) => ({

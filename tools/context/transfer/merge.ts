@@ -87,6 +87,6 @@ function withFreeIds<Item extends { id?: number }>(
 
 function unseenNotes(notes: Note[], known: Note[]): Note[] {
   const seen = new Set(known.flatMap(({ date, text }) => [date, date + text]));
-  // An export that was printed has the config's secrets masked, and such a note is still the one of that date.
+  // An export that was printed has its secrets masked, and such a note is still the one of that date.
   return notes.filter(({ date, text }) => !seen.has(text.includes(MASK) ? date : date + text));
 }
