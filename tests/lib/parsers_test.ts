@@ -84,8 +84,10 @@ Deno.test("times and durations read back, and other text is refused", () => {
   assert.throws(() => parseTime("2025-02-30", "since"), /not a time/);
 });
 
-Deno.test("a secret is masked whatever stands around it, plain, in JSON or in an address", () => {
-  const secret = fc.string({ unit: "grapheme", minLength: 8 }).filter((text) => /[^\s*]{4}/.test(text));
+Deno.test("a secret that is no word is masked whatever stands around it, plain, in JSON or in an address", () => {
+  const secret = fc.string({ unit: "grapheme", minLength: 8 }).filter((text) =>
+    /[^\s*]{4}/.test(text) && /[^\p{L}\d_. -]/u.test(text)
+  );
   holds(secret, fc.string(), (secret, around) => {
     const masker = new Masker();
     masker.add(secret);

@@ -58,6 +58,8 @@ const pattern = z.strictObject({
 
 const shape = {
   version: z.int().optional(),
+  // `--json` adds this to a printed export in which it masked something.
+  masked: z.boolean().optional(),
   tasks: z.array(task).default([]),
   patterns: z.array(pattern).default([]),
 };
