@@ -4,6 +4,9 @@ import { fileURLToPath } from "node:url";
 /** The first argument of a sandbox child. */
 export const SANDBOX_ARGUMENT = "--sandbox-child";
 
+/** The argument that makes a self-extracting build unpack what is missing, and stop. */
+export const UNPACK_ARGUMENT = "--unpack-only";
+
 /** The flags that the host runs with. A Worker can only narrow them. */
 export const RUNTIME_FLAGS = ["--allow-all", "--no-prompt", "--unstable-worker-options"];
 
@@ -17,14 +20,22 @@ export const programFolder: string = bundled ? dirname(entry) : dirname(import.m
 /** Where the wasm and data files of npm packages are: beside the bundle, or installed in a checkout. */
 export const assetFolder: string = join(programFolder, bundled ? "assets" : "node_modules");
 
+/** The self-extracting file that the user ran, if this program was started by one. */
+export function launcherPath(): string | undefined {
+  const launcher = Deno.build.standalone ? undefined : Deno.env.get("TOOLBOX_LAUNCHER");
+  return launcher ? resolve(launcher) : undefined;
+}
+
 /** The command that a client should start: the file that the user ran, which outlives anything unpacked from it. */
 export function installedCommand(): string[] {
-  const launcher = Deno.build.standalone ? undefined : Deno.env.get("TOOLBOX_LAUNCHER");
-  return launcher ? [resolve(launcher)] : selfCommand();
+  const launcher = launcherPath();
+  return launcher ? [launcher] : selfCommand();
 }
 
 /** The command that starts this program again. */
 export function selfCommand(): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
-  return [Deno.execPath(), "run", ...RUNTIME_FLAGS, ...bundled ? ["--no-config"] : [], entry];
+  // Once the cache has been deleted, `execPath` names the deleted file and not the restored one.
+  const deno = launcherPath() ? join(dirname(programFolder), "deno") : Deno.execPath();
+  return [deno, "run", ...RUNTIME_FLAGS, ...bundled ? ["--no-config"] : [], entry];
 }

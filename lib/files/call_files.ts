@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { ToolError } from "../errors.ts";
 import { pathRoleOf, schemaOf } from "../schema.ts";
@@ -28,11 +29,13 @@ export class CallFiles {
   readonly outputs: Outputs | undefined;
   #inputs = new Map<string, string>();
   #policy: PathPolicy;
-  #scratch: Promise<string> | undefined;
+  #scratch: string;
+  #madeScratch: Promise<void> | undefined;
 
   /** Checks every path argument. */
   constructor(private tool: AnyTool, input: Record<string, unknown>, private access: FileAccess) {
     this.input = { ...input };
+    this.#scratch = temporaryPath(access.cache, "scratch");
     const policy = this.#policy = access.typed ? { ...access.policy, roots: ["/"] } : access.policy;
     const { properties } = schemaOf(tool.input);
     for (const [name, schema] of Object.entries(properties)) {
@@ -52,6 +55,7 @@ export class CallFiles {
     const [, suffix = named?.suffix] = Object.entries(named?.switched ?? {}).find(([name]) => input[name]) ?? [];
     const beside = named && { ...named, suffix };
     this.outputs = new Outputs({ output, overwrite: overwrite === true, input: first, beside }, policy);
+    for (const real of this.#inputs.values()) this.outputs.deriveFrom(real);
   }
 
   #takeInput(file: Admitted, kind: "file" | "folder" | "any"): string {
@@ -61,6 +65,11 @@ export class CallFiles {
     if (kind === "folder") this.folders.push(path);
     this.#inputs.set(path, file.real);
     return path;
+  }
+
+  /** Whether the call changes nothing until its outputs are committed, so that it can safely run twice. */
+  get isRepeatable(): boolean {
+    return this.tool.effect === "reads" || this.tool.effect === "makes_file";
   }
 
   /** The real path of one of the call's files, which include those directly inside a folder that it was given. */
@@ -76,7 +85,7 @@ export class CallFiles {
   }
 
   read(path: string, options?: ReadOptions): Promise<Uint8Array> {
-    return readFile(this.locate(path), options);
+    return this.#readInput(this.locate(path), options);
   }
 
   readLinked(link: string, options?: ReadOptions): Promise<Uint8Array> {
@@ -85,7 +94,13 @@ export class CallFiles {
     const path = absolutePath(link, base);
     const beside = typed ? [...this.#inputs.keys()].map((input) => realPath(dirname(input))) : [];
     const real = admit(path, "read", { ...policy, readRoots: [...policy.readRoots, ...beside] });
-    return readFile({ path, real }, options);
+    return this.#readInput({ path, real }, options);
+  }
+
+  async #readInput(file: Admitted, options?: ReadOptions): Promise<Uint8Array> {
+    const bytes = await readFile(file, options);
+    this.outputs?.deriveFrom(file.real);
+    return bytes;
   }
 
   stat(path: string): FileInfo {
@@ -106,8 +121,21 @@ export class CallFiles {
     });
   }
 
-  scratch(): Promise<string> {
-    return this.#scratch ??= makeScratch(this.access.cache);
+  async scratch(): Promise<string> {
+    await (this.#madeScratch ??= makeScratch(this.#scratch));
+    return this.#scratch;
+  }
+
+  /** Whether the scratch folder, or an output that waits in it, has been deleted during the call. */
+  get lostScratch(): boolean {
+    return this.#madeScratch !== undefined && (!existsSync(this.#scratch) || this.outputs?.isDamaged === true);
+  }
+
+  /** Drops all that the call has made, so that it can start again. */
+  async reset(): Promise<void> {
+    await this.close();
+    this.#madeScratch = undefined;
+    this.outputs?.unstage();
   }
 
   async publish(file: string, n?: number): Promise<Published> {
@@ -122,17 +150,16 @@ export class CallFiles {
 
   /** Removes the scratch folder. */
   async close(): Promise<void> {
-    await this.#scratch?.then(removeQuietly, () => {});
+    await this.#madeScratch?.then(() => removeQuietly(this.#scratch), () => {});
   }
 }
 
-async function makeScratch(cache: string): Promise<string> {
+async function makeScratch(folder: string): Promise<void> {
+  const cache = dirname(folder);
   await sweepLeftovers(cache);
-  const folder = temporaryPath(cache, "scratch");
   await Deno.mkdir(folder, { mode: 0o700, recursive: true }).catch((error) => {
     throw fileError(error, cache);
   });
-  return folder;
 }
 
 function notGiven(path: string): ToolError {

@@ -1,6 +1,7 @@
 import { dirname, extname, join, parse } from "node:path";
 import { ToolError } from "../errors.ts";
 import type { PathRole } from "../schema.ts";
+import { type Origin, originOf, PRIVATE_MODE, shareLike } from "./readers.ts";
 import { type Admitted, requireKind } from "../sdk/file_info.ts";
 import type { Published } from "../tool.ts";
 import { removeQuietly, sweepLeftovers, temporaryPath } from "./leftovers.ts";
@@ -18,6 +19,7 @@ export interface OutputRequest {
 /** The files that one call makes. They wait in its scratch folder, and appear together once it has succeeded. */
 export class Outputs {
   #staged = new Map<string, Admitted & { source: string }>();
+  #origins = new Map<string, Origin>();
   #name: string | undefined;
 
   /** Refuses a bad `output` at once, before the work is done. */
@@ -30,6 +32,21 @@ export class Outputs {
   /** Whether the call is going to write. */
   get planned(): boolean {
     return Boolean(this.request.output ?? this.request.beside);
+  }
+
+  /** Whether a staged file has been deleted from scratch. */
+  get isDamaged(): boolean {
+    return [...this.#staged.values()].some(({ source }) => !lookAt(source));
+  }
+
+  /** Records a file that the call reads. No output will be more readable than it is. */
+  deriveFrom(real: string): void {
+    if (!this.#origins.has(real)) this.#origins.set(real, originOf(real));
+  }
+
+  /** Forgets the staged files, for a call that starts again. */
+  unstage(): void {
+    this.#staged.clear();
   }
 
   /** Takes a finished file from scratch, and says where it will be. */
@@ -50,7 +67,10 @@ export class Outputs {
     let current = files[0];
     try {
       if (current) await sweepLeftovers(dirname(current.real));
-      for (current of files) await copyDurably(current.source, current.part, lookAt(current.real)?.mode);
+      for (current of files) {
+        await copyPrivately(current.source, current.part);
+        await shareLike([...this.#origins.values()], { part: current.part, target: current.real });
+      }
       for (current of files) {
         await (this.request.overwrite ? Deno.rename : placeAsNew)(current.part, current.real);
         placed.push(current.real);
@@ -58,6 +78,13 @@ export class Outputs {
       return files.map(({ path }) => path);
     } catch (error) {
       if (!this.request.overwrite) await Promise.all(placed.map(removeQuietly));
+      if (this.isDamaged) {
+        throw new ToolError(
+          "unavailable",
+          `toolbox's cache was deleted while ${current.path} was written`,
+          "Call again",
+        );
+      }
       throw error instanceof Deno.errors.AlreadyExists ? taken(current.path) : fileError(error, current.path);
     } finally {
       await Promise.all(files.map(({ part }) => removeQuietly(part)));
@@ -115,7 +142,7 @@ async function placeAsNew(part: string, path: string): Promise<void> {
     if (error instanceof Deno.errors.AlreadyExists) throw error;
   }
   // exFAT and some network shares have no hard links. There the name is claimed by an empty file, for a moment.
-  await Deno.writeFile(path, new Uint8Array(), { createNew: true });
+  await Deno.writeFile(path, new Uint8Array(), { createNew: true, mode: PRIVATE_MODE });
   try {
     await Deno.rename(part, path);
   } catch (error) {
@@ -124,9 +151,10 @@ async function placeAsNew(part: string, path: string): Promise<void> {
   }
 }
 
-async function copyDurably(source: string, target: string, mode?: number | null): Promise<void> {
+/** Makes a synced copy that is private from its first byte: whoever opens a file can go on reading after a chmod. */
+async function copyPrivately(source: string, target: string): Promise<void> {
+  await Deno.chmod(source, PRIVATE_MODE);
   await Deno.copyFile(source, target);
   using file = await Deno.open(target, { write: true });
   await file.sync();
-  if (mode) await Deno.chmod(target, mode & 0o777);
 }

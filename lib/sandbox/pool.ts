@@ -13,6 +13,7 @@ export class Pool {
   #running = 0;
   #waiting = new Set<() => void>();
   #closed = false;
+  #retired = new WeakSet<Child>();
 
   constructor(private setup: () => Setup, private log: (line: string) => void) {}
 
@@ -23,11 +24,18 @@ export class Pool {
       child = this.#take();
       return await child.run(job, handlers);
     } finally {
+      if (child && this.#retired.has(child)) child.kill();
       if (child?.alive) this.#rest(child);
       const [next] = this.#waiting;
       if (next) next();
       else this.#running--;
     }
+  }
+
+  /** Gives no more calls to the present children. Each ends as soon as it is idle. */
+  retire(): void {
+    for (const child of this.#children) this.#retired.add(child);
+    for (const child of this.#idle.keys()) child.kill();
   }
 
   /** Kills every child, and waits until they have gone. */

@@ -13,6 +13,8 @@ export function relay(host: number): void {
 }
 
 function startWorker(setup: Setup): void {
+  // Scratch files and indexes hold the user's text. Programs that a tool starts keep the user's own umask.
+  if (setup.grant.run.length === 0) Deno.umask(0o077);
   const lists = Object.entries(setup.grant).map(([name, list]) => [name, list.length ? list : false]);
   const permissions = { ...Object.fromEntries(lists), ffi: false, import: false };
   const worker = new Worker(Deno.mainModule, { type: "module", name: setup.toolset, deno: { permissions } });

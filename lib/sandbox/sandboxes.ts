@@ -1,5 +1,6 @@
+import { statSync } from "node:fs";
 import type { Catalog } from "../catalog.ts";
-import { messageOf, ToolError } from "../errors.ts";
+import { messageOf, toFailure, ToolError } from "../errors.ts";
 import type { CallFiles } from "../files/call_files.ts";
 import { isInside } from "../files/paths.ts";
 import type { ReadOptions } from "../tool.ts";
@@ -7,8 +8,11 @@ import type { HostService } from "../toolset.ts";
 import type { Unit } from "../units.ts";
 import type { Job, JobResult, Method, Progress, Setup } from "./messages.ts";
 import { Pool } from "./pool.ts";
+import { restoreRuntime, runtimeStamp } from "./runtime.ts";
 
 const DEFAULT_MAX_MEMORY = 2 * 1024 ** 3;
+/** How often a call is run if the cache is deleted under it. A slow deletion can spoil more than one run. */
+const MAX_RUNS = 3;
 
 /** What the host holds for one running call. */
 export interface Running {
@@ -21,10 +25,53 @@ export interface Running {
 export class Sandboxes {
   #pools = new Map<Unit, Pool>();
   #services = new Map<Unit, HostService>();
+  /** The state of the cache that each unit's sandboxes were started on. */
+  #stamps = new Map<Unit, string>();
 
   constructor(private catalog: Catalog) {}
 
-  run(unit: Unit, job: Job, { files, signal, progress }: Running): Promise<JobResult> {
+  /** Runs a job. If a deletion of the cache spoils it, and it has changed nothing, it runs again. */
+  async run(unit: Unit, job: Job, { files, signal, progress }: Running): Promise<JobResult> {
+    const pool = this.#poolOf(unit, files);
+    const answer = (method: Method, args: unknown[]): unknown => this.#answer({ unit, files }, method, args);
+    const data = files.outputs && this.#dataFolderOf(unit);
+    if (data) files.outputs?.deriveFrom(data);
+    for (let runs = 1;; runs++) {
+      const stamp = await this.#restoreCache(unit, pool);
+      try {
+        const result = await pool.run(job, { signal, progress, answer });
+        if (!files.outputs?.isDamaged) return result;
+      } catch (error) {
+        const wasDeleted = files.lostScratch || stamp !== cacheStamp(unit, runtimeStamp());
+        if (signal.aborted || !wasDeleted) throw error;
+        if (!files.isRepeatable && toFailure(error).code !== "internal") throw error;
+      }
+      if (!files.isRepeatable || runs === MAX_RUNS) {
+        const remedy = files.isRepeatable ? "Call again" : "Check whether the change was made before you call again";
+        throw new ToolError("unavailable", `toolbox's cache was deleted while ${job.tool} ran`, remedy);
+      }
+      await files.reset();
+    }
+  }
+
+  /** Puts back what a unit needs of the cache, and returns its stamp. */
+  async #restoreCache(unit: Unit, pool: Pool): Promise<string> {
+    const runtime = await restoreRuntime();
+    makeOwnFolder(unit.cache, "XDG_CACHE_HOME");
+    const stamp = cacheStamp(unit, runtime);
+    // Older sandboxes hold deleted files open, and remember the imports that failed.
+    if (stamp !== this.#stamps.get(unit)) pool.retire();
+    this.#stamps.set(unit, stamp);
+    return stamp;
+  }
+
+  /** The folder in which a unit stores the user's data, if it does. */
+  #dataFolderOf(unit: Unit): string | undefined {
+    const folder = `${this.catalog.workspace.data}/${unit.toolset.name}`;
+    return this.catalog.grantOf(unit).write.some((path) => isInside(path, folder)) ? folder : undefined;
+  }
+
+  #poolOf(unit: Unit, files: CallFiles): Pool {
     if (!this.#pools.has(unit)) {
       // The command line makes one call, so a folder typed there can join the grant.
       const typed = this.catalog.caller.face === "cli" ? files.folders : [];
@@ -32,8 +79,7 @@ export class Sandboxes {
         console.error(`[${unit.name}] ${this.catalog.config.masker.text(line, "records")}`);
       this.#pools.set(unit, new Pool(() => this.#prepare(unit, typed), log));
     }
-    const answer = (method: Method, args: unknown[]): unknown => this.#answer({ unit, files }, method, args);
-    return this.#pools.get(unit)!.run(job, { signal, progress, answer });
+    return this.#pools.get(unit)!;
   }
 
   async close(): Promise<void> {
@@ -43,9 +89,8 @@ export class Sandboxes {
   #prepare(unit: Unit, folders: string[]): Setup {
     const { config, workspace } = this.catalog;
     const grant = this.catalog.grantOf(unit);
-    makeOwnFolder(unit.cache, "XDG_CACHE_HOME");
-    const data = `${workspace.data}/${unit.toolset.name}`;
-    if (grant.write.some((path) => isInside(path, data))) makeOwnFolder(data, "XDG_DATA_HOME");
+    const data = this.#dataFolderOf(unit);
+    if (data) makeOwnFolder(data, "XDG_DATA_HOME");
     return {
       toolset: unit.toolset.name,
       settings: unit.settings,
@@ -79,6 +124,11 @@ export class Sandboxes {
     this.#services.set(unit, service);
     return service;
   }
+}
+
+/** A sandbox works in its cache folder, so a new folder cannot get that inode while the sandbox lives. */
+function cacheStamp({ cache }: Unit, runtime: string): string {
+  return `${statSync(cache, { throwIfNoEntry: false })?.ino} ${runtime}`;
 }
 
 function makeOwnFolder(folder: string, variable: string): void {

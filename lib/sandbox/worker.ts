@@ -91,7 +91,8 @@ function contextFor(job: Job, { setup, signal }: { setup: Setup; signal: AbortSi
     async publish(content, n) {
       if (typeof content === "object" && "file" in content) return request("publish", content.file, n);
       const file = join(await request<string>("scratch"), crypto.randomUUID());
-      await Deno.writeFile(file, typeof content === "string" ? new TextEncoder().encode(content) : content);
+      const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+      await Deno.writeFile(file, bytes, { mode: 0o600 });
       return request("publish", file, n);
     },
     isSecret: (path) => isSecretPath(path, setup.own),

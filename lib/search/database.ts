@@ -4,13 +4,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ToolError } from "../errors.ts";
 import { Queries } from "../sqlite.ts";
 
-const COMPANIONS = ["-wal", "-shm", ""];
+const JOURNALS = ["-wal", "-shm"];
 const LOCK_POLL_MS = 20;
 
 /** A SQLite file in the cache, which several processes share and any of them may remove. */
 export class Database extends Queries {
   #connection: DatabaseSync | undefined;
   #inode: number | undefined;
+  #journalInodes: string | undefined;
 
   constructor(readonly file: string, private schema: string) {
     super();
@@ -18,7 +19,10 @@ export class Database extends Queries {
 
   /** Lets go of a file that has been removed or replaced since it was opened. */
   notice(): void {
-    if (statSync(this.file, { throwIfNoEntry: false })?.ino !== this.#inode) this.#close();
+    if (!this.#connection) return;
+    if (inodeOf(this.file) !== this.#inode) this.#close();
+    // Processes that no longer share one journal would write over each other's pages.
+    else if (this.#findJournals() !== this.#journalInodes) this.discard();
   }
 
   transaction<Result>(work: () => Result): Result {
@@ -41,8 +45,8 @@ export class Database extends Queries {
 
   /** Removes the file. The next use makes it again, empty. */
   discard(): void {
+    this.#removeFiles();
     this.#close();
-    for (const suffix of COMPANIONS) rmSync(this.file + suffix, { force: true, recursive: true });
   }
 
   /** Runs `work`, and once more on an empty file if this one proves damaged. */
@@ -72,6 +76,8 @@ export class Database extends Queries {
     // Two processes that turn on WAL at once do not wait for each other, as they do for other writes.
     using opening = Deno.openSync(`${this.file}.opening`, { create: true, write: true });
     opening.lockSync(true);
+    // The journals of a removed file may still be in use by a process that has not noticed.
+    if (inodeOf(this.file) === undefined) this.#removeFiles();
     const connection = this.#connection = new DatabaseSync(this.file);
     this.#inode = statSync(this.file).ino;
     connection.exec("PRAGMA busy_timeout = 20000; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY");
@@ -79,7 +85,16 @@ export class Database extends Queries {
     if (!connection.prepare("SELECT 1 FROM sqlite_schema").get()) {
       connection.exec(`PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN; ${this.schema}; COMMIT`);
     }
+    this.#journalInodes = this.#findJournals();
     return connection;
+  }
+
+  #findJournals(): string {
+    return JOURNALS.map((suffix) => inodeOf(this.file + suffix)).join();
+  }
+
+  #removeFiles(): void {
+    for (const suffix of [...JOURNALS, ""]) rmSync(this.file + suffix, { force: true, recursive: true });
   }
 
   #close(): void {
@@ -87,6 +102,10 @@ export class Database extends Queries {
     this.#connection?.close();
     this.#connection = undefined;
   }
+}
+
+function inodeOf(file: string): number | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.ino;
 }
 
 /** Takes a lock that ends with its holder's process. It waits while `patient` holds, and else returns nothing. */
