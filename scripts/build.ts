@@ -5,6 +5,7 @@ import { RUNTIME_FLAGS } from "../lib/self.ts";
 import { bundle } from "./build/bundle.ts";
 import { packSelfExtracting } from "./build/self_extracting.ts";
 import { DIST, PROJECT, run } from "./build/shell.ts";
+import { tryProgram } from "./build/trial_run.ts";
 
 const app = join(DIST, "app");
 const [draft, program] = [join(DIST, "toolbox.part"), join(DIST, "toolbox")];
@@ -18,5 +19,7 @@ try {
   console.log("deno compile cannot download its runtime here, so the bundle is packed with the installed deno.");
   await packSelfExtracting(app, draft);
 }
+// Before the rename, so that a build that does not work replaces nothing.
+await tryProgram(draft);
 await Deno.rename(draft, program);
-console.log(`Wrote dist/toolbox (${formatBytes((await Deno.stat(program)).size)})`);
+console.log(`Wrote dist/toolbox (${formatBytes((await Deno.stat(program)).size)}) and ran it`);
