@@ -4,6 +4,9 @@ import { join } from "node:path";
 /** The variable from which a client takes the token for a team's server, so that no file holds it. */
 export const TOKEN_VARIABLE = "TOOLBOX_TOKEN";
 
+/** How Cursor and VS Code write the open folder. */
+export const FOLDER_VARIABLE = "${workspaceFolder}";
+
 /** One server in a client's file. */
 export type Entry = Record<string, unknown>;
 
@@ -63,7 +66,7 @@ export const CLIENTS = {
     table: "mcpServers",
     local: { type: "stdio" },
     remote: (url) => ({ url, ...bearer("env:") }),
-    projectVariable: "${workspaceFolder}",
+    projectVariable: FOLDER_VARIABLE,
     next: "Restart Cursor, and turn the server on in its MCP settings.",
   },
   vscode: {

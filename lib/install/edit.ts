@@ -18,38 +18,40 @@ export interface ClientFile {
   path: string;
   text: string;
   table: string;
+  /** The name of the entry. */
+  name: string;
 }
 
-const NAME = "toolbox";
 // The keys that say how a server is reached. Any other that the user added, such as "env", stays.
 const LOCAL_KEYS = ["command", "args"];
 const REMOTE_KEYS = ["url", "httpUrl", "headers", "bearer_token_env_var"];
 
 /** The file's text with toolbox's entry set, and all else as it was, comments included. */
 export function withEntry(file: ClientFile, entry: Entry): string {
+  const { name } = file;
   const isToml = file.path.endsWith(".toml");
   const read = isToml ? readToml : readJson;
   const before = read(file);
   const servers = before[file.table] ?? {};
   if (!isRecord(servers)) throw unreadable(file, `has a "${file.table}" that is no table of servers`);
-  const old = isRecord(servers[NAME]) ? servers[NAME] : {};
+  const old = isRecord(servers[name]) ? servers[name] : {};
   const stale = ["type", ...LOCAL_KEYS, ...REMOTE_KEYS, ..."command" in entry ? [] : ["env", "env_vars", "cwd"]]
     .filter((key) => key in old && !(key in entry));
   const wanted = { ...Object.fromEntries(Object.entries(old).filter(([key]) => !stale.includes(key))), ...entry };
   if (isSame(old, wanted)) return file.text;
 
   const changes = { ...Object.fromEntries(stale.map((key) => [key, undefined])), ...entry };
-  const text = isToml ? editToml(file, changes) : editJson(file, isRecord(servers[NAME]) ? changes : undefined, entry);
-  const expected = { ...before, [file.table]: { ...servers, [NAME]: wanted } };
+  const text = isToml ? editToml(file, changes) : editJson(file, isRecord(servers[name]) ? changes : undefined, entry);
+  const expected = { ...before, [file.table]: { ...servers, [name]: wanted } };
   if (holds(() => isSame(read({ ...file, text }), expected))) return text;
-  const remedy = `Remove its "${NAME}" entry, or write each server as a table of its own, and run this again`;
+  const remedy = `Remove its "${name}" entry, or write each server as a table of its own, and run this again`;
   throw new ToolError("invalid_input", `${file.path} is laid out so that it cannot be edited safely`, remedy);
 }
 
-/** toolbox's entry in a file, if it has one. */
-export function entryIn(file: ClientFile): Entry | undefined {
+/** What a file has under the entry's name, if anything. */
+export function entryIn(file: ClientFile): unknown {
   const servers = (file.path.endsWith(".toml") ? readToml : readJson)(file)[file.table];
-  return isRecord(servers) && isRecord(servers[NAME]) ? servers[NAME] : undefined;
+  return isRecord(servers) && Object.hasOwn(servers, file.name) ? servers[file.name] : undefined;
 }
 
 function isSame(a: unknown, b: unknown): boolean {
@@ -84,14 +86,14 @@ function readJson(file: ClientFile): Entry {
 }
 
 /** Changes the keys of an entry that is there, one by one, so that the comments inside it stay. */
-function editJson({ text, table }: ClientFile, changes: Entry | undefined, entry: Entry): string {
+function editJson({ text, table, name }: ClientFile, changes: Entry | undefined, entry: Entry): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: endOfLine(text) };
   const set = (text: string, key: string[], value: unknown): string =>
-    applyEdits(text, modify(text, [table, NAME, ...key], value, { formattingOptions }));
+    applyEdits(text, modify(text, [table, name, ...key], value, { formattingOptions }));
   if (!changes) return set(text.trim() ? text : "{}\n", [], entry);
   return Object.entries(changes).reduce(
-    (text, [key, value]) => value === undefined ? withoutKey(text, [table, NAME, key]) : set(text, [key], value),
+    (text, [key, value]) => value === undefined ? withoutKey(text, [table, name, key]) : set(text, [key], value),
     text,
   );
 }
@@ -120,10 +122,10 @@ function readToml(file: ClientFile): Entry {
 }
 
 /** Rewrites the changed keys under the entry's header, which is added if it is not there. */
-function editToml({ text, table }: ClientFile, changes: Entry): string {
+function editToml({ text, table, name }: ClientFile, changes: Entry): string {
   const eol = endOfLine(text);
   const lines = text.trim() ? text.trimEnd().split(eol) : [];
-  const header = `[${table}.${NAME}]`;
+  const header = `[${table}.${name}]`;
   let start = lines.findIndex((line) => line.replace(/#.*|["'\s]/g, "") === header) + 1;
   if (start === 0) start = lines.push(...lines.length ? [""] : [], header);
   for (let at = start; at < lines.length && !lines[at].trimStart().startsWith("[");) {

@@ -3,20 +3,24 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Catalog } from "../catalog.ts";
 import { messageOf, ToolError, UsageError } from "../errors.ts";
-import { absolutePath, fileError } from "../files/paths.ts";
+import { fileError, isInside } from "../files/paths.ts";
 import { replaceFile } from "../files/replace.ts";
 import { countTools, type Launch } from "../mcp/trial.ts";
-import type { Options } from "../options.ts";
+import { isRecord } from "../json.ts";
 import { requireKind } from "../sdk/file_info.ts";
 import { installedCommand } from "../self.ts";
-import { type ClientName, CLIENTS, type ClientShape, type Entry, TOKEN_VARIABLE } from "./clients.ts";
-import { entryIn, withEntry } from "./edit.ts";
+import { type ClientName, CLIENTS, type ClientShape, type Entry, FOLDER_VARIABLE, TOKEN_VARIABLE } from "./clients.ts";
+import { type ClientFile, entryIn, withEntry } from "./edit.ts";
+import { type Flags, givenFlags, keptArguments, layOver, limitsIn, writeFlags } from "./flags.ts";
+import { type Found, identify, urlOf } from "./ownership.ts";
 
 /** What was asked for. */
 export interface Request {
   client: ClientName;
   scope: "project" | "user";
+  name: string;
   url?: string;
+  reset: boolean;
   dry_run: boolean;
 }
 
@@ -26,52 +30,96 @@ export interface Installed {
   file: string;
   entry: Entry;
   changed: boolean;
+  /** The arguments that were taken over from an earlier install. */
+  kept: string[];
   tools?: number;
 }
 
+/** An entry to write, and how to try it. */
+interface Server {
+  entry: Entry;
+  launch?: Launch;
+  kept: string[];
+}
+
 const BOM = "\ufeff";
+const NONE: Found = { kind: "none" };
 
 /** Adds toolbox to a client's file, and then starts it as that client would. */
 export async function install(request: Request, { options, workspace: { project } }: Catalog): Promise<Installed> {
-  const shape: ClientShape = CLIENTS[request.client];
-  const inProject = request.scope === "project";
-  if (inProject && shape.projectFile && !project) {
-    throw new UsageError("This folder is no project", "Run this inside one, or pass --scope user");
-  }
-  const file = inProject && shape.projectFile ? join(project!, shape.projectFile) : shape.userFile();
-  const anchor = inProject ? (shape.projectFile ? shape.projectVariable : project) : undefined;
-  const { entry, launch } = request.url === undefined
-    ? localServer(shape, flagsOf(options, anchor), project)
-    : remoteServer(shape, request);
-
-  if (shape.mergesScopes && project) {
-    refuseClash(shape, inProject ? shape.userFile() : join(project, shape.projectFile!), entry);
-  }
-
+  const { client, name } = request;
+  const shape: ClientShape = CLIENTS[client];
+  const url = request.url === undefined ? undefined : checkedUrl(request.url, client);
+  const { file, otherFile } = filesOf(request, project);
   const whole = readClientFile(file);
   const mark = whole.startsWith(BOM) ? BOM : "";
-  const text = mark + withEntry({ path: file, text: whole.slice(mark.length), table: shape.table }, entry);
-  const done = { client: request.client, file, entry, changed: text !== whole };
+  const clientFile = { path: file, text: whole.slice(mark.length), table: shape.table, name };
+  const clues = { folder: project ?? homedir(), url: url?.href };
+  const here = identify(entryIn(clientFile), clues);
+  if (here.kind === "foreign") throw nameTaken(file, name);
+  const other = otherFile ? identifyIn({ ...clientFile, path: otherFile }, clues) : NONE;
+  if (other.kind === "foreign") throw nameTaken(otherFile!, name);
+
+  const given = givenFlags(options);
+  const earlier = request.reset ? NONE : earlierSettings(here, request.scope === "project" ? other : NONE);
+  let server: Server;
+  if (url) server = remoteServer(shape, url, here);
+  else if (earlier.kind === "remote") server = keptRemoteServer(earlier.entry, given, file);
+  else server = localServer(request, { given, earlier, project });
+  const { entry, launch, kept } = server;
+  if (shape.mergesScopes) refuseClash(entry, other, otherFile!);
+
+  const text = mark + withEntry(clientFile, entry);
+  // Headers or an address that the user wrote may hold secrets.
+  const shown = "command" in entry ? entry : shape.remote?.(withoutSecrets(urlOf(entry)!)) ?? {};
+  const done = { client, file, entry: shown, changed: text !== whole, kept };
   if (request.dry_run) return done;
   if (done.changed) await replaceFile(file, text);
   try {
     return { ...done, tools: launch && await countTools(launch) };
   } catch (error) {
     const happened = `${file} names toolbox, but the server did not answer: ${messageOf(error)}`;
-    throw new ToolError(
-      "unavailable",
-      happened,
-      request.url ? `Check --url and ${TOKEN_VARIABLE}` : `Run "toolbox doctor"`,
-    );
+    const remedy = "command" in entry ? `Run "toolbox doctor"` : `Check --url and ${TOKEN_VARIABLE}`;
+    const withKept = `${remedy}, or pass --reset to drop ${kept.join(" ")}`;
+    throw new ToolError("unavailable", happened, kept.length ? withKept : remedy);
   }
 }
 
+/** The file to write, and the file of the other scope if the new entry would hide its entry or be merged with it. */
+function filesOf({ client, scope }: Request, project: string | undefined): { file: string; otherFile?: string } {
+  const shape: ClientShape = CLIENTS[client];
+  if (!shape.projectFile) return { file: shape.userFile() };
+  const projectFile = project && join(project, shape.projectFile);
+  if (scope === "user") return { file: shape.userFile(), otherFile: shape.mergesScopes ? projectFile : undefined };
+  if (!projectFile) throw new UsageError("This folder is no project", "Run this inside one, or pass --scope user");
+  return { file: projectFile, otherFile: shape.userFile() };
+}
+
+/** Identifies the entry of a file that is not being edited. If it cannot be parsed, the client gets nothing from it. */
+function identifyIn(file: ClientFile, clues: Parameters<typeof identify>[1]): Found {
+  try {
+    return identify(entryIn({ ...file, text: readClientFile(file.path).replace(BOM, "") }), clues);
+  } catch (error) {
+    if (error instanceof ToolError) return NONE;
+    throw error;
+  }
+}
+
+/** What a new entry starts from: the entry that it replaces, or else the limits of the user's entry that it hides. */
+function earlierSettings(replaced: Found, hidden: Found): Found {
+  if (replaced.kind !== "none" || hidden.kind !== "local") return replaced;
+  return { kind: "local", flags: limitsIn(hidden.flags), rest: [] };
+}
+
+function nameTaken(file: string, name: string): ToolError {
+  const happened = `${file} has a server named "${name}" that is not this program, so nothing was changed`;
+  return new ToolError("invalid_input", happened, "Pass --name to install under another name, or remove that entry");
+}
+
 /** A local entry laid over a remote one, or the reverse, would stop the client from starting at all. */
-function refuseClash({ table }: ClientShape, path: string, entry: Entry): void {
-  const other = entryIn({ path, text: readClientFile(path).replace(BOM, ""), table });
-  if (!other?.["url" in entry ? "command" : "url"]) return;
-  const kind = "url" in entry ? "local" : "remote";
-  const happened = `${path} names a ${kind} toolbox, which this client would mix with the new one`;
+function refuseClash(entry: Entry, other: Found, path: string): void {
+  if (other.kind !== ("command" in entry ? "remote" : "local")) return;
+  const happened = `${path} names a ${other.kind} toolbox, which this client would mix with the new one`;
   throw new ToolError("invalid_input", happened, "Remove that entry, or install at that scope");
 }
 
@@ -86,39 +134,57 @@ function readClientFile(path: string): string {
   }
 }
 
-/** The common flags as they were given, with paths that hold from any folder. */
-function flagsOf(options: Options, anchor: string | undefined): string[] {
-  const paths = (flag: string, typed: string[]): string[] => typed.flatMap((path) => [flag, absolutePath(path)]);
-  const valued = (flag: string, value: unknown): string[] => value ? [flag, String(value)] : [];
-  const fromVariable = [Deno.env.get("TOOLBOX_CONFIG") ?? ""].filter(Boolean);
-  return [
-    ...paths("--config", options.config.length ? options.config : fromVariable),
-    ...options.userConfig ? [] : ["--no-user-config"],
-    ...valued("--toolsets", options.toolsets?.join(",")),
-    ...valued("--write", options.write.join(",")),
-    ...paths("--root", options.root),
-    ...options.defaultRoots ? [] : ["--no-default-roots"],
-    ...paths("--notes", options.notes),
-    ...paths("--workflows", options.workflows),
-    ...valued("--project", options.project === undefined ? anchor : absolutePath(options.project)),
-    ...valued("--timeout", options.timeout),
-    ...valued("--max-output-chars", options.maxOutputChars),
-  ];
-}
+function localServer(
+  { client, scope }: Request,
+  { given, earlier, project }: { given: Flags; earlier: Found; project: string | undefined },
+): Server {
+  const shape: ClientShape = CLIENTS[client];
+  const { flags: before = {}, rest = [] } = earlier.kind === "local" ? earlier : {};
+  const flags = layOver(before, given);
+  if (scope === "project" && !shape.projectFile && project && !given.project) {
+    // This client has one entry for all projects, so an install from another project moves it there.
+    const [anchor] = flags.project ?? [];
+    if (!anchor || !isInside(anchor, project)) flags.project = undefined;
+  }
+  const kept = [...keptArguments(flags, given), ...rest];
+  const anchor = shape.projectFile ? shape.projectVariable : project;
+  if (scope === "project" && anchor) flags.project ??= [anchor];
 
-function localServer(shape: ClientShape, flags: string[], project = homedir()): { entry: Entry; launch: Launch } {
   const [command, ...first] = installedCommand();
-  const args = [...first, "serve", ...flags];
-  const filled = args.map((arg) => arg === shape.projectVariable ? project : arg);
-  const cwd = shape.projectFile ? project : "/";
-  return { entry: { ...shape.local, command, args }, launch: { command, args: filled, cwd } };
+  const args = [...first, "serve", ...writeFlags(flags), ...rest];
+  const folder = project ?? homedir();
+  const filled = args.map((arg) => arg.replaceAll(FOLDER_VARIABLE, () => folder));
+  const launch = { command, args: filled, cwd: shape.projectFile ? folder : "/" };
+  return { entry: { ...shape.local, command, args }, launch, kept };
 }
 
-function remoteServer(shape: ClientShape, { client, url: typed }: Request): { entry: Entry; launch?: Launch } {
-  if (!shape.remote) {
+function remoteServer(shape: ClientShape, url: URL, replaced: Found): Server {
+  const entry = shape.remote!(url.href);
+  // Headers that the user added, such as a proxy's, are for that address only.
+  if (replaced.kind === "remote" && urlOf(replaced.entry) === url.href && isRecord(replaced.entry.headers)) {
+    entry.headers = { ...replaced.entry.headers, ...entry.headers as Entry };
+  }
+  const token = Deno.env.get(TOKEN_VARIABLE);
+  return { entry, launch: token ? { url, token } : undefined, kept: [] };
+}
+
+/** A team's server stays as it is. It is not tried, since the token is sent only to an address that the user typed. */
+function keptRemoteServer(entry: Entry, given: Flags, file: string): Server {
+  if (writeFlags(given).length === 0) return { entry, kept: ["--url"] };
+  const happened = `${file} names a team's server, which these flags cannot change`;
+  throw new ToolError("invalid_input", happened, "Pass --reset to replace it with a local server");
+}
+
+function withoutSecrets(address: string): string {
+  const url = URL.parse(address);
+  return url ? url.origin + url.pathname : address;
+}
+
+function checkedUrl(typed: string, client: ClientName): URL {
+  if (!("remote" in CLIENTS[client])) {
     throw new UsageError(`The file of ${client} can name only local servers`, "Leave out --url, or use another client");
   }
-  const url = URL.parse(typed!);
+  const url = URL.parse(typed);
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new UsageError("--url is no web address", "Give one such as https://tools.example.org/mcp");
   }
@@ -129,6 +195,5 @@ function remoteServer(shape: ClientShape, { client, url: typed }: Request): { en
     );
   }
   if (url.pathname === "/") url.pathname = "/mcp";
-  const token = Deno.env.get(TOKEN_VARIABLE);
-  return { entry: shape.remote(url.href), launch: token ? { url, token } : undefined };
+  return url;
 }

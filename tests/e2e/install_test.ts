@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { copyFileSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { parse as parseToml } from "smol-toml";
+import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 import { Machine, TOOLBOX } from "../harness.ts";
 import { makeToken, TeamServer } from "../servers/team.ts";
 
@@ -40,8 +40,8 @@ Deno.test("install keeps other servers, comments and the file's ways, and change
   await using machine = new Machine();
   const cases = {
     vscode: `\ufeff{\r\n\t// mine\r\n\t"servers": {\r\n\t\t"other": { "command": "x" }, // kept\r\n` +
-      `\t\t"toolbox": {\r\n\t\t\t// inner\r\n\t\t\t"url": "old",\r\n\t\t\t"env": { "A": "b" },\r\n\t\t},\r\n\t},\r\n}\r\n`,
-    codex: `# mine\r\n[mcp_servers.toolbox] # inner\r\nargs = [\r\n  "old",\r\n]\r\ncommand = "old"\r\n` +
+      `\t\t"toolbox": {\r\n\t\t\t// inner\r\n\t\t\t"url": "old", "headers": { "A": "TOOLBOX_TOKEN" },\r\n\t\t\t"env": { "A": "b" },\r\n\t\t},\r\n\t},\r\n}\r\n`,
+    codex: `# mine\r\n[mcp_servers.toolbox] # inner\r\nargs = [\r\n  "serve",\r\n]\r\ncommand = "/old/toolbox"\r\n` +
       `env = { A = "b" }\r\n\r\n[mcp_servers.other]\r\ncommand = "x" # kept\r\n`,
   };
   for (const [client, text] of Object.entries(cases)) {
@@ -49,9 +49,9 @@ Deno.test("install keeps other servers, comments and the file's ways, and change
     const link = machine.write(PLACES[client][0], "");
     Deno.removeSync(link);
     symlinkSync(file, link);
-    await machine.json(["install", client, "--dry-run"]);
+    await machine.json(["install", client, "--reset", "--dry-run"]);
     assert.equal(read(file), text);
-    assert.ok((await machine.json(["install", client])).changed);
+    assert.ok((await machine.json(["install", client, "--reset"])).changed);
     const written = read(file);
     for (const kept of [/mine/, /inner/, /kept/, /"x"/, /"b"/, /"serve"/]) assert.match(written, kept);
     assert.doesNotMatch(written, /old|[^\r]\n/);
@@ -102,4 +102,90 @@ Deno.test("install refuses to give Codex a local entry over a remote one, which 
   const { code, stderr } = await machine.run(["install", "codex"]);
   assert.match(stderr, /config\.toml names a remote toolbox/);
   assert.equal(code, 1);
+});
+
+/** Writes a client's project file with one server, named toolbox. */
+function writeEntry(machine, client, entry, file = machine.path(PLACES[client][0])) {
+  const content = { [PLACES[client][2]]: { toolbox: entry } };
+  return machine.write(file, client === "codex" ? stringifyToml(content) : JSON.stringify(content));
+}
+
+Deno.test("install never replaces, hides or runs another product named toolbox", async () => {
+  await using machine = new Machine();
+  const program = machine.write(join(machine.env.PATH, "toolbox"), `#!/bin/sh\n: > ${machine.path("ran")}`, 0o755);
+  const others = [
+    { command: program, args: ["serve"] },
+    { command: "toolbox", args: ["serve"] },
+    { command: "/gone/toolbox", args: ["serve", "--prebuilt", "postgres", "--stdio"] },
+    { command: "npx", args: ["-y", "toolbox", "serve"], env: { PASSWORD: "planted" } },
+    { url: "https://other.example.org/mcp" },
+    "a text",
+  ];
+  for (const [index, client] of Object.keys(PLACES).entries()) {
+    const file = writeEntry(machine, client, others[index]);
+    const before = read(file);
+    const { code, stderr } = await machine.run(["install", client, "--reset"]);
+    assert.match(stderr, /named "toolbox" that is not this program.*--name/);
+    assert.deepEqual([code, read(file)], [1, before]);
+    await machine.json(["install", client, "--name", "hands"]);
+    const { toolbox, hands } = structuredClone(parse(file)[PLACES[client][2]]);
+    assert.deepEqual([toolbox, hands.command], [others[index], TOOLBOX]);
+  }
+  assert.ok(!existsSync(machine.path("ran")));
+
+  Deno.removeSync(machine.path(".mcp.json"));
+  writeEntry(machine, "claude-code", others[0], join(machine.home, ".claude.json"));
+  assert.match((await machine.run(["install", "claude-code"])).stderr, /\.claude\.json has a server named/);
+});
+
+Deno.test("a second install keeps the limits of the first, for every client", async () => {
+  await using machine = new Machine();
+  machine.write("docs/a.md", "");
+  for (const client of Object.keys(PLACES)) {
+    const { file } = await machine.json(["install", client, "--no-default-roots", "--root", "docs"]);
+    const before = read(file);
+    const { stdout } = await machine.run(["install", client]);
+    assert.match(stdout, /Kept from an earlier install: --root \S+docs --no-default-roots/);
+    assert.equal(read(file), before, client);
+  }
+});
+
+Deno.test("a later install changes only the flags that it is given, unless it resets them", async () => {
+  await using machine = new Machine();
+  const [first, second] = ["first.toml", "second.toml"].map((name) => machine.write(name, ""));
+  copyFileSync(TOOLBOX, machine.path("older copy"));
+  const args = ["serve", "--root=docs", "--toolsets", "pdf", "--config", first, "--structured", "--no-default-roots"];
+  writeEntry(machine, "claude-code", { command: "./older copy", args });
+  const after = async (...flags) =>
+    (await machine.json(["install", "claude-code", "--dry-run", ...flags])).entry.args.join(" ");
+  const limits = "--no-default-roots --structured";
+  assert.equal(
+    await after("--toolsets", "+system", "--config", second),
+    `serve --config ${first} --config ${second} --toolsets pdf,system --root docs ${limits}`,
+  );
+  assert.equal(
+    await after("--toolsets", "system", "--root", "."),
+    `serve --config ${first} --toolsets system --root ${machine.project} ${limits}`,
+  );
+  assert.equal(await after("--reset"), "serve");
+
+  // A project's entry hides the user's, so it takes over the limits, and no right to write.
+  Deno.removeSync(machine.path(".mcp.json"));
+  const mine = { command: TOOLBOX, args: ["serve", "--no-default-roots", "--root", "docs", "--write", "queues"] };
+  writeEntry(machine, "claude-code", mine, join(machine.home, ".claude.json"));
+  assert.equal(await after(), "serve --root docs --no-default-roots");
+});
+
+Deno.test("install turns a team's server into a local one only when it is reset", async () => {
+  await using machine = new Machine();
+  const headers = { Authorization: "Bearer tbx_planted", "X-Proxy": "planted" };
+  const file = writeEntry(machine, "cursor", { url: "https://tools.example.org/mcp", headers });
+  const again = await machine.json(["install", "cursor"]);
+  assert.equal(again.changed, false);
+  assert.doesNotMatch(JSON.stringify(again), /planted/);
+  assert.match((await machine.run(["install", "cursor", "--toolsets", "pdf"])).stderr, /team's server.*--reset/);
+  await machine.json(["install", "cursor", "--url", "https://tools.example.org"]);
+  assert.equal(parse(file).mcpServers.toolbox.headers["X-Proxy"], "planted");
+  await machine.json(["install", "cursor", "--reset"]);
+  assert.equal(parse(file).mcpServers.toolbox.command, TOOLBOX);
 });

@@ -10,7 +10,9 @@ export const install = defineCommand({
   input: {
     client: z.enum(Object.keys(CLIENTS) as ClientName[]),
     scope: z.enum(["project", "user"]).default("project"),
+    name: z.string().regex(/^[A-Za-z][\w-]*$/).default("toolbox").describe("The entry's name in the client's file"),
     url: z.string().optional().describe(`A team's server, whose token the client takes from ${TOKEN_VARIABLE}`),
+    reset: z.boolean().default(false).describe("Drop the flags of an earlier install, which are otherwise kept"),
     dry_run: z.boolean().default(false).describe("Show the entry, and write nothing"),
   },
   positional: ["client"],
@@ -24,9 +26,10 @@ function plan({ file, entry, changed }: Installed): string {
   return `${changed ? `Would write to ${file}` : `${file} has this already`}:\n${JSON.stringify(entry, null, 2)}`;
 }
 
-function account({ client, file, changed, tools }: Installed): string {
+function account({ client, file, changed, kept, tools }: Installed): string {
   return [
     changed ? `Added toolbox to ${file}.` : `${file} has toolbox already, and was not changed.`,
+    ...kept.length ? [`Kept from an earlier install: ${kept.join(" ")}. Pass --reset to start afresh.`] : [],
     tools === undefined
       ? `The server was not tried. Export your token as ${TOKEN_VARIABLE} where the client starts.`
       : `The server answers, and offers ${plural(tools, "tool")}.`,
