@@ -131,13 +131,6 @@ export class CallFiles {
     return this.#madeScratch !== undefined && (!existsSync(this.#scratch) || this.outputs?.isDamaged === true);
   }
 
-  /** Drops all that the call has made, so that it can start again. */
-  async reset(): Promise<void> {
-    await this.close();
-    this.#madeScratch = undefined;
-    this.outputs?.unstage();
-  }
-
   async publish(file: string, n?: number): Promise<Published> {
     if (!this.outputs) {
       throw new ToolError("denied", `${this.tool.name} may not make files`, `Declare it with the effect "makes_file"`);
@@ -148,9 +141,11 @@ export class CallFiles {
     return this.outputs.stage(real, n);
   }
 
-  /** Removes the scratch folder. */
+  /** Removes the scratch folder, and outputs that were not committed. The call may then start again. */
   async close(): Promise<void> {
     await this.#madeScratch?.then(() => removeQuietly(this.#scratch), () => {});
+    this.#madeScratch = undefined;
+    await this.outputs?.discard();
   }
 }
 

@@ -19,6 +19,8 @@ export interface OutputRequest {
 /** The files that one call makes. They wait in its scratch folder, and appear together once it has succeeded. */
 export class Outputs {
   #staged = new Map<string, Admitted & { source: string }>();
+  /** The hidden copy of each staged file, by its target. */
+  #parts = new Map<string, string>();
   #origins = new Map<string, Origin>();
   #name: string | undefined;
 
@@ -44,11 +46,6 @@ export class Outputs {
     if (!this.#origins.has(real)) this.#origins.set(real, originOf(real));
   }
 
-  /** Forgets the staged files, for a call that starts again. */
-  unstage(): void {
-    this.#staged.clear();
-  }
-
   /** Takes a finished file from scratch, and says where it will be. */
   stage(source: string, n?: number): Published {
     this.#name ??= this.#unusedName(n);
@@ -57,20 +54,43 @@ export class Outputs {
     return { output: target.path, bytes: Deno.statSync(source).size };
   }
 
+  /** Copies the staged files out of the cache, each to a hidden and private file beside its target. */
+  async prepare(): Promise<void> {
+    const waiting = [...this.#staged.values()].filter(({ real }) => !this.#parts.has(real));
+    if (waiting.length > 0) await sweepLeftovers(dirname(waiting[0].real));
+    for (const { path, real, source } of waiting) {
+      const part = temporaryPath(dirname(real), "part");
+      this.#parts.set(real, part);
+      await copyPrivately(source, part).catch((error) => {
+        throw fileError(error, path);
+      });
+    }
+  }
+
   /** Puts every staged file in place, or none, and returns their paths. */
   async commit(): Promise<string[]> {
-    const files = [...this.#staged.values()].map((file) => ({
-      ...file,
-      part: temporaryPath(dirname(file.real), "part"),
-    }));
+    try {
+      await this.prepare();
+      return await this.#place();
+    } finally {
+      await this.discard();
+    }
+  }
+
+  /** Forgets the staged files, and removes their hidden copies. */
+  async discard(): Promise<void> {
+    await Promise.all([...this.#parts.values()].map(removeQuietly));
+    this.#parts.clear();
+    this.#staged.clear();
+  }
+
+  async #place(): Promise<string[]> {
+    const files = [...this.#staged.values()].map((file) => ({ ...file, part: this.#parts.get(file.real)! }));
+    const origins = [...this.#origins.values()];
     const placed: string[] = [];
     let current = files[0];
     try {
-      if (current) await sweepLeftovers(dirname(current.real));
-      for (current of files) {
-        await copyPrivately(current.source, current.part);
-        await shareLike([...this.#origins.values()], { part: current.part, target: current.real });
-      }
+      for (current of files) await shareLike(origins, { part: current.part, target: current.real });
       for (current of files) {
         await (this.request.overwrite ? Deno.rename : placeAsNew)(current.part, current.real);
         placed.push(current.real);
@@ -78,16 +98,7 @@ export class Outputs {
       return files.map(({ path }) => path);
     } catch (error) {
       if (!this.request.overwrite) await Promise.all(placed.map(removeQuietly));
-      if (this.isDamaged) {
-        throw new ToolError(
-          "unavailable",
-          `toolbox's cache was deleted while ${current.path} was written`,
-          "Call again",
-        );
-      }
       throw error instanceof Deno.errors.AlreadyExists ? taken(current.path) : fileError(error, current.path);
-    } finally {
-      await Promise.all(files.map(({ part }) => removeQuietly(part)));
     }
   }
 

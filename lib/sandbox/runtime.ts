@@ -6,6 +6,9 @@ import { messageOf, ToolError } from "../errors.ts";
 import { removeQuietly } from "../files/leftovers.ts";
 import { launcherPath, programFolder, UNPACK_ARGUMENT } from "../self.ts";
 
+/** A deletion that is still going on can undo an attempt. */
+const MAX_ATTEMPTS = 3;
+
 const launcher = launcherPath();
 const runtime = dirname(programFolder);
 const files = launcher ? Deno.env.get("TOOLBOX_RUNTIME_FILES")?.split(" ") ?? [] : [];
@@ -27,10 +30,15 @@ export function runtimeStamp(): string {
 
 /** Unpacks whatever is missing of the program, and returns its stamp. */
 export async function restoreRuntime(): Promise<string> {
-  const stamp = runtimeStamp();
-  if (stamp === lastWhole || isWhole()) return lastWhole = stamp;
-  await (unpacking ??= unpack().finally(() => unpacking = undefined));
-  return runtimeStamp();
+  let fault = `${launcher} is now another build`;
+  for (let attempts = 0;; attempts++) {
+    const stamp = runtimeStamp();
+    if (stamp === lastWhole || isWhole()) return lastWhole = stamp;
+    if (attempts === MAX_ATTEMPTS) break;
+    await (unpacking ??= unpack().finally(() => unpacking = undefined)).catch((error) => fault = messageOf(error));
+  }
+  const happened = `toolbox's files in ${runtime} were deleted, and cannot be restored (${fault})`;
+  throw new ToolError("unavailable", happened, "Check that the folder is writable and has space, or restart toolbox");
 }
 
 function isWhole(): boolean {
@@ -48,10 +56,7 @@ async function unpack(): Promise<void> {
     await Deno.mkdir(dirname(copy), { recursive: true, mode: 0o700 });
     await Deno.writeFile(copy, ReadableStream.from(launcherBytes()), { mode: 0o600 });
     const { success } = await new Deno.Command("/bin/sh", { args: [copy, UNPACK_ARGUMENT], cwd: "/" }).output();
-    if (!isWhole()) throw new Error(success ? `${launcher} is now another build` : "unpacking failed");
-  } catch (error) {
-    const happened = `toolbox's files in ${runtime} were deleted, and cannot be restored (${messageOf(error)})`;
-    throw new ToolError("unavailable", happened, "Check that the folder is writable and has space, or restart toolbox");
+    if (!success) throw new Error("unpacking failed");
   } finally {
     await removeQuietly(copy);
   }

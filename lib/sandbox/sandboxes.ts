@@ -40,7 +40,8 @@ export class Sandboxes {
       const stamp = await this.#restoreCache(unit, pool);
       try {
         const result = await pool.run(job, { signal, progress, answer });
-        if (!files.outputs?.isDamaged) return result;
+        if (files.outputs?.planned) await files.outputs.prepare();
+        return result;
       } catch (error) {
         const wasDeleted = files.lostScratch || stamp !== cacheStamp(unit, runtimeStamp());
         if (signal.aborted || !wasDeleted) throw error;
@@ -50,7 +51,7 @@ export class Sandboxes {
         const remedy = files.isRepeatable ? "Call again" : "Check whether the change was made before you call again";
         throw new ToolError("unavailable", `toolbox's cache was deleted while ${job.tool} ran`, remedy);
       }
-      await files.reset();
+      await files.close();
     }
   }
 

@@ -73,7 +73,9 @@ Deno.test("Claude Code, Codex and Gemini CLI find what install wrote", needing(c
     await test.step(name, async () => {
       for (const flags of [["--scope", "user", "--url", server.url.href], ["--scope", "project"]]) {
         // Codex cannot have a local entry over a remote one.
-        if (name === "codex" && flags.includes("project")) await machine.json(["install", name, "--scope", "user"]);
+        if (name === "codex" && flags.includes("project")) {
+          await machine.json(["install", name, "--scope", "user", "--reset"]);
+        }
         const { entry } = await machine.json(["install", name, ...flags]);
         const { all } = await runClient(machine, client(program), ["mcp", "list"], env);
         const line = all.split("\n").find((line) => line.includes(entry.command ?? server.url.href));
