@@ -35,6 +35,8 @@ Deno.test("a server outlives the deletion of its cache, even after an upgrade ha
   copyFileSync(TOOLBOX, machine.command[0]);
   const session = await machine.serve(["--notes", "notes"]);
   const titles = async () => (await session.data("recall", { query: "launch" })).results.map(({ title }) => title);
+  // Before the first call, at which the host loads more of itself.
+  if (!selfExtracting.ignore) machine.remove("runtime/*/app/*.js");
   assert.deepEqual(await titles(), ["Plan"]);
   await session.data("create_pdf", { path: "notes/plan.md", output: "plan.pdf" });
   if (!selfExtracting.ignore) renameSync(machine.write("next", "#!/bin/sh\nexit 1\n", 0o755), machine.command[0]);
