@@ -9,6 +9,7 @@ import { type Failure, toFailure, ToolError, UsageError } from "./errors.ts";
 import { CallFiles } from "./files/call_files.ts";
 import { isRecord } from "./json.ts";
 import type { Progress } from "./sandbox/messages.ts";
+import { restoreRuntime } from "./sandbox/runtime.ts";
 import { Sandboxes } from "./sandbox/sandboxes.ts";
 import type { AnyTool, Attachment } from "./tool.ts";
 import type { Unit } from "./units.ts";
@@ -78,7 +79,13 @@ export class Calls {
     call: Call,
     work: (record: CallRecord, written: string[]) => Outcome | Promise<Outcome>,
   ): Promise<Outcome> {
-    await loadTokenRules();
+    try {
+      // The rules are among the files that a deleted cache takes with it. Without them nothing can be audited safely.
+      await restoreRuntime();
+      await loadTokenRules();
+    } catch (error) {
+      return this.#failed(error, undefined);
+    }
     const record = new CallRecord(this.catalog, call);
     const written: string[] = [];
     try {
