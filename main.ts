@@ -1,4 +1,4 @@
-import { start } from "./lib/start.ts";
+import { start } from "#faces/start.ts";
 
 await start({
   all: async () => (await import("./tools/mod.ts")).toolsets,

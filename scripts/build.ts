@@ -1,7 +1,7 @@
 // Writes dist/toolbox: compiled where `deno compile` can get its runtime, and self-extracting where it cannot.
 import { join } from "node:path";
-import { formatBytes } from "../lib/format.ts";
-import { RUNTIME_FLAGS } from "../lib/self.ts";
+import { formatBytes } from "#base/format.ts";
+import { RUNTIME_FLAGS } from "#base/self.ts";
 import { bundle } from "./build/bundle.ts";
 import { packSelfExtracting } from "./build/self_extracting.ts";
 import { DIST, PROJECT, run } from "./build/shell.ts";

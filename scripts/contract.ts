@@ -1,9 +1,9 @@
-import { commands } from "../lib/cli/commands/mod.ts";
-import { COMMON_FLAGS } from "../lib/cli/common_flags.ts";
-import { configShape } from "../lib/config/load.ts";
-import { ERROR_CODES } from "../lib/errors.ts";
-import { type Schema, schemaOf } from "../lib/schema.ts";
-import type { AnyToolset } from "../lib/toolset.ts";
+import { ERROR_CODES } from "#base/errors.ts";
+import { type Schema, schemaOf } from "#sdk/schema.ts";
+import type { AnyToolset } from "#sdk/toolset.ts";
+import { configShape } from "#host/config/load.ts";
+import { commands } from "#faces/cli/commands/mod.ts";
+import { COMMON_FLAGS } from "#faces/cli/common_flags.ts";
 
 /**
  * All that callers may rely on, one promise to a line. Removing a name or a choice, changing a type, moving a

@@ -1,7 +1,7 @@
-import { explain, usageOf } from "../lib/cli/help.ts";
-import { type Schema, schemaOf } from "../lib/schema.ts";
-import type { AnyTool, Effect } from "../lib/tool.ts";
-import type { AnyToolset } from "../lib/toolset.ts";
+import { type Schema, schemaOf } from "#sdk/schema.ts";
+import type { AnyTool, Effect } from "#sdk/tool.ts";
+import type { AnyToolset } from "#sdk/toolset.ts";
+import { explain, usageOf } from "#faces/cli/help.ts";
 
 const EFFECTS: Record<Effect, string> = {
   reads: "Only reads",

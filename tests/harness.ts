@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { findProgram } from "../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { isInstalled } from "./programs.ts";
 
 export const PROJECT = dirname(import.meta.dirname!);

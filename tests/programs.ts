@@ -1,6 +1,6 @@
 // Tells the programs that the tests rely on from others of the same name.
 import { basename } from "node:path";
-import { findProgram } from "../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 
 const POPPLER = ["-v", /The Poppler Developers/] as const;
 

@@ -24,7 +24,7 @@ Deno.test("a toolset imports only lib and its own folder, and lib no toolset", (
 });
 
 Deno.test("no engine is on the way from the start to the list of tools", () => {
-  const onTheWay = new Set(["main.ts", "lib/cli/main.ts", "lib/mcp/stdio.ts", "tools/mod.ts"]);
+  const onTheWay = new Set(["main.ts", "lib/faces/cli/main.ts", "lib/faces/mcp/stdio.ts", "tools/mod.ts"]);
   const packages = new Set<string>();
   for (const file of onTheWay) {
     for (const [, name] of read(file).matchAll(/^(?:import|export) (?!type )[^;]*?from "([^"]+)"/gm)) {

@@ -1,4 +1,4 @@
-import type { AnyToolset } from "../lib/toolset.ts";
+import type { AnyToolset } from "#sdk";
 import { code } from "./code/mod.ts";
 import { context } from "./context/mod.ts";
 import { custom } from "./custom/mod.ts";

@@ -1,6 +1,6 @@
-import { ToolError } from "../errors.ts";
-import { fileError } from "../files/paths.ts";
-import type { FileInfo } from "../tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { fileError } from "#base/paths.ts";
+import type { FileInfo } from "./tool.ts";
 
 /** A file under the name that the caller knows, and the real path that was checked. */
 export interface Admitted {

@@ -1,5 +1,5 @@
-import { UsageError } from "../errors.ts";
-import { fileError } from "../files/paths.ts";
+import { UsageError } from "#base/errors.ts";
+import { fileError } from "#base/paths.ts";
 import { requireKind } from "./file_info.ts";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;

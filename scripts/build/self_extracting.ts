@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
-import { RUNTIME_FLAGS, UNPACK_ARGUMENT } from "../../lib/self.ts";
+import { RUNTIME_FLAGS, UNPACK_ARGUMENT } from "#base/self.ts";
 import { DIST, run } from "./shell.ts";
 
 /** Writes the launcher script, followed by an archive of the bundle and the installed deno, as one executable. */

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { VERSION } from "../../lib/version.ts";
+import { VERSION } from "#base/version.ts";
 
 const SENTENCE = "The build works.";
 const TIMEOUT_MS = 120_000;

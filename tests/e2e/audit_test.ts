@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ROTATE_BYTES } from "../../lib/audit/trail.ts";
+import { ROTATE_BYTES } from "#host/audit/trail.ts";
 import { probeMachine } from "../probe/build.ts";
 
 const folderOf = (machine) => join(machine.home, ".local/share/toolbox/audit");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { readArguments } from "../../lib/cli/arguments.ts";
+import { readArguments } from "#faces/cli/arguments.ts";
 import { Machine, needing, runProgram, TOOLBOX } from "../harness.ts";
 import { probeMachine } from "../probe/build.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { findProgram } from "../../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { Machine, needing, TOOLBOX, until } from "../harness.ts";
 
 const SET_UP = {

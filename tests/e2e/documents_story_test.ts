@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
-import { loadMupdf } from "../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 import { Machine } from "../harness.ts";
 import { partsOf } from "../tools/pdf/convert/judges.ts";
 import { check, JUDGED, textOf } from "../tools/pdf/edit/judges.ts";

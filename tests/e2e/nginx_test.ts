@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { findProgram } from "../../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { needing, Session } from "../harness.ts";
 import { examplesIn } from "../manual.ts";
 import { probeMachine } from "../probe/build.ts";

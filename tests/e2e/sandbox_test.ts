@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { findProgram } from "../../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { processTree } from "../bench/bench.ts";
 import { isRunning, until } from "../harness.ts";
 import { probeMachine } from "../probe/build.ts";

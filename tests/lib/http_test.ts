@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readText, send } from "../../lib/http.ts";
+import { readText, send } from "#clients/http/mod.ts";
 import { runProgram } from "../harness.ts";
 
 const FOR_EVER = { signal: new AbortController().signal, timeLeft: () => Infinity };
@@ -23,7 +23,7 @@ const test = (name, fn) => Deno.test(name, { sanitizeResources: false, sanitizeO
 test("a body that stalls ends on a cancel and at the deadline, even after garbage is collected", async () => {
   const [cancelled, late] = [answerOnce(HALF_A_REPLY), answerOnce(HALF_A_REPLY)];
   const script = `
-    import { readText, send } from "${import.meta.resolve("../../lib/http.ts")}";
+    import { readText, send } from "${import.meta.resolve("../../lib/clients/http/mod.ts")}";
     async function read(endpoint, cancels) {
       const cancel = new AbortController();
       const deadline = { signal: cancel.signal, timeLeft: () => cancels ? Infinity : 1_500 };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Outputs } from "../../lib/files/outputs.ts";
+import { Outputs } from "#host/files/outputs.ts";
 import { Machine } from "../harness.ts";
 
 Deno.test("without hard links, an output still appears, and replaces no file that came first", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { decodeText } from "../../lib/text.ts";
+import { decodeText } from "#base/text.ts";
 import { Machine } from "../harness.ts";
 
 const LETTER = "Frau Müller schreibt, dass die Gebühr für das Grundstück fällig ist.";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { colord } from "colord";
 import type { Device, Pixmap } from "mupdf";
-import { loadMupdf } from "../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 
 const mupdf = await loadMupdf();
 const { Matrix } = mupdf;

@@ -6,7 +6,7 @@ import { extname } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import encodeWebp, { init as loadWebp } from "@jsquash/webp/encode.js";
 import type { Pixmap } from "mupdf";
-import { loadMupdf } from "../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 
 const mupdf = await loadMupdf();
 const ENCODERS = { png, jpg: jpeg, webp, gif, bmp, tif: tiff };

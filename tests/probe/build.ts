@@ -1,6 +1,6 @@
 import { existsSync, globSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { RUNTIME_FLAGS } from "../../lib/self.ts";
+import { RUNTIME_FLAGS } from "#base/self.ts";
 import { bundle } from "../../scripts/build/bundle.ts";
 import { Machine, PROJECT, TOOLBOX } from "../harness.ts";
 

@@ -1,8 +1,8 @@
 // The tools, resources and prompts that the MCP conformance suite calls by name.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import { defineToolset } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { defineToolset } from "#sdk/toolset.ts";
 
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 

@@ -1,5 +1,5 @@
 // toolbox's real core, with toolsets that exist only in tests.
-import { start } from "../../lib/start.ts";
+import { start } from "#faces/start.ts";
 
 const all = async () => [(await import("./probe.ts")).probe, (await import("./conformance.ts")).conformance];
 

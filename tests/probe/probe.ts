@@ -1,9 +1,9 @@
 // A toolset that misbehaves on request, on the files and ports that a test names.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { inputFile, offset, requiredOutput } from "../../lib/parameters.ts";
-import { runProgram } from "../../lib/programs.ts";
-import { defineToolset } from "../../lib/toolset.ts";
+import { inputFile, offset, requiredOutput } from "#sdk/parameters.ts";
+import { runProgram } from "#sdk/programs.ts";
+import { defineToolset } from "#sdk/toolset.ts";
 
 const target = { target: z.string() };
 

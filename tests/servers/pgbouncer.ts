@@ -1,7 +1,7 @@
 // A real PgBouncer on loopback, in front of a test's Postgres.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { findProgram } from "../../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { needing } from "../harness.ts";
 import { NEEDS_POSTGRES, PASSWORDS } from "./postgres.ts";
 import { ServerProcess } from "./process.ts";

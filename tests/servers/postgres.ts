@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { chownSync, copyFileSync, globSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findProgram } from "../../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { needing, runProgram } from "../harness.ts";
 import type { Certificates } from "./certificates.ts";
 import { ServerProcess, UNPRIVILEGED } from "./process.ts";

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
-import { findProgram } from "../../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { type Machine, runProgram } from "../harness.ts";
 import { DOCKER_CLIENT } from "./docker.ts";
 import { ServerProcess } from "./process.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import process from "node:process";
-import { Masker } from "../../lib/base/secrets/masker.ts";
-import { loadTokenRules } from "../../lib/base/secrets/tokens.ts";
-import { holdsMask } from "../../lib/base/secrets/write_back.ts";
+import { Masker } from "#base/secrets/masker.ts";
+import { loadTokenRules } from "#base/secrets/tokens.ts";
+import { holdsMask } from "#base/secrets/write_back.ts";
 import { random } from "../lib/secrets/samples.ts";
 
 // Each starts a rule again and again, and never lets it finish.

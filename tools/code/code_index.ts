@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { inputFolder } from "../../lib/parameters.ts";
-import { embed } from "../../lib/search/meaning.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { type Context, defineTool, inputFolder } from "#sdk";
+import { embed } from "#engines/search/meaning.ts";
+import { withNotice } from "#engines/search/notice.ts";
 import { indexFor, needs, type Settings } from "./settings.ts";
 
 const MAX_SKIPPED = 20;

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { inputFolder, pageOf, paging } from "../../lib/parameters.ts";
-import { searchByMeaning } from "../../lib/search/meaning.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { type Context, defineTool, inputFolder, pageOf, paging } from "#sdk";
+import { searchByMeaning } from "#engines/search/meaning.ts";
+import { withNotice } from "#engines/search/notice.ts";
 import type { Result } from "./search.ts";
 import { indexFor, needs, type Settings } from "./settings.ts";
 

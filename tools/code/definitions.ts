@@ -1,5 +1,5 @@
-import { outlineOf } from "../../lib/engines/markdown/outline.ts";
-import { readFrontMatter } from "../../lib/front_matter.ts";
+import { readFrontMatter } from "#engines/markdown/front_matter.ts";
+import { outlineOf } from "#engines/markdown/outline.ts";
 
 /** What a line defines. */
 export interface Definition {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { readDocument } from "../../lib/search/reading.ts";
-import type { Selector } from "../../lib/search/walk.ts";
-import type { Context } from "../../lib/tool.ts";
+import type { Context } from "#sdk";
+import { readDocument } from "#engines/search/reading.ts";
+import type { Selector } from "#engines/search/walk.ts";
 
 /** The patterns of one ignore file, and the folder that they start at. */
 type Rules = [folder: string, patterns: Ignore];

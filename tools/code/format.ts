@@ -1,8 +1,8 @@
 import { basename, relative } from "node:path";
-import { contentOf } from "../../lib/base/secrets/content.ts";
-import { Masker } from "../../lib/base/secrets/masker.ts";
-import type { Entry, Format, Passage } from "../../lib/search/format.ts";
-import { codeTerms } from "../../lib/search/terms.ts";
+import { contentOf } from "#base/secrets/content.ts";
+import { Masker } from "#base/secrets/masker.ts";
+import type { Entry, Format, Passage } from "#engines/search/format.ts";
+import { codeTerms } from "#engines/search/terms.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import { sourceFiles } from "./files.ts";
 

@@ -1,8 +1,7 @@
-import { isInside, realPath } from "../../lib/files/paths.ts";
-import { checkThat } from "../../lib/sdk/checks.ts";
-import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "../../lib/search/meaning.ts";
-import type { Batch } from "../../lib/search/preparing.ts";
-import { defineToolset } from "../../lib/toolset.ts";
+import { isInside, realPath } from "#base/paths.ts";
+import { checkThat, defineToolset } from "#sdk";
+import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "#engines/search/meaning.ts";
+import type { Batch } from "#engines/search/preparing.ts";
 import { codeIndex } from "./code_index.ts";
 import { codeSearch } from "./code_search.ts";
 import { indexFor, type Settings } from "./settings.ts";
@@ -23,7 +22,7 @@ export const code = defineToolset({
   grant: ({ roots, meaning }) => ({ read: roots, net: meaningAddresses(meaning) }),
   tools: [codeSearch, codeIndex],
   threadWork: async (batch) =>
-    (await import("../../lib/search/preparing.ts")).prepareBatch((await import("./format.ts")).CODE, batch as Batch),
+    (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).CODE, batch as Batch),
   async check(context) {
     const open = async (): Promise<string> => {
       const { folder, collection: { database } } = await indexFor(undefined, context);

@@ -1,5 +1,5 @@
-import { parseQuery, type Query } from "../../lib/search/query.ts";
-import { codeTerms, listOf, partsOf } from "../../lib/search/terms.ts";
+import { parseQuery, type Query } from "#engines/search/query.ts";
+import { codeTerms, listOf, partsOf } from "#engines/search/terms.ts";
 
 /** A query, read as one about code. */
 export interface Question extends Query {

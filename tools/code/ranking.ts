@@ -1,6 +1,6 @@
-import { type Candidate, type Keywords, offsetsOf, saturate } from "../../lib/search/keywords.ts";
-import { linesOf } from "../../lib/search/places.ts";
-import { codeTerms, listOf, partsOf } from "../../lib/search/terms.ts";
+import { type Candidate, type Keywords, offsetsOf, saturate } from "#engines/search/keywords.ts";
+import { linesOf } from "#engines/search/places.ts";
+import { codeTerms, listOf, partsOf } from "#engines/search/terms.ts";
 import type { Chunk } from "./chunks.ts";
 import { symbolKey } from "./format.ts";
 import type { Question } from "./question.ts";

@@ -1,8 +1,8 @@
-import { ToolError } from "../../lib/errors.ts";
-import { isInside } from "../../lib/files/paths.ts";
-import type { Collection } from "../../lib/search/collection.ts";
-import type { MeaningSettings } from "../../lib/search/meaning.ts";
-import type { Context } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { isInside } from "#base/paths.ts";
+import type { Context } from "#sdk";
+import type { Collection } from "#engines/search/collection.ts";
+import type { MeaningSettings } from "#engines/search/meaning.ts";
 
 export interface Settings {
   /** The folder searched by default, if it lies in the roots. */
@@ -33,7 +33,7 @@ export async function indexFor(
     );
   }
   const [{ Collection }, { isReached }, { CODE }] = await Promise.all([
-    import("../../lib/search/collection.ts"),
+    import("#engines/search/collection.ts"),
     import("./files.ts"),
     import("./format.ts"),
   ]);

@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
-import { ToolError } from "../../lib/errors.ts";
-import { plural } from "../../lib/format.ts";
-import { checkThat } from "../../lib/sdk/checks.ts";
-import type { Context } from "../../lib/tool.ts";
-import type { Check } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { plural } from "#base/format.ts";
+import { type Check, checkThat, type Context } from "#sdk";
 import type { Settings } from "./settings.ts";
 import { reading } from "./store/access.ts";
 import { readLibrary } from "./workflows/library.ts";

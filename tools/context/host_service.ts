@@ -1,7 +1,7 @@
-import { ToolError } from "../../lib/errors.ts";
-import { formatBytes } from "../../lib/format.ts";
-import { readUpTo } from "../../lib/streams.ts";
-import type { HostService } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { formatBytes } from "#base/format.ts";
+import { readUpTo } from "#base/streams.ts";
+import type { HostService } from "#sdk";
 import { pin } from "./project_id.ts";
 import type { Settings } from "./settings.ts";
 

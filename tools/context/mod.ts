@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { defineToolset } from "../../lib/toolset.ts";
+import { defineToolset } from "#sdk";
 import { hostService } from "./host_service.ts";
 import { findPatterns, forgetPattern, learnPattern } from "./patterns/tools.ts";
 import { contextSection, type Settings, settingsFrom } from "./settings.ts";

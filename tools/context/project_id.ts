@@ -1,9 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { isTooWide } from "../../lib/config/places.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { realPath } from "../../lib/files/paths.ts";
-import { readSettingsFile } from "../../lib/sdk/settings_file.ts";
+import { ToolError } from "#base/errors.ts";
+import { realPath } from "#base/paths.ts";
+import { isTooWide } from "#base/places.ts";
+import { readSettingsFile } from "#sdk/settings_file.ts";
 import { sha256Of } from "./digest.ts";
 
 /** Which store a project uses, and the small file that carries its id along when the project moves. */

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { configPaths } from "../../lib/config/keys.ts";
-import { realPath } from "../../lib/files/paths.ts";
-import type { Host } from "../../lib/toolset.ts";
+import { realPath } from "#base/paths.ts";
+import { configPaths, type Host } from "#sdk";
 import { identify, type ProjectId } from "./project_id.ts";
 
 /** The keys under `[context]`. */

@@ -1,7 +1,5 @@
-import { plural } from "../../lib/format.ts";
-import { checkThat } from "../../lib/sdk/checks.ts";
-import type { Context } from "../../lib/tool.ts";
-import type { Check } from "../../lib/toolset.ts";
+import { plural } from "#base/format.ts";
+import { type Check, checkThat, type Context } from "#sdk";
 import { usableKind } from "./declared.ts";
 import type { Settings } from "./mod.ts";
 import { readResource } from "./resources.ts";

@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path";
-import { isSecretName } from "../../lib/base/secrets/names.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { absolutePath } from "../../lib/files/paths.ts";
-import { formatBytes } from "../../lib/format.ts";
-import { type Program, runProgram } from "../../lib/programs.ts";
-import { requireKind } from "../../lib/sdk/file_info.ts";
+import { ToolError } from "#base/errors.ts";
+import { formatBytes } from "#base/format.ts";
+import { absolutePath } from "#base/paths.ts";
+import { isSecretName } from "#base/secrets/names.ts";
+import { requireKind } from "#sdk/file_info.ts";
+import { type Program, runProgram } from "#sdk/programs.ts";
 import type { Declaration, Kind, Values } from "./declaration.ts";
 import { checkPlaces, fill, fillValue, placesIn } from "./template.ts";
 

@@ -1,6 +1,5 @@
-import type { UsageError } from "../../lib/errors.ts";
-import type { Context } from "../../lib/tool.ts";
-import type { Grant, Host, KeyPath } from "../../lib/toolset.ts";
+import type { UsageError } from "#base/errors.ts";
+import type { Context, Grant, Host, KeyPath } from "#sdk";
 import type { ToolKeys } from "./keys.ts";
 
 /** One `[tools.NAME]`, as the host reads it. */

@@ -1,7 +1,5 @@
-import { type Failure, toFailure, ToolError, UsageError } from "../../lib/errors.ts";
-import { offset } from "../../lib/parameters.ts";
-import { type AnyTool, defineTool } from "../../lib/tool.ts";
-import type { Grant, Host } from "../../lib/toolset.ts";
+import { type Failure, toFailure, ToolError, UsageError } from "#base/errors.ts";
+import { type AnyTool, defineTool, type Grant, type Host, offset } from "#sdk";
 import { command, prepareCommand } from "./command.ts";
 import type { Declaration, Kind } from "./declaration.ts";
 import { http, isPlainRead, prepareHttp } from "./http.ts";

@@ -1,8 +1,8 @@
-import { isSecretName } from "../../lib/base/secrets/names.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { formatBytes } from "../../lib/format.ts";
-import { type Endpoint, endpointFrom, hostAndPort, readText, segment, send, statusError } from "../../lib/http.ts";
-import { parseExactJson } from "../../lib/json.ts";
+import { ToolError } from "#base/errors.ts";
+import { formatBytes } from "#base/format.ts";
+import { parseExactJson } from "#base/json.ts";
+import { isSecretName } from "#base/secrets/names.ts";
+import { type Endpoint, endpointFrom, hostAndPort, readText, segment, send, statusError } from "#clients/http/mod.ts";
 import type { Declaration, Kind, Values } from "./declaration.ts";
 import type { ToolKeys } from "./keys.ts";
 import { mayBeAbsent } from "./parameters.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { configPath } from "../../lib/config/keys.ts";
+import { configPath } from "#sdk";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"] as const;

@@ -1,5 +1,5 @@
-import { postgresSection } from "../../lib/sql/source.ts";
-import { defineToolset } from "../../lib/toolset.ts";
+import { defineToolset } from "#sdk";
+import { postgresSection } from "#clients/postgres/source.ts";
 import { checkDeclared } from "./checks.ts";
 import { declare, type Declared, grantOf, toolOf } from "./declared.ts";
 import { toolsSection } from "./keys.ts";

@@ -1,4 +1,4 @@
-import { isRecord } from "../../lib/json.ts";
+import { isRecord } from "#base/json.ts";
 
 /** Keeps the fields that dotted paths name, in every item of any list on the way. One that is absent is null. */
 export function pickFields(value: unknown, paths: string[]): unknown {

@@ -1,12 +1,9 @@
 import { basename } from "node:path";
 import { lookup } from "mrmime";
 import * as z from "zod";
-import { contentOf } from "../../lib/base/secrets/content.ts";
-import { configPath } from "../../lib/config/keys.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { offset } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
-import type { Host, Resource } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { contentOf } from "#base/secrets/content.ts";
+import { configPath, type Context, defineTool, type Host, offset, type Resource } from "#sdk";
 
 const resourceKeys = z.strictObject({
   uri: z.string().optional().describe("config://NAME by default"),
@@ -44,7 +41,7 @@ export function declareResources(all: Record<string, z.output<typeof resourceKey
 
 /** The file's text as it is now. */
 export async function readResource(file: string, { read }: Context): Promise<string> {
-  const { decodeText } = await import("../../lib/text.ts");
+  const { decodeText } = await import("#base/text.ts");
   const text = decodeText(await read(file, { maxBytes: MAX_BYTES }));
   if (text.includes("\0")) throw new ToolError("invalid_input", `${file} is not UTF-8 text`, "Save it as UTF-8");
   return text;

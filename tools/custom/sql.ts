@@ -1,12 +1,11 @@
 import type * as z from "zod";
-import { grantFor } from "../../lib/address.ts";
-import { realPath } from "../../lib/files/paths.ts";
-import { plural } from "../../lib/format.ts";
-import { suggest } from "../../lib/nearest.ts";
-import { resolveSource, sourceOf } from "../../lib/sources.ts";
-import { type postgresSection, type PostgresSource, resolvePostgres } from "../../lib/sql/source.ts";
-import { drawTable, renderRows, type Table } from "../../lib/sql/table.ts";
-import type { Context } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { suggest } from "#base/nearest.ts";
+import { realPath } from "#base/paths.ts";
+import { type Context, resolveSource, sourceOf } from "#sdk";
+import { grantFor } from "#clients/address.ts";
+import { type postgresSection, type PostgresSource, resolvePostgres } from "#clients/postgres/source.ts";
+import { drawTable, renderRows, type Table } from "#clients/postgres/table.ts";
 import type { Declaration, Kind } from "./declaration.ts";
 import { numberPlaces } from "./statement.ts";
 import { placesIn } from "./template.ts";
@@ -78,6 +77,6 @@ async function execute(
 ): Promise<Result> {
   const query = { sql: target.sql, limit: target.limit, ...use };
   if ("file" in target) return (await import("./sqlite.ts")).runOnSqlite(target.file, query);
-  const { changeRows, readRows } = await import("../../lib/sql/postgres.ts");
+  const { changeRows, readRows } = await import("#clients/postgres/postgres.ts");
   return (use.changes ? changeRows : readRows)(target.source, query, context);
 }

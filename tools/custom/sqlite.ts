@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
-import { messageOf, ToolError } from "../../lib/errors.ts";
-import { requireKind } from "../../lib/sdk/file_info.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
+import { requireKind } from "#sdk/file_info.ts";
 import type { Result } from "./sql.ts";
 
 interface Query {

@@ -1,6 +1,6 @@
-import { isRecord } from "../../lib/json.ts";
-import { suggest } from "../../lib/nearest.ts";
-import type { KeyPath } from "../../lib/toolset.ts";
+import { isRecord } from "#base/json.ts";
+import { suggest } from "#base/nearest.ts";
+import type { KeyPath } from "#sdk";
 import type { Declaration, Values } from "./declaration.ts";
 
 // `{{name}}` is the way to write `{name}` itself.

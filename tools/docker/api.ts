@@ -1,6 +1,14 @@
-import { ToolError } from "../../lib/errors.ts";
-import { describe, fetchJson, type HttpReply, type HttpRequest, refusalIn, send, statusError } from "../../lib/http.ts";
-import type { Context } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Context } from "#sdk";
+import {
+  describe,
+  fetchJson,
+  type HttpReply,
+  type HttpRequest,
+  refusalIn,
+  send,
+  statusError,
+} from "#clients/http/mod.ts";
 import type { Engine } from "./source.ts";
 import { SSH_FAILED } from "./ssh_bridge.ts";
 

@@ -1,7 +1,7 @@
-import { ToolError } from "../../lib/errors.ts";
-import { shorten } from "../../lib/format.ts";
-import { describe, refusalIn } from "../../lib/http.ts";
-import { suggest } from "../../lib/nearest.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
+import { suggest } from "#base/nearest.ts";
+import { describe, refusalIn } from "#clients/http/mod.ts";
 import { type Docker, get } from "./api.ts";
 
 /** The labels that Compose gives a container. */

@@ -1,5 +1,5 @@
-import { ToolError } from "../../lib/errors.ts";
-import { refusalIn } from "../../lib/http.ts";
+import { ToolError } from "#base/errors.ts";
+import { refusalIn } from "#clients/http/mod.ts";
 import { type Docker, open } from "./api.ts";
 import { findContainer, inspectContainer } from "./containers.ts";
 import { reasonFor } from "./reason.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../../lib/tool.ts";
+import { defineTool } from "#sdk";
 import type { Docker } from "./api.ts";
 import { name } from "./docker_inspect.ts";
 

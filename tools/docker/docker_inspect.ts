@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { formatBytes, plural } from "../../lib/format.ts";
-import { describeMoment } from "../../lib/moments.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import { describeMoment } from "#base/format_time.ts";
+import { defineTool } from "#sdk";
 import type { Docker } from "./api.ts";
 import type { Inspection } from "./inspect.ts";
 import type { Usage } from "./usage.ts";

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { around, grep } from "../../lib/grep.ts";
-import { describeMoment } from "../../lib/moments.ts";
-import { moment } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { describeMoment } from "#base/format_time.ts";
+import { defineTool, moment } from "#sdk";
+import { around, grep } from "#sdk/grep.ts";
 import type { Docker } from "./api.ts";
 import { name } from "./docker_inspect.ts";
 

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { paging } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { defineTool, paging } from "#sdk";
 import type { Docker } from "./api.ts";
 import type { Row } from "./list.ts";
 

@@ -1,7 +1,7 @@
-import { MARK } from "../../lib/base/secrets/marks.ts";
-import { shorten } from "../../lib/format.ts";
-import { unlessRefused } from "../../lib/http.ts";
-import { toSecond } from "../../lib/moments.ts";
+import { shorten } from "#base/format.ts";
+import { toSecond } from "#base/format_time.ts";
+import { MARK } from "#base/secrets/marks.ts";
+import { unlessRefused } from "#clients/http/mod.ts";
 import type { Docker } from "./api.ts";
 import { COMPOSE, type Container, findContainer, hasFailed, healthOf, portsOf } from "./containers.ts";
 import { readLog } from "./logs.ts";

@@ -1,7 +1,7 @@
 import pMap from "p-map";
-import { ToolError } from "../../lib/errors.ts";
-import { refusalIn } from "../../lib/http.ts";
-import { pageOf } from "../../lib/parameters.ts";
+import { ToolError } from "#base/errors.ts";
+import { pageOf } from "#sdk";
+import { refusalIn } from "#clients/http/mod.ts";
 import type { Docker } from "./api.ts";
 import { COMPOSE, healthOf, inspectContainer, listContainers, type Listed, nameOf, portsOf } from "./containers.ts";
 

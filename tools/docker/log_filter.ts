@@ -1,8 +1,8 @@
-import type { Masker } from "../../lib/base/secrets/masker.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { logMatcher } from "../../lib/grep.ts";
-import { asOnScreen, tidyLine } from "../../lib/log_lines.ts";
-import { parseTime } from "../../lib/time.ts";
+import { ToolError } from "#base/errors.ts";
+import { parseTime } from "#base/parse_time.ts";
+import type { Masker } from "#base/secrets/masker.ts";
+import { logMatcher } from "#sdk/grep.ts";
+import { asOnScreen, tidyLine } from "#sdk/log_lines.ts";
 import type { Entry } from "./log_stream.ts";
 
 /** Which lines of a log are wanted. */

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { ToolError } from "../../lib/errors.ts";
+import { ToolError } from "#base/errors.ts";
 
 /** A line of a container's output, with its time as RFC 3339 in UTC, to the nanosecond. */
 export interface Entry {

@@ -1,10 +1,10 @@
-import { loadTokenRules } from "../../lib/base/secrets/tokens.ts";
-import { waitBefore } from "../../lib/deadline.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { GAP, lineSieve } from "../../lib/grep.ts";
-import { refusalIn } from "../../lib/http.ts";
-import { lastThatFit } from "../../lib/log_lines.ts";
-import { toSecond } from "../../lib/moments.ts";
+import { ToolError } from "#base/errors.ts";
+import { toSecond } from "#base/format_time.ts";
+import { loadTokenRules } from "#base/secrets/tokens.ts";
+import { waitBefore } from "#sdk/deadline.ts";
+import { GAP, lineSieve } from "#sdk/grep.ts";
+import { lastThatFit } from "#sdk/log_lines.ts";
+import { refusalIn } from "#clients/http/mod.ts";
 import { type Docker, open } from "./api.ts";
 import { type Container, findContainer } from "./containers.ts";
 import { type LogFilter, logFilter } from "./log_filter.ts";

@@ -1,5 +1,5 @@
-import { hostAndPort } from "../../lib/http.ts";
-import { defineService } from "../../lib/sources.ts";
+import { defineService } from "#sdk";
+import { hostAndPort } from "#clients/http/mod.ts";
 import { dockerControl } from "./docker_control.ts";
 import { dockerInspect } from "./docker_inspect.ts";
 import { dockerLogs } from "./docker_logs.ts";

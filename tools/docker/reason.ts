@@ -1,4 +1,4 @@
-import { formatBytes, plural, shorten } from "../../lib/format.ts";
+import { formatBytes, plural, shorten } from "#base/format.ts";
 import { type Container, healthOf } from "./containers.ts";
 
 // A shell's codes, and 128 plus the number of a signal.

@@ -1,5 +1,5 @@
-import { Masker } from "../../lib/base/secrets/masker.ts";
-import { isCredential } from "../../lib/base/secrets/names.ts";
+import { Masker } from "#base/secrets/masker.ts";
+import { isCredential } from "#base/secrets/names.ts";
 import type { Container } from "./containers.ts";
 
 /** A container's variables, as names and values. */

@@ -2,14 +2,11 @@ import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { unescape } from "node:querystring";
-import { configPath } from "../../lib/config/keys.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { absolutePath, realPath } from "../../lib/files/paths.ts";
-import { type Endpoint, endpointFrom, readCertificate } from "../../lib/http.ts";
-import type { Program } from "../../lib/programs.ts";
-import { sourceKeys } from "../../lib/sources.ts";
-import type { InputOf } from "../../lib/tool.ts";
-import type { Host } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { absolutePath, realPath } from "#base/paths.ts";
+import { configPath, type Host, type InputOf, sourceKeys } from "#sdk";
+import type { Program } from "#sdk/programs.ts";
+import { type Endpoint, endpointFrom, readCertificate } from "#clients/http/mod.ts";
 
 /** A Docker daemon. With `ssh`, its socket is one that the host bridges to that command. */
 export interface Engine extends Endpoint {

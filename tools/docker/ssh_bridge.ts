@@ -1,9 +1,9 @@
 // Runs in the host, so that the sandbox gets one socket and neither ssh nor the user's keys.
 import { existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, ToolError } from "../../lib/errors.ts";
-import { stopProgram } from "../../lib/programs.ts";
-import type { HostService } from "../../lib/toolset.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
+import type { HostService } from "#sdk";
+import { stopProgram } from "#sdk/programs.ts";
 import type { Engine } from "./source.ts";
 
 /** The status with which a bridge answers in the daemon's place, giving ssh's own words. */

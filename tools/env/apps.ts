@@ -1,11 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import * as z from "zod";
-import { configPath, configPaths } from "../../lib/config/keys.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { realPath } from "../../lib/files/paths.ts";
-import { suggest } from "../../lib/nearest.ts";
-import type { Host } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
+import { realPath } from "#base/paths.ts";
+import { configPath, configPaths, type Host } from "#sdk";
 
 /** The keys under `[env.NAME]`. */
 export const envSection = z.record(

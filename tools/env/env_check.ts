@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { messageOf } from "../../lib/errors.ts";
-import { plural } from "../../lib/format.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
-import type { Check } from "../../lib/toolset.ts";
+import { messageOf } from "#base/errors.ts";
+import { plural } from "#base/format.ts";
+import { type Check, type Context, defineTool } from "#sdk";
 import { type App, chosenApps, type Settings } from "./apps.ts";
 import { faultOf } from "./validity.ts";
 import { loadApp } from "./variables.ts";

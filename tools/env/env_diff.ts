@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { type Context, defineTool } from "#sdk";
 import { appNamed, type Settings } from "./apps.ts";
 import { parseEnvFile } from "./parse.ts";
 import { layered, loadApp, type Variable } from "./variables.ts";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { findPlaces } from "../../lib/config/places.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { absolutePath, isInside, realPath } from "../../lib/files/paths.ts";
-import { suggest } from "../../lib/nearest.ts";
-import type { HostService } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
+import { absolutePath, isInside, realPath } from "#base/paths.ts";
+import { findPlaces } from "#base/places.ts";
+import type { HostService } from "#sdk";
 import type { Settings } from "./apps.ts";
 import { readEnvText } from "./variables.ts";
 

@@ -1,4 +1,4 @@
-import { defineToolset } from "../../lib/toolset.ts";
+import { defineToolset } from "#sdk";
 import { envSection, type Settings, settingsFrom } from "./apps.ts";
 import { checkApps, envCheck } from "./env_check.ts";
 import { envDiff } from "./env_diff.ts";

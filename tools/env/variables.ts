@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { messageOf, ToolError } from "../../lib/errors.ts";
-import { readSettingsFile } from "../../lib/sdk/settings_file.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
+import { readSettingsFile } from "#sdk/settings_file.ts";
 import type { App } from "./apps.ts";
 import { type Assignment, type EnvFile, parseEnvFile } from "./parse.ts";
 

@@ -1,7 +1,7 @@
-import { ToolError } from "../../lib/errors.ts";
-import { describe, readText, send, statusError } from "../../lib/http.ts";
-import { parseExactJson } from "../../lib/json.ts";
-import { suggest } from "../../lib/nearest.ts";
+import { ToolError } from "#base/errors.ts";
+import { parseExactJson } from "#base/json.ts";
+import { suggest } from "#base/nearest.ts";
+import { describe, readText, send, statusError } from "#clients/http/mod.ts";
 import type { Flipt } from "./flag.ts";
 
 interface Environment {

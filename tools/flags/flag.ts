@@ -1,5 +1,5 @@
-import type { Endpoint } from "../../lib/http.ts";
-import type { Context } from "../../lib/tool.ts";
+import type { Context } from "#sdk";
+import type { Endpoint } from "#clients/http/mod.ts";
 
 /** A Flipt server, as plain data for a sandbox. */
 export interface FliptSource {

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { fetchJson } from "../../lib/http.ts";
-import { textOrNumber } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { defineTool, textOrNumber } from "#sdk";
+import { fetchJson } from "#clients/http/mod.ts";
 import { flagOf, type Flipt, inEnvironment } from "./flag.ts";
 import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 

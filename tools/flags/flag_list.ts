@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { plural, shorten } from "../../lib/format.ts";
-import { unlessRefused } from "../../lib/http.ts";
-import { paging } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { plural, shorten } from "#base/format.ts";
+import { defineTool, paging } from "#sdk";
+import { unlessRefused } from "#clients/http/mod.ts";
 import { describePlace, type Flag, flagOf, type Flipt, type RawSegment, segmentsOf } from "./flag.ts";
 import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 

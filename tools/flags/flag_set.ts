@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../../lib/tool.ts";
+import { defineTool } from "#sdk";
 import { flagOf, type Flipt, inEnvironment } from "./flag.ts";
 import { namespace, openNamespace, requireFlag } from "./namespace.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { describe, endpointFrom, hostAndPort } from "../../lib/http.ts";
-import { defineService, sourceKeys } from "../../lib/sources.ts";
+import { defineService, sourceKeys } from "#sdk";
+import { describe, endpointFrom, hostAndPort } from "#clients/http/mod.ts";
 import { type FliptSource, inEnvironment } from "./flag.ts";
 import { flagEvaluate } from "./flag_evaluate.ts";
 import { flagList } from "./flag_list.ts";

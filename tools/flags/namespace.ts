@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import { refusalIn } from "../../lib/http.ts";
-import { suggest } from "../../lib/nearest.ts";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
+import { refusalIn } from "#clients/http/mod.ts";
 import { chooseEnvironment } from "./environment.ts";
 import { describePlace, type Flipt, type Namespace, type RawFlag } from "./flag.ts";
 import { namespaceV1 } from "./v1.ts";

@@ -1,6 +1,6 @@
 import pMap from "p-map";
-import { fetchJson, segment } from "../../lib/http.ts";
-import { pageOf } from "../../lib/parameters.ts";
+import { pageOf } from "#sdk";
+import { fetchJson, segment } from "#clients/http/mod.ts";
 import type { Flipt, Namespace, RawFlag } from "./flag.ts";
 
 /** v1 keeps a flag's rules and rollouts apart from it, and names variants by id. */

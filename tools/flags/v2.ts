@@ -1,6 +1,6 @@
-import { ToolError } from "../../lib/errors.ts";
-import { fetchJson, refusalIn, segment } from "../../lib/http.ts";
-import { pageOf } from "../../lib/parameters.ts";
+import { ToolError } from "#base/errors.ts";
+import { pageOf } from "#sdk";
+import { fetchJson, refusalIn, segment } from "#clients/http/mod.ts";
 import type { Flipt, Namespace, Place, RawFlag, RawSegment } from "./flag.ts";
 
 const FLAG = "flipt.core.Flag";

@@ -1,5 +1,5 @@
-import { type Endpoint, fetchJson, type HttpRequest, unlessRefused } from "../../lib/http.ts";
-import type { Context } from "../../lib/tool.ts";
+import type { Context } from "#sdk";
+import { type Endpoint, fetchJson, type HttpRequest, unlessRefused } from "#clients/http/mod.ts";
 
 /** A call to one Grafana. */
 export type Grafana = Context<Endpoint>;

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { segment, unlessRefused } from "../../lib/http.ts";
+import { segment, unlessRefused } from "#clients/http/mod.ts";
 import { type DataSource, dataSources, get, type Grafana } from "./api.ts";
 
 type SourceRef = string | { uid?: string; type?: string } | null;

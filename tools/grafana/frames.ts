@@ -1,4 +1,4 @@
-import type { Labels, Series } from "../../lib/series/series.ts";
+import type { Labels, Series } from "#engines/series/series.ts";
 
 /** A data frame: a table by columns, whose values that JSON cannot hold are null and listed in `entities`. */
 export interface Frame {

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { shorten } from "../../lib/format.ts";
-import { pageOf, paging } from "../../lib/parameters.ts";
-import { type Alert, alertLine, alertOf, allRules, type RawRule, type RulePage } from "../../lib/series/rules.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { shorten } from "#base/format.ts";
+import { defineTool, pageOf, paging } from "#sdk";
+import { type Alert, alertLine, alertOf, allRules, type RawRule, type RulePage } from "#engines/series/rules.ts";
 import { get, type Grafana } from "./api.ts";
 
 const STATES = ["firing", "error", "nodata", "pending", "normal"] as const;

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { fetchJson, segment } from "../../lib/http.ts";
-import { moment } from "../../lib/parameters.ts";
-import { parseTime } from "../../lib/time.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { parseTime } from "#base/parse_time.ts";
+import { defineTool, moment } from "#sdk";
+import { fetchJson, segment } from "#clients/http/mod.ts";
 import { get, type Grafana } from "./api.ts";
 
 export const grafanaAnnotate = defineTool({

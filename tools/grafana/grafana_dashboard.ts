@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import { plural, shorten } from "../../lib/format.ts";
-import { suggest } from "../../lib/nearest.ts";
-import { pageOf, paging, textOrNumber } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { plural, shorten } from "#base/format.ts";
+import { suggest } from "#base/nearest.ts";
+import { defineTool, pageOf, paging, textOrNumber } from "#sdk";
 import type { Grafana } from "./api.ts";
 import type { Dashboard, Panel } from "./dashboard.ts";
 

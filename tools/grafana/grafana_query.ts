@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { nameSeries, selectorOf } from "../../lib/series/names.ts";
-import { expr, queryParameters } from "../../lib/series/parameters.ts";
-import { renderResult } from "../../lib/series/text.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { defineTool } from "#sdk";
+import { nameSeries, selectorOf } from "#engines/series/names.ts";
+import { expr, queryParameters } from "#engines/series/parameters.ts";
+import { renderResult } from "#engines/series/text.ts";
 import type { Grafana } from "./api.ts";
 import type { Lines } from "./query.ts";
 

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { unlessRefused } from "../../lib/http.ts";
-import { pageOf, paging } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { defineTool, pageOf, paging } from "#sdk";
+import { unlessRefused } from "#clients/http/mod.ts";
 import { dataSources, get, type Grafana } from "./api.ts";
 
 interface Hit {

@@ -1,6 +1,6 @@
-import { plural } from "../../lib/format.ts";
-import { describe, type Endpoint, endpointFrom, hostAndPort } from "../../lib/http.ts";
-import { defineService, sourceKeys } from "../../lib/sources.ts";
+import { plural } from "#base/format.ts";
+import { defineService, sourceKeys } from "#sdk";
+import { describe, type Endpoint, endpointFrom, hostAndPort } from "#clients/http/mod.ts";
 import { dataSources, get } from "./api.ts";
 import { grafanaAlerts } from "./grafana_alerts.ts";
 import { grafanaAnnotate } from "./grafana_annotate.ts";

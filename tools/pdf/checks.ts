@@ -1,10 +1,9 @@
-import { renderPage } from "../../lib/image/pixmap.ts";
-import { withSamplePage } from "../../lib/image/sample.ts";
-import { installedLanguages } from "../../lib/ocr/languages.ts";
-import { recognize } from "../../lib/ocr/recognize.ts";
-import { checkThat } from "../../lib/sdk/checks.ts";
-import type { Check } from "../../lib/toolset.ts";
-import { readInk } from "../../lib/engines/document/read/pdf/ink/read.ts";
+import { type Check, checkThat } from "#sdk";
+import { readInk } from "#engines/document/read/pdf/ink/read.ts";
+import { renderPage } from "#engines/image/pixmap.ts";
+import { withSamplePage } from "#engines/image/sample.ts";
+import { installedLanguages } from "#engines/ocr/languages.ts";
+import { recognize } from "#engines/ocr/recognize.ts";
 import type { PdfContext, PdfSettings } from "./settings.ts";
 
 const SAMPLE = "Read this short line again";

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { language } from "../../lib/ocr/config.ts";
-import { formatPages } from "../../lib/pages.ts";
-import { inputFile, offset, pages, password } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { defineTool, inputFile, offset, pages, password } from "#sdk";
+import { formatPages } from "#sdk/pages.ts";
+import { language } from "#engines/ocr/config.ts";
 import type { Extraction } from "./extract/extraction.ts";
 import { pageText } from "./extract/page_text.ts";
 import type { PdfContext } from "./settings.ts";

@@ -1,7 +1,7 @@
-import { defineToolset, type Prompt } from "../../lib/toolset.ts";
+import { defineToolset, type Prompt } from "#sdk";
+import type { HelpRequest } from "#engines/document/read/pdf/helper.ts";
 import { convertTools } from "./convert/tools.ts";
 import { editTools } from "./edit/tools.ts";
-import type { HelpRequest } from "../../lib/engines/document/read/pdf/helper.ts";
 import { extractPdf } from "./extract_pdf.ts";
 import { pdfStatus } from "./pdf_status.ts";
 import { configure, grant, type PdfContext, sections } from "./settings.ts";
@@ -32,7 +32,6 @@ export const pdf = defineToolset({
   grant,
   tools: [pdfStatus, extractPdf, viewPage, ...convertTools, ...editTools],
   check: async (context: PdfContext) => (await import("./checks.ts")).checkPdf(context),
-  threadWork: async (request) =>
-    (await import("../../lib/engines/document/read/pdf/helper.ts")).help(request as HelpRequest),
+  threadWork: async (request) => (await import("#engines/document/read/pdf/helper.ts")).help(request as HelpRequest),
   prompts: () => [reviewDocument],
 });

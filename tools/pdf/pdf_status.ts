@@ -1,10 +1,9 @@
-import { formatBytes, plural, shorten } from "../../lib/format.ts";
-import { formatPages } from "../../lib/pages.ts";
-import { inputFile, password } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { formatBytes, plural, shorten } from "#base/format.ts";
+import { defineTool, inputFile, password } from "#sdk";
+import { formatPages } from "#sdk/pages.ts";
+import type { Bookmark } from "#engines/pdf/outline.ts";
 import type { Field } from "./extract/form.ts";
 import type { Engines, Status } from "./extract/status.ts";
-import type { Bookmark } from "../../lib/engines/pdf/outline.ts";
 import type { PdfContext } from "./settings.ts";
 
 const MAX_BOOKMARKS = 80;

@@ -1,11 +1,9 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { configProgram } from "../../lib/config/keys.ts";
-import { configureOcr, ocrGrant, ocrSection, type OcrSettings } from "../../lib/ocr/config.ts";
-import type { Program } from "../../lib/programs.ts";
-import type { Context } from "../../lib/tool.ts";
-import type { Grant, Host } from "../../lib/toolset.ts";
+import { configProgram, type Context, type Grant, type Host } from "#sdk";
+import type { Program } from "#sdk/programs.ts";
+import { configureOcr, ocrGrant, ocrSection, type OcrSettings } from "#engines/ocr/config.ts";
 
 /** The config sections that the pdf toolset reads. */
 export const sections = {

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { inputFile, password } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { defineTool, inputFile, password } from "#sdk";
 
 export const viewPage = defineTool({
   name: "view_page",

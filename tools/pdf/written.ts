@@ -1,5 +1,5 @@
-import { formatBytes } from "../../lib/format.ts";
-import type { Published } from "../../lib/tool.ts";
+import { formatBytes } from "#base/format.ts";
+import type { Published } from "#sdk";
 
 /** What every editing tool says of its result, besides the files. */
 export interface Remarks {

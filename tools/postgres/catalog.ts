@@ -1,5 +1,5 @@
-import type { PostgresSource } from "../../lib/sql/source.ts";
-import type { Context } from "../../lib/tool.ts";
+import type { Context } from "#sdk";
+import type { PostgresSource } from "#clients/postgres/source.ts";
 
 /** Runs one of toolbox's own queries, and gives its rows as objects. */
 export type Select = <Row>(sql: string, ...params: unknown[]) => Promise<Row[]>;
@@ -12,7 +12,7 @@ export async function readCatalog<Result>(
   context: Context<PostgresSource>,
   work: (select: Select) => Promise<Result>,
 ): Promise<Result> {
-  const { inTransaction } = await import("../../lib/sql/transaction.ts");
+  const { inTransaction } = await import("#clients/postgres/transaction.ts");
   return inTransaction(
     { source: context.settings, access: "READ ONLY" },
     context,

@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, plural } from "../../lib/format.ts";
+import { formatBytes, formatDuration, plural } from "#base/format.ts";
 import { type Select, USERS_SCHEMA } from "./catalog.ts";
 
 /** What was found on one topic. `ok` is false when someone should act now. */

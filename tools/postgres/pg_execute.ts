@@ -1,7 +1,7 @@
-import { plural } from "../../lib/format.ts";
-import type { PostgresSource } from "../../lib/sql/source.ts";
-import { drawTable } from "../../lib/sql/table.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { type Context, defineTool } from "#sdk";
+import type { PostgresSource } from "#clients/postgres/source.ts";
+import { drawTable } from "#clients/postgres/table.ts";
 import { statement } from "./statement.ts";
 
 const RETURNED_ROWS = 100;
@@ -14,7 +14,7 @@ export const pgExecute = defineTool({
   positional: ["sql..."],
   narrow: "The change was made; read the rest with pg_query",
   async run(input, context: Context<PostgresSource>) {
-    const { changeRows } = await import("../../lib/sql/postgres.ts");
+    const { changeRows } = await import("#clients/postgres/postgres.ts");
     return changeRows(context.settings, { ...input, limit: RETURNED_ROWS }, context);
   },
   render({ command, count, truncated, ...table }) {

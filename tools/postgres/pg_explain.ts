@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { plural, shorten } from "../../lib/format.ts";
-import type { PostgresSource } from "../../lib/sql/source.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural, shorten } from "#base/format.ts";
+import { type Context, defineTool } from "#sdk";
+import type { PostgresSource } from "#clients/postgres/source.ts";
 import { type Step, stepsOf } from "./plan.ts";
 import { statement } from "./statement.ts";
 
@@ -16,7 +16,7 @@ export const pgExplain = defineTool({
   positional: ["sql..."],
   narrow: "Explain one part of the query",
   async run({ sql, params, analyze }, context: Context<PostgresSource>) {
-    const { readRows } = await import("../../lib/sql/postgres.ts");
+    const { readRows } = await import("#clients/postgres/postgres.ts");
     const explain = `EXPLAIN (FORMAT JSON${analyze ? ", ANALYZE" : ""}) ${sql.replace(OWN_EXPLAIN, "")}`;
     const { rows } = await readRows(context.settings, { sql: explain, params, limit: 1 }, context);
     const [{ Plan: root, "Execution Time": milliseconds }] = JSON.parse(rows[0][0]!);

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { PostgresSource } from "../../lib/sql/source.ts";
-import { drawTable } from "../../lib/sql/table.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { type Context, defineTool } from "#sdk";
+import type { PostgresSource } from "#clients/postgres/source.ts";
+import { drawTable } from "#clients/postgres/table.ts";
 import { readCatalog } from "./catalog.ts";
 import { type Finding, TOPICS } from "./health.ts";
 

@@ -1,7 +1,6 @@
-import { paging } from "../../lib/parameters.ts";
-import type { PostgresSource } from "../../lib/sql/source.ts";
-import { renderRows } from "../../lib/sql/table.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { type Context, defineTool, paging } from "#sdk";
+import type { PostgresSource } from "#clients/postgres/source.ts";
+import { renderRows } from "#clients/postgres/table.ts";
 import { statement } from "./statement.ts";
 
 export const pgQuery = defineTool({
@@ -13,7 +12,7 @@ export const pgQuery = defineTool({
   paged: "rows",
   narrow: "Select fewer columns, or a part of a long one with substr()",
   async run(input, context: Context<PostgresSource>) {
-    const { readRows } = await import("../../lib/sql/postgres.ts");
+    const { readRows } = await import("#clients/postgres/postgres.ts");
     return readRows(context.settings, input, context);
   },
   render: (table, { offset }) => renderRows(table, offset),

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { formatBytes, plural, shorten } from "../../lib/format.ts";
-import { paging } from "../../lib/parameters.ts";
-import type { PostgresSource } from "../../lib/sql/source.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { formatBytes, plural, shorten } from "#base/format.ts";
+import { type Context, defineTool, paging } from "#sdk";
+import type { PostgresSource } from "#clients/postgres/source.ts";
 import { readCatalog } from "./catalog.ts";
 import { describeTable, type Detail, listTables, type Relation } from "./schema.ts";
 

@@ -1,5 +1,5 @@
-import { ToolError } from "../../lib/errors.ts";
-import { suggest } from "../../lib/nearest.ts";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
 import { type Select, USERS_SCHEMA } from "./catalog.ts";
 
 /** A table or a view. Its name is as SQL needs it: quoted, and with its schema unless that is on the search path. */

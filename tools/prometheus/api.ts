@@ -1,6 +1,6 @@
-import { ToolError } from "../../lib/errors.ts";
-import { describe, type Endpoint, fetchJson, type HttpRequest, refusalIn, unlessRefused } from "../../lib/http.ts";
-import type { Context } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Context } from "#sdk";
+import { describe, type Endpoint, fetchJson, type HttpRequest, refusalIn, unlessRefused } from "#clients/http/mod.ts";
 
 /** A call to one Prometheus. */
 export type Prometheus = Context<Endpoint>;

@@ -1,8 +1,8 @@
 import pMap from "p-map";
-import { unlessRefused } from "../../lib/http.ts";
-import { suggest } from "../../lib/nearest.ts";
-import { pageOf } from "../../lib/parameters.ts";
-import { parseTime } from "../../lib/time.ts";
+import { suggest } from "#base/nearest.ts";
+import { parseTime } from "#base/parse_time.ts";
+import { pageOf } from "#sdk";
+import { unlessRefused } from "#clients/http/mod.ts";
 import { get, labelValues, MAX_VALUES, type Prometheus } from "./api.ts";
 import { wholeMetric } from "./selectors.ts";
 import { noSuchMetric } from "./why_empty.ts";

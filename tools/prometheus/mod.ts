@@ -1,6 +1,6 @@
-import { type Endpoint, endpointFrom, hostAndPort } from "../../lib/http.ts";
-import { defineService, sourceKeys } from "../../lib/sources.ts";
 import * as z from "zod";
+import { defineService, sourceKeys } from "#sdk";
+import { type Endpoint, endpointFrom, hostAndPort } from "#clients/http/mod.ts";
 import { promDiscover } from "./prom_discover.ts";
 import { promQuery } from "./prom_query.ts";
 import { promStatus } from "./prom_status.ts";

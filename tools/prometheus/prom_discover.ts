@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { plural, shorten } from "../../lib/format.ts";
-import { paging } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { plural, shorten } from "#base/format.ts";
+import { defineTool, paging } from "#sdk";
 import type { Prometheus } from "./api.ts";
 import type { Found } from "./discover.ts";
 

@@ -1,6 +1,6 @@
-import { expr, queryParameters } from "../../lib/series/parameters.ts";
-import { renderResult } from "../../lib/series/text.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { defineTool } from "#sdk";
+import { expr, queryParameters } from "#engines/series/parameters.ts";
+import { renderResult } from "#engines/series/text.ts";
 import type { Prometheus } from "./api.ts";
 
 export const promQuery = defineTool({

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { formatDuration, shorten } from "../../lib/format.ts";
-import { grep } from "../../lib/grep.ts";
-import { paging } from "../../lib/parameters.ts";
-import { alertLine } from "../../lib/series/rules.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { formatDuration, shorten } from "#base/format.ts";
+import { defineTool, paging } from "#sdk";
+import { grep } from "#sdk/grep.ts";
+import { alertLine } from "#engines/series/rules.ts";
 import type { Prometheus } from "./api.ts";
 import type { Item } from "./status.ts";
 

@@ -1,11 +1,11 @@
-import { ToolError } from "../../lib/errors.ts";
-import { shorten } from "../../lib/format.ts";
-import type { QueryInput } from "../../lib/series/parameters.ts";
-import { type Answer, checkQuery, resultOf } from "../../lib/series/result.ts";
-import type { Labels, Series, Span } from "../../lib/series/series.ts";
-import { checkSeriesCount, MAX_SERIES, spanOf } from "../../lib/series/span.ts";
-import type { QueryResult } from "../../lib/series/text.ts";
-import { parseTime } from "../../lib/time.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
+import { parseTime } from "#base/parse_time.ts";
+import type { QueryInput } from "#engines/series/parameters.ts";
+import { type Answer, checkQuery, resultOf } from "#engines/series/result.ts";
+import type { Labels, Series, Span } from "#engines/series/series.ts";
+import { checkSeriesCount, MAX_SERIES, spanOf } from "#engines/series/span.ts";
+import type { QueryResult } from "#engines/series/text.ts";
 import { evaluate, type Prometheus, type Reply } from "./api.ts";
 import { whyEmpty } from "./why_empty.ts";
 

@@ -1,7 +1,7 @@
-import { lineMatcher } from "../../lib/grep.ts";
-import { pageOf } from "../../lib/parameters.ts";
-import { type Alert, alertOf, allRules, type RawAlert, type RulePage } from "../../lib/series/rules.ts";
-import type { Labels } from "../../lib/series/series.ts";
+import { pageOf } from "#sdk";
+import { lineMatcher } from "#sdk/grep.ts";
+import { type Alert, alertOf, allRules, type RawAlert, type RulePage } from "#engines/series/rules.ts";
+import type { Labels } from "#engines/series/series.ts";
 import { get, type Prometheus } from "./api.ts";
 
 type Kind = "targets" | "alerts" | "rules";

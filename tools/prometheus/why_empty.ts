@@ -1,5 +1,5 @@
-import { unlessRefused } from "../../lib/http.ts";
-import { nearest, suggest } from "../../lib/nearest.ts";
+import { nearest, suggest } from "#base/nearest.ts";
+import { unlessRefused } from "#clients/http/mod.ts";
 import { get, labelValues, MAX_VALUES, type Prometheus } from "./api.ts";
 import { type Selector, selectorsIn, wholeMetric } from "./selectors.ts";
 

@@ -1,5 +1,5 @@
 import type { JobsOptions } from "bullmq";
-import { ToolError } from "../../lib/errors.ts";
+import { ToolError } from "#base/errors.ts";
 import { isInScope, locate, placeOf, type QueuePlace } from "./discover.ts";
 import { requireJob } from "./job.ts";
 import { pipeline, type Store } from "./redis.ts";

@@ -1,4 +1,4 @@
-import type { Prompt } from "../../lib/toolset.ts";
+import type { Prompt } from "#sdk";
 
 /** Leads an agent from a failed job to its cause, through whichever other toolsets are on. */
 export const debugFailedJob: Prompt = {

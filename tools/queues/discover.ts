@@ -1,5 +1,5 @@
-import { ToolError } from "../../lib/errors.ts";
-import { suggest } from "../../lib/nearest.ts";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
 import { type Command, describeSource, pipeline, type Store } from "./redis.ts";
 
 /** Where a queue's keys are: each starts with `key`, which is "prefix:name", and a colon. */

@@ -1,5 +1,5 @@
-import { formatBytes } from "../../lib/format.ts";
-import { parseExactJson } from "../../lib/json.ts";
+import { formatBytes } from "#base/format.ts";
+import { parseExactJson } from "#base/json.ts";
 import { type Command, pipeline, type Store } from "./redis.ts";
 
 /** Some of the fields of a job's hash. Those that it lacks are absent. */

@@ -1,6 +1,6 @@
-import { ToolError } from "../../lib/errors.ts";
-import { shorten } from "../../lib/format.ts";
-import { isRecord } from "../../lib/json.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
+import { isRecord } from "#base/json.ts";
 import { locate, type QueuePlace } from "./discover.ts";
 import { attemptsOf, dueAt, jsonOf, readFields, timeOf } from "./fields.ts";
 import { pipeline, type Store } from "./redis.ts";

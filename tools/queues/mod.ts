@@ -1,6 +1,6 @@
-import { formatAddress, grantFor } from "../../lib/address.ts";
-import { plural } from "../../lib/format.ts";
-import { defineService } from "../../lib/sources.ts";
+import { plural } from "#base/format.ts";
+import { defineService } from "#sdk";
+import { formatAddress, grantFor } from "#clients/address.ts";
 import { debugFailedJob } from "./debug_failed_job.ts";
 import { queueAdd } from "./queue_add.ts";
 import { queueControl } from "./queue_control.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import { durationSeconds } from "../../lib/time.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { durationSeconds } from "#base/parse_time.ts";
+import { type Context, defineTool } from "#sdk";
 import { queue } from "./parameters.ts";
 import type { RedisSource } from "./source.ts";
 import { describeQueue } from "./states.ts";

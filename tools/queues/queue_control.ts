@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { textOrNumber } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { type Context, defineTool, textOrNumber } from "#sdk";
 import { queue } from "./parameters.ts";
 import type { RedisSource } from "./source.ts";
 import { describeQueue } from "./states.ts";

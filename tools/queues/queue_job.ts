@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { plural, shorten } from "../../lib/format.ts";
-import { textOrNumber } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural, shorten } from "#base/format.ts";
+import { type Context, defineTool, textOrNumber } from "#sdk";
 import type { JobDetail } from "./job.ts";
 import { queue } from "./parameters.ts";
 import type { Relative } from "./relatives.ts";

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { toSecond } from "../../lib/moments.ts";
-import { paging } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { toSecond } from "#base/format_time.ts";
+import { type Context, defineTool, paging } from "#sdk";
 import type { JobLine, JobList } from "./listing.ts";
 import { queue } from "./parameters.ts";
 import type { RedisSource } from "./source.ts";

@@ -1,6 +1,5 @@
-import { plural } from "../../lib/format.ts";
-import { pageOf, paging } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { type Context, defineTool, pageOf, paging } from "#sdk";
 import type { RedisSource } from "./source.ts";
 import { describeQueue } from "./states.ts";
 

@@ -1,4 +1,4 @@
-import { shorten } from "../../lib/format.ts";
+import { shorten } from "#base/format.ts";
 
 /** Failures that differ only in their ids, numbers, paths and quoted names. */
 export interface ReasonGroup {

@@ -1,10 +1,10 @@
 import { Redis } from "ioredis";
-import { formatAddress } from "../../lib/address.ts";
-import { waitBefore } from "../../lib/deadline.ts";
-import { messageOf, ToolError } from "../../lib/errors.ts";
-import { shorten } from "../../lib/format.ts";
-import { networkError, UNCONFIRMED } from "../../lib/http.ts";
-import type { Context } from "../../lib/tool.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
+import type { Context } from "#sdk";
+import { waitBefore } from "#sdk/deadline.ts";
+import { formatAddress } from "#clients/address.ts";
+import { networkError, UNCONFIRMED } from "#clients/http/mod.ts";
 import type { RedisSource } from "./source.ts";
 
 /** A call's own connection, with what the call knows. */

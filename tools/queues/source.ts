@@ -1,10 +1,8 @@
 import * as z from "zod";
-import { type Address, type DatabaseUrl, parseDatabaseUrl, tcpAddress } from "../../lib/address.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { readCertificate } from "../../lib/http.ts";
-import { sourceKeys } from "../../lib/sources.ts";
-import type { InputOf } from "../../lib/tool.ts";
-import type { Host } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { type Host, type InputOf, sourceKeys } from "#sdk";
+import { type Address, type DatabaseUrl, parseDatabaseUrl, tcpAddress } from "#clients/address.ts";
+import { readCertificate } from "#clients/http/mod.ts";
 
 /** A Redis or Valkey database and its login, as plain data for a sandbox. */
 export interface RedisSource extends Address {

@@ -3,8 +3,8 @@
 //   4 wakes a worker with a marker in "wait". 5 and 6 use the sorted set "marker".
 //   3 and older have no "prioritized" set, so they would never run a job that is put there.
 import type { Queue } from "bullmq";
-import { ToolError } from "../../lib/errors.ts";
-import { shorten } from "../../lib/format.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
 import type { QueuePlace } from "./discover.ts";
 import { type Command, pipeline, type Store } from "./redis.ts";
 

@@ -1,5 +1,5 @@
 import type { Queue } from "bullmq";
-import { messageOf, ToolError } from "../../lib/errors.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
 import type { QueuePlace } from "./discover.ts";
 import type { Store } from "./redis.ts";
 import { type Major, queueClassOf } from "./versions.ts";

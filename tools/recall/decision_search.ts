@@ -1,5 +1,5 @@
-import { ToolError } from "../../lib/errors.ts";
-import type { Condition } from "../../lib/search/keywords.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Condition } from "#engines/search/keywords.ts";
 import { Decisions } from "./decisions.ts";
 import { having, type Listed, type Notes, onlyOne } from "./notes.ts";
 import { Search } from "./search.ts";

@@ -1,6 +1,6 @@
-import { plainText } from "../../lib/engines/markdown/outline.ts";
-import { shorten } from "../../lib/format.ts";
-import { hasPhrase } from "../../lib/search/query.ts";
+import { shorten } from "#base/format.ts";
+import { plainText } from "#engines/markdown/outline.ts";
+import { hasPhrase } from "#engines/search/query.ts";
 import { isAside } from "./format.ts";
 import { linksFrom, linksTo, type Place, quote } from "./links.ts";
 import type { Note } from "./note/parse.ts";

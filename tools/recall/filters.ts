@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { ToolError } from "../../lib/errors.ts";
-import { absolutePath, isInside } from "../../lib/files/paths.ts";
-import { suggest } from "../../lib/nearest.ts";
-import type { Condition } from "../../lib/search/keywords.ts";
-import { fold } from "../../lib/search/terms.ts";
-import { parseTime } from "../../lib/time.ts";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
+import { parseTime } from "#base/parse_time.ts";
+import { absolutePath, isInside } from "#base/paths.ts";
+import type { Condition } from "#engines/search/keywords.ts";
+import { fold } from "#engines/search/terms.ts";
 import { dateIn, dayOf } from "./note/dates.ts";
 import { tagKey } from "./note/parse.ts";
 import type { Notes } from "./notes.ts";

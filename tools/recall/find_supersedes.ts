@@ -1,7 +1,6 @@
-import { plural } from "../../lib/format.ts";
-import { offset } from "../../lib/parameters.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { type Context, defineTool, offset } from "#sdk";
+import { withNotice } from "#engines/search/notice.ts";
 import { seenFrom } from "./naming.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 

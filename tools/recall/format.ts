@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { textsIn } from "../../lib/front_matter.ts";
-import type { Entry, Format, Passage } from "../../lib/search/format.ts";
-import { proseTerms } from "../../lib/search/terms.ts";
+import { textsIn } from "#engines/markdown/front_matter.ts";
+import type { Entry, Format, Passage } from "#engines/search/format.ts";
+import { proseTerms } from "#engines/search/terms.ts";
 import { monthOf } from "./note/dates.ts";
 import { type Decision, decisionOf } from "./note/decision.ts";
 import { fileKey, nameKey, NOTE_EXTENSION } from "./note/links.ts";

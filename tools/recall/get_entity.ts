@@ -1,7 +1,6 @@
-import { shorten } from "../../lib/format.ts";
-import { pageOf, paging } from "../../lib/parameters.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { shorten } from "#base/format.ts";
+import { type Context, defineTool, pageOf, paging } from "#sdk";
+import { withNotice } from "#engines/search/notice.ts";
 import type { Reference } from "./entity.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { shorten } from "../../lib/format.ts";
+import { shorten } from "#base/format.ts";
 import { fileKey } from "./note/links.ts";
 import type { Listed, Notes } from "./notes.ts";
 

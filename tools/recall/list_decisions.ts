@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import { suggest } from "../../lib/nearest.ts";
-import { moment, pageOf, paging } from "../../lib/parameters.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
+import { type Context, defineTool, moment, pageOf, paging } from "#sdk";
+import { withNotice } from "#engines/search/notice.ts";
 import { seenFrom, titleBesides } from "./naming.ts";
 import { familyOf, STATUSES } from "./note/status.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";

@@ -1,10 +1,8 @@
-import { realPath } from "../../lib/files/paths.ts";
-import { plural } from "../../lib/format.ts";
-import { checkThat } from "../../lib/sdk/checks.ts";
-import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "../../lib/search/meaning.ts";
-import type { Batch } from "../../lib/search/preparing.ts";
-import type { Context } from "../../lib/tool.ts";
-import { type Check, defineToolset, type Resource } from "../../lib/toolset.ts";
+import { plural } from "#base/format.ts";
+import { realPath } from "#base/paths.ts";
+import { type Check, checkThat, type Context, defineToolset, type Resource } from "#sdk";
+import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "#engines/search/meaning.ts";
+import type { Batch } from "#engines/search/preparing.ts";
 import { findSupersedes } from "./find_supersedes.ts";
 import { getEntity } from "./get_entity.ts";
 import { listDecisions } from "./list_decisions.ts";
@@ -71,7 +69,7 @@ export const recall = defineToolset({
   ],
   readRoots: ({ folders }) => folders,
   threadWork: async (batch) =>
-    (await import("../../lib/search/preparing.ts")).prepareBatch((await import("./format.ts")).NOTES, batch as Batch),
+    (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).NOTES, batch as Batch),
   check: checkNotes,
   resources: ({ folders }) => folders.length ? [noteResource] : [],
 });

@@ -1,4 +1,4 @@
-import { isStopWord } from "../../lib/search/query.ts";
+import { isStopWord } from "#engines/search/query.ts";
 import { namesOf } from "./links.ts";
 import { fileKey, nameKey } from "./note/links.ts";
 import type { Listed, Notes } from "./notes.ts";

@@ -1,6 +1,6 @@
-import { type Candidate, type Keywords, offsetsOf, saturate, timesIn } from "../../lib/search/keywords.ts";
-import { isStopWord, type Query } from "../../lib/search/query.ts";
-import { listOf } from "../../lib/search/terms.ts";
+import { type Candidate, type Keywords, offsetsOf, saturate, timesIn } from "#engines/search/keywords.ts";
+import { isStopWord, type Query } from "#engines/search/query.ts";
+import { listOf } from "#engines/search/terms.ts";
 
 const TITLE_WEIGHT = 3;
 const KEY_WEIGHT = 2;

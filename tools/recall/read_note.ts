@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import { suggest } from "../../lib/nearest.ts";
-import { offset } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
+import { type Context, defineTool, offset } from "#sdk";
 import type { Note } from "./note/parse.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 
@@ -33,7 +32,7 @@ export const readNote = defineTool({
 
 /** The lines under a heading, or the one that ends with a block's `^id`. */
 async function sectionOf({ path, lines, headings }: Note, wanted: string): Promise<string[]> {
-  const { fold } = await import("../../lib/search/terms.ts");
+  const { fold } = await import("#engines/search/terms.ts");
   const block = wanted.startsWith("^") && lines.find((line) => line.trimEnd().endsWith(wanted));
   if (block) return [block];
   const keyOf = (text: string): string => fold(text).replace(/[^\p{L}\p{N}]+/gu, " ").trim();

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { moment, pageOf, paging } from "../../lib/parameters.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { type Context, defineTool, moment, pageOf, paging } from "#sdk";
+import { withNotice } from "#engines/search/notice.ts";
 import { seenFrom, titleBesides } from "./naming.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 

@@ -1,6 +1,5 @@
-import { moment, pageOf, paging } from "../../lib/parameters.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { type Context, defineTool, moment, pageOf, paging } from "#sdk";
+import { withNotice } from "#engines/search/notice.ts";
 import type { Listed } from "./notes.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 

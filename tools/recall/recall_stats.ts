@@ -1,8 +1,7 @@
-import { formatBytes, plural } from "../../lib/format.ts";
-import { offset } from "../../lib/parameters.ts";
-import { embed } from "../../lib/search/meaning.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import { type Context, defineTool, offset } from "#sdk";
+import { embed } from "#engines/search/meaning.ts";
+import { withNotice } from "#engines/search/notice.ts";
 import { needs, type Settings, withNotes } from "./settings.ts";
 
 export const recallStats = defineTool({

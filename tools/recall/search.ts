@@ -1,9 +1,9 @@
-import { shorten } from "../../lib/format.ts";
-import { type Candidate, type Condition, conditionsOf, Keywords, timesIn } from "../../lib/search/keywords.ts";
-import { type Near, searchByMeaning } from "../../lib/search/meaning.ts";
-import { bestLine, linesOf } from "../../lib/search/places.ts";
-import { hasPhrase, parseQuery, type Query } from "../../lib/search/query.ts";
-import { listOf, proseTerms } from "../../lib/search/terms.ts";
+import { shorten } from "#base/format.ts";
+import { type Candidate, type Condition, conditionsOf, Keywords, timesIn } from "#engines/search/keywords.ts";
+import { type Near, searchByMeaning } from "#engines/search/meaning.ts";
+import { bestLine, linesOf } from "#engines/search/places.ts";
+import { hasPhrase, parseQuery, type Query } from "#engines/search/query.ts";
+import { listOf, proseTerms } from "#engines/search/terms.ts";
 import { isAside } from "./format.ts";
 import { nameKey } from "./note/links.ts";
 import type { Listed, Notes } from "./notes.ts";

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { configPaths } from "../../lib/config/keys.ts";
-import { isInside, realPath } from "../../lib/files/paths.ts";
-import type { MeaningSettings } from "../../lib/search/meaning.ts";
-import type { Context } from "../../lib/tool.ts";
+import { isInside, realPath } from "#base/paths.ts";
+import { configPaths, type Context } from "#sdk";
+import type { MeaningSettings } from "#engines/search/meaning.ts";
 import type * as Engine from "./engine.ts";
 
 /** The `[recall]` section. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { type Context, defineTool } from "#sdk";
+import { withNotice } from "#engines/search/notice.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 export const traverseLinks = defineTool({

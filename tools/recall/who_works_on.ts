@@ -1,6 +1,5 @@
-import { pageOf, paging } from "../../lib/parameters.ts";
-import { withNotice } from "../../lib/search/notice.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { type Context, defineTool, pageOf, paging } from "#sdk";
+import { withNotice } from "#engines/search/notice.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 export const whoWorksOn = defineTool({

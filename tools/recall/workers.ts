@@ -1,4 +1,4 @@
-import { listOf, proseTerms } from "../../lib/search/terms.ts";
+import { listOf, proseTerms } from "#engines/search/terms.ts";
 import { isAside } from "./format.ts";
 import { linksTo, namesOf, type Place } from "./links.ts";
 import { nameKey } from "./note/links.ts";

@@ -1,8 +1,8 @@
 import { AwsV4Signer } from "aws4fetch";
-import { DomUtils, parseDocument } from "htmlparser2";
 import type { ParentNode } from "domhandler";
-import { type ErrorCode, ToolError } from "../../lib/errors.ts";
-import { type Deadline, describe, type HttpReply, readText, send, statusError } from "../../lib/http.ts";
+import { DomUtils, parseDocument } from "htmlparser2";
+import { type ErrorCode, ToolError } from "#base/errors.ts";
+import { type Deadline, describe, type HttpReply, readText, send, statusError } from "#clients/http/mod.ts";
 import { adviceOnAddress, describePlace, escape, pathOf, percent, type Place } from "./place.ts";
 import type { S3Source } from "./source.ts";
 

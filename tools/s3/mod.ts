@@ -1,6 +1,6 @@
-import { plural } from "../../lib/format.ts";
-import { hostAndPort } from "../../lib/http.ts";
-import { defineService } from "../../lib/sources.ts";
+import { plural } from "#base/format.ts";
+import { defineService } from "#sdk";
+import { hostAndPort } from "#clients/http/mod.ts";
 import { s3Delete } from "./s3_delete.ts";
 import { s3Get } from "./s3_get.ts";
 import { s3List } from "./s3_list.ts";

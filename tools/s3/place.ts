@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
+import { ToolError } from "#base/errors.ts";
 
 /** A bucket, or an object in one. */
 export interface Place {

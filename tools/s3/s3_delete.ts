@@ -1,5 +1,5 @@
-import { formatBytes } from "../../lib/format.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { formatBytes } from "#base/format.ts";
+import { type Context, defineTool } from "#sdk";
 import { describePlace, objectName } from "./place.ts";
 import type { S3Source } from "./source.ts";
 

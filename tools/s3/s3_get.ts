@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { formatBytes } from "../../lib/format.ts";
-import { toSecond } from "../../lib/moments.ts";
-import { optionalOutput } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { formatBytes } from "#base/format.ts";
+import { toSecond } from "#base/format_time.ts";
+import { type Context, defineTool, optionalOutput } from "#sdk";
 import { describePlace, objectName } from "./place.ts";
 import type { S3Source } from "./source.ts";
 

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { formatBytes, plural } from "../../lib/format.ts";
-import { toSecond } from "../../lib/moments.ts";
-import { pageOf, paging } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import { toSecond } from "#base/format_time.ts";
+import { type Context, defineTool, pageOf, paging } from "#sdk";
 import type { Entry } from "./listing.ts";
 import { describePlace } from "./place.ts";
 import type { S3Source } from "./source.ts";

@@ -1,8 +1,7 @@
-import { ToolError } from "../../lib/errors.ts";
-import { toSecond } from "../../lib/moments.ts";
-import { durationSeconds } from "../../lib/time.ts";
-import { textOrNumber } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { toSecond } from "#base/format_time.ts";
+import { durationSeconds } from "#base/parse_time.ts";
+import { type Context, defineTool, textOrNumber } from "#sdk";
 import { objectName } from "./place.ts";
 import type { S3Source } from "./source.ts";
 

@@ -1,9 +1,8 @@
 import { lookup } from "mrmime";
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import { formatBytes } from "../../lib/format.ts";
-import { inputFile } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { formatBytes } from "#base/format.ts";
+import { type Context, defineTool, inputFile } from "#sdk";
 import { describePlace, objectName } from "./place.ts";
 import type { S3Source } from "./source.ts";
 

@@ -1,10 +1,7 @@
 import * as z from "zod";
-import { configSecret } from "../../lib/config/keys.ts";
-import { ToolError } from "../../lib/errors.ts";
-import { type Endpoint, endpointFrom } from "../../lib/http.ts";
-import { sourceKeys } from "../../lib/sources.ts";
-import type { InputOf } from "../../lib/tool.ts";
-import type { Host } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { configSecret, type Host, type InputOf, sourceKeys } from "#sdk";
+import { type Endpoint, endpointFrom } from "#clients/http/mod.ts";
 
 /** An S3 service and its keys, as plain data for a sandbox. With no keys, requests are anonymous. */
 export interface S3Source {

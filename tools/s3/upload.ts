@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { ToolError } from "../../lib/errors.ts";
-import type { Context } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Context } from "#sdk";
 import { request, requestXml, type S3Request, textOf } from "./api.ts";
 import type { Place } from "./place.ts";
 import type { S3Source } from "./source.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { gunzipSync, zstdDecompressSync } from "node:zlib";
 import picomatch from "picomatch";
-import type { Context, FileInfo } from "../../lib/tool.ts";
+import type { Context, FileInfo } from "#sdk";
 import { splitAtWildcard } from "./backup_folder.ts";
 
 type Files = Pick<Context, "read" | "stat" | "list">;

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { formatBytes, formatDuration } from "../../lib/format.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { formatBytes, formatDuration } from "#base/format.ts";
+import { describeMoment } from "#base/format_time.ts";
+import { type Context, defineTool } from "#sdk";
 import { type Room, roomFor } from "./backup_room.ts";
 import type { Verdict } from "./backup_verdict.ts";
-import { describeMoment } from "../../lib/moments.ts";
 import { chosen, type Settings } from "./settings.ts";
 
 export const backupStatus = defineTool({

@@ -1,10 +1,10 @@
-import { messageOf } from "../../lib/errors.ts";
-import { formatBytes, formatDuration } from "../../lib/format.ts";
-import type { Context } from "../../lib/tool.ts";
+import { messageOf } from "#base/errors.ts";
+import { formatBytes, formatDuration } from "#base/format.ts";
+import { describeMoment } from "#base/format_time.ts";
+import type { Context } from "#sdk";
 import { copiesAt, holdsNothing, sizeOf } from "./backup_files.ts";
 import { splitAtWildcard } from "./backup_folder.ts";
 import type { Disk, DiskRequest } from "./disks.ts";
-import { describeMoment } from "../../lib/moments.ts";
 import type { Backup, Settings } from "./settings.ts";
 import { unitStatus } from "./systemd.ts";
 

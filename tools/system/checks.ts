@@ -1,8 +1,6 @@
-import { messageOf } from "../../lib/errors.ts";
-import { formatBytes, plural } from "../../lib/format.ts";
-import { checkThat } from "../../lib/sdk/checks.ts";
-import type { Context } from "../../lib/tool.ts";
-import type { Check } from "../../lib/toolset.ts";
+import { messageOf } from "#base/errors.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import { type Check, checkThat, type Context } from "#sdk";
 import { splitAtWildcard } from "./backup_folder.ts";
 import type { Settings } from "./settings.ts";
 import { failedUnits } from "./systemd.ts";

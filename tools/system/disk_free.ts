@@ -1,6 +1,5 @@
-import { formatBytes } from "../../lib/format.ts";
-import { inputPath } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { formatBytes } from "#base/format.ts";
+import { defineTool, inputPath } from "#sdk";
 import type { Disk, DiskRequest } from "./disks.ts";
 
 const NEARLY_FULL_PERCENT = 90;

@@ -1,8 +1,8 @@
 // Not "node:fs/promises", which would load at every start.
 import { existsSync, promises } from "node:fs";
-import { ToolError } from "../../lib/errors.ts";
-import { fileError } from "../../lib/files/paths.ts";
-import type { HostService } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { fileError } from "#base/paths.ts";
+import type { HostService } from "#sdk";
 
 /** The space on the disk that holds a path. */
 export interface Disk {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { type Context, defineTool } from "../../lib/tool.ts";
-import { describeMoment } from "../../lib/moments.ts";
+import { describeMoment } from "#base/format_time.ts";
+import { type Context, defineTool } from "#sdk";
 import { chosen, type Settings } from "./settings.ts";
 import type { Visit } from "./visit.ts";
 

@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import { ToolError } from "../../lib/errors.ts";
-import { suggest } from "../../lib/nearest.ts";
-import { startProgram, stopProgram } from "../../lib/programs.ts";
-import { decodeText } from "../../lib/text.ts";
-import { isoSeconds } from "../../lib/moments.ts";
+import { ToolError } from "#base/errors.ts";
+import { isoSeconds } from "#base/format_time.ts";
+import { suggest } from "#base/nearest.ts";
+import { decodeText } from "#base/text.ts";
+import { startProgram, stopProgram } from "#sdk/programs.ts";
 import { checkUnitName, type Manager } from "./systemd.ts";
 
 interface Entry {

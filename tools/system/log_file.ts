@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
-import { ToolError } from "../../lib/errors.ts";
-import { decodeText } from "../../lib/text.ts";
-import type { Context } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { decodeText } from "#base/text.ts";
+import type { Context } from "#sdk";
 import { timeOfLine } from "./log_times.ts";
 
 type Files = Pick<Context, "read" | "stat" | "progress">;

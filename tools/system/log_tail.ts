@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { around, grep } from "../../lib/grep.ts";
-import { moment } from "../../lib/parameters.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
+import { type Context, defineTool, moment } from "#sdk";
+import { around, grep } from "#sdk/grep.ts";
 import { user } from "./service_status.ts";
 import type { Settings } from "./settings.ts";
 

@@ -1,4 +1,4 @@
-import { isoZone } from "../../lib/time.ts";
+import { isoZone } from "#base/parse_time.ts";
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const MONTH = `(?<month>${MONTHS.join("|")})`;

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { hostAndPort } from "../../lib/http.ts";
-import { type AnyTool, defineTool } from "../../lib/tool.ts";
-import { defineToolset, type Prompt, type Resource } from "../../lib/toolset.ts";
+import { type AnyTool, defineTool, defineToolset, type Prompt, type Resource } from "#sdk";
+import { hostAndPort } from "#clients/http/mod.ts";
 import { splitAtWildcard } from "./backup_folder.ts";
 import { backupStatus } from "./backup_status.ts";
 import { diskFree } from "./disk_free.ts";

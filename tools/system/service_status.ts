@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { type Context, defineTool } from "../../lib/tool.ts";
-import { describeMoment } from "../../lib/moments.ts";
+import { plural } from "#base/format.ts";
+import { describeMoment } from "#base/format_time.ts";
+import { type Context, defineTool } from "#sdk";
 import type { Settings } from "./settings.ts";
 import { failedUnits, type UnitStatus, unitStatus } from "./systemd.ts";
 

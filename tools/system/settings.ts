@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { configBytes, configPath, configSeconds } from "../../lib/config/keys.ts";
-import { type Failure, toFailure, ToolError } from "../../lib/errors.ts";
-import { type Endpoint, endpointFrom } from "../../lib/http.ts";
-import { suggest } from "../../lib/nearest.ts";
-import type { Program } from "../../lib/programs.ts";
-import type { Host } from "../../lib/toolset.ts";
+import { type Failure, toFailure, ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
+import { configBytes, configPath, configSeconds, type Host } from "#sdk";
+import type { Program } from "#sdk/programs.ts";
+import { type Endpoint, endpointFrom } from "#clients/http/mod.ts";
 
 // A nightly job may start late, or run long.
 const USUAL_MAX_AGE_SECONDS = 26 * 3_600;

@@ -1,9 +1,9 @@
-import { ToolError } from "../../lib/errors.ts";
-import { nearest } from "../../lib/nearest.ts";
-import { runProgram } from "../../lib/programs.ts";
-import { durationSeconds } from "../../lib/time.ts";
-import type { Context } from "../../lib/tool.ts";
-import { isoSeconds } from "../../lib/moments.ts";
+import { ToolError } from "#base/errors.ts";
+import { isoSeconds } from "#base/format_time.ts";
+import { nearest } from "#base/nearest.ts";
+import { durationSeconds } from "#base/parse_time.ts";
+import type { Context } from "#sdk";
+import { runProgram } from "#sdk/programs.ts";
 import type { Settings } from "./settings.ts";
 
 /** A unit as systemd sees it. Times are ISO 8601. A timer and the service that it starts are reported together. */

@@ -1,9 +1,9 @@
-import { Masker } from "../../lib/base/secrets/masker.ts";
-import { loadTokenRules } from "../../lib/base/secrets/tokens.ts";
-import { GAP, lineSieve, logMatcher } from "../../lib/grep.ts";
-import { asOnScreen, tidyLine } from "../../lib/log_lines.ts";
-import { parseTime } from "../../lib/time.ts";
-import type { Context } from "../../lib/tool.ts";
+import { parseTime } from "#base/parse_time.ts";
+import { Masker } from "#base/secrets/masker.ts";
+import { loadTokenRules } from "#base/secrets/tokens.ts";
+import type { Context } from "#sdk";
+import { GAP, lineSieve, logMatcher } from "#sdk/grep.ts";
+import { asOnScreen, tidyLine } from "#sdk/log_lines.ts";
 import { journalBackwards } from "./journal.ts";
 import { linesBackwards, linesSince } from "./log_file.ts";
 import type { Settings } from "./settings.ts";

@@ -1,8 +1,8 @@
 import { connect } from "node:tls";
-import { messageOf } from "../../lib/errors.ts";
-import { type Deadline, decodeReply, type Endpoint, send } from "../../lib/http.ts";
-import { readUpTo } from "../../lib/streams.ts";
-import { isoSeconds } from "../../lib/moments.ts";
+import { messageOf } from "#base/errors.ts";
+import { isoSeconds } from "#base/format_time.ts";
+import { readUpTo } from "#base/streams.ts";
+import { type Deadline, decodeReply, type Endpoint, send } from "#clients/http/mod.ts";
 import type { Site } from "./settings.ts";
 
 /** What one request to a site found. */

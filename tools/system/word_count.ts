@@ -1,7 +1,6 @@
-import { ToolError } from "../../lib/errors.ts";
-import { plural } from "../../lib/format.ts";
-import { inputFile } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { plural } from "#base/format.ts";
+import { defineTool, inputFile } from "#sdk";
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 const MAX_BYTES = 1024 ** 3;

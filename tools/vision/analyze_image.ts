@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { inputFile, pages, password } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { defineTool, inputFile, pages, password } from "#sdk";
 import { ask, model } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import type { Pixels } from "../../lib/image/pixels.ts";
-import { inputFile, password } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import { defineTool, inputFile, password } from "#sdk";
+import type { Pixels } from "#engines/image/pixels.ts";
 import { ask, model } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 

@@ -1,12 +1,11 @@
-import { ToolError } from "../../lib/errors.ts";
-import { formatDuration } from "../../lib/format.ts";
-import type { Pixels } from "../../lib/image/pixels.ts";
-import { renderPage } from "../../lib/image/pixmap.ts";
-import { withSamplePage } from "../../lib/image/sample.ts";
-import { installedLanguages } from "../../lib/ocr/languages.ts";
-import { recognize } from "../../lib/ocr/recognize.ts";
-import { checkThat } from "../../lib/sdk/checks.ts";
-import type { Check } from "../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { formatDuration } from "#base/format.ts";
+import { type Check, checkThat } from "#sdk";
+import type { Pixels } from "#engines/image/pixels.ts";
+import { renderPage } from "#engines/image/pixmap.ts";
+import { withSamplePage } from "#engines/image/sample.ts";
+import { installedLanguages } from "#engines/ocr/languages.ts";
+import { recognize } from "#engines/ocr/recognize.ts";
 import { ask, requireVision, unlessFailing } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { plural } from "../../lib/format.ts";
-import { inputFile, optionalOutput, password } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { defineTool, inputFile, optionalOutput, password } from "#sdk";
 import { model } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 

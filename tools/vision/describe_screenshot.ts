@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { shorten } from "../../lib/format.ts";
-import { language } from "../../lib/ocr/config.ts";
-import { inputFile, pages, password } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { shorten } from "#base/format.ts";
+import { defineTool, inputFile, pages, password } from "#sdk";
+import { language } from "#engines/ocr/config.ts";
 import { ask, model } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { language } from "../../lib/ocr/config.ts";
-import { inputFile, pages, password } from "../../lib/parameters.ts";
-import { defineTool } from "../../lib/tool.ts";
+import { defineTool, inputFile, pages, password } from "#sdk";
+import { language } from "#engines/ocr/config.ts";
 import { model } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 

@@ -1,6 +1,6 @@
-import { ocrGrant } from "../../lib/ocr/config.ts";
-import { ollamaGrant } from "../../lib/ollama/config.ts";
-import { defineToolset } from "../../lib/toolset.ts";
+import { defineToolset } from "#sdk";
+import { ollamaGrant } from "#clients/ollama/config.ts";
+import { ocrGrant } from "#engines/ocr/config.ts";
 import { analyzeImage } from "./analyze_image.ts";
 import { askGemma } from "./ask_gemma.ts";
 import { compareImages } from "./compare_images.ts";

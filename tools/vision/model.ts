@@ -1,8 +1,8 @@
 import type { Ollama } from "ollama/browser";
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
-import type { Pixels } from "../../lib/image/pixels.ts";
-import type { Question } from "../../lib/ollama/chat.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Question } from "#clients/ollama/chat.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
 import type { VisionContext } from "./settings.ts";
 
 /** The `model` argument. */
@@ -29,7 +29,7 @@ const MIN_SIDE = 32;
 
 /** Asks the model, and waits for no longer than GEMMA_TIMEOUT. */
 export async function ask(asking: Asking, context: VisionContext): Promise<Answer> {
-  const { chat } = await import("../../lib/ollama/chat.ts");
+  const { chat } = await import("#clients/ollama/chat.ts");
   const { settings } = context;
   const model = asking.model ?? settings.model;
   const images: Uint8Array[] = [];
@@ -43,7 +43,7 @@ export async function ask(asking: Asking, context: VisionContext): Promise<Answe
 
 /** Checks that the model is there, may be used, and can see. */
 export async function requireVision(model: string | undefined, context: VisionContext): Promise<void> {
-  const { requireModel } = await import("../../lib/ollama/models.ts");
+  const { requireModel } = await import("#clients/ollama/models.ts");
   const { settings } = context;
   const choice = { model: model ?? settings.model, configuredModels: settings.configuredModels };
   await withModel(context, (ollama) => requireModel(ollama, choice, "vision"));
@@ -58,7 +58,7 @@ export async function unlessFailing<Result>(
 }
 
 async function withModel<Result>(context: VisionContext, work: (ollama: Ollama) => Promise<Result>): Promise<Result> {
-  const { withOllama } = await import("../../lib/ollama/client.ts");
+  const { withOllama } = await import("#clients/ollama/client.ts");
   const { settings, signal } = context;
   const deadline = { signal, timeLeft: () => Math.min(context.timeLeft(), settings.timeout * 1000) };
   return await withOllama(settings.ollama, deadline, work).catch((error) => {
@@ -68,8 +68,8 @@ async function withModel<Result>(context: VisionContext, work: (ollama: Ollama) 
 }
 
 async function encoded(pixels: Pixels): Promise<Uint8Array> {
-  const { encodePng } = await import("../../lib/image/pixmap.ts");
-  const { resize } = await import("../../lib/image/resize.ts");
+  const { encodePng } = await import("#engines/image/pixmap.ts");
+  const { resize } = await import("#engines/image/resize.ts");
   const scale = Math.min(MAX_SIDE / Math.max(pixels.width, pixels.height), 1);
   const side = (length: number): number => Math.max(Math.round(length * scale), MIN_SIDE);
   return await encodePng(resize(pixels, { width: side(pixels.width), height: side(pixels.height) }));

@@ -1,11 +1,11 @@
 // Opens the files that a call names, and cuts their pages up for the model.
-import { ToolError } from "../../lib/errors.ts";
-import { MAX_IMAGE_BYTES } from "../../lib/image/limits.ts";
-import { openPicture, type Picture } from "../../lib/image/picture.ts";
-import type { Pixels } from "../../lib/image/pixels.ts";
-import { scaled } from "../../lib/image/resize.ts";
-import { tilesOf } from "../../lib/image/tiles.ts";
-import { parsePages } from "../../lib/pages.ts";
+import { ToolError } from "#base/errors.ts";
+import { parsePages } from "#sdk/pages.ts";
+import { MAX_IMAGE_BYTES } from "#engines/image/limits.ts";
+import { openPicture, type Picture } from "#engines/image/picture.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
+import { scaled } from "#engines/image/resize.ts";
+import { tilesOf } from "#engines/image/tiles.ts";
 import { requireVision, unlessFailing } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
 

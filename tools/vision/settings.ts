@@ -1,12 +1,10 @@
 import * as z from "zod";
-import { configSeconds } from "../../lib/config/keys.ts";
-import { type Failure, toFailure, ToolError } from "../../lib/errors.ts";
-import { configureOcr, ocrSection, type OcrSettings } from "../../lib/ocr/config.ts";
-import type { ModelSettings } from "../../lib/ollama/chat.ts";
-import { configureOllama, ollamaSection, type OllamaSettings } from "../../lib/ollama/config.ts";
-import { durationSeconds } from "../../lib/time.ts";
-import type { Context } from "../../lib/tool.ts";
-import type { Host } from "../../lib/toolset.ts";
+import { type Failure, toFailure, ToolError } from "#base/errors.ts";
+import { durationSeconds } from "#base/parse_time.ts";
+import { configSeconds, type Context, type Host } from "#sdk";
+import type { ModelSettings } from "#clients/ollama/chat.ts";
+import { configureOllama, ollamaSection, type OllamaSettings } from "#clients/ollama/config.ts";
+import { configureOcr, ocrSection, type OcrSettings } from "#engines/ocr/config.ts";
 
 /** What the vision tools know of the config. `timeout` is the seconds that one answer of the model may take. */
 export interface VisionSettings extends ModelSettings {

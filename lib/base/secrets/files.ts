@@ -1,7 +1,7 @@
 // The one policy on secret files. The host, code search, recall and workflows all ask it, and keep no list of their own.
 
 import { basename, dirname, sep } from "node:path";
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../errors.ts";
 import { contentOf, originalName } from "./content.ts";
 import { certaintyOf } from "./names.ts";
 

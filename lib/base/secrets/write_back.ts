@@ -1,6 +1,6 @@
 // An agent that edits what it read would write the mask in place of the secret. These checks stop such a write.
 
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../errors.ts";
 import type { Content } from "./content.ts";
 import { MASK } from "./marks.ts";
 import { Masker } from "./masker.ts";

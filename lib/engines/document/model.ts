@@ -1,7 +1,7 @@
 // The one model of a document. Every reader returns it, and every writer, the typesetter, search and comparison start
 // from it. It says what the text is; how it looks is optional, and in style.ts. It is plain data, so that it can be
 // cached and passed between threads.
-import type { Box } from "../../base/box.ts";
+import type { Box } from "#base/box.ts";
 import type { BlockStyle, PageStyle, RunStyle } from "./style.ts";
 
 export interface Document {

@@ -1,4 +1,4 @@
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "#base/errors.ts";
 import type { Size } from "./typeset/boxes.ts";
 
 /** Points in each unit of length. */

@@ -1,4 +1,4 @@
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "#base/errors.ts";
 
 /** The words and "quoted phrases" to look for, whatever their case, accents and spacing. */
 export class Query {

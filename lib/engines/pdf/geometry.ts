@@ -1,5 +1,5 @@
 import type { Matrix, Point, Quad } from "mupdf";
-import type { Box } from "../../base/box.ts";
+import type { Box } from "#base/box.ts";
 
 /** The middle of four corners. */
 export function middleOf(quad: Quad): Point {

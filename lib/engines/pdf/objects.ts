@@ -1,6 +1,6 @@
 import { Buffer as NodeBuffer } from "node:buffer";
 import type { Buffer, PDFDocument, PDFObject, PDFPage } from "mupdf";
-import { borrow } from "../../mupdf.ts";
+import { borrow } from "#engines/mupdf.ts";
 
 /** How deep a tree of fields, bookmarks or forms is followed. Only a loop or a trap goes deeper. */
 export const MAX_DEPTH = 100;

@@ -1,7 +1,7 @@
 import type { PDFDocument } from "mupdf";
-import { messageOf, ToolError } from "../../errors.ts";
-import { loadMupdf, type Mupdf, unlock } from "../../mupdf.ts";
-import type { Context } from "../../tool.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
+import type { Context } from "#sdk/tool.ts";
+import { loadMupdf, type Mupdf, unlock } from "#engines/mupdf.ts";
 
 /** The largest PDF that is read. */
 export const MAX_PDF_BYTES = 256 * 1024 * 1024;

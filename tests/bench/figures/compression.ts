@@ -1,7 +1,7 @@
 // compress_pdf beside Ghostscript's /ebook, with poppler as the judge of what each leaves of the text and the look.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { findProgram } from "../../../lib/config/find_program.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { Machine, runProgram } from "../../harness.ts";
 import { difference, render, textOf } from "../../tools/pdf/edit/judges.ts";
 import { type Bench, costOf, measureProgram, peakMegabytes } from "../bench.ts";

@@ -1,9 +1,9 @@
 // What the core costs: starting, the sandbox, the audit trail, and HTTP under load.
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { CallRecord } from "../../../lib/audit/call_record.ts";
-import { Masker } from "../../../lib/base/secrets/masker.ts";
-import { findProgram } from "../../../lib/config/find_program.ts";
+import { Masker } from "#base/secrets/masker.ts";
+import { CallRecord } from "#host/calls/call_record.ts";
+import { findProgram } from "#host/config/find_program.ts";
 import { wordCount } from "../../../tools/system/word_count.ts";
 import { Machine, Session, TOOLBOX } from "../../harness.ts";
 import { probeMachine } from "../../probe/build.ts";

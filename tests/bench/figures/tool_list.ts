@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { parseArguments } from "../../../lib/validate.ts";
+import { parseArguments } from "#sdk/validate.ts";
 import { toolsets } from "../../../tools/mod.ts";
 import { PROJECT } from "../../harness.ts";
 import { toolLists } from "../../tool_lists.ts";

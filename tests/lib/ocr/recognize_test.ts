@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { blank } from "../../../lib/image/pixels.ts";
-import { openPicture } from "../../../lib/image/picture.ts";
-import { recognize } from "../../../lib/ocr/recognize.ts";
+import { openPicture } from "#engines/image/picture.ts";
+import { blank } from "#engines/image/pixels.ts";
+import { recognize } from "#engines/ocr/recognize.ts";
 import { box, decoded, draw, inkBox, rotated, scaled, writing } from "../../pictures/draw.ts";
 import { jpeg, png } from "../../pictures/formats.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { clientAddress } from "../../../lib/ollama/config.ts";
+import { clientAddress } from "#clients/ollama/config.ts";
 
 Deno.test("an address is taken in the forms that OLLAMA_HOST and other programs' settings have", () => {
   const forms = {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Collection } from "../../../lib/search/collection.ts";
+import { Collection } from "#engines/search/collection.ts";
 import { NOTES } from "../../../tools/recall/format.ts";
 import { Machine } from "../../harness.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
 import * as fc from "fast-check";
-import { Masker } from "../../../lib/base/secrets/masker.ts";
-import { loadTokenRules } from "../../../lib/base/secrets/tokens.ts";
-import { holdsMask, unmasked } from "../../../lib/base/secrets/write_back.ts";
+import { Masker } from "#base/secrets/masker.ts";
+import { loadTokenRules } from "#base/secrets/tokens.ts";
+import { holdsMask, unmasked } from "#base/secrets/write_back.ts";
 import { bodyOf, privateKey, random, TOKENS } from "./samples.ts";
 
 await loadTokenRules();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { ToolError } from "../../../lib/errors.ts";
+import { ToolError } from "#base/errors.ts";
 import { readDocument } from "../../../tools/context/transfer/document.ts";
 import { Machine } from "../../harness.ts";
 

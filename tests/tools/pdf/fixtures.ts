@@ -1,5 +1,5 @@
 // Small PDFs for tests. Positions are in points from the top left of an A4 page, and a text's y is its baseline.
-import { loadMupdf } from "../../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 
 const mupdf = await loadMupdf();
 

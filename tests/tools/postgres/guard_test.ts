@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import pg from "pg";
-import { changesSession, lastingEffect } from "../../../lib/sql/guard/functions.ts";
-import { runsSql } from "../../../lib/sql/guard/nested_sql.ts";
+import { changesSession, lastingEffect } from "#clients/postgres/guard/functions.ts";
+import { runsSql } from "#clients/postgres/guard/nested_sql.ts";
 import { Machine } from "../../harness.ts";
 import { NEEDS_POSTGRES, PASSWORDS, startPostgres } from "../../servers/postgres.ts";
 

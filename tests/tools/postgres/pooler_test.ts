@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import pg from "pg";
-import { searchPathOption, settingsIn } from "../../../lib/sql/options.ts";
+import { searchPathOption, settingsIn } from "#clients/postgres/options.ts";
 import { Machine, until } from "../../harness.ts";
 import { NEEDS_PGBOUNCER, startPgBouncer } from "../../servers/pgbouncer.ts";
 import { PASSWORDS, startPostgres } from "../../servers/postgres.ts";

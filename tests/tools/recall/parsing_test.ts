@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parseQuery } from "../../../lib/search/query.ts";
-import { proseTerms } from "../../../lib/search/terms.ts";
+import { parseQuery } from "#engines/search/query.ts";
+import { proseTerms } from "#engines/search/terms.ts";
 import { NOTES } from "../../../tools/recall/format.ts";
 import { dateIn } from "../../../tools/recall/note/dates.ts";
 import { parseNote } from "../../../tools/recall/note/parse.ts";

@@ -1,9 +1,9 @@
 // The parts that check, cut up and join the model's work.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { blank } from "../../../lib/image/pixels.ts";
-import { tilesOf } from "../../../lib/image/tiles.ts";
-import { loopIn } from "../../../lib/ollama/loops.ts";
+import { loopIn } from "#clients/ollama/loops.ts";
+import { blank } from "#engines/image/pixels.ts";
+import { tilesOf } from "#engines/image/tiles.ts";
 import { verify } from "../../../tools/vision/data/verify.ts";
 import { joinOverlapping } from "../../../tools/vision/text/transcribe.ts";
 

@@ -1,4 +1,4 @@
-import { pageOf } from "../../../lib/parameters.ts";
+import { pageOf } from "#sdk";
 import { type Level, LEVELS } from "../fields.ts";
 import type { Connection } from "../store/connection.ts";
 import { anyWordOf, COMMON } from "../store/words.ts";

@@ -1,5 +1,5 @@
-import { unmasked } from "../../../lib/base/secrets/write_back.ts";
-import { ToolError } from "../../../lib/errors.ts";
+import { ToolError } from "#base/errors.ts";
+import { unmasked } from "#base/secrets/write_back.ts";
 import { type Level, LEVELS } from "../fields.ts";
 import type { Connection } from "../store/connection.ts";
 import { indexWords } from "../store/words.ts";

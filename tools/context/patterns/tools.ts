@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { replacementFor } from "../../../lib/base/secrets/write_back.ts";
-import { plural, shorten } from "../../../lib/format.ts";
-import { paging } from "../../../lib/parameters.ts";
-import { type Context, defineTool } from "../../../lib/tool.ts";
+import { plural, shorten } from "#base/format.ts";
+import { replacementFor } from "#base/secrets/write_back.ts";
+import { type Context, defineTool, paging } from "#sdk";
 import { fields, indented, oneLine } from "../fields.ts";
 import type { Settings } from "../settings.ts";
 import { reading, writing } from "../store/access.ts";

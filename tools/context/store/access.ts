@@ -1,4 +1,4 @@
-import type { Context } from "../../../lib/tool.ts";
+import type { Context } from "#sdk";
 import type { Settings } from "../settings.ts";
 import type { Connection } from "./connection.ts";
 

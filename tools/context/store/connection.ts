@@ -1,5 +1,5 @@
 import { DatabaseSync } from "node:sqlite";
-import { Queries } from "../../../lib/sqlite.ts";
+import { Queries } from "#clients/sqlite.ts";
 
 /** How long a call waits for other servers' writes. */
 export const PATIENCE_MS = 45_000;

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { backup } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, ToolError } from "../../../lib/errors.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
 import { Connection, PATIENCE_MS } from "./connection.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./format.ts";
 

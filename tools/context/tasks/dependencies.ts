@@ -1,5 +1,5 @@
-import { ToolError } from "../../../lib/errors.ts";
-import { shorten } from "../../../lib/format.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
 import type { Connection } from "../store/connection.ts";
 
 /** Replaces what a task depends on, and refuses a task that does not exist. */

@@ -1,4 +1,4 @@
-import { ToolError } from "../../../lib/errors.ts";
+import { ToolError } from "#base/errors.ts";
 import { type Level, LEVELS, type Status } from "../fields.ts";
 import type { Connection } from "../store/connection.ts";
 import { indexWords } from "../store/words.ts";

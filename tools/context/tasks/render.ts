@@ -1,4 +1,4 @@
-import { plural, shorten } from "../../../lib/format.ts";
+import { plural, shorten } from "#base/format.ts";
 import { indented, oneLine } from "../fields.ts";
 import { type Stage, STAGES, type TaskPage } from "./listing.ts";
 import type { Note, Task } from "./records.ts";

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { replacementFor } from "../../../lib/base/secrets/write_back.ts";
-import { paging } from "../../../lib/parameters.ts";
-import { type Context, defineTool } from "../../../lib/tool.ts";
+import { replacementFor } from "#base/secrets/write_back.ts";
+import { type Context, defineTool, paging } from "#sdk";
 import { fields, MAX_TEXT } from "../fields.ts";
 import type { Settings } from "../settings.ts";
 import { reading, writing } from "../store/access.ts";

@@ -1,6 +1,5 @@
-import { plural } from "../../../lib/format.ts";
-import { inputFile, optionalOutput } from "../../../lib/parameters.ts";
-import { type Context, defineTool } from "../../../lib/tool.ts";
+import { plural } from "#base/format.ts";
+import { type Context, defineTool, inputFile, optionalOutput } from "#sdk";
 import { MAX_IMPORT_BYTES } from "../host_service.ts";
 import { storedPattern } from "../patterns/records.ts";
 import type { Settings } from "../settings.ts";

@@ -2,9 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
-import { ToolError } from "../../../lib/errors.ts";
-import { isRecord } from "../../../lib/json.ts";
-import { check } from "../../../lib/validate.ts";
+import { ToolError } from "#base/errors.ts";
+import { isRecord } from "#base/json.ts";
+import { check } from "#sdk/validate.ts";
 import { fields } from "../fields.ts";
 
 /** The version of the JSON that is exported. It is apart from that of the database. */

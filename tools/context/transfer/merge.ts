@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { MASK } from "../../../lib/base/secrets/marks.ts";
-import { unmasked } from "../../../lib/base/secrets/write_back.ts";
+import { MASK } from "#base/secrets/marks.ts";
+import { unmasked } from "#base/secrets/write_back.ts";
 import { combined, savePattern, twinOf } from "../patterns/records.ts";
 import type { Connection } from "../store/connection.ts";
 import { refuseCycles, setDependencies } from "../tasks/dependencies.ts";

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
-import { isSecretPath, secretKindOf, secretRefusal } from "../../../lib/base/secrets/files.ts";
-import { ToolError } from "../../../lib/errors.ts";
-import { fileError, isInside, realPath } from "../../../lib/files/paths.ts";
-import { cutAt, formatBytes } from "../../../lib/format.ts";
-import { readFrontMatter } from "../../../lib/front_matter.ts";
-import { requireKind } from "../../../lib/sdk/file_info.ts";
-import { decodeText } from "../../../lib/text.ts";
+import { ToolError } from "#base/errors.ts";
+import { cutAt, formatBytes } from "#base/format.ts";
+import { fileError, isInside, realPath } from "#base/paths.ts";
+import { isSecretPath, secretKindOf, secretRefusal } from "#base/secrets/files.ts";
+import { decodeText } from "#base/text.ts";
+import { requireKind } from "#sdk/file_info.ts";
+import { readFrontMatter } from "#engines/markdown/front_matter.ts";
 import { oneLine } from "../fields.ts";
 import { type Section, sectionsOf } from "./sections.ts";
 

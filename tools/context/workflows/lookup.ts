@@ -1,5 +1,5 @@
-import { ToolError } from "../../../lib/errors.ts";
-import { nearest } from "../../../lib/nearest.ts";
+import { ToolError } from "#base/errors.ts";
+import { nearest } from "#base/nearest.ts";
 import { type Library, outermost, slugOf, type Workflow } from "./library.ts";
 import { type Section, sectionsOf } from "./sections.ts";
 

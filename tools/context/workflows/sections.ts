@@ -1,4 +1,4 @@
-import { outlineOf } from "../../../lib/engines/markdown/outline.ts";
+import { outlineOf } from "#engines/markdown/outline.ts";
 
 /** A heading, and all that lies under it. */
 export interface Section {

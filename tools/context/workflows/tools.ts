@@ -1,9 +1,7 @@
 import * as z from "zod";
-import { ToolError } from "../../../lib/errors.ts";
-import { plural, shorten } from "../../../lib/format.ts";
-import { offset, pageOf } from "../../../lib/parameters.ts";
-import { type Context, defineTool } from "../../../lib/tool.ts";
-import type { Resource } from "../../../lib/toolset.ts";
+import { ToolError } from "#base/errors.ts";
+import { plural, shorten } from "#base/format.ts";
+import { type Context, defineTool, offset, pageOf, type Resource } from "#sdk";
 import type { Settings } from "../settings.ts";
 
 const LINE_LENGTH = 95;

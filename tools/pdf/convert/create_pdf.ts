@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { formatBytes, plural } from "../../../lib/format.ts";
-import { inputPath, outputFile } from "../../../lib/parameters.ts";
-import { defineTool } from "../../../lib/tool.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import { defineTool, inputPath, outputFile } from "#sdk";
 import type { PdfContext } from "../settings.ts";
 
 export const createPdf = defineTool({

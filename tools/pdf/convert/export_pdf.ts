@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { formatBytes, plural } from "../../../lib/format.ts";
-import { language } from "../../../lib/ocr/config.ts";
-import { inputFile, pages, password, requiredOutput } from "../../../lib/parameters.ts";
-import { defineTool } from "../../../lib/tool.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import { defineTool, inputFile, pages, password, requiredOutput } from "#sdk";
+import { language } from "#engines/ocr/config.ts";
 import type { PdfContext } from "../settings.ts";
 import { listSome } from "../written.ts";
 

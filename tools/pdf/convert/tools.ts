@@ -1,4 +1,4 @@
-import type { AnyTool } from "../../../lib/tool.ts";
+import type { AnyTool } from "#sdk";
 import type { PdfSettings } from "../settings.ts";
 import { createPdf } from "./create_pdf.ts";
 import { exportPdf } from "./export_pdf.ts";

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { formatBytes } from "../../../lib/format.ts";
-import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
-import { defineTool } from "../../../lib/tool.ts";
-import { openPdf } from "../../../lib/engines/pdf/open.ts";
+import { formatBytes } from "#base/format.ts";
+import { defineTool, inputFile, outputFile, password } from "#sdk";
+import { openPdf } from "#engines/pdf/open.ts";
 import { describeWritten } from "../written.ts";
 
 /** With less saved than this, the caller wants to know why. */

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { plural } from "../../../lib/format.ts";
-import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
-import { defineTool } from "../../../lib/tool.ts";
-import { openPdf } from "../../../lib/engines/pdf/open.ts";
+import { plural } from "#base/format.ts";
+import { defineTool, inputFile, outputFile, password } from "#sdk";
+import { openPdf } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
 import { describeWritten } from "../written.ts";
 import { saveEdited } from "./save.ts";

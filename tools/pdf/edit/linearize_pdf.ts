@@ -1,6 +1,5 @@
-import { inputFile, outputFile, password } from "../../../lib/parameters.ts";
-import { defineTool } from "../../../lib/tool.ts";
-import { openPdf } from "../../../lib/engines/pdf/open.ts";
+import { defineTool, inputFile, outputFile, password } from "#sdk";
+import { openPdf } from "#engines/pdf/open.ts";
 import { describeWritten } from "../written.ts";
 import { prepareRewrite, saveEdited } from "./save.ts";
 

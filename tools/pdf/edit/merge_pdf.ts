@@ -1,11 +1,10 @@
 import { basename, join, parse } from "node:path";
 import * as z from "zod";
-import { ToolError } from "../../../lib/errors.ts";
-import { formatBytes, plural } from "../../../lib/format.ts";
-import { inputPath, password, requiredOutput } from "../../../lib/parameters.ts";
-import { type Context, defineTool } from "../../../lib/tool.ts";
-import { sum } from "../../../lib/base/statistics.ts";
-import { MAX_PDF_BYTES } from "../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import { sum } from "#base/statistics.ts";
+import { type Context, defineTool, inputPath, password, requiredOutput } from "#sdk";
+import { MAX_PDF_BYTES } from "#engines/pdf/open.ts";
 import { describeWritten, listSome } from "../written.ts";
 
 const MAX_FILES = 2_000;

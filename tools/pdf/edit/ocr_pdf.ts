@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { plural } from "../../../lib/format.ts";
-import { language } from "../../../lib/ocr/config.ts";
-import { formatPages } from "../../../lib/pages.ts";
-import { inputFile, outputFile, pages, password } from "../../../lib/parameters.ts";
-import { defineTool } from "../../../lib/tool.ts";
-import { openPdf } from "../../../lib/engines/pdf/open.ts";
+import { plural } from "#base/format.ts";
+import { defineTool, inputFile, outputFile, pages, password } from "#sdk";
+import { formatPages } from "#sdk/pages.ts";
+import { language } from "#engines/ocr/config.ts";
+import { openPdf } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
 import { describeWritten } from "../written.ts";
 

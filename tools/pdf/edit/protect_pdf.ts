@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { ToolError } from "../../../lib/errors.ts";
-import { inputFile, outputFile, secretText } from "../../../lib/parameters.ts";
-import { defineTool, type InputOf } from "../../../lib/tool.ts";
-import { isLinearized, MAX_PDF_BYTES, type OpenPdf, openPdfBytes } from "../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import { defineTool, inputFile, type InputOf, outputFile, secretText } from "#sdk";
+import { isLinearized, MAX_PDF_BYTES, type OpenPdf, openPdfBytes } from "#engines/pdf/open.ts";
 import { describeWritten } from "../written.ts";
 import { prepareRewrite, save } from "./save.ts";
 

@@ -1,7 +1,7 @@
 import process from "node:process";
 import createQpdf from "@neslinesli93/qpdf-wasm";
-import { readAsset } from "../../../lib/assets.ts";
-import { messageOf, ToolError } from "../../../lib/errors.ts";
+import { readAsset } from "#base/assets.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
 
 /** The parts of the program's API that are used. Its own types leave out writing. */
 interface Program {

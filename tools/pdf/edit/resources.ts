@@ -9,7 +9,7 @@ import {
   sourcesOf,
   streamText,
   walk,
-} from "../../../lib/engines/pdf/objects.ts";
+} from "#engines/pdf/objects.ts";
 
 // Colour spaces stay, since images and defaults use them without the content naming them.
 const NAMED_BY_CONTENT = ["Font", "XObject", "Pattern", "Shading", "ExtGState", "Properties"];

@@ -1,7 +1,7 @@
 import type { PDFDocument } from "mupdf";
-import { borrow, loadMupdf } from "../../../lib/mupdf.ts";
-import { catalogOf, pageObjects, streamText, takeBytes } from "../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../lib/engines/pdf/open.ts";
+import { borrow, loadMupdf } from "#engines/mupdf.ts";
+import { catalogOf, pageObjects, streamText, takeBytes } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { dropSignatures } from "./form/fields.ts";
 
 const CLAIMS_PDFA_1 = /pdfaid:part(\s*=\s*["']|[^<>]{0,100}>\s*)1\b/;

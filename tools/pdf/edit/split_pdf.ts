@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { formatBytes, plural } from "../../../lib/format.ts";
-import { parsePages } from "../../../lib/pages.ts";
-import { inputFile, outputFile, pages, password } from "../../../lib/parameters.ts";
-import { defineTool } from "../../../lib/tool.ts";
-import { chunks } from "../../../lib/base/lists.ts";
-import { openPdf } from "../../../lib/engines/pdf/open.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import { chunks } from "#base/lists.ts";
+import { defineTool, inputFile, outputFile, pages, password } from "#sdk";
+import { parsePages } from "#sdk/pages.ts";
+import { openPdf } from "#engines/pdf/open.ts";
 import { warningLines } from "../written.ts";
 
 const LISTED_FILES = 10;

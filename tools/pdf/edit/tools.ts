@@ -1,4 +1,4 @@
-import type { AnyTool } from "../../../lib/tool.ts";
+import type { AnyTool } from "#sdk";
 import type { PdfSettings } from "../settings.ts";
 import { compressPdf } from "./compress_pdf.ts";
 import { fillPdf } from "./fill_pdf.ts";

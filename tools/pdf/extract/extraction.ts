@@ -1,15 +1,15 @@
-import { edgesOf } from "../../../lib/base/box.ts";
-import { blockText } from "../../../lib/engines/document/text.ts";
-import type { PdfPage } from "../../../lib/engines/document/read/pdf/text/page.ts";
-import { ToolError } from "../../../lib/errors.ts";
-import { cutAt } from "../../../lib/format.ts";
-import { formatPages, parsePages } from "../../../lib/pages.ts";
-import { openPdf, type PdfSource } from "../../../lib/engines/pdf/open.ts";
+import { edgesOf } from "#base/box.ts";
+import { ToolError } from "#base/errors.ts";
+import { cutAt } from "#base/format.ts";
+import { formatPages, parsePages } from "#sdk/pages.ts";
+import { Query } from "#engines/document/query.ts";
+import { readPages, type ReadRequest } from "#engines/document/read/pdf/pages.ts";
+import type { PdfPage } from "#engines/document/read/pdf/text/page.ts";
+import { blockText } from "#engines/document/text.ts";
+import { toMarkdown } from "#engines/document/write/markdown.ts";
+import { openPdf, type PdfSource } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
-import { toMarkdown } from "../../../lib/engines/document/write/markdown.ts";
 import { type ExtractedPage, type Extras, pageText } from "./page_text.ts";
-import { readPages, type ReadRequest } from "../../../lib/engines/document/read/pdf/pages.ts";
-import { Query } from "../../../lib/engines/document/query.ts";
 
 /** What `extract_pdf` returns. */
 export interface Extraction {

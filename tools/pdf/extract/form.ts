@@ -1,5 +1,5 @@
 import type { PDFPage, PDFWidget } from "mupdf";
-import { fieldValue, withWidgets } from "../../../lib/engines/document/read/pdf/ink/fields.ts";
+import { fieldValue, withWidgets } from "#engines/document/read/pdf/ink/fields.ts";
 
 /** A field of a form, by the name that `fill_pdf` takes. */
 export interface Field {

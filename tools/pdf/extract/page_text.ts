@@ -1,6 +1,6 @@
-import type { Edges } from "../../../lib/base/box.ts";
-import type { Block } from "../../../lib/engines/document/model.ts";
-import { plural, shorten } from "../../../lib/format.ts";
+import type { Edges } from "#base/box.ts";
+import { plural, shorten } from "#base/format.ts";
+import type { Block } from "#engines/document/model.ts";
 
 /** A page as `extract_pdf` returns it. */
 export interface ExtractedPage {

@@ -1,5 +1,5 @@
-import { type Box, boxOf, type Edges, edgesOf, height, intersection, width } from "../../../lib/base/box.ts";
-import { ToolError } from "../../../lib/errors.ts";
+import { type Box, boxOf, type Edges, edgesOf, height, intersection, width } from "#base/box.ts";
+import { ToolError } from "#base/errors.ts";
 
 /** Named parts reach a little past the middle, so that a line which lies on it is whole in one of them. */
 const PARTS: Record<string, Edges> = {

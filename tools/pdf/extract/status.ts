@@ -1,7 +1,9 @@
 import type { PDFDocument } from "mupdf";
-import { boxOf, height, width } from "../../../lib/base/box.ts";
-import { borrow } from "../../../lib/mupdf.ts";
-import { installedLanguages } from "../../../lib/ocr/languages.ts";
+import { boxOf, height, width } from "#base/box.ts";
+import { readInk } from "#engines/document/read/pdf/ink/read.ts";
+import { ocrNeed } from "#engines/document/read/pdf/scan/need.ts";
+import { borrow } from "#engines/mupdf.ts";
+import { installedLanguages } from "#engines/ocr/languages.ts";
 import {
   isLinearized,
   MAX_PDF_BYTES,
@@ -9,12 +11,10 @@ import {
   type OpenPdf,
   openPdf,
   type PdfSource,
-} from "../../../lib/engines/pdf/open.ts";
-import { type Bookmark, outlineOf } from "../../../lib/engines/pdf/outline.ts";
+} from "#engines/pdf/open.ts";
+import { type Bookmark, outlineOf } from "#engines/pdf/outline.ts";
 import type { PdfContext, PdfSettings } from "../settings.ts";
 import { type Field, fieldsOn, joinedByName } from "./form.ts";
-import { readInk } from "../../../lib/engines/document/read/pdf/ink/read.ts";
-import { ocrNeed } from "../../../lib/engines/document/read/pdf/scan/need.ts";
 
 /** What `pdf_status` says of a file. */
 export interface Status {

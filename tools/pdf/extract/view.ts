@@ -1,10 +1,10 @@
 import type { Matrix, Page, Pixmap } from "mupdf";
-import { area, type Box, boxOf, edgesOf, height, width } from "../../../lib/base/box.ts";
-import { painted } from "../../../lib/image/pixmap.ts";
-import { borrow, type Mupdf } from "../../../lib/mupdf.ts";
-import { requirePage } from "../../../lib/pages.ts";
-import type { Attachment, Context } from "../../../lib/tool.ts";
-import { openPdf, type PdfSource } from "../../../lib/engines/pdf/open.ts";
+import { area, type Box, boxOf, edgesOf, height, width } from "#base/box.ts";
+import type { Attachment, Context } from "#sdk";
+import { requirePage } from "#sdk/pages.ts";
+import { painted } from "#engines/image/pixmap.ts";
+import { borrow, type Mupdf } from "#engines/mupdf.ts";
+import { openPdf, type PdfSource } from "#engines/pdf/open.ts";
 import { parseRegion } from "./region.ts";
 
 /** What `view_page` says of its image. Lengths are in points, but for `pixels`. */

@@ -1,4 +1,4 @@
-import { LIST_ITEM } from "../../../lib/engines/markdown/outline.ts";
+import { LIST_ITEM } from "#engines/markdown/outline.ts";
 import { linksIn } from "./links.ts";
 import type { Note } from "./parse.ts";
 import { statusField, withoutStruckOut } from "./status.ts";

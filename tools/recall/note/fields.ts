@@ -1,5 +1,5 @@
-import { cellsOf, LIST_ITEM, type Outline, TABLE_RULE } from "../../../lib/engines/markdown/outline.ts";
-import { type FrontMatter, keyOn, textsIn } from "../../../lib/front_matter.ts";
+import { type FrontMatter, keyOn, textsIn } from "#engines/markdown/front_matter.ts";
+import { cellsOf, LIST_ITEM, type Outline, TABLE_RULE } from "#engines/markdown/outline.ts";
 
 /** A labelled value, wherever it is written: in front matter, on a line, in a table or under a heading. */
 export interface Field {

@@ -1,5 +1,5 @@
 import { unescape } from "node:querystring";
-import { fold } from "../../../lib/search/terms.ts";
+import { fold } from "#engines/search/terms.ts";
 
 /** A link in a text. `target` has no heading or block; it is empty for a link that leads to no note. */
 export interface Link {

@@ -1,9 +1,9 @@
 import { basename, dirname, relative } from "node:path";
-import { type Outline, outlineOf, plainText } from "../../../lib/engines/markdown/outline.ts";
-import { isInside } from "../../../lib/files/paths.ts";
-import { shorten } from "../../../lib/format.ts";
-import { readFrontMatter } from "../../../lib/front_matter.ts";
-import { fold } from "../../../lib/search/terms.ts";
+import { shorten } from "#base/format.ts";
+import { isInside } from "#base/paths.ts";
+import { readFrontMatter } from "#engines/markdown/front_matter.ts";
+import { type Outline, outlineOf, plainText } from "#engines/markdown/outline.ts";
+import { fold } from "#engines/search/terms.ts";
 import { dateIn } from "./dates.ts";
 import { type Field, fieldsOf } from "./fields.ts";
 import { definitionsIn, linksIn, NOTE_EXTENSION } from "./links.ts";

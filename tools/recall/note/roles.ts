@@ -1,4 +1,4 @@
-import { cellsOf, LIST_ITEM, plainText, TABLE_RULE } from "../../../lib/engines/markdown/outline.ts";
+import { cellsOf, LIST_ITEM, plainText, TABLE_RULE } from "#engines/markdown/outline.ts";
 import { fieldKey } from "./fields.ts";
 import { linksIn } from "./links.ts";
 import { folderKey, kindsOf, type Note } from "./parse.ts";

@@ -1,4 +1,4 @@
-import { plainText } from "../../../lib/engines/markdown/outline.ts";
+import { plainText } from "#engines/markdown/outline.ts";
 import type { Field } from "./fields.ts";
 import type { Note } from "./parse.ts";
 

@@ -1,6 +1,6 @@
-import { requireSize } from "../../../lib/image/limits.ts";
-import { blank, paste, type Pixels, type Size } from "../../../lib/image/pixels.ts";
-import { resize } from "../../../lib/image/resize.ts";
+import { requireSize } from "#engines/image/limits.ts";
+import { blank, paste, type Pixels, type Size } from "#engines/image/pixels.ts";
+import { resize } from "#engines/image/resize.ts";
 
 /** A picture in RGB, and whether its format may have altered its pixels. */
 export interface Compared {

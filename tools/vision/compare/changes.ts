@@ -1,6 +1,6 @@
-import { brightestOfCells, dilated } from "../../../lib/image/filters.ts";
-import { blank, type Box, enclosing, grown, type Pixels } from "../../../lib/image/pixels.ts";
-import { type Region, regionsOf } from "../../../lib/image/regions.ts";
+import { brightestOfCells, dilated } from "#engines/image/filters.ts";
+import { blank, type Box, enclosing, grown, type Pixels } from "#engines/image/pixels.ts";
+import { type Region, regionsOf } from "#engines/image/regions.ts";
 import type { Aligned } from "./align.ts";
 
 /** `mask` is 1 for each changed pixel, `share` is from 0 to 1, and `regions` come largest first. */

@@ -1,8 +1,8 @@
-import { ToolError } from "../../../lib/errors.ts";
-import { type Box, crop, grown, type Pixels } from "../../../lib/image/pixels.ts";
-import { encodePng } from "../../../lib/image/pixmap.ts";
-import { requirePage } from "../../../lib/pages.ts";
-import type { Published } from "../../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Published } from "#sdk";
+import { requirePage } from "#sdk/pages.ts";
+import { type Box, crop, grown, type Pixels } from "#engines/image/pixels.ts";
+import { encodePng } from "#engines/image/pixmap.ts";
 import { type Answer, ask, unlessFailing } from "../model.ts";
 import { open } from "../pictures.ts";
 import type { VisionContext } from "../settings.ts";

@@ -1,5 +1,5 @@
-import { ToolError } from "../../../lib/errors.ts";
-import { shorten } from "../../../lib/format.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
 import { ask } from "../model.ts";
 import type { Source } from "../pictures.ts";
 import type { VisionContext } from "../settings.ts";

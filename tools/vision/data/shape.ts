@@ -1,8 +1,8 @@
 // Turns field names or a JSON Schema into what the model must follow, and what its answer is checked against.
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { messageOf, ToolError } from "../../../lib/errors.ts";
-import { isRecord } from "../../../lib/json.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
+import { isRecord } from "#base/json.ts";
 
 type Schema = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
 // Looks for each extracted value in the text that OCR read.
 import { distance } from "fastest-levenshtein";
-import { isRecord } from "../../../lib/json.ts";
+import { isRecord } from "#base/json.ts";
 
 /** What a model writes in place of null. */
 const NOTHING = /^(|null|none|n\/?a|unknown|not (found|available|present|provided|specified|visible))$/i;

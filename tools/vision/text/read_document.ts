@@ -1,15 +1,15 @@
-import { ToolError } from "../../../lib/errors.ts";
-import type { Pixels } from "../../../lib/image/pixels.ts";
-import { languagesOf } from "../../../lib/ocr/languages.ts";
-import type { Reading } from "../../../lib/ocr/reading.ts";
-import { mean } from "../../../lib/ocr/statistics.ts";
-import { formatPages, parsePages } from "../../../lib/pages.ts";
+import { ToolError } from "#base/errors.ts";
+import { formatPages, parsePages } from "#sdk/pages.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
+import { languagesOf } from "#engines/ocr/languages.ts";
+import type { Reading } from "#engines/ocr/reading.ts";
+import { mean } from "#engines/ocr/statistics.ts";
 import { unlessFailing } from "../model.ts";
 import { open, type Source } from "../pictures.ts";
 import type { VisionContext } from "../settings.ts";
 import { agreement, type Difference, differingNumbers } from "./agreement.ts";
-import { readingsOf } from "./two_cores.ts";
 import { transcribe } from "./transcribe.ts";
+import { readingsOf } from "./two_cores.ts";
 
 interface Request extends Source {
   engine: "auto" | "ollama" | "embedded";

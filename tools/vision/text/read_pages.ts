@@ -1,5 +1,5 @@
-import { type Pixels, turned } from "../../../lib/image/pixels.ts";
-import { recognize } from "../../../lib/ocr/recognize.ts";
+import { type Pixels, turned } from "#engines/image/pixels.ts";
+import { recognize } from "#engines/ocr/recognize.ts";
 import { aboutViews, pagesOf, type Source, viewsOf } from "../pictures.ts";
 import type { VisionContext } from "../settings.ts";
 

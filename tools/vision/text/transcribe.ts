@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
-import { type Pixels, turned } from "../../../lib/image/pixels.ts";
-import { tilesOf } from "../../../lib/image/tiles.ts";
-import type { Reading } from "../../../lib/ocr/reading.ts";
+import { type Pixels, turned } from "#engines/image/pixels.ts";
+import { tilesOf } from "#engines/image/tiles.ts";
+import type { Reading } from "#engines/ocr/reading.ts";
 import { ask } from "../model.ts";
 import { MODEL_SIDE } from "../pictures.ts";
 import type { VisionContext } from "../settings.ts";

@@ -1,9 +1,9 @@
-import type { Picture } from "../../../lib/image/picture.ts";
-import type { Pixels } from "../../../lib/image/pixels.ts";
-import { helpWithRows, type SharedRows } from "../../../lib/ocr/read_rows.ts";
-import type { Reading } from "../../../lib/ocr/reading.ts";
-import { type OcrOptions, recognize } from "../../../lib/ocr/recognize.ts";
-import { hasSpareCore, keptThread } from "../../../lib/sandbox/thread.ts";
+import { hasSpareCore, keptThread } from "#sdk/thread.ts";
+import type { Picture } from "#engines/image/picture.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
+import { helpWithRows, type SharedRows } from "#engines/ocr/read_rows.ts";
+import type { Reading } from "#engines/ocr/reading.ts";
+import { type OcrOptions, recognize } from "#engines/ocr/recognize.ts";
 
 interface Task {
   page: Pixels;

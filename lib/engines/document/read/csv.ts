@@ -1,11 +1,11 @@
 import { CsvError, parse } from "csv-parse/sync";
-import { ToolError } from "../../../errors.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Draft, TextSource } from "../../../../tools/pdf/convert/create/draft.ts";
+import { A4, landscape } from "../paper.ts";
 import { measureBlocks } from "../typeset/blocks.ts";
 import { allSides, type Block, BODY_TEXT, plainParagraph, type Section } from "../typeset/boxes.ts";
 import { dataTable, HEADER_TEXT, TABLE_MARGIN } from "../typeset/data_table.ts";
-import type { Draft, TextSource } from "../../../../tools/pdf/convert/create/draft.ts";
 import { MAX_CELLS, requireTableSize } from "./parsing/limits.ts";
-import { A4, landscape } from "../paper.ts";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLED_ROWS = 50;

@@ -1,11 +1,11 @@
 import { Marked } from "marked";
 import markedFootnote from "marked-footnote";
-import { readFrontMatter } from "../../../front_matter.ts";
-import type { Section } from "../typeset/boxes.ts";
+import { readFrontMatter } from "#engines/markdown/front_matter.ts";
 import type { Draft, TextSource } from "../../../../tools/pdf/convert/create/draft.ts";
-import { nestedTooDeeply } from "./parsing/limits.ts";
+import type { Section } from "../typeset/boxes.ts";
 import { readHtml } from "./html/read.ts";
 import { HOUSE_STYLE } from "./html/sheets.ts";
+import { nestedTooDeeply } from "./parsing/limits.ts";
 
 // Any other tag is a placeholder or a type, as in <name> or List<String>, which the writer wants to see.
 const HTML_TAGS = "a abbr article aside b big blockquote br caption center cite code col colgroup dd del details div " +

@@ -1,7 +1,7 @@
-import type { Mupdf } from "../../../mupdf.ts";
+import type { Mupdf } from "#engines/mupdf.ts";
+import type { Family, TextStyle } from "./boxes.ts";
 import { Face } from "./faces.ts";
 import { MachineFonts } from "./machine_fonts.ts";
-import type { Family, TextStyle } from "./boxes.ts";
 import { type Cluster, shape } from "./shaping.ts";
 
 /** Text that one font can draw. Its width is that at size 1. */

@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
 import type { Font } from "mupdf";
-import type { Mupdf } from "../../../mupdf.ts";
-import { Face } from "./faces.ts";
+import type { Mupdf } from "#engines/mupdf.ts";
 import type { TextStyle } from "./boxes.ts";
+import { Face } from "./faces.ts";
 
 const FONT_FILE = /\.(ttf|otf|ttc)$/i;
 // These hold coloured bitmaps, or a box for every character, and no outlines to embed.

@@ -1,9 +1,9 @@
-import { ToolError } from "../../../errors.ts";
-import { MAX_PDF_PAGES } from "../../pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import { MAX_PDF_PAGES } from "#engines/pdf/open.ts";
 import { setBlocks } from "./blocks.ts";
+import { type Block, BODY_TEXT, plainParagraph, type Section, type Size } from "./boxes.ts";
 import type { Fonts } from "./fonts.ts";
 import { type BoxMark, type Galley, type Mark, move, type Page } from "./marks.ts";
-import { type Block, BODY_TEXT, plainParagraph, type Section, type Size } from "./boxes.ts";
 
 /** A stretch of a galley, from its top to its bottom. */
 type Span = [number, number];

@@ -1,9 +1,9 @@
 import { deflateSync } from "node:zlib";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { orientationOf } from "../../../image/headers.ts";
-import { openPicture } from "../../../image/picture.ts";
-import type { Pixels } from "../../../image/pixels.ts";
-import { borrow, type Mupdf } from "../../../mupdf.ts";
+import { orientationOf } from "#engines/image/headers.ts";
+import { openPicture } from "#engines/image/picture.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
+import { borrow, type Mupdf } from "#engines/mupdf.ts";
 import type { Picture } from "./boxes.ts";
 
 /** The resolution of a picture that states none, as in CSS. */

@@ -1,6 +1,6 @@
 import type { Font } from "mupdf";
-import { drawOn } from "../../../image/pixmap.ts";
-import { borrow, type Mupdf } from "../../../mupdf.ts";
+import { drawOn } from "#engines/image/pixmap.ts";
+import { borrow, type Mupdf } from "#engines/mupdf.ts";
 
 /** The glyphs that draw some characters together. Their places are at size 1, from the word's left end, with y up. */
 export interface Cluster {

@@ -1,9 +1,9 @@
-import { sum } from "../../../base/statistics.ts";
+import { sum } from "#base/statistics.ts";
 import { insetsOf, measureBlocks, setBlocks } from "./blocks.ts";
+import { type Cell, type Length, resolve, type Table } from "./boxes.ts";
 import type { Fonts } from "./fonts.ts";
 import type { Extent } from "./lines.ts";
 import { type Galley, keep, type Mark, move, type Room, scale } from "./marks.ts";
-import { type Cell, type Length, resolve, type Table } from "./boxes.ts";
 
 /** A cell, with its first row and column and those just past it. */
 interface Placed {

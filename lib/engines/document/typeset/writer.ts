@@ -1,9 +1,9 @@
 import { unescape } from "node:querystring";
 import { deflateSync } from "node:zlib";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { chunks } from "../../../base/lists.ts";
-import { catalogOf, takeBytes } from "../../pdf/objects.ts";
-import { type OutlineItem, writeOutline } from "../../pdf/outline.ts";
+import { chunks } from "#base/lists.ts";
+import { catalogOf, takeBytes } from "#engines/pdf/objects.ts";
+import { type OutlineItem, writeOutline } from "#engines/pdf/outline.ts";
 import type { Face } from "./faces.ts";
 import type { Area, Page } from "./marks.ts";
 import { hex, paint, type Resources, utf16 } from "./paint.ts";

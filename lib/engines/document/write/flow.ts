@@ -1,4 +1,4 @@
-import { height, width } from "../../../base/box.ts";
+import { height, width } from "#base/box.ts";
 import type { Block, Cell, Figure, HeaderOrFooter, Section, Table } from "../model.ts";
 import { gridOf } from "../table_grid.ts";
 import { allBlocks, blockText, cellText, rowText } from "../text.ts";

@@ -1,7 +1,7 @@
-import { type Box, height, width } from "../../../base/box.ts";
-import { ToolError } from "../../../errors.ts";
-import { openPicture } from "../../../image/picture.ts";
-import { encodePng } from "../../../image/pixmap.ts";
+import { type Box, height, width } from "#base/box.ts";
+import { ToolError } from "#base/errors.ts";
+import { openPicture } from "#engines/image/picture.ts";
+import { encodePng } from "#engines/image/pixmap.ts";
 import type { Picture } from "../model.ts";
 import { allBlocks } from "../text.ts";
 import type { Placed } from "./flow.ts";

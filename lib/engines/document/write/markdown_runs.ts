@@ -1,4 +1,4 @@
-import { chunkBy } from "../../../base/lists.ts";
+import { chunkBy } from "#base/lists.ts";
 import type { Run } from "../model.ts";
 import { runsText } from "../text.ts";
 import { placeholderOf } from "./labels.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { amountOf } from "../../../../lib/engines/document/write/numbers.ts";
+import { amountOf } from "#engines/document/write/numbers.ts";
 import { Machine } from "../../../harness.ts";
 import { encryptedPdf, lines, makePdf, numberedPdf, table, text } from "../fixtures.ts";
 import { png } from "./images.ts";

@@ -1,6 +1,6 @@
 // Pictures for tests, whose left half is red and whose right half is blue.
 import { Buffer } from "node:buffer";
-import { loadMupdf } from "../../../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 
 const mupdf = await loadMupdf();
 

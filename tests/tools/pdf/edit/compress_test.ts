@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { loadMupdf } from "../../../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 import { withoutHints } from "../../../../tools/pdf/edit/compress/hints.ts";
 import { Machine, needingFiles } from "../../../harness.ts";
 import { encryptedPdf, formPdf, makePdf, numberedPdf, scanOf, text } from "../fixtures.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { loadMupdf } from "../../../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 import { Machine } from "../../../harness.ts";
 import { lines, makePdf, scanOf } from "../fixtures.ts";
 import { check, difference, JUDGED, render, textOf, wordsOf } from "./judges.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { loadMupdf } from "../../../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 import { Terms } from "../../../../tools/pdf/edit/redact/terms.ts";
 import { Machine, runProgram } from "../../../harness.ts";
 import { encryptedPdf, formPdf, lines, makePdf, scanOf, text } from "../fixtures.ts";

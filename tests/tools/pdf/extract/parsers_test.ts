@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { ToolError } from "../../../../lib/errors.ts";
-import { boxOf } from "../../../../lib/base/box.ts";
-import { blockText } from "../../../../lib/engines/document/text.ts";
-import { layOut } from "../../../../lib/engines/document/read/pdf/layout/page.ts";
-import { textBox } from "../../../../lib/engines/document/read/pdf/text/marks.ts";
-import { Query } from "../../../../lib/engines/document/query.ts";
+import { boxOf } from "#base/box.ts";
+import { ToolError } from "#base/errors.ts";
+import { Query } from "#engines/document/query.ts";
+import { layOut } from "#engines/document/read/pdf/layout/page.ts";
+import { textBox } from "#engines/document/read/pdf/text/marks.ts";
+import { blockText } from "#engines/document/text.ts";
 import { parseRegion } from "../../../../tools/pdf/extract/region.ts";
 
 const PAGE = boxOf([0, 0, 595, 842]);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { loadMupdf } from "../../../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 import { lines, makePdf, scanOf, table, text } from "../fixtures.ts";
 import { CARGO, CARGO_MARKDOWN, LEFT, RIGHT, sharedReader } from "./reader.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, truncateSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { loadMupdf } from "../../../../lib/mupdf.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
 import { needing, runProgram } from "../../../harness.ts";
 import { encryptedPdf, fill, formPdf, makePdf, numberedPdf } from "../fixtures.ts";
 import { sharedReader } from "./reader.ts";

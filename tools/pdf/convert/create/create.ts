@@ -1,20 +1,20 @@
 import { dirname, extname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { ToolError } from "../../../../lib/errors.ts";
-import { formatBytes, plural } from "../../../../lib/format.ts";
-import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
-import { loadMupdf } from "../../../../lib/mupdf.ts";
-import type { Published } from "../../../../lib/tool.ts";
-import { openPdfBytes } from "../../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import { formatBytes, plural } from "#base/format.ts";
+import type { Published } from "#sdk";
+import { parsePageSize } from "#engines/document/paper.ts";
+import { MAX_OFFICE_BYTES, MAX_TEXT_BYTES } from "#engines/document/read/parsing/limits.ts";
+import type { Section } from "#engines/document/typeset/boxes.ts";
+import type { Page } from "#engines/document/typeset/marks.ts";
+import { paginate } from "#engines/document/typeset/pages.ts";
+import { writePdf } from "#engines/document/typeset/writer.ts";
+import { MAX_IMAGE_BYTES } from "#engines/image/limits.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
+import { openPdfBytes } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
-import type { Page } from "../../../../lib/engines/document/typeset/marks.ts";
-import type { Section } from "../../../../lib/engines/document/typeset/boxes.ts";
-import { paginate } from "../../../../lib/engines/document/typeset/pages.ts";
-import { writePdf } from "../../../../lib/engines/document/typeset/writer.ts";
 import { Draft, type TextSource } from "./draft.ts";
-import { MAX_OFFICE_BYTES, MAX_TEXT_BYTES } from "../../../../lib/engines/document/read/parsing/limits.ts";
 import { printWithLibreOffice } from "./libreoffice.ts";
-import { parsePageSize } from "../../../../lib/engines/document/paper.ts";
 import { IMAGE_NAME, readFolder, readImage } from "./scans.ts";
 
 /** The arguments of `create_pdf`. */
@@ -43,11 +43,11 @@ type TextReader = (source: TextSource, draft: Draft) => Section[] | Promise<Sect
 const TEXT_READERS: [RegExp, () => Promise<TextReader>][] = [
   [
     /^\.(md|markdown|mdown|mkd)$/,
-    async () => (await import("../../../../lib/engines/document/read/markdown.ts")).readMarkdown,
+    async () => (await import("#engines/document/read/markdown.ts")).readMarkdown,
   ],
-  [/^\.(x?html|htm)$/, async () => (await import("../../../../lib/engines/document/read/html/read.ts")).readHtml],
-  [/^\.(csv|tsv)$/, async () => (await import("../../../../lib/engines/document/read/csv.ts")).readCsv],
-  [/^/, async () => (await import("../../../../lib/engines/document/read/text.ts")).readText],
+  [/^\.(x?html|htm)$/, async () => (await import("#engines/document/read/html/read.ts")).readHtml],
+  [/^\.(csv|tsv)$/, async () => (await import("#engines/document/read/csv.ts")).readCsv],
+  [/^/, async () => (await import("#engines/document/read/text.ts")).readText],
 ];
 const OFFICE_NAME = /\.(doc|dot|xls|xlt|ppt|pps|pot)[xm]$/i;
 const LIBREOFFICE_NAME = /\.(doc|xls|ppt|rtf|od[tspg])$/i;

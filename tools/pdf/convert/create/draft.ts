@@ -1,11 +1,11 @@
 import type { PDFDocument } from "mupdf";
-import { ToolError } from "../../../../lib/errors.ts";
-import { shorten } from "../../../../lib/format.ts";
-import type { Mupdf } from "../../../../lib/mupdf.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
+import type { Picture, Size } from "#engines/document/typeset/boxes.ts";
+import { Fonts } from "#engines/document/typeset/fonts.ts";
+import { embedPictures } from "#engines/document/typeset/pictures.ts";
+import type { Mupdf } from "#engines/mupdf.ts";
 import type { PdfContext } from "../../settings.ts";
-import { Fonts } from "../../../../lib/engines/document/typeset/fonts.ts";
-import type { Picture, Size } from "../../../../lib/engines/document/typeset/boxes.ts";
-import { embedPictures } from "../../../../lib/engines/document/typeset/pictures.ts";
 
 /** A file to convert. `name` is its path, or what errors call it. */
 export interface Source {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ToolError } from "../../../../lib/errors.ts";
-import { type Program, runProgram } from "../../../../lib/programs.ts";
+import { ToolError } from "#base/errors.ts";
+import { type Program, runProgram } from "#sdk/programs.ts";
 import type { PdfContext } from "../../settings.ts";
 import type { Source } from "./draft.ts";
 

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { isAbsolute, join } from "node:path";
 import { unescape } from "node:querystring";
-import { ToolError } from "../../../../lib/errors.ts";
+import { ToolError } from "#base/errors.ts";
 import type { PdfContext } from "../../settings.ts";
 
 /** Reads what a page's `src` or `href` names: data in the address, or a file that would pass as a path argument. */

@@ -1,10 +1,10 @@
-import type { Page } from "../../../../lib/engines/document/typeset/marks.ts";
-import { paginate } from "../../../../lib/engines/document/typeset/pages.ts";
+import { readDocument } from "#engines/document/read/docx/read.ts";
+import { damaged, OfficeFile } from "#engines/document/read/office/package.ts";
+import { readPresentation } from "#engines/document/read/pptx/read.ts";
+import { readWorkbook } from "#engines/document/read/xlsx/read.ts";
+import type { Page } from "#engines/document/typeset/marks.ts";
+import { paginate } from "#engines/document/typeset/pages.ts";
 import type { Draft, Source } from "./draft.ts";
-import { readDocument } from "../../../../lib/engines/document/read/docx/read.ts";
-import { damaged, OfficeFile } from "../../../../lib/engines/document/read/office/package.ts";
-import { readPresentation } from "../../../../lib/engines/document/read/pptx/read.ts";
-import { readWorkbook } from "../../../../lib/engines/document/read/xlsx/read.ts";
 
 /** Lays out a docx, xlsx or pptx file, whichever its content is. */
 export async function readOffice(source: Source, draft: Draft): Promise<Page[]> {

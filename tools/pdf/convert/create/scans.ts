@@ -1,15 +1,15 @@
 import { basename, extname, join } from "node:path";
-import { ToolError } from "../../../../lib/errors.ts";
-import { shorten } from "../../../../lib/format.ts";
-import { MAX_IMAGE_BYTES } from "../../../../lib/image/limits.ts";
-import { sum } from "../../../../lib/base/statistics.ts";
-import { catalogOf, pageObjects } from "../../../../lib/engines/pdf/objects.ts";
-import { MAX_PDF_BYTES, openPdf } from "../../../../lib/engines/pdf/open.ts";
-import type { Page } from "../../../../lib/engines/document/typeset/marks.ts";
-import type { Picture, Size } from "../../../../lib/engines/document/typeset/boxes.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
+import { sum } from "#base/statistics.ts";
+import { A4, isPageSize, landscape } from "#engines/document/paper.ts";
+import type { Picture, Size } from "#engines/document/typeset/boxes.ts";
+import type { Page } from "#engines/document/typeset/marks.ts";
+import { embedPictures, SCREEN_DPI } from "#engines/document/typeset/pictures.ts";
+import { MAX_IMAGE_BYTES } from "#engines/image/limits.ts";
+import { catalogOf, pageObjects } from "#engines/pdf/objects.ts";
+import { MAX_PDF_BYTES, openPdf } from "#engines/pdf/open.ts";
 import type { Draft, Source } from "./draft.ts";
-import { A4, isPageSize, landscape } from "../../../../lib/engines/document/paper.ts";
-import { embedPictures, SCREEN_DPI } from "../../../../lib/engines/document/typeset/pictures.ts";
 
 /** The names of image files, with those of formats that are refused with a way to convert them. */
 export const IMAGE_NAME = /\.(png|jpe?g|jfif|tiff?|webp|gif|bmp|hei[cf]|avif|jxl|jp2)$/i;

@@ -1,9 +1,9 @@
 import { extname } from "node:path";
-import { ToolError } from "../../../../lib/errors.ts";
-import { parsePages } from "../../../../lib/pages.ts";
-import type { Published } from "../../../../lib/tool.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Published } from "#sdk";
+import { parsePages } from "#sdk/pages.ts";
+import { openPdf, type PdfSource } from "#engines/pdf/open.ts";
 import { refuseDynamicXfa } from "../../edit/form/fields.ts";
-import { openPdf, type PdfSource } from "../../../../lib/engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { FORMATS } from "./formats.ts";
 import { type ExportOptions, Job, type Written } from "./job.ts";

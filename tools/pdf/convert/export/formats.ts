@@ -1,29 +1,29 @@
 // How `export_pdf` writes each format. A writer is loaded only when its format is asked for.
-import { ToolError } from "../../../../lib/errors.ts";
-import type { Document } from "../../../../lib/engines/document/model.ts";
-import type { PictureOptions } from "../../../../lib/engines/document/write/load_images.ts";
-import type { Sheet } from "../../../../lib/engines/document/write/sheets/sheet.ts";
-import { stacked } from "../../../../lib/engines/document/write/sheets/stack.ts";
-import { sheetsOf } from "../../../../lib/engines/document/write/sheets/tables.ts";
-import { writeText } from "../../../../lib/engines/document/write/text.ts";
-import { outlineOf } from "../../../../lib/engines/pdf/outline.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Document } from "#engines/document/model.ts";
+import type { PictureOptions } from "#engines/document/write/load_images.ts";
+import type { Sheet } from "#engines/document/write/sheets/sheet.ts";
+import { stacked } from "#engines/document/write/sheets/stack.ts";
+import { sheetsOf } from "#engines/document/write/sheets/tables.ts";
+import { writeText } from "#engines/document/write/text.ts";
+import { outlineOf } from "#engines/pdf/outline.ts";
 import type { Job, Written } from "./job.ts";
 import { pictureOf, writeJpeg, writePng } from "./pictures.ts";
 
 /** The export to each format, by its extension. */
 export const FORMATS: Record<string, (job: Job) => Promise<Written>> = {
   async docx(job) {
-    const { writeDocx } = await import("../../../../lib/engines/document/write/docx/write.ts");
+    const { writeDocx } = await import("#engines/document/write/docx/write.ts");
     return job.publish(await writeDocx(await job.read(), picturesOf(job)));
   },
   async xlsx(job) {
-    const { writeXlsx } = await import("../../../../lib/engines/document/write/sheets/xlsx.ts");
+    const { writeXlsx } = await import("#engines/document/write/sheets/xlsx.ts");
     const { sheets, tables } = await readSheets(job);
     return { ...await job.publish(writeXlsx(sheets)), tables };
   },
   pptx: async (job) => (await import("./slides.ts")).exportSlides(job),
   async csv(job) {
-    const { writeCsv } = await import("../../../../lib/engines/document/write/sheets/csv.ts");
+    const { writeCsv } = await import("#engines/document/write/sheets/csv.ts");
     const { sheets, tables } = await readSheets(job);
     const outputs = [];
     for (const [index, sheet] of sheets.entries()) {
@@ -31,11 +31,10 @@ export const FORMATS: Record<string, (job: Job) => Promise<Written>> = {
     }
     return { outputs, tables };
   },
-  md: async (job) =>
-    exportText(job, (await import("../../../../lib/engines/document/write/markdown.ts")).writeMarkdown),
+  md: async (job) => exportText(job, (await import("#engines/document/write/markdown.ts")).writeMarkdown),
   txt: (job) => exportText(job, writeText),
   async html(job) {
-    const { writeHtml } = await import("../../../../lib/engines/document/write/html.ts");
+    const { writeHtml } = await import("#engines/document/write/html.ts");
     return job.publish(await writeHtml(await job.read(), picturesOf(job)));
   },
   png: writePng,

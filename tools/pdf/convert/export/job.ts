@@ -1,10 +1,10 @@
 import { parse } from "node:path";
-import { ToolError } from "../../../../lib/errors.ts";
-import { formatPages } from "../../../../lib/pages.ts";
-import type { Published } from "../../../../lib/tool.ts";
-import type { Document, Section } from "../../../../lib/engines/document/model.ts";
-import { writable } from "../../../../lib/engines/document/write/xml.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Published } from "#sdk";
+import { formatPages } from "#sdk/pages.ts";
+import type { Document, Section } from "#engines/document/model.ts";
+import { writable } from "#engines/document/write/xml.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 
 /** The files of an export, and for a spreadsheet the number of tables in them. */
@@ -33,7 +33,7 @@ export class Job {
 
   /** The pages as a document. Those that were read in time are kept, so a second call gets further. */
   async read(): Promise<Document> {
-    const { readPages } = await import("../../../../lib/engines/document/read/pdf/pages.ts");
+    const { readPages } = await import("#engines/document/read/pdf/pages.ts");
     const { pages, language } = this.request;
     const read = await Array.fromAsync(readPages(this.pdf, { pages, language, partly: true }, this.context));
     if (read.length < pages.length) {

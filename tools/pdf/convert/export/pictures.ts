@@ -1,12 +1,12 @@
 import type { Pixmap } from "mupdf";
-import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
-import { painted } from "../../../../lib/image/pixmap.ts";
-import { borrow } from "../../../../lib/mupdf.ts";
-import { ToolError } from "../../../../lib/errors.ts";
-import { area, type Box, boxOf, type Edges, edgesOf } from "../../../../lib/base/box.ts";
-import type { ImageFile } from "../../../../lib/engines/document/write/images.ts";
-import { withPage } from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { area, type Box, boxOf, type Edges, edgesOf } from "#base/box.ts";
+import { ToolError } from "#base/errors.ts";
+import type { ImageFile } from "#engines/document/write/images.ts";
+import { MAX_PIXELS } from "#engines/image/limits.ts";
+import { painted } from "#engines/image/pixmap.ts";
+import { borrow } from "#engines/mupdf.ts";
+import { withPage } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { Job, Written } from "./job.ts";
 
 const JPEG_QUALITY = 88;

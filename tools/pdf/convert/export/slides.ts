@@ -1,7 +1,7 @@
-import type { Section } from "../../../../lib/engines/document/model.ts";
-import type { Facsimile } from "../../../../lib/engines/document/write/slides/facsimile.ts";
-import { writePptx } from "../../../../lib/engines/document/write/slides/write.ts";
-import { withPage } from "../../../../lib/engines/pdf/objects.ts";
+import type { Section } from "#engines/document/model.ts";
+import type { Facsimile } from "#engines/document/write/slides/facsimile.ts";
+import { writePptx } from "#engines/document/write/slides/write.ts";
+import { withPage } from "#engines/pdf/objects.ts";
 import { erase, EVERYWHERE, quadOf } from "../../edit/page/erase.ts";
 import { survey } from "../../edit/page/survey.ts";
 import type { Job, Written } from "./job.ts";

@@ -1,7 +1,7 @@
 // MuPDF takes the room between the letters of a letter-spaced heading for spaces, so they are found here.
 import type { Quad } from "mupdf";
-import { median } from "../../../../lib/base/statistics.ts";
-import { chunkBy } from "../../../../lib/base/lists.ts";
+import { chunkBy } from "#base/lists.ts";
+import { median } from "#base/statistics.ts";
 
 /** A character as it stands on a page. `angle` is in degrees clockwise. */
 export interface Character {

@@ -1,11 +1,11 @@
 import type { Font, PDFPage } from "mupdf";
-import { covers } from "../../../../lib/base/box.ts";
-import type { Section } from "../../../../lib/engines/document/model.ts";
-import { familyOf } from "../../../../lib/engines/document/typeset/boxes.ts";
-import type { Span, TextBox } from "../../../../lib/engines/document/write/slides/facsimile.ts";
-import { writable } from "../../../../lib/engines/document/write/xml.ts";
-import { middleOf } from "../../../../lib/engines/pdf/geometry.ts";
-import { borrow } from "../../../../lib/mupdf.ts";
+import { covers } from "#base/box.ts";
+import type { Section } from "#engines/document/model.ts";
+import { familyOf } from "#engines/document/typeset/boxes.ts";
+import type { Span, TextBox } from "#engines/document/write/slides/facsimile.ts";
+import { writable } from "#engines/document/write/xml.ts";
+import { borrow } from "#engines/mupdf.ts";
+import { middleOf } from "#engines/pdf/geometry.ts";
 import { type Character, spaced } from "./spacing.ts";
 
 type Styled = Character & { look: Pick<Span, "font" | "bold" | "italic" | "color"> };

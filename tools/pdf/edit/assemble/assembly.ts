@@ -1,7 +1,7 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import type { Mupdf } from "../../../../lib/mupdf.ts";
-import { catalogOf, itemsOf, treeEntries } from "../../../../lib/engines/pdf/objects.ts";
-import { type OutlineItem, writeOutline } from "../../../../lib/engines/pdf/outline.ts";
+import type { Mupdf } from "#engines/mupdf.ts";
+import { catalogOf, itemsOf, treeEntries } from "#engines/pdf/objects.ts";
+import { type OutlineItem, writeOutline } from "#engines/pdf/outline.ts";
 import { Copier } from "./copier.ts";
 import { JoinedForm } from "./form.ts";
 import { copyBookmarks } from "./outline.ts";

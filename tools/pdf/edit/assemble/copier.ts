@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFGraftMap, PDFObject } from "mupdf";
-import { entriesOf, itemsOf, MAX_DEPTH } from "../../../../lib/engines/pdf/objects.ts";
+import { entriesOf, itemsOf, MAX_DEPTH } from "#engines/pdf/objects.ts";
 import { destinationOf, type Place, type Source } from "./source.ts";
 
 // These never lead to a page, so MuPDF can copy them whole. It would follow any other to every page of the source.

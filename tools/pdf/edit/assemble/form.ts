@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { catalogOf, entriesOf, itemsOf, MAX_DEPTH } from "../../../../lib/engines/pdf/objects.ts";
+import { catalogOf, entriesOf, itemsOf, MAX_DEPTH } from "#engines/pdf/objects.ts";
 import type { Copier } from "./copier.ts";
 import { UniqueNames } from "./unique_names.ts";
 

@@ -1,8 +1,8 @@
-import { ToolError } from "../../../../lib/errors.ts";
-import { loadMupdf } from "../../../../lib/mupdf.ts";
-import { formatPages } from "../../../../lib/pages.ts";
-import type { Context } from "../../../../lib/tool.ts";
-import { MAX_PDF_PAGES, openPdf, type PdfSource } from "../../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Context } from "#sdk";
+import { formatPages } from "#sdk/pages.ts";
+import { loadMupdf } from "#engines/mupdf.ts";
+import { MAX_PDF_PAGES, openPdf, type PdfSource } from "#engines/pdf/open.ts";
 import { listSome, type Remarks } from "../../written.ts";
 import { dropXfa } from "../form/fields.ts";
 import { type Lock, lockOf, prepareRewrite, save } from "../save.ts";

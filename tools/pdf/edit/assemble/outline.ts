@@ -1,5 +1,5 @@
 import type { PDFDocument } from "mupdf";
-import type { OutlineItem } from "../../../../lib/engines/pdf/outline.ts";
+import type { OutlineItem } from "#engines/pdf/outline.ts";
 import type { Copier } from "./copier.ts";
 import { type Bookmark, destinationOf } from "./source.ts";
 

@@ -1,6 +1,6 @@
 import type { PDFObject } from "mupdf";
-import { catalogOf, entriesOf, MAX_DEPTH, pageObjects, treeEntries } from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { catalogOf, entriesOf, MAX_DEPTH, pageObjects, treeEntries } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { type Leaf, leavesByPage } from "./tags/source_tree.ts";
 
 /** A bookmark: its own dictionary, where it leads if that is in the document, and those under it. */

@@ -1,7 +1,7 @@
-import { plural } from "../../../../lib/format.ts";
-import { formatPages } from "../../../../lib/pages.ts";
-import type { Context, Published } from "../../../../lib/tool.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { plural } from "#base/format.ts";
+import type { Context, Published } from "#sdk";
+import { formatPages } from "#sdk/pages.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { dropXfa } from "../form/fields.ts";
 import { ResourcePruner } from "../resources.ts";
 import { lockOf, prepareRewrite, save } from "../save.ts";

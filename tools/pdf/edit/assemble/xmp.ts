@@ -1,8 +1,8 @@
 import { type Document, type Element, isTag } from "domhandler";
 import { DomUtils, parseDocument } from "htmlparser2";
 import type { PDFDocument } from "mupdf";
-import { catalogOf, takeBytes } from "../../../../lib/engines/pdf/objects.ts";
-import { decodeText } from "../../../../lib/text.ts";
+import { decodeText } from "#base/text.ts";
+import { catalogOf, takeBytes } from "#engines/pdf/objects.ts";
 import type { Copier } from "./copier.ts";
 
 // Each pattern matches a property's namespace followed by its name.

@@ -1,6 +1,6 @@
-import { plural } from "../../../../lib/format.ts";
-import type { Context } from "../../../../lib/tool.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { plural } from "#base/format.ts";
+import type { Context } from "#sdk";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { dropPrivateData, pruneResources } from "../resources.ts";
 import { prepareRewrite, saveEdited } from "../save.ts";
 import { mergeDuplicates } from "./duplicates.ts";

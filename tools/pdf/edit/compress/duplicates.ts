@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { borrow } from "../../../../lib/mupdf.ts";
-import { type Source, sourcesOf } from "../../../../lib/engines/pdf/objects.ts";
+import { borrow } from "#engines/mupdf.ts";
+import { type Source, sourcesOf } from "#engines/pdf/objects.ts";
 
 // Pages, fields and annotations have an identity, however alike they are. Fonts, widths and colour spaces have none.
 const SHAREABLE = /^\[(\/|[\d .]+[[\]])|\/Type\/(Font|FontDescriptor|Encoding|ExtGState)\b/;

@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { catalogOf, entriesOf, sourcesOf, takeBytes } from "../../../../lib/engines/pdf/objects.ts";
+import { catalogOf, entriesOf, sourcesOf, takeBytes } from "#engines/pdf/objects.ts";
 import { withoutHints } from "./hints.ts";
 import { storedBytes } from "./streams.ts";
 

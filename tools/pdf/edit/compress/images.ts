@@ -1,10 +1,10 @@
 import { deflateSync } from "node:zlib";
 import type { ColorSpace, Image, Matrix, PDFObject, Pixmap } from "mupdf";
-import type { Pixels, Size } from "../../../../lib/image/pixels.ts";
-import { painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
-import { resize } from "../../../../lib/image/resize.ts";
-import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import type { Pixels, Size } from "#engines/image/pixels.ts";
+import { painted, pixelsOf } from "#engines/image/pixmap.ts";
+import { resize } from "#engines/image/resize.ts";
+import { borrow, type Mupdf } from "#engines/mupdf.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { filtersOf, store, storedBytes } from "./streams.ts";
 
 /** The resolution to come down to, and the quality of JPEG from 1 to 100. */

@@ -1,10 +1,10 @@
 import type { Image, Matrix } from "mupdf";
-import { MAX_PIXELS } from "../../../../lib/image/limits.ts";
-import type { Size } from "../../../../lib/image/pixels.ts";
-import { drawOn } from "../../../../lib/image/pixmap.ts";
-import { borrow } from "../../../../lib/mupdf.ts";
-import { withPage } from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { MAX_PIXELS } from "#engines/image/limits.ts";
+import type { Size } from "#engines/image/pixels.ts";
+import { drawOn } from "#engines/image/pixmap.ts";
+import { borrow } from "#engines/mupdf.ts";
+import { withPage } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { storedBytes, usedStreams } from "./streams.ts";
 
 /** An image that is smaller costs less than a JPEG's header would. */

@@ -1,6 +1,6 @@
 import { deflateSync } from "node:zlib";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { oneOrMany, sourcesOf, takeBytes } from "../../../../lib/engines/pdf/objects.ts";
+import { oneOrMany, sourcesOf, takeBytes } from "#engines/pdf/objects.ts";
 
 const PLAIN_FILTER = /^(Flate|LZW|RunLength|ASCII85|ASCIIHex)Decode$/;
 // Past this, unpacking costs much time and memory, and the stream is seldom packed badly.

@@ -1,10 +1,10 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { borrow } from "../../../../lib/mupdf.ts";
-import { Fonts } from "../../../../lib/engines/document/typeset/fonts.ts";
-import type { Page } from "../../../../lib/engines/document/typeset/marks.ts";
-import { writePdf } from "../../../../lib/engines/document/typeset/writer.ts";
-import { catalogOf, takeBytes } from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { Fonts } from "#engines/document/typeset/fonts.ts";
+import type { Page } from "#engines/document/typeset/marks.ts";
+import { writePdf } from "#engines/document/typeset/writer.ts";
+import { borrow } from "#engines/mupdf.ts";
+import { catalogOf, takeBytes } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { listSome } from "../../written.ts";
 import { type Look, lookOf } from "./looks.ts";
 import { onState, type Widget } from "./widgets.ts";

@@ -1,7 +1,7 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { ToolError } from "../../../../lib/errors.ts";
-import { catalogOf, itemsOf, walk } from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import { catalogOf, itemsOf, walk } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 
 /** Every node of a form's tree of fields. */
 function fieldNodes(document: PDFDocument): PDFObject[] {

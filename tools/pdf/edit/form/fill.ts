@@ -1,8 +1,8 @@
-import { ToolError } from "../../../../lib/errors.ts";
-import { shorten } from "../../../../lib/format.ts";
-import { nearest } from "../../../../lib/nearest.ts";
-import { catalogOf } from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
+import { nearest } from "#base/nearest.ts";
+import { catalogOf } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { listSome } from "../../written.ts";
 import { prepareRewrite } from "../save.ts";
 import { drawWidgets, lacksLook } from "./appearances.ts";

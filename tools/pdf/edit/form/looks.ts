@@ -1,21 +1,9 @@
 import type { PDFObject } from "mupdf";
-import type { Fonts } from "../../../../lib/engines/document/typeset/fonts.ts";
-import { measureParagraph, setParagraph } from "../../../../lib/engines/document/typeset/lines.ts";
-import {
-  type BoxMark,
-  type Galley,
-  type Mark,
-  move,
-  type Room,
-} from "../../../../lib/engines/document/typeset/marks.ts";
-import {
-  type Align,
-  familyOf,
-  plainParagraph,
-  type Size,
-  type TextStyle,
-} from "../../../../lib/engines/document/typeset/boxes.ts";
-import { itemsOf } from "../../../../lib/engines/pdf/objects.ts";
+import { type Align, familyOf, plainParagraph, type Size, type TextStyle } from "#engines/document/typeset/boxes.ts";
+import type { Fonts } from "#engines/document/typeset/fonts.ts";
+import { measureParagraph, setParagraph } from "#engines/document/typeset/lines.ts";
+import { type BoxMark, type Galley, type Mark, move, type Room } from "#engines/document/typeset/marks.ts";
+import { itemsOf } from "#engines/pdf/objects.ts";
 import { has, optionsOf, valuesOf, type Widget } from "./widgets.ts";
 
 /** How a widget is drawn, before it is turned anticlockwise by `degrees`. */

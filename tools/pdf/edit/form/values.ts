@@ -1,6 +1,6 @@
 import type { PDFDocument } from "mupdf";
-import { ToolError } from "../../../../lib/errors.ts";
-import { shorten } from "../../../../lib/format.ts";
+import { ToolError } from "#base/errors.ts";
+import { shorten } from "#base/format.ts";
 import { listSome } from "../../written.ts";
 import { has, onState, type Option, optionsOf, type Widget } from "./widgets.ts";
 

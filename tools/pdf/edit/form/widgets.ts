@@ -1,12 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import {
-  entriesOf,
-  itemsOf,
-  MAX_DEPTH,
-  oneOrMany,
-  pageObjects,
-  streamText,
-} from "../../../../lib/engines/pdf/objects.ts";
+import { entriesOf, itemsOf, MAX_DEPTH, oneOrMany, pageObjects, streamText } from "#engines/pdf/objects.ts";
 
 /** One box or button on a page. `field` holds the value, which it may share with others. */
 export interface Widget {

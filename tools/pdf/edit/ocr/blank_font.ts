@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { hex } from "../../../../lib/engines/document/typeset/paint.ts";
-import { toUnicode } from "../../../../lib/engines/document/typeset/writer.ts";
+import { hex } from "#engines/document/typeset/paint.ts";
+import { toUnicode } from "#engines/document/typeset/writer.ts";
 import { words, writeTables } from "../truetype.ts";
 
 /** The width of every character, as a share of the font's size. */

@@ -1,11 +1,11 @@
 import type { Point } from "mupdf";
-import { utf16 } from "../../../../lib/engines/document/typeset/paint.ts";
-import { RIGHT_TO_LEFT } from "../../../../lib/engines/document/typeset/shaping.ts";
-import { median } from "../../../../lib/base/statistics.ts";
-import { entriesOf, oneOrMany, withPage } from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
-import { contentOf } from "../resources.ts";
+import { median } from "#base/statistics.ts";
+import { utf16 } from "#engines/document/typeset/paint.ts";
+import { RIGHT_TO_LEFT } from "#engines/document/typeset/shaping.ts";
+import { entriesOf, oneOrMany, withPage } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { Glyph } from "../page/survey.ts";
+import { contentOf } from "../resources.ts";
 import { ADVANCE, type BlankFont } from "./blank_font.ts";
 
 const QUARTER = Math.PI / 2;

@@ -1,5 +1,5 @@
 import type { PDFDocument, Quad, Rect } from "mupdf";
-import { withPage } from "../../../../lib/engines/pdf/objects.ts";
+import { withPage } from "#engines/pdf/objects.ts";
 
 // The arguments of applyRedactions: black boxes, and the methods for images, drawings and text.
 const METHODS = {

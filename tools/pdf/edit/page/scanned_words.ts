@@ -1,6 +1,6 @@
 import type { PDFDocument, Point, Rect } from "mupdf";
-import { renderPage } from "../../../../lib/image/pixmap.ts";
-import { type OcrOptions, recognize } from "../../../../lib/ocr/recognize.ts";
+import { renderPage } from "#engines/image/pixmap.ts";
+import { type OcrOptions, recognize } from "#engines/ocr/recognize.ts";
 import type { Glyph } from "./survey.ts";
 
 /** A word that was read from pixels, with the box around its ink. */

@@ -1,8 +1,8 @@
 import type { Device, Image, Matrix, Point, Rect, Text } from "mupdf";
-import { drawOn } from "../../../../lib/image/pixmap.ts";
-import { borrow, type Mupdf } from "../../../../lib/mupdf.ts";
+import { sum } from "#base/statistics.ts";
+import { drawOn } from "#engines/image/pixmap.ts";
+import { borrow, type Mupdf } from "#engines/mupdf.ts";
 import { area } from "../../geometry.ts";
-import { sum } from "../../../../lib/base/statistics.ts";
 
 /** A piece of text on a page as a viewer shows it. From `origin`, `along` spans its baseline and `up` its font size. */
 export interface Glyph {

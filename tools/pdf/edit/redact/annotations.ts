@@ -1,6 +1,6 @@
 import type { PDFObject } from "mupdf";
-import { withPage } from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { withPage } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { drawWidgets } from "../form/appearances.ts";
 import { widgetsOf } from "../form/widgets.ts";
 import { survey } from "../page/survey.ts";

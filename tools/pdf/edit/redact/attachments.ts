@@ -1,5 +1,5 @@
 import type { PDFDocument } from "mupdf";
-import { entriesOf, sourcesOf, takeBytes } from "../../../../lib/engines/pdf/objects.ts";
+import { entriesOf, sourcesOf, takeBytes } from "#engines/pdf/objects.ts";
 import type { Match, Terms } from "./terms.ts";
 
 const MAX_SEARCHED_BYTES = 4 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import type { PDFPage, Point, Quad } from "mupdf";
-import { borrow } from "../../../../lib/mupdf.ts";
+import { chunkBy } from "#base/lists.ts";
+import { borrow } from "#engines/mupdf.ts";
 import { boxAround, covers, grow, middleOf } from "../../geometry.ts";
-import { chunkBy } from "../../../../lib/base/lists.ts";
 import { quadOf } from "../page/erase.ts";
 import type { ScannedWord } from "../page/scanned_words.ts";
 import { type Glyph, pointIn } from "../page/survey.ts";

@@ -1,16 +1,8 @@
 import type { Device, Image, Matrix, PDFObject, Quad, Rect } from "mupdf";
-import { drawOn, painted, pixelsOf } from "../../../../lib/image/pixmap.ts";
-import { borrow } from "../../../../lib/mupdf.ts";
-import {
-  binaryBytes,
-  entriesOf,
-  itemsOf,
-  oneOrMany,
-  streamText,
-  walk,
-  withPage,
-} from "../../../../lib/engines/pdf/objects.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { drawOn, painted, pixelsOf } from "#engines/image/pixmap.ts";
+import { borrow } from "#engines/mupdf.ts";
+import { binaryBytes, entriesOf, itemsOf, oneOrMany, streamText, walk, withPage } from "#engines/pdf/objects.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { recodeImage } from "../compress/images.ts";
 import { filtersOf } from "../compress/streams.ts";
 import { erase } from "../page/erase.ts";

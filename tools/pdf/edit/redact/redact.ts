@@ -1,8 +1,8 @@
-import { ToolError } from "../../../../lib/errors.ts";
-import { plural } from "../../../../lib/format.ts";
-import { formatPages } from "../../../../lib/pages.ts";
-import { sum } from "../../../../lib/base/statistics.ts";
-import { type OpenPdf, openPdfBytes } from "../../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import { plural } from "#base/format.ts";
+import { sum } from "#base/statistics.ts";
+import { formatPages } from "#sdk/pages.ts";
+import { type OpenPdf, openPdfBytes } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { listSome } from "../../written.ts";
 import { dropXfa } from "../form/fields.ts";

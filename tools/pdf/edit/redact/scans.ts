@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { ToolError } from "../../../../lib/errors.ts";
-import { languagesOf } from "../../../../lib/ocr/languages.ts";
-import type { OpenPdf } from "../../../../lib/engines/pdf/open.ts";
+import { ToolError } from "#base/errors.ts";
+import { languagesOf } from "#engines/ocr/languages.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
 import { scannedWords } from "../page/scanned_words.ts";
 import { type Found, hitsInScan } from "./hits.ts";

@@ -1,8 +1,8 @@
 import { unescape } from "node:querystring";
 import { DomUtils, parseDocument } from "htmlparser2";
 import type { PDFDocument, PDFObject } from "mupdf";
-import { decodeText } from "../../../../lib/text.ts";
-import { catalogOf, entriesOf, sourcesOf, takeBytes, treeEntries } from "../../../../lib/engines/pdf/objects.ts";
+import { decodeText } from "#base/text.ts";
+import { catalogOf, entriesOf, sourcesOf, takeBytes, treeEntries } from "#engines/pdf/objects.ts";
 import type { Match, Terms } from "./terms.ts";
 
 /** Strings that are a file's machinery, and say nothing of its subject. */

@@ -1,15 +1,15 @@
 import { type Document, Element } from "domhandler";
-import { shorten } from "../../../../format.ts";
-import { MAX_IMAGE_BYTES } from "../../../../image/limits.ts";
-import { decodeText } from "../../../../text.ts";
-import { eachSide, type Picture, type Section } from "../../typeset/boxes.ts";
+import { shorten } from "#base/format.ts";
+import { decodeText } from "#base/text.ts";
+import { MAX_IMAGE_BYTES } from "#engines/image/limits.ts";
 import type { Draft, TextSource } from "../../../../../tools/pdf/convert/create/draft.ts";
+import { readLinked } from "../../../../../tools/pdf/convert/create/linked.ts";
+import { A4, PAGE_MARGIN, paperNamed } from "../../paper.ts";
+import { eachSide, type Picture, type Section } from "../../typeset/boxes.ts";
 import { MAX_TEXT_BYTES } from "../parsing/limits.ts";
 import { childOf, findAll, parseMarkup, textOf } from "../parsing/markup.ts";
-import { A4, PAGE_MARGIN, paperNamed } from "../../paper.ts";
 import { appliesInPrint, Cascade } from "./cascade.ts";
 import { Flow } from "./flow.ts";
-import { readLinked } from "../../../../../tools/pdf/convert/create/linked.ts";
 import { BROWSER_STYLE, HOUSE_STYLE } from "./sheets.ts";
 import { Style } from "./style.ts";
 

@@ -1,6 +1,6 @@
 // Flex boxes, grids and floats are laid out as tables with no rules, which is close enough for documents.
-import { chunkBy, chunks } from "../../../../base/lists.ts";
-import { sum } from "../../../../base/statistics.ts";
+import { chunkBy, chunks } from "#base/lists.ts";
+import { sum } from "#base/statistics.ts";
 import type { Block, Cell, Length, Table } from "../../typeset/boxes.ts";
 import type { Style } from "./style.ts";
 import { wordsIn } from "./values.ts";

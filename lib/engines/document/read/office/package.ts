@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import type { Element } from "domhandler";
 import { unzipSync } from "fflate";
-import { messageOf, ToolError } from "../../../../errors.ts";
-import { formatBytes } from "../../../../format.ts";
-import { decodeText } from "../../../../text.ts";
-import { type Picture, safeLink } from "../../typeset/boxes.ts";
+import { messageOf, ToolError } from "#base/errors.ts";
+import { formatBytes } from "#base/format.ts";
+import { decodeText } from "#base/text.ts";
 import type { Draft, Source } from "../../../../../tools/pdf/convert/create/draft.ts";
+import { type Picture, safeLink } from "../../typeset/boxes.ts";
 import { childOf, childrenOf, findAll, parseMarkup, textOf } from "../parsing/markup.ts";
 
 /** A part's reference to another part, or to an address outside the file. `type` is like "image". */

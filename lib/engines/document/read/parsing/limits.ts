@@ -1,4 +1,4 @@
-import { ToolError } from "../../../../errors.ts";
+import { ToolError } from "#base/errors.ts";
 
 /** The largest Markdown, HTML, text or CSV file. */
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024;

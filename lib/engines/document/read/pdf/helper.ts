@@ -1,6 +1,6 @@
-import type { SharedRows } from "../../../../ocr/read_rows.ts";
-import { claim } from "../../../../sandbox/thread.ts";
-import { type OpenPdf, openPdfBytes, type PdfSource } from "../../../pdf/open.ts";
+import { claim } from "#sdk/thread.ts";
+import type { SharedRows } from "#engines/ocr/read_rows.ts";
+import { type OpenPdf, openPdfBytes, type PdfSource } from "#engines/pdf/open.ts";
 import { type PageOptions, readPage } from "./page.ts";
 
 /** A document that two threads read. `claims` is shared, and has a slot for each page. */
@@ -17,7 +17,7 @@ let current: { pdf: OpenPdf; options: PageOptions; claims: Int32Array } | undefi
 
 /** The second thread's part in reading a document, or the rows of one scanned page. */
 export async function help(request: HelpRequest | SharedRows): Promise<unknown> {
-  if ("rows" in request) return (await import("../../../../ocr/read_rows.ts")).helpWithRows(request);
+  if ("rows" in request) return (await import("#engines/ocr/read_rows.ts")).helpWithRows(request);
   if ("page" in request) {
     if (!current || !claim(current.claims, request.page)) return undefined;
     return await readPage(current.pdf, request.page, current.options);

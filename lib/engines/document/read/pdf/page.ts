@@ -1,14 +1,14 @@
 import type { Buffer, PDFPage } from "mupdf";
-import { boxOf, height, width } from "../../../../base/box.ts";
-import type { PdfPage } from "./text/page.ts";
-import { borrow } from "../../../../mupdf.ts";
-import type { OcrOptions } from "../../../../ocr/recognize.ts";
-import type { OpenPdf } from "../../../pdf/open.ts";
+import { boxOf, height, width } from "#base/box.ts";
+import { borrow } from "#engines/mupdf.ts";
+import type { OcrOptions } from "#engines/ocr/recognize.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { type PageInk, readInk } from "./ink/read.ts";
 import { isCrowded, plainLines } from "./layout/crowded.ts";
 import { layOut } from "./layout/page.ts";
-import type { Marks } from "./text/marks.ts";
 import { isBetter, ocrNeed } from "./scan/need.ts";
+import type { Marks } from "./text/marks.ts";
+import type { PdfPage } from "./text/page.ts";
 
 /** When to read a page from its pixels. */
 export type OcrMode = "auto" | "always" | "never";

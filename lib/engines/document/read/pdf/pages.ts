@@ -1,11 +1,11 @@
-import type { PdfPage } from "./text/page.ts";
-import { languagesOf } from "../../../../ocr/languages.ts";
-import type { OpenPdf } from "../../../pdf/open.ts";
-import type { OcrSettings } from "../../../../ocr/config.ts";
-import type { Context } from "../../../../tool.ts";
+import type { Context } from "#sdk/tool.ts";
+import type { OcrSettings } from "#engines/ocr/config.ts";
+import { languagesOf } from "#engines/ocr/languages.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import { withRunningText } from "./layout/margins.ts";
 import type { OcrMode } from "./page.ts";
 import { PageReader } from "./reader.ts";
+import type { PdfPage } from "./text/page.ts";
 
 /** Which pages to read, counted from 1, and how to treat scans. */
 export interface ReadRequest {

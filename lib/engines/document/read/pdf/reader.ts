@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import type { PdfPage } from "./text/page.ts";
-import { claim, hasSpareCore, keptThread, newClaims, type Thread } from "../../../../sandbox/thread.ts";
-import type { OpenPdf } from "../../../pdf/open.ts";
-import { type PageOptions, readPage } from "./page.ts";
+import { claim, hasSpareCore, keptThread, newClaims, type Thread } from "#sdk/thread.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { HelpRequest } from "./helper.ts";
+import { type PageOptions, readPage } from "./page.ts";
 import { PageStore } from "./store.ts";
+import type { PdfPage } from "./text/page.ts";
 
 /** How many pages may be read before they are wanted. */
 const AHEAD = 12;

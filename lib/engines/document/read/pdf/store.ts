@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { PdfPage } from "./text/page.ts";
-import { programFolder } from "../../../../self.ts";
-import { VERSION } from "../../../../version.ts";
-import type { OpenPdf } from "../../../pdf/open.ts";
+import { programFolder } from "#base/self.ts";
+import { VERSION } from "#base/version.ts";
+import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { PageOptions } from "./page.ts";
+import type { PdfPage } from "./text/page.ts";
 
 const MAX_REMEMBERED_CHARS = 24_000_000;
 const KEPT_MS = 24 * 60 * 60 * 1000;

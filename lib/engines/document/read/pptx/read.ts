@@ -1,10 +1,10 @@
-import { ToolError } from "../../../../errors.ts";
-import { type Mark, move, type Page, scale } from "../../typeset/marks.ts";
-import type { Size } from "../../typeset/boxes.ts";
-import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
+import { ToolError } from "#base/errors.ts";
 import { isPageSize, landscape } from "../../paper.ts";
+import type { Size } from "../../typeset/boxes.ts";
+import { type Mark, move, type Page, scale } from "../../typeset/marks.ts";
 import { damaged, EMU, numberIn, type OfficeFile, type Part } from "../office/package.ts";
 import { Theme } from "../office/theme.ts";
+import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import { fillOf } from "./outlines.ts";
 import { drawPicture, drawShapes, placeholderOf } from "./shapes.ts";
 

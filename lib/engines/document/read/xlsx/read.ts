@@ -1,11 +1,11 @@
-import { ToolError } from "../../../../errors.ts";
+import { ToolError } from "#base/errors.ts";
+import { A4, landscape, paperNamed } from "../../paper.ts";
 import { measureBlocks } from "../../typeset/blocks.ts";
 import { allSides, type Block, BODY_TEXT, plainParagraph, type Section } from "../../typeset/boxes.ts";
 import { HEADER_TEXT, TABLE_MARGIN } from "../../typeset/data_table.ts";
-import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
-import { A4, landscape, paperNamed } from "../../paper.ts";
 import { graphicsIn } from "../office/graphics.ts";
 import { damaged, EMU, numberIn, type OfficeFile, type Part } from "../office/package.ts";
+import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import { Cells, type Range, rangeOf } from "./cells.ts";
 import { sheetTable } from "./sheet.ts";
 

@@ -1,5 +1,5 @@
 import * as docx from "docx";
-import type { Box } from "../../../../base/box.ts";
+import type { Box } from "#base/box.ts";
 import type { Block, Figure, Footnote, Heading, ListItem, Paragraph, Run } from "../../model.ts";
 import { allBlocks, blockText } from "../../text.ts";
 import { RIGHT_TO_LEFT } from "../../typeset/shaping.ts";

@@ -1,5 +1,5 @@
 import * as docx from "docx";
-import { width } from "../../../../base/box.ts";
+import { width } from "#base/box.ts";
 import type { Block, Table } from "../../model.ts";
 import { gridOf } from "../../table_grid.ts";
 import { cellText } from "../../text.ts";

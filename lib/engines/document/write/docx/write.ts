@@ -1,6 +1,6 @@
 import * as docx from "docx";
-import { chunkBy, commonest } from "../../../../base/lists.ts";
-import { clamp } from "../../../../base/statistics.ts";
+import { chunkBy, commonest } from "#base/lists.ts";
+import { clamp } from "#base/statistics.ts";
 import type { Block, Document, Section } from "../../model.ts";
 import { blockText } from "../../text.ts";
 import { flowOf, isRunning } from "../flow.ts";

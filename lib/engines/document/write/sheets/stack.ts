@@ -1,6 +1,6 @@
 // Puts the rows of many tables under one header, as for the invoices of a folder.
-import { ToolError } from "../../../../errors.ts";
-import type { Bookmark } from "../../../pdf/outline.ts";
+import { ToolError } from "#base/errors.ts";
+import type { Bookmark } from "#engines/pdf/outline.ts";
 import { amountOf } from "../numbers.ts";
 import type { Sheet, SheetCell } from "./sheet.ts";
 

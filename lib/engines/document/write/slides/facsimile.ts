@@ -1,6 +1,6 @@
 // A slide that looks like a page: its text in boxes that can be edited, over a picture of all the rest.
-import { type Box, grow, height, width } from "../../../../base/box.ts";
-import { clamp } from "../../../../base/statistics.ts";
+import { type Box, grow, height, width } from "#base/box.ts";
+import { clamp } from "#base/statistics.ts";
 import type { Block, Section } from "../../model.ts";
 import { cellText, markedText } from "../../text.ts";
 import { isBold } from "../flow.ts";

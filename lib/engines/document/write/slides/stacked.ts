@@ -1,6 +1,6 @@
 // Slides for a document that has no layout to copy: its blocks stand under each other, on as many slides as they need.
 import type PptxModule from "pptxgenjs";
-import { sum } from "../../../../base/statistics.ts";
+import { sum } from "#base/statistics.ts";
 import type { Block, Cell, Figure, Run, Table } from "../../model.ts";
 import { gridOf, isMerged } from "../../table_grid.ts";
 import { runsText } from "../../text.ts";

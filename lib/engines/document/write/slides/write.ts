@@ -1,6 +1,6 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import PptxModule from "pptxgenjs";
-import { clamp } from "../../../../base/statistics.ts";
+import { clamp } from "#base/statistics.ts";
 import type { Document, Section } from "../../model.ts";
 import { flowOf } from "../flow.ts";
 import { loadImages, type PictureOptions } from "../load_images.ts";

@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { binaryBytes, catalogOf } from "../../../../../lib/engines/pdf/objects.ts";
+import { binaryBytes, catalogOf } from "#engines/pdf/objects.ts";
 import type { Copier } from "../copier.ts";
 import { TagCopier, TagIndexes } from "./tag_copier.ts";
 

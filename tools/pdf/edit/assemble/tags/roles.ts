@@ -1,5 +1,5 @@
 import type { PDFObject } from "mupdf";
-import { MAX_DEPTH } from "../../../../../lib/engines/pdf/objects.ts";
+import { MAX_DEPTH } from "#engines/pdf/objects.ts";
 import { UniqueNames } from "../unique_names.ts";
 
 // ISO 32000-1, section 14.8.4.

@@ -1,5 +1,5 @@
 import type { PDFObject } from "mupdf";
-import { itemsOf, oneOrMany, treeEntries } from "../../../../../lib/engines/pdf/objects.ts";
+import { itemsOf, oneOrMany, treeEntries } from "#engines/pdf/objects.ts";
 import type { Source } from "../source.ts";
 
 /** A structure element, such as a paragraph or a table cell. */

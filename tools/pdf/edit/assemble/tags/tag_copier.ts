@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { binaryBytes, entriesOf, itemsOf, oneOrMany } from "../../../../../lib/engines/pdf/objects.ts";
+import { binaryBytes, entriesOf, itemsOf, oneOrMany } from "#engines/pdf/objects.ts";
 import type { Copier } from "../copier.ts";
 import { UniqueNames } from "../unique_names.ts";
 import { ParentTree } from "./parent_tree.ts";

@@ -1,7 +1,7 @@
 import type { PDFPage, PDFWidget } from "mupdf";
-import { type Box, boxOf, centreY, height, holds, width } from "../../../../../base/box.ts";
-import { transform } from "../../../../pdf/geometry.ts";
-import { borrow } from "../../../../../mupdf.ts";
+import { type Box, boxOf, centreY, height, holds, width } from "#base/box.ts";
+import { borrow } from "#engines/mupdf.ts";
+import { transform } from "#engines/pdf/geometry.ts";
 import { textBox, type Word } from "../text/marks.ts";
 import type { View } from "./record.ts";
 

@@ -1,5 +1,5 @@
 import type { Matrix, Path } from "mupdf";
-import { type Box, union } from "../../../../../base/box.ts";
+import { type Box, union } from "#base/box.ts";
 
 /** One unbroken part of a path. */
 export interface Outline {

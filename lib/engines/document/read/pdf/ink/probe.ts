@@ -1,8 +1,8 @@
 import type { Device, Text } from "mupdf";
-import { area, type Box, edgesOf, intersection, mapEdges } from "../../../../../base/box.ts";
-import type { Pixels } from "../../../../../image/pixels.ts";
-import { painted, pixelsOf } from "../../../../../image/pixmap.ts";
-import { borrow } from "../../../../../mupdf.ts";
+import { area, type Box, edgesOf, intersection, mapEdges } from "#base/box.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
+import { painted, pixelsOf } from "#engines/image/pixmap.ts";
+import { borrow } from "#engines/mupdf.ts";
 import { paintPage, release, type View } from "./record.ts";
 import type { InkWord } from "./words.ts";
 

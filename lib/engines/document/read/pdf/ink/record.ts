@@ -1,8 +1,8 @@
 import type { ColorSpace, Image, Matrix, Page, Path, Shade, Text } from "mupdf";
-import { type Box, boxAround, boxOf, grow, height, intersection, touches, width } from "../../../../../base/box.ts";
-import { transform } from "../../../../pdf/geometry.ts";
-import { drawOn } from "../../../../../image/pixmap.ts";
-import { borrow, type Mupdf } from "../../../../../mupdf.ts";
+import { type Box, boxAround, boxOf, grow, height, intersection, touches, width } from "#base/box.ts";
+import { drawOn } from "#engines/image/pixmap.ts";
+import { borrow, type Mupdf } from "#engines/mupdf.ts";
+import { transform } from "#engines/pdf/geometry.ts";
 import type { Shape } from "../text/marks.ts";
 import { Typeface } from "./fonts.ts";
 import { isRectangle, type Outline, outlinesOf } from "./paths.ts";

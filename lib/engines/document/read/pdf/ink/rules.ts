@@ -1,6 +1,6 @@
-import { type Box, centreX, centreY, height, transpose, union, width } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { chunkBy, maxBy } from "../../../../../base/lists.ts";
+import { type Box, centreX, centreY, height, transpose, union, width } from "#base/box.ts";
+import { chunkBy, maxBy } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
 import type { Marks, Rule } from "../text/marks.ts";
 import type { Ink, PaintedShape } from "./record.ts";
 

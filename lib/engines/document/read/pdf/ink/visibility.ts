@@ -1,17 +1,8 @@
-import {
-  area,
-  type Box,
-  boxAround,
-  fractionInside,
-  grow,
-  holds,
-  intersection,
-  width,
-} from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
+import { area, type Box, boxAround, fractionInside, grow, holds, intersection, width } from "#base/box.ts";
+import { chunkBy, maxBy, partition } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { sum } from "#base/statistics.ts";
 import type { HiddenPassage } from "../text/page.ts";
-import { chunkBy, maxBy, partition } from "../../../../../base/lists.ts";
-import { sum } from "../../../../../base/statistics.ts";
 import { Probe } from "./probe.ts";
 import type { Ink, PaintedShape, View } from "./record.ts";
 import type { InkWord } from "./words.ts";

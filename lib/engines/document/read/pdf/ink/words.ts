@@ -1,8 +1,8 @@
-import type { Box } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { transform } from "../../../../pdf/geometry.ts";
-import { median } from "../../../../../base/statistics.ts";
-import { chunkBy } from "../../../../../base/lists.ts";
+import type { Box } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { median } from "#base/statistics.ts";
+import { transform } from "#engines/pdf/geometry.ts";
 import { textBox, type Word } from "../text/marks.ts";
 import { RIGHT_TO_LEFT } from "../text/patterns.ts";
 import type { Glyph, Paint } from "./record.ts";

@@ -1,8 +1,8 @@
-import { area, boxAround } from "../../../../../base/box.ts";
-import { transform } from "../../../../pdf/geometry.ts";
-import type { PageBlock } from "../text/page.ts";
-import { sum } from "../../../../../base/statistics.ts";
+import { area, boxAround } from "#base/box.ts";
+import { sum } from "#base/statistics.ts";
+import { transform } from "#engines/pdf/geometry.ts";
 import type { Marks } from "../text/marks.ts";
+import type { PageBlock } from "../text/page.ts";
 import { joinPhrases, phraseOf, rowsOf } from "../text/phrases.ts";
 
 const MAX_WORDS = 12_000;

@@ -10,12 +10,12 @@ import {
   holds,
   union,
   width,
-} from "../../../../../base/box.ts";
-import { clusters, SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { sum } from "../../../../../base/statistics.ts";
+} from "#base/box.ts";
+import { clusters, SpatialIndex } from "#base/spatial_index.ts";
+import { sum } from "#base/statistics.ts";
+import { isProse, startsMidway } from "../text/gutters.ts";
 import type { Marks, Shape } from "../text/marks.ts";
 import { CAPTION, countWords, NOTE, QUANTITY } from "../text/patterns.ts";
-import { isProse, startsMidway } from "../text/gutters.ts";
 import type { Phrase } from "../text/phrases.ts";
 
 /** A picture or chart, and the text that labels it. */

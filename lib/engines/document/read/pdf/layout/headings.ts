@@ -1,9 +1,9 @@
-import { type Boxed, centreX, overlapX, overlapY, width } from "../../../../../base/box.ts";
-import { commonest, maxBy } from "../../../../../base/lists.ts";
+import { type Boxed, centreX, overlapX, overlapY, width } from "#base/box.ts";
+import { commonest, maxBy } from "#base/lists.ts";
 import type { Style } from "../text/marks.ts";
 import { BULLET, CAPTION, countWords, isFormula, LEADER, NOTE } from "../text/patterns.ts";
-import type { Passage } from "./paragraphs.ts";
 import type { Phrase } from "../text/phrases.ts";
+import type { Passage } from "./paragraphs.ts";
 
 /** What a passage is judged against. */
 export interface Surroundings {

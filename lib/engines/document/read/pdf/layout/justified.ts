@@ -1,7 +1,7 @@
-import { boxAround, centreY, grow } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { chunkBy } from "../../../../../base/lists.ts";
-import { fraction } from "../../../../../base/statistics.ts";
+import { boxAround, centreY, grow } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { fraction } from "#base/statistics.ts";
 import type { Rule } from "../text/marks.ts";
 import { countWords } from "../text/patterns.ts";
 import { joinPhrases, type Phrase, rowsOf } from "../text/phrases.ts";

@@ -1,6 +1,6 @@
-import { overlapX, overlapY } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { maxBy, partition } from "../../../../../base/lists.ts";
+import { overlapX, overlapY } from "#base/box.ts";
+import { maxBy, partition } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
 import { textBox, type Word } from "../text/marks.ts";
 import { type Phrase, phraseOf, phrasesOf } from "../text/phrases.ts";
 

@@ -1,6 +1,6 @@
-import { type Box, boxAround, centreY, height, overlapY } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { maxBy } from "../../../../../base/lists.ts";
+import { type Box, boxAround, centreY, height, overlapY } from "#base/box.ts";
+import { maxBy } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
 import { type Rule, type Shape, textBox, type Word } from "../text/marks.ts";
 import { BULLET, countWords, isMarker, LEADER, SECTION_NUMBER } from "../text/patterns.ts";
 import { joinPhrases, type Phrase } from "../text/phrases.ts";

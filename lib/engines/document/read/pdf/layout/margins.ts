@@ -1,8 +1,8 @@
-import { type Boxed, centreY, height, overlapX, overlapY, width } from "../../../../../base/box.ts";
+import { type Boxed, centreY, height, overlapX, overlapY, width } from "#base/box.ts";
 import type { Block } from "../../../model.ts";
 import { blockText, childrenOf } from "../../../text.ts";
-import type { PageBlock, PdfPage } from "../text/page.ts";
 import type { Marks } from "../text/marks.ts";
+import type { PageBlock, PdfPage } from "../text/page.ts";
 import { CAPTION, NOTE } from "../text/patterns.ts";
 import type { Passage } from "./paragraphs.ts";
 

@@ -1,16 +1,6 @@
-import {
-  type Axis,
-  boxAround,
-  type Boxed,
-  centreY,
-  endOn,
-  height,
-  overlapY,
-  startOn,
-  width,
-} from "../../../../../base/box.ts";
-import { maxBy } from "../../../../../base/lists.ts";
-import { fraction, sum } from "../../../../../base/statistics.ts";
+import { type Axis, boxAround, type Boxed, centreY, endOn, height, overlapY, startOn, width } from "#base/box.ts";
+import { maxBy } from "#base/lists.ts";
+import { fraction, sum } from "#base/statistics.ts";
 
 /** A block to be put in order. */
 export interface Placed extends Boxed {

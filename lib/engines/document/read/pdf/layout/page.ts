@@ -1,17 +1,19 @@
-import { type Box, type Boxed, centreY, height, mapEdges, overlapX, width } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { transform } from "../../../../pdf/geometry.ts";
+import { type Box, type Boxed, centreY, height, mapEdges, overlapX, width } from "#base/box.ts";
+import { partition } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { fraction } from "#base/statistics.ts";
+import { transform } from "#engines/pdf/geometry.ts";
 import type { Block, Figure, ListItem, Paragraph, Run } from "../../../model.ts";
 import { blockText } from "../../../text.ts";
-import type { PageBlock } from "../text/page.ts";
 import { toTable } from "../tables/candidate.ts";
-import { partition } from "../../../../../base/lists.ts";
-import { fraction } from "../../../../../base/statistics.ts";
-import type { Marks, Word } from "../text/marks.ts";
-import { BULLET, CAPTION, isMarker, RIGHT_TO_LEFT } from "../text/patterns.ts";
 import { findRuledTables, findUnruledTables } from "../tables/find.ts";
-import { type Drawing, findDrawings } from "./figures.ts";
 import { guttersOf } from "../text/gutters.ts";
+import type { Marks, Word } from "../text/marks.ts";
+import type { PageBlock } from "../text/page.ts";
+import { BULLET, CAPTION, isMarker, RIGHT_TO_LEFT } from "../text/patterns.ts";
+import { type Phrase, phraseOf, phrasesOf, rowsOf } from "../text/phrases.ts";
+import { runsOfLines, type Vocabulary, vocabularyOf } from "../text/runs.ts";
+import { type Drawing, findDrawings } from "./figures.ts";
 import { bodyStyle, isHeading, levelsOf } from "./headings.ts";
 import { withJustifiedLines } from "./justified.ts";
 import { withValuesAtLabels } from "./labels.ts";
@@ -19,8 +21,6 @@ import { linesOf, withRaisedInitials } from "./lines.ts";
 import { findMargins, isFootnote } from "./margins.ts";
 import { inReadingOrder } from "./order.ts";
 import { type Passage, passagesOf } from "./paragraphs.ts";
-import { type Phrase, phraseOf, phrasesOf, rowsOf } from "../text/phrases.ts";
-import { runsOfLines, type Vocabulary, vocabularyOf } from "../text/runs.ts";
 
 /** Turns what is on a page into blocks, in reading order. */
 export function layOut(marks: Marks): PageBlock[] {

@@ -1,7 +1,7 @@
-import { type Box, boxAround, centreX, overlapX, width } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { chunkBy, commonest, maxBy } from "../../../../../base/lists.ts";
-import { fraction, median } from "../../../../../base/statistics.ts";
+import { type Box, boxAround, centreX, overlapX, width } from "#base/box.ts";
+import { chunkBy, commonest, maxBy } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { fraction, median } from "#base/statistics.ts";
 import type { Marks, Rule, Style } from "../text/marks.ts";
 import { BULLET, CAPTION, ENUMERATOR, LEADER, NOTE } from "../text/patterns.ts";
 import type { Phrase } from "../text/phrases.ts";

@@ -1,6 +1,6 @@
-import { area, type Box, fractionInside, grow, height, width } from "../../../../../base/box.ts";
+import { area, type Box, fractionInside, grow, height, width } from "#base/box.ts";
+import { median, sum } from "#base/statistics.ts";
 import { joinRules } from "../ink/rules.ts";
-import { median, sum } from "../../../../../base/statistics.ts";
 import type { Marks, Rule, Shape, Word } from "../text/marks.ts";
 import { straightLines } from "./edges.ts";
 import { paint, type Raster, shadesIn } from "./raster.ts";

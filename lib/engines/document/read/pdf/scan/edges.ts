@@ -1,5 +1,5 @@
-import { type Axis, type Box, boxAround, centreY, height, transpose, width } from "../../../../../base/box.ts";
-import { clusters } from "../../../../../base/spatial_index.ts";
+import { type Axis, type Box, boxAround, centreY, height, transpose, width } from "#base/box.ts";
+import { clusters } from "#base/spatial_index.ts";
 import type { Rule } from "../text/marks.ts";
 import type { Raster } from "./raster.ts";
 

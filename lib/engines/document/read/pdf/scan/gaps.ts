@@ -1,6 +1,6 @@
-import { width } from "../../../../../base/box.ts";
-import { chunkBy } from "../../../../../base/lists.ts";
-import { sum } from "../../../../../base/statistics.ts";
+import { width } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
+import { sum } from "#base/statistics.ts";
 import type { Word } from "../text/marks.ts";
 import { inPixels, type Raster, shadesIn } from "./raster.ts";
 import { BEARING } from "./words.ts";

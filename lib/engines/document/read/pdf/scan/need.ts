@@ -1,5 +1,5 @@
-import { area, centreY, height, width } from "../../../../../base/box.ts";
-import { fraction, sum } from "../../../../../base/statistics.ts";
+import { area, centreY, height, width } from "#base/box.ts";
+import { fraction, sum } from "#base/statistics.ts";
 import type { Marks, Word } from "../text/marks.ts";
 
 /** Why a page's own text may not do: it is not there, it is plainly garbled, or it looks like no language. */

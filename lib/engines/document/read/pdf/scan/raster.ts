@@ -1,6 +1,6 @@
-import { type Box, mapEdges } from "../../../../../base/box.ts";
-import { clamp } from "../../../../../base/statistics.ts";
-import type { Pixels } from "../../../../../image/pixels.ts";
+import { type Box, mapEdges } from "#base/box.ts";
+import { clamp } from "#base/statistics.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
 
 /** An upright page in grey, with `scale` pixels for each point. */
 export interface Raster extends Pixels {

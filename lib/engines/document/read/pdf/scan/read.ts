@@ -1,10 +1,10 @@
 import type { Matrix, Page } from "mupdf";
-import { type Box, boxOf, centreX, centreY, type Edges, height, width } from "../../../../../base/box.ts";
-import { transform } from "../../../../pdf/geometry.ts";
-import { painted, pixelsOf, renderPage } from "../../../../../image/pixmap.ts";
-import { borrow } from "../../../../../mupdf.ts";
-import type { Reading } from "../../../../../ocr/reading.ts";
-import { type OcrOptions, recognize } from "../../../../../ocr/recognize.ts";
+import { type Box, boxOf, centreX, centreY, type Edges, height, width } from "#base/box.ts";
+import { painted, pixelsOf, renderPage } from "#engines/image/pixmap.ts";
+import { borrow } from "#engines/mupdf.ts";
+import type { Reading } from "#engines/ocr/reading.ts";
+import { type OcrOptions, recognize } from "#engines/ocr/recognize.ts";
+import { transform } from "#engines/pdf/geometry.ts";
 import type { View } from "../ink/record.ts";
 import type { Marks } from "../text/marks.ts";
 import { artworkOf } from "./artwork.ts";

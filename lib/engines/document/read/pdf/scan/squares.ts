@@ -1,4 +1,4 @@
-import { type Box, mapEdges } from "../../../../../base/box.ts";
+import { type Box, mapEdges } from "#base/box.ts";
 import type { Raster } from "./raster.ts";
 
 /** A page as a grid of small squares, numbered from the top left, each with its mean shade and its contrast. */

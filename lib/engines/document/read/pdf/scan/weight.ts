@@ -1,6 +1,6 @@
-import { phrasesOf } from "../text/phrases.ts";
-import { fraction, median } from "../../../../../base/statistics.ts";
+import { fraction, median } from "#base/statistics.ts";
 import type { Word } from "../text/marks.ts";
+import { phrasesOf } from "../text/phrases.ts";
 import { inPixels, type Raster, shadesIn } from "./raster.ts";
 
 /** Strokes that are this many times as thick as the page's usual ones, for their size, are bold. */

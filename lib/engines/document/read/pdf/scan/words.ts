@@ -1,6 +1,6 @@
-import type { Line, Word as ReadWord } from "../../../../../ocr/reading.ts";
-import { median, sum } from "../../../../../base/statistics.ts";
-import { chunkBy } from "../../../../../base/lists.ts";
+import { chunkBy } from "#base/lists.ts";
+import { median, sum } from "#base/statistics.ts";
+import type { Line, Word as ReadWord } from "#engines/ocr/reading.ts";
 import { textBox, type Word } from "../text/marks.ts";
 
 /** In ems, for most fonts: how far tall and short letters rise over the baseline, and low ones fall under it. */

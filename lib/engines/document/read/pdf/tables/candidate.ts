@@ -1,4 +1,4 @@
-import type { Box, Boxed } from "../../../../../base/box.ts";
+import type { Box, Boxed } from "#base/box.ts";
 import type { Cell, Table } from "../../../model.ts";
 
 /** A cell of a candidate. `row` and `column` are the first that it takes, from 0. */

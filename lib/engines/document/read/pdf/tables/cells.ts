@@ -1,10 +1,10 @@
-import { type Axis, type Box, boxAround, centreX, centreY, endOn, startOn, width } from "../../../../../base/box.ts";
+import { type Axis, type Box, boxAround, centreX, centreY, endOn, startOn, width } from "#base/box.ts";
+import { maxBy } from "#base/lists.ts";
+import { fraction } from "#base/statistics.ts";
 import { runsText } from "../../../text.ts";
-import type { Candidate, CandidateCell } from "./candidate.ts";
 import { joinPhrases, type Phrase, rowsOf } from "../text/phrases.ts";
 import { runsOfLines, type Vocabulary } from "../text/runs.ts";
-import { maxBy } from "../../../../../base/lists.ts";
-import { fraction } from "../../../../../base/statistics.ts";
+import type { Candidate, CandidateCell } from "./candidate.ts";
 import { columnEdges, partedAtEdges } from "./columns.ts";
 import { columnsOf, type Edge, isQuantity, type Region, slotOf } from "./region.ts";
 import { rowEdges } from "./rows.ts";

@@ -1,9 +1,9 @@
-import { centreX, holds } from "../../../../../base/box.ts";
-import { type Phrase, type Row, rowOf } from "../text/phrases.ts";
-import { maxBy } from "../../../../../base/lists.ts";
-import { fraction } from "../../../../../base/statistics.ts";
+import { centreX, holds } from "#base/box.ts";
+import { maxBy } from "#base/lists.ts";
+import { fraction } from "#base/statistics.ts";
 import type { Word } from "../text/marks.ts";
 import { countWords } from "../text/patterns.ts";
+import { type Phrase, type Row, rowOf } from "../text/phrases.ts";
 import { columnsOf, cutPhrase, type Edge, isQuantity, type Region, ruledEdges } from "./region.ts";
 
 /** A strip of a table, with the number of lines that have text on both sides of it, and that run across it. */

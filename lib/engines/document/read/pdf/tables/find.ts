@@ -12,16 +12,16 @@ import {
   touches,
   union,
   width,
-} from "../../../../../base/box.ts";
-import { clusters, SpatialIndex } from "../../../../../base/spatial_index.ts";
-import type { Candidate } from "./candidate.ts";
+} from "#base/box.ts";
+import { chunkBy, commonest, maxBy, partition } from "#base/lists.ts";
+import { clusters, SpatialIndex } from "#base/spatial_index.ts";
+import { fraction } from "#base/statistics.ts";
 import { isProse } from "../text/gutters.ts";
-import { joinPhrases, type Phrase, type Row, rowOf, rowsOf } from "../text/phrases.ts";
-import type { Vocabulary } from "../text/runs.ts";
-import { chunkBy, commonest, maxBy, partition } from "../../../../../base/lists.ts";
-import { fraction } from "../../../../../base/statistics.ts";
 import type { Marks, Rule } from "../text/marks.ts";
 import { CAPTION, countWords, NOTE, SECTION_NUMBER } from "../text/patterns.ts";
+import { joinPhrases, type Phrase, type Row, rowOf, rowsOf } from "../text/phrases.ts";
+import type { Vocabulary } from "../text/runs.ts";
+import type { Candidate } from "./candidate.ts";
 import { assembled, tableOf } from "./cells.ts";
 import { isAlignedTable, isChart, isContents, isRuledTable } from "./judge.ts";
 import { cellLines, isQuantity, type Region } from "./region.ts";

@@ -1,9 +1,9 @@
-import { area, type Box, boxAround, fractionInside, grow, height, holds, width } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import type { Candidate } from "./candidate.ts";
-import { fraction, median } from "../../../../../base/statistics.ts";
+import { area, type Box, boxAround, fractionInside, grow, height, holds, width } from "#base/box.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { fraction, median } from "#base/statistics.ts";
 import type { Marks } from "../text/marks.ts";
 import { CAPTION, countWords, isFormula, isMarker } from "../text/patterns.ts";
+import type { Candidate } from "./candidate.ts";
 import { isQuantity, type Region } from "./region.ts";
 
 const MAX_BARS = 500;

@@ -1,8 +1,8 @@
-import { type Axis, type Box, centreX, centreY, endOn, startOn, width } from "../../../../../base/box.ts";
-import { joinPhrases, type Phrase, phraseOf, phrasesOf, type Row, rowOf, rowsOf } from "../text/phrases.ts";
-import { chunkBy } from "../../../../../base/lists.ts";
+import { type Axis, type Box, centreX, centreY, endOn, startOn, width } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
 import type { Rule, Word } from "../text/marks.ts";
 import { BULLET, ENUMERATOR, LEADER, QUANTITY } from "../text/patterns.ts";
+import { joinPhrases, type Phrase, phraseOf, phrasesOf, type Row, rowOf, rowsOf } from "../text/phrases.ts";
 
 /** A part of a page that may be a table. */
 export interface Region {

@@ -1,8 +1,8 @@
-import { boxOf, centreY, overlapX, overlapY, width } from "../../../../../base/box.ts";
-import { type Phrase, type Row, rowsOf } from "../text/phrases.ts";
-import { median, sum } from "../../../../../base/statistics.ts";
-import { chunkBy } from "../../../../../base/lists.ts";
+import { boxOf, centreY, overlapX, overlapY, width } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
+import { median, sum } from "#base/statistics.ts";
 import { BULLET } from "../text/patterns.ts";
+import { type Phrase, type Row, rowsOf } from "../text/phrases.ts";
 import { columnsOf, type Edge, isQuantity, type Region, ruledEdges, slotOf } from "./region.ts";
 
 /** A line of a table, with its phrases by the column that each starts in. */

@@ -1,7 +1,7 @@
-import { type Box, boxAround, centreY, grow, height, overlapY, width } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { maxBy } from "../../../../../base/lists.ts";
-import { fraction, median, sum } from "../../../../../base/statistics.ts";
+import { type Box, boxAround, centreY, grow, height, overlapY, width } from "#base/box.ts";
+import { maxBy } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { fraction, median, sum } from "#base/statistics.ts";
 import type { Marks, Rule } from "./marks.ts";
 import { countWords, isMarker } from "./patterns.ts";
 import type { Phrase } from "./phrases.ts";

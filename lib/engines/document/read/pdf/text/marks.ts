@@ -1,5 +1,5 @@
 import type { Matrix } from "mupdf";
-import type { Box } from "../../../../../base/box.ts";
+import type { Box } from "#base/box.ts";
 
 /** How text is set. */
 export interface Style {

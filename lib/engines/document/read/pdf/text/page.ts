@@ -1,4 +1,4 @@
-import type { Box, Boxed } from "../../../../../base/box.ts";
+import type { Box, Boxed } from "#base/box.ts";
 import type { Block, HiddenText, Section } from "../../../model.ts";
 
 /** A block of the document model. On a PDF's page, each has its box. */

@@ -1,7 +1,7 @@
-import { type Box, boxAround, centreX, centreY, height, overlapY } from "../../../../../base/box.ts";
-import { SpatialIndex } from "../../../../../base/spatial_index.ts";
-import { chunkBy, commonest, maxBy } from "../../../../../base/lists.ts";
-import { fraction, sum } from "../../../../../base/statistics.ts";
+import { type Box, boxAround, centreX, centreY, height, overlapY } from "#base/box.ts";
+import { chunkBy, commonest, maxBy } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { fraction, sum } from "#base/statistics.ts";
 import { type Rule, type Style, textBox, type Word } from "./marks.ts";
 import { RIGHT_TO_LEFT, UNSPACED } from "./patterns.ts";
 

@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
+import { realPath } from "./paths.ts";
+
+/** toolbox's own folders, as real paths. */
+export interface Places {
+  config: string;
+  data: string;
+  cache: string;
+}
+
+/** The folders that the XDG variables, or their defaults, give toolbox. */
+export function findPlaces(): Places {
+  const place = (variable: string, usual: string): string => {
+    const set = Deno.env.get(variable) ?? "";
+    return realPath(join(isAbsolute(set) ? set : join(homedir(), usual), "toolbox"));
+  };
+  return {
+    config: place("XDG_CONFIG_HOME", ".config"),
+    data: place("XDG_DATA_HOME", ".local/share"),
+    cache: place("XDG_CACHE_HOME", ".cache"),
+  };
+}
+
+/** Whether a folder holds too much to be opened to tools unasked. */
+export function isTooWide(folder: string): boolean {
+  return folder === dirname(folder) || folder === realPath(homedir());
+}
+
+/** The git root above the working folder, else that folder; undefined from `/` or the home folder. */
+export function findProject(): string | undefined {
+  const start = realPath(Deno.cwd());
+  for (let folder = start; !isTooWide(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+  }
+  return isTooWide(start) ? undefined : start;
+}

@@ -1,0 +1,87 @@
+import { meanOfCells } from "#engines/image/filters.ts";
+import { type Pixels, type Point, type Size, toGrey, type Turn, turned } from "#engines/image/pixels.ts";
+import { scaled } from "#engines/image/resize.ts";
+import { withoutDots } from "./dots.ts";
+import { type Blot, blotsOf, inkOf, type Letter, strokesOf, usualLetter } from "./ink.ts";
+import { darkOnLight } from "./polarity.ts";
+import { eraseRules } from "./rules.ts";
+import { levelled, slantOf, turnedSize, unlevelled } from "./slant.ts";
+
+/** A page's ink with its lines level and its rules erased. It may still be upside down. */
+export interface Sheet {
+  ink: Pixels;
+  blots: Blot[];
+  /** Its usual letter. */
+  letter: Letter;
+  /** Its pixels for each one of the picture. */
+  scale: number;
+  turn: Turn;
+  skew: number;
+}
+
+/** A slope of less than this many degrees is left, since turning a picture blurs it. */
+const LEVEL_ENOUGH = 0.25;
+/** Letters of fewer pixels than this are told apart better at twice the size. */
+const SMALL_LETTER = 13;
+/** A page is shrunk as long as its letters keep this many pixels, which is all that the engine is shown. */
+const LARGE_ENOUGH_LETTER = 22;
+/** More than A3 has at 300 dpi. */
+const FINE_SCAN_PIXELS = 20_000_000;
+const MAX_ENLARGED_PIXELS = 24_000_000;
+const MAX_GROWTH = 3;
+
+/** The ink of a picture, in grey or colour. A fine scan is halved first, which saves most of the work on it. */
+export function inkOfPicture(pixels: Pixels): { ink: Pixels; scale: number } {
+  const grey = toGrey(pixels);
+  const prepared = (picture: Pixels): Pixels => inkOf(darkOnLight(withoutDots(picture)));
+  if (grey.data.length > FINE_SCAN_PIXELS) {
+    const ink = prepared(meanOfCells(grey, 2));
+    if (usualLetter(blotsOf(strokesOf(ink), ink)).height >= SMALL_LETTER) return { ink, scale: 1 / 2 };
+  }
+  return { ink: prepared(grey), scale: 1 };
+}
+
+/** Finds which way the lines run, and levels them. With `across`, they are taken to run the other way. */
+export function sheetOf(original: Pixels, { across }: { across: boolean }): Sheet {
+  const found = blotsOf(strokesOf(original), original);
+  const { height, strength } = usualLetter(found);
+  const letters = found.filter((blot) =>
+    Math.max(blot.width, blot.height) >= 0.7 * height && Math.min(blot.width, blot.height) <= 2.5 * height &&
+    Math.min(blot.width, blot.height) >= 0.25 * height && blot.strength > 0.6 * strength &&
+    blot.area > 0.08 * height ** 2
+  );
+  const slant = slantOf(letters, height);
+  const turn = slant > 45 !== across ? 270 : 0;
+  const slope = slant > 45 ? slant - 90 : slant;
+  const level = turnedSize(original, slope);
+  // A long, thin picture that is turned needs a canvas of many times its size.
+  const fits = level.width * level.height <= Math.max(MAX_GROWTH * original.data.length, FINE_SCAN_PIXELS);
+  const skew = Math.abs(slope) < LEVEL_ENOUGH || !fits ? 0 : slope;
+  const shrink = Math.floor(height / LARGE_ENOUGH_LETTER);
+  const enlarges = height < SMALL_LETTER && 4 * original.data.length <= MAX_ENLARGED_PIXELS;
+  const scale = shrink > 1 ? 1 / shrink : enlarges ? 2 : 1;
+  const ink = levelled(turned(shrink > 1 ? meanOfCells(original, shrink) : scaled(original, scale), turn), skew);
+  const strokes = strokesOf(ink, strength);
+  const letter = turn === 0 && scale === 1 ? { height, strength } : usualLetter(blotsOf(strokes, ink));
+  const isOfRule = eraseRules({ strokes, ink }, letter);
+  return { ink, blots: blotsOf(strokes, ink).filter((blot) => !isOfRule(blot)), letter, scale, turn, skew };
+}
+
+/** The same sheet, the other way up. */
+export function upsideDown(sheet: Sheet): Sheet {
+  const { width, height } = sheet.ink;
+  const blots = sheet.blots.map((blot) => ({
+    ...blot,
+    x: width - blot.x - blot.width,
+    y: height - blot.y - blot.height,
+    runs: blot.runs.map(({ y, start, end }) => ({ y: height - 1 - y, start: width - end, end: width - start })),
+  }));
+  return { ...sheet, ink: turned(sheet.ink, 180), blots, turn: (sheet.turn + 180) % 360 as Turn };
+}
+
+/** Where a point of the sheet lies in the picture that it was made from. */
+export function inPicture(point: Point, { scale, turn, skew }: Sheet, { width, height }: Size): Point {
+  const stood = turnedSize({ width: width * scale, height: height * scale }, turn);
+  const { x, y } = unlevelled(point, stood, skew);
+  return unlevelled({ x: x / scale, y: y / scale }, { width, height }, -turn);
+}

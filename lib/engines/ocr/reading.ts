@@ -1,0 +1,43 @@
+import type { Box, Point, Size, Turn } from "#engines/image/pixels.ts";
+
+/** What words and lines have in common. */
+export interface Placed {
+  text: string;
+  /** From 0 to 100. */
+  confidence: number;
+  /** Where it is in the pixels that were given. */
+  box: Box;
+  /** Where it is on the page once turned and straightened, at the same scale: use this for layout. */
+  upright: Box;
+  /** The line that it stands on, from its left end as read to its right, in the pixels that were given. */
+  baseline: [Point, Point];
+}
+
+/** A run of characters with no space in it. */
+export type Word = Placed;
+
+/** A line of text. */
+export interface Line extends Placed {
+  words: Word[];
+  /** Pixels from the top of its tall letters to the bottom of its low ones, which is near the font's size. */
+  size: number;
+  /** Lines of one column or region share a block, and those of one paragraph a paragraph. */
+  block: number;
+  paragraph: number;
+}
+
+/** What OCR found on one page. */
+export interface Reading {
+  /** The lines, with their indentation, and a blank line between paragraphs. */
+  text: string;
+  /** In reading order. */
+  lines: Line[];
+  /** From 0 to 100; 0 when there is no text. */
+  confidence: number;
+  /** How far clockwise the pixels had to be turned to stand upright. */
+  turn: Turn;
+  /** The degrees by which the lines, once turned, sloped down to the right. */
+  skew: number;
+  /** The size of the page that `upright` boxes lie on. */
+  upright: Size;
+}

@@ -1,0 +1,81 @@
+import { soften } from "#engines/image/filters.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
+import { blocksOf } from "./layout/blocks.ts";
+import { type Measured, measureRow } from "./layout/metrics.ts";
+import { phrasesOf } from "./layout/phrases.ts";
+import { rowsOf } from "./layout/rows.ts";
+import { inkOfPicture, type Sheet, sheetOf, upsideDown } from "./prepare/sheet.ts";
+import { confidenceOf, glanceAt, type SheetWord } from "./read_row.ts";
+import type { Tesseract } from "./tesseract.ts";
+
+/** A sheet and its blocks in reading order, each a list of rows, each a list of phrases. */
+export interface LaidOut {
+  sheet: Sheet;
+  blocks: Measured[][][];
+}
+
+/** Text that is the wrong way up is never read this well. */
+const CERTAIN = 62;
+/** Most pictures are best as they come, so another way has to read this much better. */
+const CLEARLY_BETTER = 10;
+const SAMPLES = 4;
+const SAMPLE_LETTERS = 16;
+
+/** Lays a picture out in the way in which a few of its phrases read best. */
+export function uprightPage(pixels: Pixels, engine: Tesseract): LaidOut {
+  let best: { page: LaidOut; rank: number } | undefined;
+  const { ink, scale } = inkOfPicture(pixels);
+  for (const sheet of waysToTry(ink)) {
+    const page = layOut({ ...sheet, scale: scale * sheet.scale });
+    const words: SheetWord[] = [];
+    for (const phrase of samplesOf(page)) {
+      words.push(...glanceAt([phrase], { ink: sheet.ink, engine }));
+      if (words.filter(isBeyondDoubt).length >= (sheet.turn === 0 ? 1 : 3)) return page;
+    }
+    const score = legibility(words);
+    const rank = score + (sheet.turn === 0 ? CLEARLY_BETTER : 0);
+    if (!best || rank > best.rank) best = { page, rank };
+    if (rank >= CERTAIN + CLEARLY_BETTER || sheet.blots.length === 0) break;
+  }
+  return best!.page;
+}
+
+function isBeyondDoubt({ text, confidence }: SheetWord): boolean {
+  return confidence > 88 && new Set(text.match(/\p{L}/gu)).size >= 5;
+}
+
+/** A lone letter reads well any way up, so only longer words count, and a few of them count for less. */
+function legibility(words: SheetWord[]): number {
+  const long = words.filter(({ text }) => /[\p{L}\p{N}]{2}.|[\p{Script=Han}\p{Script=Hangul}]/u.test(text));
+  const characters = long.reduce((sum, { text }) => sum + text.length, 0);
+  return confidenceOf(long) * Math.min(characters / 12, 1);
+}
+
+function* waysToTry(ink: Pixels): Generator<Sheet> {
+  const likeliest = sheetOf(ink, { across: false });
+  yield likeliest;
+  yield upsideDown(likeliest);
+  // Letters that are printed in dots, or have worn to pieces, hold together once they are blurred.
+  const blurred = { ...ink, data: ink.data.slice() };
+  for (let pass = 0; pass < 2; pass++) soften(blurred);
+  const mended = sheetOf(blurred, { across: false });
+  yield mended;
+  const across = sheetOf(blurred, { across: true });
+  yield across;
+  yield upsideDown(across);
+}
+
+function layOut(sheet: Sheet): LaidOut {
+  const blocks = blocksOf(rowsOf(phrasesOf(sheet), sheet.letter.height));
+  return { sheet, blocks: blocks.map(({ rows }) => rows.map(measureRow)) };
+}
+
+/** The starts of some of the longer phrases. */
+function samplesOf({ blocks }: LaidOut): Measured[] {
+  const longest = blocks.flat(2).sort((a, b) => b.letters.length - a.letters.length);
+  const step = Math.max(Math.floor(longest.length / 3 / SAMPLES), 1);
+  return longest.filter((_, index) => index % step === 0).slice(0, SAMPLES).map((phrase) => {
+    const end = phrase.letters[SAMPLE_LETTERS]?.x ?? phrase.x + phrase.width;
+    return { ...phrase, width: Math.max(end - phrase.x, 1) };
+  });
+}

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { messageOf } from "#base/errors.ts";
+
+/** A file or folder that was left out, and why. */
+export interface Skipped {
+  path: string;
+  reason: string;
+}
+
+/** Which of a folder's entries count. */
+export interface Selector {
+  wants(path: string, kind: "file" | "folder"): boolean;
+  /** The selector for a folder that holds these names, when it brings rules of its own. */
+  inside?(folder: string, names: string[]): Selector;
+}
+
+/** The files found, each with its stamp, and what could not be looked at. */
+export interface Listing {
+  stamps: Map<string, number>;
+  skipped: Skipped[];
+}
+
+/** Lists the wanted files under some folders. It follows no link, so it cannot loop or leave them. */
+export function walk(folders: string[], selector: Selector): Listing {
+  const listing: Listing = { stamps: new Map(), skipped: [] };
+  const waiting = folders.map((folder): [string, Selector] => [folder, selector]);
+  for (const [folder, outer] of waiting) {
+    try {
+      const entries = [...Deno.readDirSync(folder)];
+      const inner = outer.inside?.(folder, entries.map(({ name }) => name)) ?? outer;
+      const prefix = join(folder, "/");
+      for (const { name, isDirectory, isSymlink } of entries) {
+        const path = prefix + name;
+        if (isSymlink) {
+          if (inner.wants(path, "folder")) {
+            listing.skipped.push({ path, reason: "it is a link, which is not followed" });
+          }
+        } else if (isDirectory) {
+          if (inner.wants(path, "folder")) waiting.push([path, inner]);
+        } else if (inner.wants(path, "file")) addFile(listing, path);
+      }
+    } catch (error) {
+      listing.skipped.push({ path: folder, reason: reasonFor(error) });
+    }
+  }
+  return listing;
+}
+
+function addFile({ stamps, skipped }: Listing, path: string): void {
+  try {
+    const info = Deno.lstatSync(path);
+    if (info.isFile) stamps.set(path, stampOf(info));
+    else skipped.push({ path, reason: "it is not a regular file" });
+  } catch (error) {
+    skipped.push({ path, reason: reasonFor(error) });
+  }
+}
+
+/** A number that changes when a file does, even if its size and its time of modification are put back. */
+export function stampOf({ size, mtime, ctime, ino }: Deno.FileInfo): number {
+  return (ctime?.getTime() ?? 0) * 1_021 + (mtime?.getTime() ?? 0) * 509 + size * 7_919 + (ino ?? 0) % 1e9 * 31;
+}
+
+/** Why the system refused a file. */
+export function reasonFor(error: unknown): string {
+  if (error instanceof Deno.errors.NotFound) return "it does not exist";
+  return `it cannot be read: ${messageOf(error).replace(/ \(os error \d+\).*/s, "").toLowerCase()}`;
+}

@@ -1,0 +1,44 @@
+import { formatBytes, formatDuration, plural, shorten } from "#base/format.ts";
+import type { Published } from "#sdk/tool.ts";
+import { selectorOf } from "./names.ts";
+import { formatValue } from "./series.ts";
+import type { SeriesSummary, Summary } from "./summary.ts";
+
+const EXACT_DIGITS = 10;
+const MAX_NAME_CHARS = 400;
+
+/** A summary with the server's warnings or the reason why it is empty, and the chart if one was made. */
+export type QueryResult = Summary & Partial<Published> & { notes: string[] };
+
+/** A query's result: what holds for all its series, then a line for each. */
+export function renderResult(result: QueryResult): string {
+  const { start, end, step_seconds, common, overall, outliers, series, total, notes, output, bytes } = result;
+  const when = start ? `from ${start} to ${end}, every ${formatDuration(step_seconds!)}` : `at ${end}`;
+  const of = Object.keys(common).length ? ` of ${shorten(selectorOf(common), MAX_NAME_CHARS)}` : "";
+  const isPart = series.length < total;
+  return [
+    `${total || "No"} series${of} ${when}.`,
+    ...notes,
+    ...output ? [`Wrote the chart ${output} (${formatBytes(bytes!)})`] : [],
+    ...overall && isPart
+      ? [
+        `Over all: min ${formatValue(overall.min)}, median ${formatValue(overall.median)}, ` +
+        `max ${formatValue(overall.max)}; ${plural(outliers, "outlier")}.`,
+      ]
+      : [],
+    ...start && series.length ? ["min max mean last"] : [],
+    ...series.map(lineOf),
+  ].join("\n");
+}
+
+/** The line of one series. */
+export function lineOf({ name, value, min, max, mean, last, sparkline, outlier, at }: SeriesSummary): string {
+  // A large number that moves a little, such as a counter, needs more digits to be seen moving.
+  const moves = Math.ceil(Math.log10(Math.abs(Number(max)) / (Number(max) - Number(min)))) + 2;
+  const digits = Number.isFinite(moves) ? Math.min(Math.max(moves, 4), EXACT_DIGITS) : 4;
+  const figures = value === undefined
+    ? [...[min, max, mean, last].map((figure) => formatValue(figure!, digits)), sparkline]
+    : [formatValue(value, EXACT_DIGITS)];
+  const remark = outlier ? [`! ${outlier}${at ? ` at ${at}` : ""}`] : [];
+  return [...name === "{}" ? [] : [shorten(name, MAX_NAME_CHARS)], ...figures, ...remark].join(" ");
+}

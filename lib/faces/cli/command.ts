@@ -1,0 +1,40 @@
+import type * as z from "zod";
+import type { InputOf } from "#sdk/tool.ts";
+import type { AnyToolset } from "#sdk/toolset.ts";
+import type { Catalog } from "#host/catalog/catalog.ts";
+import type { Caller, Options } from "#host/config/options.ts";
+
+/** What the command line needs to know of a tool or a command to parse it and to explain it. */
+export interface Signature {
+  name: string;
+  description: string;
+  input: z.ZodRawShape;
+  positional?: string[];
+  healthy?: unknown;
+}
+
+/** One run of the program. */
+export interface Invocation {
+  toolsets: AnyToolset[];
+  options: Options;
+  commands: Signature[];
+  /** Reads the config, and configures the toolsets for a caller: by these flags, unless others are given. */
+  catalog(face: Caller["face"], options?: Options): Catalog;
+  /** Prints the data with `--json`, and the text without. */
+  print(data: unknown, text: string): void;
+}
+
+/** A command that is not a tool, such as `serve`. It runs in the host, and may return an exit code. */
+export interface Command<Shape extends z.ZodRawShape> extends Signature {
+  input: Shape;
+  run(input: InputOf<Shape>, invocation: Invocation): number | void | Promise<number | void>;
+}
+
+/** A command of any input, for lists of them. */
+// deno-lint-ignore no-explicit-any
+export type AnyCommand = Command<any>;
+
+/** Declares a command. */
+export function defineCommand<Shape extends z.ZodRawShape>(command: Command<Shape>): Command<Shape> {
+  return command;
+}

@@ -1,0 +1,102 @@
+import { unescape } from "node:querystring";
+import { ToolError } from "#base/errors.ts";
+import { suggest } from "#base/nearest.ts";
+import type { NamedItem, Resource } from "#sdk/toolset.ts";
+import { moreHint } from "#host/calls/bound.ts";
+import type { Calls, Outcome } from "#host/calls/call.ts";
+import { namesJob, readJob } from "#host/catalog/operations.ts";
+import type { Unit } from "#host/catalog/sandbox_spec.ts";
+import { SETTINGS_RESOURCE, settingsText } from "./config_resource.ts";
+
+/** A resource, or a family of them, and the unit that reads it. */
+export interface Held {
+  unit: Unit;
+  resource: Resource<unknown>;
+}
+
+/** A resource as a list shows it. */
+export type Described = Pick<Resource<unknown>, "uri" | "name" | "description" | "mimeType">;
+
+const PLACE = "{name}";
+
+/** The resources of one caller. Each read takes the path of a tool's call. */
+export class Resources {
+  #fixed: Held[];
+  /** Those whose URI holds `{name}`. */
+  readonly families: Held[];
+
+  constructor(private calls: Calls) {
+    const all = calls.catalog.units.filter(({ settings }) => settings !== undefined).flatMap((unit) =>
+      (unit.toolset.resources?.(unit.settings) ?? []).map((resource) => ({ unit, resource }))
+    );
+    this.#fixed = all.filter(({ resource }) => !resource.uri.includes(PLACE));
+    this.families = all.filter(({ resource }) => resource.uri.includes(PLACE));
+  }
+
+  async list(): Promise<Described[]> {
+    const members = await Promise.all(
+      this.families.filter(({ resource }) => resource.listed).map(async (family) =>
+        (await this.names(family, "")).map((item) => (
+          { ...describe(family.resource), ...item, uri: memberUri(family, item.name) }
+        ))
+      ),
+    );
+    return [SETTINGS_RESOURCE, ...this.#fixed.map(({ resource }) => describe(resource)), ...members.flat()];
+  }
+
+  /** A family's members that fit what was typed; none when it cannot say, so that the others are still listed. */
+  async names({ unit, resource }: Held, typed: string): Promise<NamedItem[]> {
+    const tool = namesJob(resource);
+    const { data } = await this.calls.call({ name: tool.name, arguments: { typed }, target: { unit, tool } });
+    return data.names as NamedItem[] | undefined ?? [];
+  }
+
+  /** Reads a URI. A long text goes on at the same URI with `?offset=N`. */
+  async read(uri: string, signal?: AbortSignal): Promise<Outcome & { mimeType?: string }> {
+    const { calls } = this;
+    if (uri === SETTINGS_RESOURCE.uri) {
+      const outcome = await calls.answer(
+        { name: uri, arguments: {} },
+        () => settingsText(calls.catalog, calls.maxChars),
+      );
+      return { ...outcome, mimeType: SETTINGS_RESOURCE.mimeType };
+    }
+    const [bare, offset] = uri.split(/\?offset=(\d+)$/);
+    const found = this.#find(bare);
+    if (!found) {
+      return await calls.answer({ name: "resource", arguments: { uri }, declared: ["uri"] }, () => this.#refuse(uri));
+    }
+    const { unit, resource, given } = found;
+    const tool = readJob(resource);
+    const input = { ...given, ...offset && { offset: Number(offset) } };
+    const outcome = await calls.call({ name: tool.name, arguments: input, target: { unit, tool }, signal });
+    const next = outcome.data.next_offset;
+    const text = outcome.text.replace(moreHint(next), `[More: add ?offset=${next} to the URI]`);
+    return { ...outcome, text, mimeType: resource.mimeType };
+  }
+
+  #find(uri: string): Held & { given: { name?: string } } | undefined {
+    const fixed = this.#fixed.find(({ resource }) => resource.uri === uri);
+    if (fixed) return { ...fixed, given: {} };
+    for (const family of this.families) {
+      const [before, after] = family.resource.uri.split(PLACE);
+      if (!uri.startsWith(before) || !uri.endsWith(after)) continue;
+      return { ...family, given: { name: unescape(uri.slice(before.length, uri.length - after.length)) } };
+    }
+  }
+
+  #refuse(uri: string): never {
+    const known = [SETTINGS_RESOURCE.uri, ...[...this.#fixed, ...this.families].map(({ resource }) => resource.uri)];
+    throw new ToolError("not_found", `There is no resource ${uri}`, suggest(uri, known));
+  }
+}
+
+/** The URI of one member of a family. */
+export function memberUri({ resource }: Held, name: string): string {
+  return resource.uri.replace(PLACE, encodeURIComponent(name.toWellFormed()));
+}
+
+/** What a list shows of a resource. */
+export function describe({ uri, name, description, mimeType }: Described): Described {
+  return { uri, name, description, mimeType };
+}

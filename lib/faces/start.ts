@@ -1,0 +1,20 @@
+import { SANDBOX_ARGUMENT } from "#base/self.ts";
+import type { AnyToolset } from "#sdk/toolset.ts";
+
+/** Loads the program's toolsets: all of them for the host, and only its own for a sandbox. */
+export interface Loader {
+  all(): Promise<AnyToolset[]>;
+  one(name: string): Promise<AnyToolset>;
+}
+
+/** Runs the program in whichever of its three roles it was started: host, sandbox child, or that child's Worker. */
+export async function start(load: Loader): Promise<void> {
+  if ("WorkerGlobalScope" in globalThis) {
+    await (await import("#host/sandbox/worker.ts")).serveCalls(load.one);
+  } else if (Deno.args[0] === SANDBOX_ARGUMENT) {
+    (await import("#host/sandbox/relay.ts")).relay(Number(Deno.args[1]));
+  } else {
+    const [{ runCommandLine }, toolsets] = await Promise.all([import("./cli/main.ts"), load.all()]);
+    Deno.exit(await runCommandLine(Deno.args, toolsets));
+  }
+}

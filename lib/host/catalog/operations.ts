@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { type AnyTool, defineTool } from "#sdk/tool.ts";
+import type { AnyToolset, Resource } from "#sdk/toolset.ts";
+
+/** The tools that a toolset has with these settings, whether or not they have anything to work on. */
+export function toolsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
+  return toolset.offer?.(settings) ?? toolset.tools;
+}
+
+/** Everything that a toolset's sandbox can run. Resources and checks are dressed as tools, to take the same path. */
+export function jobsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
+  const resources = toolset.resources?.(settings) ?? [];
+  return [
+    ...toolsOf(toolset, settings),
+    ...toolset.commands ?? [],
+    ...resources.flatMap((resource) => [readJob(resource), namesJob(resource)]),
+    checkJob(toolset),
+    confinementJob,
+  ];
+}
+
+/** Reads a resource. */
+export function readJob(resource: Resource<unknown>): AnyTool {
+  return { ...resource.tool, name: resource.uri };
+}
+
+/** Lists the names in a family of resources. */
+export function namesJob(resource: Resource<unknown>): AnyTool {
+  return defineTool({
+    name: `list ${resource.uri}`,
+    description: resource.description,
+    effect: "reads",
+    input: { typed: z.string() },
+    run: async ({ typed }, context) => ({ names: await resource.names?.(typed, context) ?? [] }),
+    render: () => "",
+  });
+}
+
+/** Runs a toolset's checks for `toolbox doctor`. */
+export function checkJob(toolset: AnyToolset): AnyTool {
+  return defineTool({
+    name: `check ${toolset.name}`,
+    description: toolset.summary,
+    effect: "reads",
+    input: {},
+    run: async (_input, context) => ({ checks: await toolset.check?.(context) ?? [] }),
+    render: () => "",
+  });
+}
+
+/** Says from inside a sandbox which kinds of permission it holds without limit, which should be none. */
+export const confinementJob: AnyTool = defineTool({
+  name: "check sandbox",
+  description: "",
+  effect: "reads",
+  input: {},
+  run: () => ({
+    unlimited: (["read", "write", "net", "run", "env", "ffi"] as const).filter((name) =>
+      Deno.permissions.querySync({ name }).state === "granted"
+    ),
+  }),
+  render: () => "",
+});

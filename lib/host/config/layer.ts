@@ -1,0 +1,54 @@
+import { parse, TomlError } from "smol-toml";
+import { UsageError } from "#base/errors.ts";
+import { readSettingsFile } from "#sdk/settings_file.ts";
+import type { KeyPath } from "#sdk/toolset.ts";
+
+/** One config file. */
+export interface Layer {
+  file: string;
+  text: string;
+  values: Record<string, unknown>;
+}
+
+/** Reads and parses a config file. */
+export function readLayer(file: string): Layer {
+  const text = readSettingsFile(file);
+  try {
+    return { file, text, values: parse(text) };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of its message quotes the file, secrets and all.
+    const cause = error.message.split("\n")[0].replace("Invalid TOML document: ", "");
+    throw new UsageError(
+      `${file}:${error.line}: this is not valid TOML (${cause})`,
+      "Mend that line, and save as UTF-8",
+    );
+  }
+}
+
+/** How many leading parts of a key these values have. */
+export function depthIn(values: unknown, key: KeyPath): number {
+  const has = typeof values === "object" && values !== null && key.length > 0 && Object.hasOwn(values, key[0]);
+  return has ? 1 + depthIn((values as Record<string, unknown>)[key[0]], key.slice(1)) : 0;
+}
+
+/** The line on which a file sets a key. The parser keeps no positions, so this looks for the shortest start that has it. */
+export function lineOf({ text }: Layer, key: KeyPath): number {
+  const lines = text.split("\n");
+  const hasKeyBy = (count: number): boolean => {
+    // A start that ends inside a value of several lines does not parse, so it is taken to that value's end.
+    for (let end = count; end <= lines.length; end++) {
+      try {
+        return depthIn(parse(`${lines.slice(0, end).join("\n")}\n`), key) === key.length;
+      } catch { /* Take another line. */ }
+    }
+    return true;
+  };
+  let [low, high] = [1, lines.length];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (hasKeyBy(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import { messageOf, ToolError } from "#base/errors.ts";
+import { plural } from "#base/format.ts";
+import { checkThat } from "#sdk/checks.ts";
+import { requireKind } from "#sdk/file_info.ts";
+import type { Check } from "#sdk/toolset.ts";
+import { Calls } from "./calls/call.ts";
+import type { Catalog } from "./catalog/catalog.ts";
+import { checkJob, confinementJob } from "./catalog/operations.ts";
+import type { Unit } from "./catalog/sandbox_spec.ts";
+import { temporaryPath } from "./files/leftovers.ts";
+
+/** A check, and the toolset that made it, or "core". */
+export type Finding = Check & { toolset: string };
+
+const AT_ONCE = 4;
+
+/** Checks the config and toolbox's folders, then the sandbox, and then each toolset that is on. */
+export async function examine(load: () => Catalog): Promise<Finding[]> {
+  const ofCore = (checks: Check[]): Finding[] => checks.map((check) => ({ toolset: "core", ...check }));
+  let catalog: Catalog;
+  try {
+    catalog = load();
+  } catch (error) {
+    return ofCore([{ name: "config", status: "failed", detail: messageOf(error) }]);
+  }
+  const { config, workspace, units } = catalog;
+  const calls = new Calls(catalog);
+  const core = await Promise.all([
+    checkThat(
+      "config",
+      () => config.files.join(", ") || `None; the defaults hold. Yours would be ${userFile(catalog)}`,
+    ),
+    checkThat("roots", () => describeRoots(workspace.roots)),
+    checkThat("cache", () => tryWriting(workspace.caches, "XDG_CACHE_HOME")),
+    checkThat("audit trail", () => tryWriting(join(config.places.data, "audit"), "XDG_DATA_HOME")),
+    checkThat("sandbox", () => trySandbox(calls, units.find(({ problem }) => !problem))),
+  ]);
+  const { default: map } = await import("p-map");
+  const sound = core.at(-1)!.status === "ok";
+  const findings = sound ? await map(units, (unit) => checkUnit(calls, unit), { concurrency: AT_ONCE }) : [];
+  await calls.close();
+  return config.masker.data([...ofCore(core), ...findings.flat()]);
+}
+
+function userFile({ config }: Catalog): string {
+  return join(config.places.config, "config.toml");
+}
+
+function describeRoots(roots: string[]): string {
+  for (const path of roots) {
+    try {
+      requireKind({ path, real: path }, "folder");
+    } catch {
+      throw new ToolError("not_found", `The root ${path} is no folder`, `Make it, or take it out of "roots"`);
+    }
+  }
+  return roots.join(", ") || "None, so no tool takes a path. Add one with --root DIR";
+}
+
+async function tryWriting(folder: string, variable: string): Promise<string> {
+  const file = temporaryPath(folder, "part");
+  try {
+    await Deno.mkdir(folder, { recursive: true, mode: 0o700 });
+    await Deno.writeTextFile(file, "probe");
+    await Deno.remove(file);
+    return folder;
+  } catch (error) {
+    const remedy = `Make it writable, free some space, or point ${variable} at another folder`;
+    throw new ToolError("unavailable", `${folder} cannot be written (${messageOf(error)})`, remedy);
+  }
+}
+
+async function trySandbox(calls: Calls, unit: Unit | undefined): Promise<string> {
+  if (!unit) return "Not tried, since no toolset can run";
+  const tool = confinementJob;
+  const { data, failure } = await calls.call({ name: tool.name, arguments: {}, target: { unit, tool } });
+  if (failure) throw ToolError.from(failure);
+  const unlimited = data.unlimited as string[];
+  if (unlimited.length > 0) {
+    throw new ToolError("internal", `The sandbox does not limit ${unlimited.join(", ")}`, "Build toolbox again");
+  }
+  return `Starts, and holds no more than its grant. ${plural(calls.catalog.offered.length, "tool")} on`;
+}
+
+async function checkUnit(calls: Calls, unit: Unit): Promise<Finding[]> {
+  if (!unit.toolset.check && !unit.problem) return [];
+  const tool = checkJob(unit.toolset);
+  const { data, failure } = await calls.call({ name: tool.name, arguments: {}, target: { unit, tool } });
+  const checks: Check[] = failure
+    ? [{ name: unit.name, status: "failed", detail: failure.message }]
+    : data.checks as Check[];
+  return checks.map((check) => ({ toolset: unit.toolset.name, ...check }));
+}

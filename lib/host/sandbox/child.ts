@@ -1,0 +1,142 @@
+import type { ChildProcess } from "node:child_process";
+import process from "node:process";
+import { ERROR_CODES, toFailure, ToolError } from "#base/errors.ts";
+import { formatBytes } from "#base/format.ts";
+import { SANDBOX_ARGUMENT, selfCommand } from "#base/self.ts";
+import { pickVariables } from "../config/find_program.ts";
+import type { FromSandbox, Job, JobResult, Method, Progress, Setup, ToSandbox } from "./messages.ts";
+
+/** The host's side of one running call. The signal's reason is the error that the call ends with. */
+export interface Handlers {
+  signal: AbortSignal;
+  answer(method: Method, args: unknown[]): unknown;
+  progress(progress: Progress): void;
+}
+
+const INHERITED_VARIABLES = ["TZ", "LANG", "DENO_DIR", "DENO_CERT", "DENO_TLS_CA_STORE"];
+const FIXED_VARIABLES = {
+  DENO_DISABLE_NODE_SHIM: "1",
+  DENO_NO_UPDATE_CHECK: "1",
+  DENO_NO_PACKAGE_JSON: "1",
+  NO_COLOR: "1",
+};
+const CANCEL_GRACE_MS = 1_000;
+
+/** One sandbox process, which runs one call at a time. Nothing that it sends is trusted. */
+export class Child {
+  /** Settles when the process has gone. */
+  readonly ended: Promise<void>;
+  alive = true;
+  #process: ChildProcess;
+  #call: (Handlers & PromiseWithResolvers<JobResult> & { tool: string }) | undefined;
+  #outOfMemory = false;
+
+  constructor(private setup: Setup, log: (line: string) => void) {
+    // Loaded here, since a server that has had no call needs neither.
+    const { spawn } = process.getBuiltinModule("node:child_process");
+    const { createInterface } = process.getBuiltinModule("node:readline");
+    const [program, ...args] = selfCommand();
+    this.#process = spawn(program, [...args, SANDBOX_ARGUMENT, String(Deno.pid)], {
+      cwd: setup.cache,
+      env: { ...pickVariables(INHERITED_VARIABLES), ...FIXED_VARIABLES },
+      // Its own process group, so that one kill also ends the programs that it started.
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe", "ipc"],
+      serialization: "advanced",
+    });
+    for (const stream of [this.#process.stdout, this.#process.stderr]) {
+      if (!stream) continue;
+      createInterface({ input: stream }).on("line", (line) => {
+        this.#outOfMemory ||= /out of memory/i.test(line);
+        log(line);
+      });
+    }
+    this.#process.on("message", (message) => this.#receive(message as FromSandbox));
+    this.ended = new Promise((resolve) => {
+      const end = (reason: string): void => {
+        this.#crashed(reason);
+        resolve();
+      };
+      this.#process.once("exit", (code, signal) => end(`its process ended with ${signal ?? `code ${code}`}`));
+      this.#process.on("error", (error) => end(error.message));
+    });
+    this.#send({ type: "setup", setup });
+  }
+
+  async run(job: Job, handlers: Handlers): Promise<JobResult> {
+    const { signal } = handlers;
+    let grace: ReturnType<typeof setTimeout> | undefined;
+    const cancel = (): void => {
+      this.#send({ type: "cancel" });
+      grace = setTimeout(() => this.kill(signal.reason), CANCEL_GRACE_MS);
+    };
+    signal.throwIfAborted();
+    signal.addEventListener("abort", cancel);
+    this.#call = { ...handlers, ...Promise.withResolvers<JobResult>(), tool: job.tool };
+    this.#send({ type: "job", job });
+    try {
+      return await this.#call.promise;
+    } catch (error) {
+      throw signal.aborted ? signal.reason : error;
+    } finally {
+      this.#call = undefined;
+      signal.removeEventListener("abort", cancel);
+      clearTimeout(grace);
+    }
+  }
+
+  /** Ends the process and all that it started, and fails its call, if it has one, with `error`. */
+  kill(error: unknown = new ToolError("unavailable", "toolbox is shutting down", "Call again once it is back")): void {
+    this.#call?.reject(error);
+    if (!this.alive) return;
+    this.alive = false;
+    try {
+      if (this.#process.pid) process.kill(-this.#process.pid, "SIGKILL");
+    } catch { /* The group has gone already. */ }
+  }
+
+  #send(message: ToSandbox): void {
+    // A write fails only when the process has died, which "exit" reports.
+    if (this.alive && this.#process.connected) this.#process.send(message, () => {});
+  }
+
+  #receive(message: FromSandbox): void {
+    switch (message?.type) {
+      case "request":
+        return void this.#answer(message);
+      case "progress":
+        return this.#call?.progress({ ...message.progress });
+      case "done":
+        return this.#call?.resolve(message.result);
+      case "failed": {
+        const code = ERROR_CODES.find((known) => known === message.failure?.code) ?? "internal";
+        const error = ToolError.from({ code, message: String(message.failure?.message) });
+        // After a fault that nobody foresaw, an engine's memory cannot be relied on.
+        return code === "internal" && !this.#call?.signal.aborted ? this.kill(error) : this.#call?.reject(error);
+      }
+      case "memory":
+        this.#outOfMemory = true;
+        return this.#crashed("");
+      case "crashed":
+        return this.#crashed(String(message.reason));
+    }
+  }
+
+  async #answer({ id, method, args }: { id: number; method: Method; args: unknown[] }): Promise<void> {
+    try {
+      if (!this.#call) throw new ToolError("denied", "The call has ended", "Ask while it runs");
+      this.#send({ type: "reply", id, value: await this.#call.answer(method, args) });
+    } catch (error) {
+      this.#send({ type: "reply", id, failure: toFailure(error) });
+    }
+  }
+
+  #crashed(reason: string): void {
+    const tool = this.#call?.tool;
+    if (this.#outOfMemory || /out of memory|heap limit/i.test(reason)) {
+      const happened = `${tool} passed the memory cap of ${formatBytes(this.setup.maxMemory)} and was stopped`;
+      return this.kill(new ToolError("too_large", happened, "Give it less at once, or raise max_memory in the config"));
+    }
+    this.kill(new ToolError("internal", `${tool} stopped: ${reason}`, "The next call starts a new sandbox"));
+  }
+}

@@ -1,0 +1,53 @@
+import type { Failure } from "#base/errors.ts";
+import type { Attachment } from "#sdk/tool.ts";
+import type { Grant } from "#sdk/toolset.ts";
+
+/** All that a sandbox is told, once, when it starts. */
+export interface Setup {
+  toolset: string;
+  settings: unknown;
+  grant: Grant;
+  cache: string;
+  /** toolbox's own config and state, for `isSecret`. */
+  own: string[];
+  maxMemory: number;
+}
+
+/** One call, as the sandbox gets it. */
+export interface Job {
+  tool: string;
+  input: Record<string, unknown>;
+  /** Milliseconds since 1970, or Infinity. */
+  deadline: number;
+  maxChars: number;
+}
+
+export interface Progress {
+  done: number;
+  total?: number;
+  message?: string;
+}
+
+/** What a tool can ask of the host. */
+export type Method = "read" | "readLinked" | "stat" | "list" | "scratch" | "publish" | "ask";
+
+/** A finished call. The data crosses as JSON, so the host gets nothing but plain values. */
+export interface JobResult {
+  json: string;
+  images: Attachment[];
+}
+
+export type ToSandbox =
+  | { type: "setup"; setup: Setup }
+  | { type: "job"; job: Job }
+  | { type: "cancel" }
+  | { type: "reply"; id: number; value?: unknown; failure?: Failure };
+
+export type FromSandbox =
+  | { type: "ready" }
+  | { type: "request"; id: number; method: Method; args: unknown[] }
+  | { type: "progress"; progress: Progress }
+  | { type: "done"; result: JobResult }
+  | { type: "failed"; failure: Failure }
+  | { type: "crashed"; reason: string }
+  | { type: "memory" };

@@ -1,0 +1,91 @@
+import { ToolError } from "#base/errors.ts";
+import { Child, type Handlers } from "./child.ts";
+import type { Job, JobResult, Setup } from "./messages.ts";
+
+const MAX_CHILDREN = 4;
+const MAX_WAITING = 1_000;
+const IDLE_MS = 120_000;
+
+/** The children of one toolset: started on first use, at most four, with further calls waiting their turn. */
+export class Pool {
+  #children = new Set<Child>();
+  #idle = new Map<Child, ReturnType<typeof setTimeout>>();
+  #running = 0;
+  #waiting = new Set<() => void>();
+  #closed = false;
+  #retired = new WeakSet<Child>();
+
+  constructor(private setup: () => Setup, private log: (line: string) => void) {}
+
+  async run(job: Job, handlers: Handlers): Promise<JobResult> {
+    await this.#turn(handlers.signal);
+    let child: Child | undefined;
+    try {
+      child = this.#take();
+      return await child.run(job, handlers);
+    } finally {
+      if (child && this.#retired.has(child)) child.kill();
+      if (child?.alive) this.#rest(child);
+      const [next] = this.#waiting;
+      if (next) next();
+      else this.#running--;
+    }
+  }
+
+  /** Gives no more calls to the present children. Each ends as soon as it is idle. */
+  retire(): void {
+    for (const child of this.#children) this.#retired.add(child);
+    for (const child of this.#idle.keys()) child.kill();
+  }
+
+  /** Kills every child, and waits until they have gone. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const child of this.#children) child.kill();
+    await Promise.all([...this.#children].map(({ ended }) => ended));
+  }
+
+  #turn(signal: AbortSignal): Promise<void> | undefined {
+    signal.throwIfAborted();
+    if (this.#running < MAX_CHILDREN) return void this.#running++;
+    if (this.#waiting.size >= MAX_WAITING) {
+      throw new ToolError("unavailable", `${MAX_WAITING} calls are waiting already`, "Let some finish, and call again");
+    }
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        this.#waiting.delete(leave);
+        signal.removeEventListener("abort", leave);
+        if (signal.aborted) reject(signal.reason);
+        else resolve();
+      };
+      this.#waiting.add(leave);
+      signal.addEventListener("abort", leave);
+    });
+  }
+
+  /** The child that worked last, whose caches are warmest, or a new one. */
+  #take(): Child {
+    if (this.#closed) throw new ToolError("unavailable", "toolbox is shutting down", "Call again once it is back");
+    const rested = [...this.#idle.keys()].findLast(({ alive }) => alive);
+    if (rested) {
+      this.#wake(rested);
+      return rested;
+    }
+    const child = new Child(this.setup(), this.log);
+    this.#children.add(child);
+    child.ended.then(() => {
+      this.#wake(child);
+      this.#children.delete(child);
+    });
+    return child;
+  }
+
+  #rest(child: Child): void {
+    this.#idle.set(child, setTimeout(() => child.kill(), IDLE_MS));
+  }
+
+  #wake(child: Child): void {
+    clearTimeout(this.#idle.get(child));
+    this.#idle.delete(child);
+  }
+}

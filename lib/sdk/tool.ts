@@ -1,0 +1,109 @@
+import type * as z from "zod";
+import type { Content } from "#base/secrets/content.ts";
+
+/** What a call does: nothing, a new file, a write to toolbox's own store, or a change to a service. */
+export type Effect = "reads" | "makes_file" | "stores" | "changes";
+
+/** What the host says about a file. */
+export interface FileInfo {
+  kind: "file" | "folder" | "other";
+  bytes: number;
+  /** Milliseconds since 1970. */
+  modified: number;
+}
+
+/** A part of a file, and the size past which the file is refused unread. */
+export interface ReadOptions {
+  start?: number;
+  length?: number;
+  maxBytes?: number;
+}
+
+/** A file that a call has made. */
+export interface Published {
+  output: string;
+  bytes: number;
+}
+
+/** A picture for the model to look at. */
+export interface Attachment {
+  bytes: Uint8Array;
+  mimeType: "image/png" | "image/jpeg";
+}
+
+/** All that a running tool has, besides its toolset's grant. */
+export interface Context<Settings = unknown> {
+  /** What the toolset's `configure` returned. */
+  settings: Settings;
+  /** Aborts on a cancel or at the deadline. A tool that has not returned a second later is killed. */
+  signal: AbortSignal;
+  /** The longest text that the caller takes: Infinity on the command line. */
+  maxChars: number;
+  /** The toolset's own folder, for whatever can be rebuilt. Several processes use it at once. */
+  cache: string;
+  /** Milliseconds to the deadline, or Infinity. */
+  timeLeft(): number;
+  progress(done: number, total?: number, message?: string): void;
+  /** A folder that is removed when the call ends. */
+  scratch(): Promise<string>;
+  /** Reads a path argument, or a file that the toolset `serves`. */
+  read(path: string, options?: ReadOptions): Promise<Uint8Array<ArrayBuffer>>;
+  /** Reads a file that a document refers to, if it would pass as a path argument. Needs the tool's `linksFiles`. */
+  readLinked(path: string, options?: ReadOptions): Promise<Uint8Array<ArrayBuffer>>;
+  stat(path: string): Promise<FileInfo>;
+  list(folder: string): Promise<(FileInfo & { name: string })[]>;
+  /** Makes the call's output from bytes, text or a file in `scratch`; `n` numbers one of several. */
+  publish(content: Uint8Array | string | { file: string }, n?: number): Promise<Published>;
+  attach(image: Attachment): void;
+  /** Whether a walk of a folder must skip this real path. */
+  isSecret(path: string): boolean;
+  /** Asks the toolset's `hostService`. */
+  ask<Reply>(request: unknown): Promise<Reply>;
+}
+
+/** A tool's arguments once they are checked, with defaults filled in. */
+export type InputOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+/** One tool. Its MCP listing, its command and its reference page are all made from this. */
+export interface Tool<Settings = unknown, Shape extends z.ZodRawShape = z.ZodRawShape, Data extends object = object> {
+  name: string;
+  /** A prompt: what it does, when to pick it over its neighbour, what comes back. */
+  description: string;
+  effect: Effect;
+  /** Whether it can destroy something. By default only `changes` can. */
+  destructive?: boolean;
+  input: Shape;
+  /** The arguments that the command line takes by position. A last list, or a last "name...", takes all the rest. */
+  positional?: string[];
+  /** Runs in the sandbox, and returns what `--json` prints. */
+  run(input: InputOf<Shape>, context: Context<Settings>): Data | Promise<Data>;
+  /** Runs in the host. */
+  render(data: Data, input: InputOf<Shape>): string;
+  /**
+   * The field of the data that `offset` moves through. A list comes already sliced, with `next_offset` if it goes on;
+   * a text comes whole. The host trims either to fit, and ends the result with the offset of the rest. Of several
+   * fields, it is the first that the data has.
+   */
+  paged?: string | string[];
+  /** How to get the rest, or less, when a text that is not paged has to be cut. */
+  narrow?: string;
+  /** The kind of text that it returns, which decides what is masked. By default its toolset's. */
+  content?: Content;
+  /** Whether the news is good; gives the command `--check`. */
+  healthy?(data: Data): boolean;
+  /** What would turn the tool on, when these settings leave it nothing to work on. */
+  needs?(settings: Settings): string | undefined;
+  /** Allows `readLinked`. */
+  linksFiles?: boolean;
+}
+
+/** A tool of any input and data, for lists of them. */
+// deno-lint-ignore no-explicit-any
+export type AnyTool<Settings = any> = Tool<Settings, any, any>;
+
+/** Declares a tool. Annotate `run`'s context, as `Context<MySettings>`, to use the settings. */
+export function defineTool<Settings, Shape extends z.ZodRawShape, Data extends object>(
+  tool: Tool<Settings, Shape, Data>,
+): Tool<Settings, Shape, Data> {
+  return tool;
+}
