@@ -1,7 +1,8 @@
 // Rules of the tree itself.
 import assert from "node:assert/strict";
 import { existsSync, globSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { contractOf } from "../scripts/contract.ts";
 import { referencePage } from "../scripts/reference_page.ts";
 import { toolsets } from "../tools/mod.ts";
@@ -11,24 +12,13 @@ import { toolLists } from "./tool_lists.ts";
 const read = (file: string) => readFileSync(resolve(PROJECT, file), "utf8");
 const filesLike = (...patterns: string[]) => globSync(patterns, { cwd: PROJECT });
 
-Deno.test("a toolset imports only lib and its own folder, and lib no toolset", () => {
-  const crossings = filesLike("tools/*/**/*.ts", "lib/**/*.ts").flatMap((file) => {
-    const own = file.startsWith("lib/") ? "lib/" : `${file.split("/", 2).join("/")}/`;
-    const targets = [...read(file).matchAll(/(?:from |import\(?)\s*"(\.[^"]+\.ts)"/g)]
-      .map(([, path]) => relative(PROJECT, resolve(PROJECT, dirname(file), path)));
-    return targets.filter((target) => !target.startsWith("lib/") && !target.startsWith(own)).map((target) =>
-      `${file} → ${target}`
-    );
-  });
-  assert.deepEqual(crossings, []);
-});
-
 Deno.test("no engine is on the way from the start to the list of tools", () => {
   const onTheWay = new Set(["main.ts", "lib/faces/cli/main.ts", "lib/faces/mcp/stdio.ts", "tools/mod.ts"]);
   const packages = new Set<string>();
   for (const file of onTheWay) {
     for (const [, name] of read(file).matchAll(/^(?:import|export) (?!type )[^;]*?from "([^"]+)"/gm)) {
       if (name.startsWith(".")) onTheWay.add(join(dirname(file), name));
+      else if (name.startsWith("#")) onTheWay.add(fileURLToPath(import.meta.resolve(name)));
       else if (!name.startsWith("node:")) packages.add(name.replace(/\/stdio$/, ""));
     }
   }

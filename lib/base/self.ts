@@ -15,7 +15,7 @@ const entry = fileURLToPath(Deno.mainModule ?? location.href);
 const bundled = !import.meta.url.endsWith(".ts");
 
 /** The folder with the program's code and assets. */
-export const programFolder: string = bundled ? dirname(entry) : dirname(import.meta.dirname!);
+export const programFolder: string = bundled ? dirname(entry) : resolve(import.meta.dirname!, "../..");
 
 /** Where the wasm and data files of npm packages are: beside the bundle, or installed in a checkout. */
 export const assetFolder: string = join(programFolder, bundled ? "assets" : "node_modules");

@@ -1,7 +1,13 @@
 import { globSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build, stop } from "esbuild";
-import { builtInsOnDemand, commanderWithoutPrograms, pgQueryWithoutAutoload, sdkWithoutValidator } from "./plugins.ts";
+import {
+  builtInsOnDemand,
+  commanderWithoutPrograms,
+  layerNames,
+  pgQueryWithoutAutoload,
+  sdkWithoutValidator,
+} from "./plugins.ts";
 import { PROJECT, run } from "./shell.ts";
 
 /** Bundles a program into a folder, split so that an engine loads only when it is used, with its assets beside it. */
@@ -18,7 +24,7 @@ export async function bundle(entry: string, folder: string): Promise<void> {
     mainFields: ["module", "main"],
     // No more than this: libraries read the names of classes, and minifySyntax has dropped a `using` that was read once.
     minifyWhitespace: true,
-    plugins: [commanderWithoutPrograms, builtInsOnDemand, pgQueryWithoutAutoload, sdkWithoutValidator],
+    plugins: [layerNames, commanderWithoutPrograms, builtInsOnDemand, pgQueryWithoutAutoload, sdkWithoutValidator],
     tsconfigRaw: {},
     logLevel: "error",
   }).finally(stop);

@@ -1,6 +1,19 @@
-// What the bundle leaves out, so that the server starts sooner and smaller.
+// How the bundle finds the layers, and what it leaves out so that the server starts sooner and smaller.
 import { isBuiltin } from "node:module";
+import { fileURLToPath } from "node:url";
 import type { Plugin } from "esbuild";
+
+/** Resolves the layers' names, such as "#base/errors.ts", by the import map in deno.json. */
+export const layerNames: Plugin = {
+  name: "layers",
+  setup(build) {
+    build.onResolve(
+      { filter: /^#/ },
+      ({ path, importer }) =>
+        importer.includes("/node_modules/") ? undefined : { path: fileURLToPath(import.meta.resolve(path)) },
+    );
+  },
+};
 
 /**
  * Takes Node's own modules as `require` would. An `import` of one loads every part of it that Deno would load on demand,
