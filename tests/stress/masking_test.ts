@@ -22,6 +22,9 @@ const UNITS = [
     "a.",
     "\\/",
     "Bearer ",
+    "```\n",
+    "api_key=a,",
+    "password is ",
     "basic ",
   ],
   ...["://a:", "://a:b@", "password", "password=", 'password="', "password=(", "password: |\n", "token: ", "key=a,"],
@@ -47,7 +50,7 @@ Deno.test("masking takes linear time on hostile text", { ignore: !Deno.env.get("
   masker.add("postgres");
   const milliseconds = (text: string) => {
     const before = process.cpuUsage();
-    for (const content of ["config", "records"]) masker.text(text, content);
+    for (const content of ["config", "records", "prose"]) masker.text(text, content);
     holdsMask(text);
     return process.cpuUsage(before).user / 1000;
   };

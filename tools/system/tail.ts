@@ -23,7 +23,7 @@ export interface Tail {
   stopped?: "size" | "time";
 }
 
-const NOTE_CHARS = 100;
+const NOTE_CHARS = 160;
 const REPORTING_MS = 1_000;
 
 /** Reads a log backwards until it has enough lines, so that what does not fit is the oldest. */

@@ -72,7 +72,8 @@ const EXPRESSIONS = [
 ];
 const COMPLAINT = /\b(invalid|bad|wrong|missing|unexpected|expired|no|the|a|for|to \w+) $/i;
 const READS_VARIABLE = /(define|setenv|setdefault|getenv|environ\.get|fetch|setProperty|env)\( ?["']$/i;
-const MAX_QUOTED_LENGTH = 20_000;
+const FENCE = /^ {0,8}(?:```|~~~)(.*)/gm;
+const CONFIG_LANGUAGE = /^\s*(ya?ml|jsonc?|toml|ini|(dot)?env|properties|conf|xml|hcl|(ba|z)?sh|shell|console|text)?$/i;
 
 /** Where a text has literals under the name of a credential. */
 export function* findAssignments(text: string, content: Content): Generator<Span> {
@@ -88,6 +89,21 @@ export function* findAssignments(text: string, content: Content): Generator<Span
     if (isSecret) yield value.span;
     // A long value is never read twice, which keeps the time linear.
     if (isSecret || end - match.index > MAX_LEAD * 4) names.lastIndex = end;
+  }
+}
+
+/** Where the fenced blocks of some Markdown have such literals. Examples are common there, so these must look generated. */
+export function* findInFences(text: string): Generator<Span> {
+  let opening: RegExpExecArray | undefined;
+  for (const fence of text.matchAll(FENCE)) {
+    if (opening) {
+      const offset = opening.index + opening[0].length;
+      const block = text.slice(offset, fence.index);
+      for (const [start, end] of findAssignments(block, CONFIG_LANGUAGE.test(opening[1]) ? "config" : "code")) {
+        if (looksGenerated(block.slice(start, end))) yield [offset + start, offset + end];
+      }
+    }
+    opening = opening ? undefined : fence;
   }
 }
 
@@ -127,8 +143,7 @@ function valueOf(assignment: Assignment, text: string, content: Content): Value 
 
 /** Where a quoted value ends: at a quote with as many backslashes as the first, or where a cut left it. */
 function closingQuote(text: string, start: number, [, escapes, quote]: RegExpExecArray): number {
-  const limit = Math.min(text.length, start + MAX_QUOTED_LENGTH);
-  for (let at = start, backslashes = 0; at < limit; at++) {
+  for (let at = start, backslashes = 0; at < text.length; at++) {
     if (text[at] === "\n" && quote.length === 1) return at;
     if (text.startsWith(quote, at) && backslashes % (2 * escapes.length + 2) === escapes.length) {
       // SQL and YAML write a quote inside a text as two.
@@ -137,7 +152,7 @@ function closingQuote(text: string, start: number, [, escapes, quote]: RegExpExe
     }
     backslashes = text[at] === "\\" ? backslashes + 1 : 0;
   }
-  return limit;
+  return text.length;
 }
 
 /** The lines after `name: |` that are indented further than the name. */

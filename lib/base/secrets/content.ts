@@ -8,15 +8,15 @@ import { basename } from "node:path";
  * - `records` (logs, rows, job data): any literal, unless it reads as the rest of a sentence.
  * - `config_code` (`settings.py`): any quoted literal.
  * - `code`: a quoted literal that looks generated.
- * - `prose`: only a variable's assignment, `NAME=value`, whose value looks generated.
+ * - `prose`: only a variable's assignment, `NAME=value`, or a literal in a fenced block, if it looks generated.
  */
 export type Content = "config" | "records" | "config_code" | "code" | "prose";
 
 const SUFFIX_OF_COPY = /(\.(bak|backup|old|orig|save|copy|tmp|swp|dist|local|prod|production|\d[\d_-]*)|~| copy)+$/;
 const SUFFIX_OF_TEMPLATE = /\.(example|sample|template|tmpl|tpl|j2|erb|in)$/;
-const PROSE = /\.(md|mdx|markdown|rst|adoc|org|tex|html?|canvas|po)$|^(readme|license|changelog|notice)$/;
+const PROSE = /\.(md|mdx|markdown|rst|adoc|org|tex|canvas|po)$|^(readme|license|changelog|notice)$/;
 const CODE =
-  /\.([cm]?[jt]sx?|pyi?|ipynb|rb|php|go|rs|java|kts?|scala|groovy|cs|fs|vb|swift|mm?|[ch](pp|xx|h)?|cc|dart|exs?|erl|hs|ml|clj|lua|p[lm]|r|jl|zig|nim|vue|svelte|astro|s?css|less|proto|graphql|sol)$/;
+  /\.([cm]?[jt]sx?|pyi?|ipynb|rb|php|go|rs|java|kts?|scala|groovy|cs|fs|vb|swift|mm?|[ch](pp|xx|h)?|cc|dart|exs?|erl|hs|ml|clj|lua|p[lm]|r|jl|el|lisp|elm|ps1|zig|nim|html?|vue|svelte|astro|s?css|less|proto|graphql|sol)$/;
 const SETTINGS_IN_CODE = /(^|[._-])(settings|config|conf|secrets?|credentials)\.|\/(settings|environments)\/[^/]*$/;
 const RECORDS = /\.(log|out|jsonl|ndjson|csv|tsv|sql|har)$/;
 const TRANSLATIONS = /\/(locales?|i18n|l10n|lang|translations)\/|\/(messages[\w-]*\.properties|strings\.xml)$/;

@@ -1,4 +1,4 @@
-import { findAssignments } from "./assignments.ts";
+import { findAssignments, findInFences } from "./assignments.ts";
 import type { Content } from "./content.ts";
 import { KnownSecrets } from "./known.ts";
 import { findByLayout, findInColumns } from "./layouts.ts";
@@ -47,6 +47,7 @@ export class Masker extends KnownSecrets {
     yield* findTokens(text);
     yield* findPrivateKeys(text, content === "records");
     yield* findAssignments(text, content);
+    if (content === "prose") yield* findInFences(text);
     if (content === "config" || content === "records") yield* findByLayout(text);
     if (content === "records") yield* findInColumns(text);
   }

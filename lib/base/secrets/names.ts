@@ -35,7 +35,7 @@ const NO_CREDENTIAL = [
   // Masked already, or a blank to fill in.
   /^(\*\ufdd0\*|[*•.…?_-]+|x{3,}|\[(redacted|filtered|masked|hidden|object object)\]|redacted|<[\w -]+>|%s|%\(\w+\)s)$/i,
   // A reference to a variable, in a shell or a template.
-  /^(\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\d{1,2}|%\w+%|\{\w*\}|[$#]\{[\w.]+(:?[?-]|:?\?.*)?\}|\$\(.*|\$?\{\{.*|<%.*|\{%.*)$/s,
+  /^(\$[A-Z_][A-Z\d_]*|\$[a-z]+([A-Z][a-z]+|_[a-z\d]+)*|\$\d{1,2}|%\w+%|\{\w*\}|[$#]\{[\w.]+(:?[?-]|:?\?.*)?\}|\$\(.*|\$?\{\{.*|<%.*|\{%.*)$/s,
   /\$\{[\w.]+\}|\{\{ ?[\w.]+ ?\}\}|^\{[\w.]+\}\W|\W\{[\w.]+\}$/,
   /^(var|local|data|module|env|process\.env|secrets|self|this|config|settings)\.[\w.[\]"'-]+$/,
   // The place of a secret. The password inside an address has a rule of its own.

@@ -1,6 +1,6 @@
 // The lines of a private key, however they are indented, quoted, escaped, prefixed by a logger or cut from their header.
 
-import type { Span } from "./marks.ts";
+import { type Span, spanOf } from "./marks.ts";
 import { decodeBase64 } from "./tokens.ts";
 
 /** A run of base64 in a text. */
@@ -29,20 +29,22 @@ const MAX_GAP = 200;
 const LINE_WIDTHS = [64, 70];
 // No word or path is this long, so such a run belongs to the key even in the middle of a line.
 const UNMISTAKABLE_LENGTH = 40;
-const LINE_END = /^(\\+[rn]|\\*["'`]|[ \t]*(\r|\n|$|\\\n|<|-{4}))/;
+const LINE_END = /^(\\+[rn]|\\*["'`]|[ \t]*(\r|\n|$|\\\n|[<|]|#012|-{4}))/;
 // How the encodings start: PKCS #8 and PKCS #1 for RSA, SEC 1 and PKCS #8 for curves, Ed25519, OpenSSH.
 const KEY_START =
   /^(MII...IBADAN|MII...IBAAK|MH[cQ]CAQEE|MI[GH].AgEBB|MI[GH].AgEAMB|MC4CAQAwBQYDK2|b3BlbnNzaC1rZXktdjE)/;
 const CERTIFICATE_OR_PUBLIC_START = /^MII...(CC[AB]|ANBgkq)/;
 const ENCODED_PEM = "LS0tLS1CRUdJTi";
-const NAMED_AS_PUBLIC = /(sha\d*|hash|digest|checksum|signature|etag|integrity|id|cursor|nonce)\W{1,6}$|[=_.-]$/i;
-const SHORT_LINE = /(?<=^|[\s"'`>]|\\[nr])[A-Za-z\d+/]{2,39}={0,2}(?=\\+[rn]|\\*["'`]|[ \t]*(?:\r|\n|$))/gd;
+const IN_ADDRESS = /PRIVATE(?:%20|\+)KEY-----%0[AD]([\w%+/=,-]{40,})/gd;
+const NAMED_AS_PUBLIC = /(sha\d*|hash|digest|checksum|signature|etag|integrity|id|cursor|nonce)\W{1,6}$|[_.]$|\w-$/i;
+const SHORT_LINE = /(?<=^|[=\s"'`>]|\\[nr])[A-Za-z\d+/]{2,39}={0,2}(?=\\+[rn]|\\*["'`]|[ \t]*(?:[\r\n|<]|$))/g;
 
 /**
  * Where a text has the lines of a private key. With `isExcerpt`, as for a filtered log, even one line of a key's width
  * counts, unless it is known to be part of something public.
  */
 export function* findPrivateKeys(text: string, isExcerpt: boolean): Generator<Span> {
+  for (const match of text.matchAll(IN_ADDRESS)) yield spanOf(match, 1);
   for (const block of blocksIn(text)) {
     const lines = keyLinesOf(block, text, isExcerpt);
     for (const { start, end } of lines) yield [start, end];
@@ -84,11 +86,8 @@ function keyLinesOf({ runs, header, footer }: Block, text: string, isExcerpt: bo
   }
   if (label || runs.some(({ text }) => CERTIFICATE_OR_PUBLIC_START.test(text))) return [];
 
-  const isFullLine = (run: Run): boolean =>
-    LINE_WIDTHS.includes(run.text.length) && looksRandom(run.text) && endsLine(run) &&
-    !NAMED_AS_PUBLIC.test(textBefore(run, text));
-  const full = new Set(runs.filter(isFullLine));
-  if (full.size < (isExcerpt ? 1 : 2)) return [];
+  const full = new Set(runs.filter((run) => hasLineWidth(run) && !NAMED_AS_PUBLIC.test(textBefore(run, text))));
+  if (full.size < 2 && !(isExcerpt && [...full].some(endsLine))) return [];
   return runs.filter((run, at) => full.has(run) || full.has(runs[at - 1]) && isBody(run) && endsLine(run));
 }
 
@@ -118,6 +117,12 @@ function startsKey(run: string): boolean {
 /** Whether more of the same key may follow a run. */
 function isWrapped({ text }: Run): boolean {
   return text.length >= LINE_WIDTHS[0] && !text.endsWith("=");
+}
+
+/** Whether a run is random text as wide as a key's line, which a diff may start with "+". */
+function hasLineWidth({ text }: Run): boolean {
+  return looksRandom(text) &&
+    LINE_WIDTHS.some((width) => text.length === width || text.length === width + 1 && text[0] === "+");
 }
 
 /** Commit ids and digests in hex have one letter case. */

@@ -93,6 +93,7 @@ export function decodeBase64(text: string): string {
 }
 
 function isBearerToken(word: string): boolean {
+  if (word.includes("://")) return false;
   return looksGenerated(word) || /^[a-z]{20,}$/i.test(word) && !/[a-z][A-Z]/.test(word);
 }
 

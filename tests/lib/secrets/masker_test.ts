@@ -122,6 +122,7 @@ Deno.test("ordinary code and prose stay, and a generated literal in them does no
   check("config_code", [`SECRET_KEY = "«plain words»"\nTOKEN = os.environ["TOKEN"]\ndefine('DB_PASSWORD', '«abc»');`]);
   check("prose", [
     "The password: ask Ada. Our secret = hard work. Token: 2031-plan",
+    "```yaml\npassword: «Xk9fj2Lq7»\ntoken: example\n```\nThe token: plan2031b",
     `export DB_PASSWORD=«${random(14)}»`,
   ]);
 });
@@ -134,6 +135,8 @@ Deno.test("no line of a private key is left, in any form or excerpt", () => {
     (lines) => lines.map((line) => `  "${line}\\n" +`).join("\n"),
     (lines) => lines.map((line) => `2031-04-17T10:00:00Z app[7]: ${line}`).join("\n"),
     (lines) => JSON.stringify({ pem: lines.join("\n") }).replaceAll("/", "\\/"),
+    (lines) => lines.map((line) => `level=info msg=${line}`).join("\n"),
+    (lines) => lines.map((line) => `| ${line} |`).join("\n"),
     (lines) => JSON.stringify(JSON.stringify(lines.join("\n"))),
   ];
   for (const pem of [privateKey(), privateKey("rsa", "pkcs1"), privateKey("ec", "sec1"), privateKey("ed25519")]) {
@@ -158,6 +161,7 @@ Deno.test("no line of a private key is left, in any form or excerpt", () => {
         assert.equal(masked.split("\n").length, text.split("\n").length);
       }
     }
+    assert.match(masker.text(encodeURIComponent(pem)), /^[^*]{1,50}\*{3}$/);
     assert.equal(masker.text(`data ${btoa(pem)} end`), "data *** end");
     assert.equal(masker.text(`app: ${lines[1]}`, "records"), "app: ***");
   }
