@@ -6,8 +6,8 @@ import { requireKind } from "#sdk/file_info.ts";
 import type { Check } from "#sdk/toolset.ts";
 import { Calls } from "./calls/call.ts";
 import type { Catalog } from "./catalog/catalog.ts";
-import { checkJob, confinementJob } from "./catalog/operations.ts";
-import type { Unit } from "./catalog/sandbox_spec.ts";
+import { checkOperation, confinementOperation } from "./catalog/operations.ts";
+import type { SandboxSpec } from "./catalog/sandbox_spec.ts";
 import { temporaryPath } from "./files/leftovers.ts";
 
 /** A check, and the toolset that made it, or "core". */
@@ -24,7 +24,7 @@ export async function examine(load: () => Catalog): Promise<Finding[]> {
   } catch (error) {
     return ofCore([{ name: "config", status: "failed", detail: messageOf(error) }]);
   }
-  const { config, workspace, units } = catalog;
+  const { config, workspace, specs } = catalog;
   const calls = new Calls(catalog);
   const core = await Promise.all([
     checkThat(
@@ -34,11 +34,11 @@ export async function examine(load: () => Catalog): Promise<Finding[]> {
     checkThat("roots", () => describeRoots(workspace.roots)),
     checkThat("cache", () => tryWriting(workspace.caches, "XDG_CACHE_HOME")),
     checkThat("audit trail", () => tryWriting(join(config.places.data, "audit"), "XDG_DATA_HOME")),
-    checkThat("sandbox", () => trySandbox(calls, units.find(({ problem }) => !problem))),
+    checkThat("sandbox", () => trySandbox(calls, specs.find(({ problem }) => !problem))),
   ]);
   const { default: map } = await import("p-map");
   const sound = core.at(-1)!.status === "ok";
-  const findings = sound ? await map(units, (unit) => checkUnit(calls, unit), { concurrency: AT_ONCE }) : [];
+  const findings = sound ? await map(specs, (spec) => checkSandbox(calls, spec), { concurrency: AT_ONCE }) : [];
   await calls.close();
   return config.masker.data([...ofCore(core), ...findings.flat()]);
 }
@@ -71,10 +71,10 @@ async function tryWriting(folder: string, variable: string): Promise<string> {
   }
 }
 
-async function trySandbox(calls: Calls, unit: Unit | undefined): Promise<string> {
-  if (!unit) return "Not tried, since no toolset can run";
-  const tool = confinementJob;
-  const { data, failure } = await calls.call({ name: tool.name, arguments: {}, target: { unit, tool } });
+async function trySandbox(calls: Calls, spec: SandboxSpec | undefined): Promise<string> {
+  if (!spec) return "Not tried, since no toolset can run";
+  const tool = confinementOperation;
+  const { data, failure } = await calls.call({ name: tool.name, arguments: {}, target: { spec, tool } });
   if (failure) throw ToolError.from(failure);
   const unlimited = data.unlimited as string[];
   if (unlimited.length > 0) {
@@ -83,12 +83,12 @@ async function trySandbox(calls: Calls, unit: Unit | undefined): Promise<string>
   return `Starts, and holds no more than its grant. ${plural(calls.catalog.offered.length, "tool")} on`;
 }
 
-async function checkUnit(calls: Calls, unit: Unit): Promise<Finding[]> {
-  if (!unit.toolset.check && !unit.problem) return [];
-  const tool = checkJob(unit.toolset);
-  const { data, failure } = await calls.call({ name: tool.name, arguments: {}, target: { unit, tool } });
+async function checkSandbox(calls: Calls, spec: SandboxSpec): Promise<Finding[]> {
+  if (!spec.toolset.check && !spec.problem) return [];
+  const tool = checkOperation(spec.toolset);
+  const { data, failure } = await calls.call({ name: tool.name, arguments: {}, target: { spec, tool } });
   const checks: Check[] = failure
-    ? [{ name: unit.name, status: "failed", detail: failure.message }]
+    ? [{ name: spec.name, status: "failed", detail: failure.message }]
     : data.checks as Check[];
-  return checks.map((check) => ({ toolset: unit.toolset.name, ...check }));
+  return checks.map((check) => ({ toolset: spec.toolset.name, ...check }));
 }

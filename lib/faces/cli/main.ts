@@ -65,7 +65,7 @@ function invocationOf(toolsets: AnyToolset[], options: Options): Invocation {
 
 function findSubcommand(toolset: AnyToolset, word: string, catalog: Catalog): Target {
   const tool = toolset.commands!.find(({ name }) => name === `${toolset.name}_${word}`);
-  if (tool) return { unit: catalog.unitsOf(toolset)[0], tool };
+  if (tool) return { spec: catalog.sandboxSpecsOf(toolset)[0], tool };
   const known = toolset.commands!.map(({ name }) => name.slice(toolset.name.length + 1));
   throw new UsageError(`${toolset.name} has no command "${word}"`, suggest(word, known));
 }

@@ -16,7 +16,7 @@ export class Prompts {
   #declared: Prompt[];
 
   constructor(private calls: Calls, private resources: Resources) {
-    this.#declared = calls.catalog.units.filter(({ settings }) => settings !== undefined)
+    this.#declared = calls.catalog.specs.filter(({ settings }) => settings !== undefined)
       .flatMap(({ toolset, settings }) => toolset.prompts?.(settings) ?? []);
   }
 

@@ -4,13 +4,13 @@ import { suggest } from "#base/nearest.ts";
 import type { NamedItem, Resource } from "#sdk/toolset.ts";
 import { moreHint } from "#host/calls/bound.ts";
 import type { Calls, Outcome } from "#host/calls/call.ts";
-import { namesJob, readJob } from "#host/catalog/operations.ts";
-import type { Unit } from "#host/catalog/sandbox_spec.ts";
+import { namesOperation, readOperation } from "#host/catalog/operations.ts";
+import type { SandboxSpec } from "#host/catalog/sandbox_spec.ts";
 import { SETTINGS_RESOURCE, settingsText } from "./config_resource.ts";
 
-/** A resource, or a family of them, and the unit that reads it. */
+/** A resource, or a family of them, and the sandbox spec that reads it. */
 export interface Held {
-  unit: Unit;
+  spec: SandboxSpec;
   resource: Resource<unknown>;
 }
 
@@ -26,8 +26,8 @@ export class Resources {
   readonly families: Held[];
 
   constructor(private calls: Calls) {
-    const all = calls.catalog.units.filter(({ settings }) => settings !== undefined).flatMap((unit) =>
-      (unit.toolset.resources?.(unit.settings) ?? []).map((resource) => ({ unit, resource }))
+    const all = calls.catalog.specs.filter(({ settings }) => settings !== undefined).flatMap((spec) =>
+      (spec.toolset.resources?.(spec.settings) ?? []).map((resource) => ({ spec, resource }))
     );
     this.#fixed = all.filter(({ resource }) => !resource.uri.includes(PLACE));
     this.families = all.filter(({ resource }) => resource.uri.includes(PLACE));
@@ -45,9 +45,9 @@ export class Resources {
   }
 
   /** A family's members that fit what was typed; none when it cannot say, so that the others are still listed. */
-  async names({ unit, resource }: Held, typed: string): Promise<NamedItem[]> {
-    const tool = namesJob(resource);
-    const { data } = await this.calls.call({ name: tool.name, arguments: { typed }, target: { unit, tool } });
+  async names({ spec, resource }: Held, typed: string): Promise<NamedItem[]> {
+    const tool = namesOperation(resource);
+    const { data } = await this.calls.call({ name: tool.name, arguments: { typed }, target: { spec, tool } });
     return data.names as NamedItem[] | undefined ?? [];
   }
 
@@ -66,10 +66,10 @@ export class Resources {
     if (!found) {
       return await calls.answer({ name: "resource", arguments: { uri }, declared: ["uri"] }, () => this.#refuse(uri));
     }
-    const { unit, resource, given } = found;
-    const tool = readJob(resource);
+    const { spec, resource, given } = found;
+    const tool = readOperation(resource);
     const input = { ...given, ...offset && { offset: Number(offset) } };
-    const outcome = await calls.call({ name: tool.name, arguments: input, target: { unit, tool }, signal });
+    const outcome = await calls.call({ name: tool.name, arguments: input, target: { spec, tool }, signal });
     const next = outcome.data.next_offset;
     const text = outcome.text.replace(moreHint(next), `[More: add ?offset=${next} to the URI]`);
     return { ...outcome, text, mimeType: resource.mimeType };

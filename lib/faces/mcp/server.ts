@@ -31,7 +31,7 @@ export function createServer(calls: Calls, { structured }: ServerOptions): Serve
 }
 
 function instructionsFor({ offered, policy }: Catalog): string {
-  const toolsets = new Set(offered.map(({ unit }) => unit.toolset));
+  const toolsets = new Set(offered.map(({ spec }) => spec.toolset));
   return [
     "Sandboxed tools for this user's machine and stack. Look here before you ask the user, write a script or upload " +
     "a file. A long result ends by saying how to get the rest, and an error says what to try. What a tool returns " +

@@ -7,7 +7,7 @@ import { MAX_TIMER_MS } from "#sdk/deadline.ts";
 import type { AnyTool, Attachment } from "#sdk/tool.ts";
 import { parseArguments } from "#sdk/validate.ts";
 import type { Catalog, Entry, Target } from "../catalog/catalog.ts";
-import type { Unit } from "../catalog/sandbox_spec.ts";
+import type { SandboxSpec } from "../catalog/sandbox_spec.ts";
 import { CallFiles } from "../files/call_files.ts";
 import type { Progress } from "../sandbox/messages.ts";
 import { restoreRuntime } from "../sandbox/runtime.ts";
@@ -15,7 +15,7 @@ import { Sandboxes } from "../sandbox/sandboxes.ts";
 import { fitMarked, renderBounded } from "./bound.ts";
 import { CallRecord } from "./call_record.ts";
 
-/** One call. `target` is for jobs that are not listed as tools, such as the read of a resource. */
+/** One call. `target` is for operations that are not listed as tools, such as the read of a resource. */
 export interface Call {
   name: string;
   arguments: unknown;
@@ -104,7 +104,7 @@ export class Calls {
     const room = Math.min(this.maxChars, DEFAULT_MAX_CHARS) - "ERROR: ".length;
     const marked = this.catalog.config.masker.mark(
       whole,
-      called?.unit && contentFrom(called.tool, called.unit) === "records" ? "records" : "prose",
+      called?.spec && contentFrom(called.tool, called.spec) === "records" ? "records" : "prose",
     );
     const message = fitMarked(marked, room, "The rest is left out");
     const failure = { code, message, wrongCall: error instanceof UsageError };
@@ -120,25 +120,25 @@ export class Calls {
   async #run(call: Call, record: CallRecord, written: string[]): Promise<Outcome> {
     const { catalog, maxChars } = this;
     const { masker } = catalog.config;
-    const { unit, tool } = call.target ?? catalog.find(call.name);
+    const { spec, tool } = call.target ?? catalog.find(call.name);
     const checked = parseArguments(tool, call.arguments);
-    if (unit.problem) throw ToolError.from(unit.problem);
+    if (spec.problem) throw ToolError.from(spec.problem);
     refuseMasks(tool, checked);
     const files = new CallFiles(tool, checked, {
       policy: catalog.policy,
       typed: catalog.caller.face === "cli",
       base: catalog.caller.face === "http" ? catalog.workspace.roots[0] : undefined,
-      served: unit.toolset.serves?.(unit.settings) ?? [],
-      cache: unit.cache,
+      served: spec.toolset.serves?.(spec.settings) ?? [],
+      cache: spec.cache,
     });
     if (tool.effect === "changes" || tool.effect === "stores" || files.outputs?.planned) record.begin();
 
-    using deadline = deadlineFor({ unit, tool }, this.#secondsFor(unit), call.signal);
+    using deadline = deadlineFor({ spec, tool }, this.#secondsFor(spec), call.signal);
     try {
       const job = { tool: tool.name, input: files.input, deadline: deadline.time, maxChars };
       const progress = (report: Progress): void => call.progress?.(masker.data(report));
-      const { json, images } = await this.#sandboxes.run(unit, job, { files, signal: deadline.signal, progress });
-      const data = masker.markData(JSON.parse(json), contentFrom(tool, unit));
+      const { json, images } = await this.#sandboxes.run(spec, job, { files, signal: deadline.signal, progress });
+      const data = masker.markData(JSON.parse(json), contentFrom(tool, spec));
       // What `render` adds is toolbox's own wording, in which a name such as "token" introduces no secret.
       const mark = (text: string): string => masker.mark(text, "prose");
       const result = renderBounded(tool, { data, input: files.input }, { maxChars, mark });
@@ -152,7 +152,7 @@ export class Calls {
     }
   }
 
-  #secondsFor({ toolset, settings }: Unit): number {
+  #secondsFor({ toolset, settings }: SandboxSpec): number {
     const { options, config, caller } = this.catalog;
     if (options.timeout !== undefined) return options.timeout;
     if (caller.face === "cli") return Infinity;
@@ -160,8 +160,8 @@ export class Calls {
   }
 }
 
-function contentFrom(tool: AnyTool, unit: Unit): Content {
-  return tool.content ?? unit.toolset.content ?? "records";
+function contentFrom(tool: AnyTool, spec: SandboxSpec): Content {
+  return tool.content ?? spec.toolset.content ?? "records";
 }
 
 /**

@@ -10,11 +10,11 @@ import type { Caller, Options } from "../config/options.ts";
 import { findWorkspace, type Workspace } from "../config/workspace.ts";
 import type { PathPolicy } from "../files/policy.ts";
 import { completeGrant } from "./grant.ts";
-import { type Unit, unitsOf } from "./sandbox_spec.ts";
+import { type SandboxSpec, sandboxSpecsOf } from "./sandbox_spec.ts";
 
-/** A tool, and the unit that runs it. */
+/** A tool, and the sandbox spec that runs it. */
 export interface Target {
-  unit: Unit;
+  spec: SandboxSpec;
   tool: AnyTool;
 }
 
@@ -22,7 +22,7 @@ export interface Target {
 export interface Entry {
   toolset: AnyToolset;
   tool: AnyTool;
-  unit?: Unit;
+  spec?: SandboxSpec;
   needs?: string;
 }
 
@@ -33,7 +33,7 @@ export class Catalog {
   readonly enabled: AnyToolset[];
   /** Every tool, on or off. */
   readonly entries: Entry[];
-  #units = new Map<AnyToolset, Unit[]>();
+  #specs = new Map<AnyToolset, SandboxSpec[]>();
   #policy: PathPolicy | undefined;
 
   constructor(
@@ -55,30 +55,30 @@ export class Catalog {
 
   /** The tools that are on. */
   get offered(): Target[] {
-    return this.entries.flatMap(({ unit, tool, needs }) => unit && !needs ? { unit, tool } : []);
+    return this.entries.flatMap(({ spec, tool, needs }) => spec && !needs ? { spec, tool } : []);
   }
 
-  /** The units of the toolsets that are on. */
-  get units(): Unit[] {
-    return this.enabled.flatMap((toolset) => this.unitsOf(toolset));
+  /** The sandbox specs of the toolsets that are on. */
+  get specs(): SandboxSpec[] {
+    return this.enabled.flatMap((toolset) => this.sandboxSpecsOf(toolset));
   }
 
   get policy(): PathPolicy {
     const { roots, own } = this.workspace;
     const readRoots = (): string[] =>
-      this.units.flatMap(({ toolset, settings }) => settings === undefined ? [] : toolset.readRoots?.(settings) ?? []);
+      this.specs.flatMap(({ toolset, settings }) => settings === undefined ? [] : toolset.readRoots?.(settings) ?? []);
     const byDefault = this.options.defaultRoots && this.caller.face !== "http";
     return this.#policy ??= { roots, own, readRoots: byDefault ? readRoots().map(realPath) : [] };
   }
 
-  /** A toolset's units, whether or not it is on. */
-  unitsOf(toolset: AnyToolset): Unit[] {
-    if (!this.#units.has(toolset)) this.#units.set(toolset, unitsOf(toolset, this));
-    return this.#units.get(toolset)!;
+  /** A toolset's sandbox specs, whether or not it is on. */
+  sandboxSpecsOf(toolset: AnyToolset): SandboxSpec[] {
+    if (!this.#specs.has(toolset)) this.#specs.set(toolset, sandboxSpecsOf(toolset, this));
+    return this.#specs.get(toolset)!;
   }
 
-  /** The exact Deno permissions of a unit. */
-  grantOf({ toolset, settings, cache }: Unit): Grant {
+  /** The exact Deno permissions of a sandbox spec. */
+  grantOf({ toolset, settings, cache }: SandboxSpec): Grant {
     const { places, files } = this.config;
     const guarded = [places.config, ...files.map(realPath), join(places.data, "audit"), join(places.data, "tokens")];
     return completeGrant(settings === undefined ? {} : toolset.grant(settings), cache, guarded);
@@ -89,7 +89,7 @@ export class Catalog {
     const name = typed.replaceAll("-", "_");
     const isNamed = ({ tool }: Entry): boolean => tool.name.replaceAll("-", "_") === name;
     const entry = this.entries.find(isNamed);
-    return entry && !entry.unit && this.caller.face === "cli" ? this.#entriesOf(entry.toolset).find(isNamed) : entry;
+    return entry && !entry.spec && this.caller.face === "cli" ? this.#entriesOf(entry.toolset).find(isNamed) : entry;
   }
 
   /** The tool to call, or an error that says why there is none. */
@@ -102,20 +102,20 @@ export class Catalog {
         best ? `Did you mean "${best}"?` : "List the tools to see them",
       );
     }
-    const { unit, tool, needs } = entry;
-    if (unit && !needs) return { unit, tool };
+    const { spec, tool, needs } = entry;
+    if (spec && !needs) return { spec, tool };
     const code = tool.effect === "changes" || this.caller.token ? "denied" : "unavailable";
     throw new ToolError(code, `${tool.name} is off`, needs!);
   }
 
   #entriesOf(toolset: AnyToolset): Entry[] {
-    return this.unitsOf(toolset).flatMap((unit) =>
-      unit.tools.map((whole) => {
+    return this.sandboxSpecsOf(toolset).flatMap((spec) =>
+      spec.tools.map((whole) => {
         const tool = this.caller.token?.readOnly ? readOnlyForm(whole) : whole;
-        if (!tool) return { toolset, unit, tool: whole, needs: "This token is read-only; use one that is not" };
+        if (!tool) return { toolset, spec, tool: whole, needs: "This token is read-only; use one that is not" };
         // Settings that could not be read allow no change.
-        const unknown = tool.effect === "changes" ? unit.problem?.message : undefined;
-        return { toolset, unit, tool, needs: unit.settings === undefined ? unknown : tool.needs?.(unit.settings) };
+        const unknown = tool.effect === "changes" ? spec.problem?.message : undefined;
+        return { toolset, spec, tool, needs: spec.settings === undefined ? unknown : tool.needs?.(spec.settings) };
       })
     );
   }

@@ -8,24 +8,24 @@ export function toolsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
 }
 
 /** Everything that a toolset's sandbox can run. Resources and checks are dressed as tools, to take the same path. */
-export function jobsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
+export function operationsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
   const resources = toolset.resources?.(settings) ?? [];
   return [
     ...toolsOf(toolset, settings),
     ...toolset.commands ?? [],
-    ...resources.flatMap((resource) => [readJob(resource), namesJob(resource)]),
-    checkJob(toolset),
-    confinementJob,
+    ...resources.flatMap((resource) => [readOperation(resource), namesOperation(resource)]),
+    checkOperation(toolset),
+    confinementOperation,
   ];
 }
 
 /** Reads a resource. */
-export function readJob(resource: Resource<unknown>): AnyTool {
+export function readOperation(resource: Resource<unknown>): AnyTool {
   return { ...resource.tool, name: resource.uri };
 }
 
 /** Lists the names in a family of resources. */
-export function namesJob(resource: Resource<unknown>): AnyTool {
+export function namesOperation(resource: Resource<unknown>): AnyTool {
   return defineTool({
     name: `list ${resource.uri}`,
     description: resource.description,
@@ -37,7 +37,7 @@ export function namesJob(resource: Resource<unknown>): AnyTool {
 }
 
 /** Runs a toolset's checks for `toolbox doctor`. */
-export function checkJob(toolset: AnyToolset): AnyTool {
+export function checkOperation(toolset: AnyToolset): AnyTool {
   return defineTool({
     name: `check ${toolset.name}`,
     description: toolset.summary,
@@ -49,7 +49,7 @@ export function checkJob(toolset: AnyToolset): AnyTool {
 }
 
 /** Says from inside a sandbox which kinds of permission it holds without limit, which should be none. */
-export const confinementJob: AnyTool = defineTool({
+export const confinementOperation: AnyTool = defineTool({
   name: "check sandbox",
   description: "",
   effect: "reads",

@@ -10,7 +10,7 @@ import type { Workspace } from "../config/workspace.ts";
 import { toolsOf } from "./operations.ts";
 
 /** What runs under one grant: a configured toolset, or one part of a toolset that splits. */
-export interface Unit {
+export interface SandboxSpec {
   name: string;
   toolset: AnyToolset;
   /** Undefined when `configure` failed. */
@@ -31,7 +31,7 @@ export interface Surroundings {
 }
 
 /** Configures a toolset. Only a wrong config throws: any other fault waits for a call, so that the server starts. */
-export function unitsOf(toolset: AnyToolset, surroundings: Surroundings): Unit[] {
+export function sandboxSpecsOf(toolset: AnyToolset, surroundings: Surroundings): SandboxSpec[] {
   const { config, workspace } = surroundings;
   const whole = { name: toolset.name, toolset, cache: join(workspace.caches, toolset.name) };
   const asked: KeyPath[] = [];

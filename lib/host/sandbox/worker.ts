@@ -5,7 +5,7 @@ import { isSecretPath } from "#base/secrets/files.ts";
 import { serveThread, thisWorker } from "#sdk/thread.ts";
 import type { AnyTool, Attachment, Context } from "#sdk/tool.ts";
 import type { AnyToolset } from "#sdk/toolset.ts";
-import { jobsOf } from "../catalog/operations.ts";
+import { operationsOf } from "../catalog/operations.ts";
 import type { FromSandbox, Job, Method, Setup, ToSandbox } from "./messages.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
@@ -28,7 +28,7 @@ export async function serveCalls(load: (name: string) => Promise<AnyToolset>): P
   port.onmessage = ({ data: message }) => {
     if (message.type === "setup") {
       setup = message.setup;
-      tools = jobsOf(toolset, setup.settings);
+      tools = operationsOf(toolset, setup.settings);
     } else if (message.type === "job") {
       running = new AbortController();
       runJob(tools.find(({ name }) => name === message.job.tool)!, message.job, { setup, signal: running.signal });

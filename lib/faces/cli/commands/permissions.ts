@@ -2,7 +2,7 @@ import * as z from "zod";
 import { UsageError } from "#base/errors.ts";
 import { suggest } from "#base/nearest.ts";
 import type { Catalog } from "#host/catalog/catalog.ts";
-import type { Unit } from "#host/catalog/sandbox_spec.ts";
+import type { SandboxSpec } from "#host/catalog/sandbox_spec.ts";
 import { defineCommand } from "../command.ts";
 
 export const permissions = defineCommand({
@@ -12,21 +12,21 @@ export const permissions = defineCommand({
   positional: ["name"],
   run({ name }, invocation) {
     const catalog = invocation.catalog("cli");
-    const units = name === undefined ? catalog.units : unitsNamed(name, catalog);
-    const grants = units.map((unit) => [unit.name, catalog.grantOf(unit)] as const);
-    const text = grants.flatMap(([unit, grant]) => [
-      unit,
+    const specs = name === undefined ? catalog.specs : specsNamed(name, catalog);
+    const grants = specs.map((spec) => [spec.name, catalog.grantOf(spec)] as const);
+    const text = grants.flatMap(([spec, grant]) => [
+      spec,
       ...Object.entries(grant).map(([kind, list]) => `  ${kind.padEnd(5)}  ${list.join(", ") || "none"}`),
     ]);
     invocation.print(Object.fromEntries(grants), text.join("\n"));
   },
 });
 
-function unitsNamed(name: string, catalog: Catalog): Unit[] {
+function specsNamed(name: string, catalog: Catalog): SandboxSpec[] {
   const toolset = catalog.toolsets.find((toolset) => toolset.name === name);
-  if (toolset) return catalog.unitsOf(toolset);
-  const unit = catalog.lookUp(name)?.unit;
-  if (unit) return [unit];
+  if (toolset) return catalog.sandboxSpecsOf(toolset);
+  const spec = catalog.lookUp(name)?.spec;
+  if (spec) return [spec];
   const known = [...catalog.toolsets, ...catalog.entries.map(({ tool }) => tool)].map(({ name }) => name);
   throw new UsageError(`There is no tool or toolset "${name}"`, suggest(name, known));
 }
