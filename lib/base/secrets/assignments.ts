@@ -92,7 +92,7 @@ export function* findAssignments(text: string, content: Content): Generator<Span
   }
 }
 
-/** Where the fenced blocks of some Markdown have such literals. Examples are common there, so these must look generated. */
+/** Where Markdown's fenced blocks have such literals. Examples are common there, so these must look generated. */
 export function* findInFences(text: string): Generator<Span> {
   let opening: RegExpExecArray | undefined;
   for (const fence of text.matchAll(FENCE)) {

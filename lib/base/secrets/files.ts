@@ -1,4 +1,4 @@
-// The one policy on secret files. The host, code search, recall and workflows all ask it, and keep no list of their own.
+// The one policy on secret files. The host, code search, recall and workflows all ask it.
 
 import { basename, dirname, sep } from "node:path";
 import { ToolError } from "../errors.ts";
@@ -77,7 +77,7 @@ function isKeyFile(start: string, hasHeadings: boolean): boolean {
   return above.pop() === "" && above.every((line) => KEY_PREAMBLE.test(line) || !hasHeadings && line.startsWith("#"));
 }
 
-/** A file that is one password, as Docker's secrets are. These names also serve folders of code, so a path cannot tell. */
+/** A file that is one password, as Docker's secrets are. Folders of code have such names too. */
 function isLoneCredential(path: string, start: string): boolean {
   const name = originalName(path).replace(/\.txt$/, "");
   if (/^(secrets|credentials)$/.test(name)) return !start.startsWith("#!");

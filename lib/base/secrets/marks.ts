@@ -1,5 +1,5 @@
 // How a secret is replaced. Inside toolbox its place holds a mark, which becomes the mask just before a result leaves.
-// That lets a sandbox mask a text before it cuts or searches it, and still lets the host tell that something was masked.
+// So a sandbox can mask a text before it cuts or searches it, and the host can still tell that something was masked.
 
 /** What a caller sees in a secret's place. */
 export const MASK = "***";

@@ -1,4 +1,4 @@
-// The lines of a private key, however they are indented, quoted, escaped, prefixed by a logger or cut from their header.
+// The lines of a private key, even if indented, quoted, escaped, prefixed by a logger or cut from their header.
 
 import { type Span, spanOf } from "./marks.ts";
 import { decodeBase64 } from "./tokens.ts";
@@ -37,7 +37,7 @@ const CERTIFICATE_OR_PUBLIC_START = /^MII...(CC[AB]|ANBgkq)/;
 const ENCODED_PEM = "LS0tLS1CRUdJTi";
 const IN_ADDRESS = /PRIVATE(?:%20|\+)KEY-----%0[AD]([\w%+/=,-]{40,})/gd;
 const NAMED_AS_PUBLIC = /(sha\d*|hash|digest|checksum|signature|etag|integrity|id|cursor|nonce)\W{1,6}$|[_.]$|\w-$/i;
-const SHORT_LINE = /(?<=^|[=\s"'`>]|\\[nr])[A-Za-z\d+/]{2,39}={0,2}(?=\\+[rn]|\\*["'`]|[ \t]*(?:[\r\n|<]|$))/g;
+const SHORT_LINE = /(?<=^|[=\s"'`>]|\\[nr])(?:[A-Za-z\d+/]|\\\/){2,39}={0,2}(?=\\+[rn]|\\*["'`]|[ \t]*(?:[\r\n|<]|$))/g;
 
 /**
  * Where a text has the lines of a private key. With `isExcerpt`, as for a filtered log, even one line of a key's width
@@ -91,18 +91,29 @@ function keyLinesOf({ runs, header, footer }: Block, text: string, isExcerpt: bo
   return runs.filter((run, at) => full.has(run) || full.has(runs[at - 1]) && isBody(run) && endsLine(run));
 }
 
-/** A key's last line may be too short to be a run. It is the first such word after a full line, or before the footer. */
+/** A key's last line may be too short to be a run. It follows a full line, or comes before the footer. */
 function* shortLastLine({ footer, footerAt }: Block, last: Run | undefined, text: string): Generator<Span> {
   const isClosed = footer !== undefined && isPrivate(footer);
   if (last ? !isWrapped(last) : !isClosed) return;
   const from = last?.end ?? Math.max(footerAt! - MAX_GAP, 0);
   const between = text.slice(from, footerAt ?? from + MAX_GAP);
-  const words = [...between.matchAll(SHORT_LINE)].filter(([word]) => word.length % 4 === 0 || last?.text.length === 70);
-  const isBase64 = ([word]: RegExpExecArray): boolean => word.endsWith("=") || /[a-z\d][A-Z]/.test(word);
-  const line = words.find(isBase64) ?? (isClosed && last ? words.at(-1) : undefined);
-  if (line && (isClosed || between.slice(0, line.index).split(/\n|\\n/).length === 2)) {
+  const words = [...between.matchAll(SHORT_LINE)].filter(([word]) =>
+    word.replaceAll("\\", "").length % 4 === 0 || last?.text.length === 70
+  );
+  const line = words.find(([word]) => isNoWord(word)) ?? (isClosed && last ? words.at(-1) : undefined);
+  if (line && (isClosed || isOnNextLine(between.slice(0, line.index)))) {
     yield [from + line.index, from + line.index + line[0].length];
   }
+}
+
+/** Whether a short piece of base64 differs from a word or a number: by its padding, or by what is mixed in it. */
+function isNoWord(text: string): boolean {
+  return text.endsWith("=") || isMixed(text) && /.[A-Z\d]/.test(text);
+}
+
+/** In source code, a line of a key ends both with an escape and with a real line break. */
+function isOnNextLine(gap: string): boolean {
+  return Math.max(gap.split("\n").length, gap.split("\\n").length) === 2;
 }
 
 function isPrivate(label: string): boolean {

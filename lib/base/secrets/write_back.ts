@@ -15,7 +15,7 @@ const OTHER_USES = [
   /(?<![\w:/])\/\*{3}(?=\s)|(?<=\s)\*{3}\/|make(\[\d+\])?: \*{3}|(?<=\d\.\d{1,8} ?)\*{3}/g,
   /(?<!\*)\*{1,2}\p{L}[^*\n]{1,200} \*{1,2}[\p{L} ]{1,200}\p{L}\*{3}/gu,
 ];
-const MASKED_KEY = /PRIVATE KEY[A-Z ]{0,8}-{4,5}\s*\*{3}/;
+const MASKED_KEY = /PRIVATE KEY[A-Z ]{0,8}-{4,5}\s*\*{3}|^ {0,40}\*{3}\r?\n {0,40}\*{3}\r?$/m;
 const RULE = /^[ \t]*\*{3}[ \t]*\r?$/gm;
 
 /** Whether a text has three asterisks that have no other likely meaning than the mask. */
