@@ -91,7 +91,8 @@ export function taggedPdf({ title = "Report", language = "en", heading = "H1" } 
 /** The tags as poppler reads them, in order: each one's standard type, and its text in quotes. */
 export async function tagsOf(path: string) {
   const { stdout, stderr } = await runProgram("pdfinfo", ["-struct-text", path]);
-  assert.equal(stderr, "");
+  // Poppler does not expect PrintField attributes on a Form tag, where ISO 32000-1, 14.8.5.6 puts them.
+  assert.equal(stderr.replace(/.*Wrong Attribute '(Role|checked|Desc)' in element Form\n/g, ""), "");
   return [...stdout.matchAll(/^ *([A-Z]\w*|".*")/gm)].map(([, word]) => word).filter((word) => word !== "Object").join(
     " ",
   );

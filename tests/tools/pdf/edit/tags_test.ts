@@ -56,6 +56,13 @@ Deno.test("accessibility tags and XMP", JUDGED, async (test) => {
     }
   });
 
+  await test.step("a flattened field's value and label stay in its tag", async () => {
+    const { output } = await edited("fill_pdf", { path, fields: { name: "Ada" }, flatten: true });
+    assert.equal(await tagsOf(output), `Document H1 ${BODY} "Ada"`);
+    const { tags } = await checkedTree(output);
+    assert.deepEqual(tags.at(-1)["/A"], [{ "/O": "/PrintField", "/Role": "/tv", "/Desc": "u:Your name" }]);
+  });
+
   await test.step("a part has the tags of its pages, and no word about the others", async () => {
     const { output } = await edited("split_pdf", { path, pages: "2-3" });
     assert.equal(

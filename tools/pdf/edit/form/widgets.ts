@@ -66,7 +66,8 @@ export function onState({ object }: Widget): string {
     .map(([state]) => state).find((state) => state !== "Off") ?? "Yes";
 }
 
-function kindOf(object: PDFObject): Widget["kind"] {
+/** What kind of field a widget belongs to. */
+export function kindOf(object: PDFObject): Widget["kind"] {
   const type = object.getInheritable("FT").asName();
   if (type !== "Btn") return type === "Sig" ? "signature" : type === "Ch" ? "choice" : "text";
   return has(object, "pushButton") ? "button" : has(object, "radio") ? "radio" : "checkbox";
