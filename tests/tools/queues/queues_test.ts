@@ -7,7 +7,7 @@ import { HAS_IPV6, Proxy } from "../../servers/proxy.ts";
 import { NEEDS_REDIS, REDIS_PASSWORD, startRedis, VALKEY } from "../../servers/redis.ts";
 
 for (const [product, program] of Object.entries({ Redis: "redis-server", Valkey: VALKEY })) {
-  Deno.test(`BullMQ on ${product}`, { ...NEEDS_REDIS, ...needing(program) }, async (t) => {
+  Deno.test(`BullMQ on ${product}`, { ...NEEDS_REDIS, ...needing(program, "redis-cli", "openssl") }, async (t) => {
     await using redis = await startRedis(program);
     await using machine = new Machine();
     const session = await machine.serve(["--toolsets", "queues", "--write", "queues"], { REDIS_URL: redis.url() });

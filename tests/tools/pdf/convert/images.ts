@@ -1,6 +1,6 @@
 // Pictures for tests, whose left half is red and whose right half is blue.
-import { Buffer } from "node:buffer";
 import { loadMupdf } from "#engines/mupdf.ts";
+import { jpeg as encodeJpeg } from "../../../pictures/formats.ts";
 
 const mupdf = await loadMupdf();
 
@@ -21,7 +21,5 @@ export function png(width = 80, height = 40, options = {}) {
 
 /** A JPEG whose EXIF asks for this orientation. */
 export function jpeg(width = 80, height = 40, orientation = 1) {
-  const exif = `ffe10022457869660000 4d4d002a00000008 0001 0112000300000001000${orientation}0000 00000000`;
-  const file = halves(width, height).asJPEG(90);
-  return Buffer.concat([file.subarray(0, 2), Buffer.from(exif.replaceAll(" ", ""), "hex"), file.subarray(2)]);
+  return encodeJpeg(halves(width, height), { orientation });
 }
