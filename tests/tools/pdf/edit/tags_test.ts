@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import * as fc from "fast-check";
+import { isBranch, selectBranches } from "../../../../tools/pdf/edit/assemble/tags/selection.ts";
 import { Machine } from "../../../harness.ts";
 import { makePdf, numberedPdf, text } from "../fixtures.ts";
 import { check, JUDGED, unpacked } from "./judges.ts";
@@ -148,4 +150,28 @@ Deno.test("accessibility tags and XMP", JUDGED, async (test) => {
     const { output } = await edited("merge_pdf", { paths: [machine.write("damaged.pdf", damaged)] });
     assert.equal((await unpacked(output)).match(/\/Type \/StructElem/g).length, 2_001);
   });
+});
+
+Deno.test("any choice of pages takes just their content, and a tag is complete only with all of its own", () => {
+  // A tree is a page's number, or a list of trees.
+  const { node } = fc.letrec((tie) => ({
+    node: fc.oneof({ maxDepth: 3 }, fc.nat(4), fc.array(tie("node"), { minLength: 1, maxLength: 4 })),
+  }));
+  const property = fc.property(node, fc.shuffledSubarray([0, 1, 2, 3, 4]), (tree, pages) => {
+    const leaves = [];
+    const build = (kids, parent?) => {
+      const tag = { parent, leafCount: kids.flat(Infinity).length };
+      for (const kid of kids) {
+        Array.isArray(kid) ? build(kid, tag) : leaves.push({ tag, page: kid, order: leaves.length });
+      }
+    };
+    build([tree]);
+    const branches = selectBranches(Map.groupBy(leaves, ({ page }) => page), pages, false);
+    const under = (kid) => isBranch(kid) ? kid.kids.flatMap(under) : [kid];
+    const taken = branches.filter(({ parent }) => !parent).flatMap(under).map(({ order }) => order);
+    const wanted = leaves.filter(({ page }) => pages.includes(page)).map(({ order }) => order);
+    assert.deepEqual(taken.sort((a, b) => a - b), wanted);
+    for (const branch of branches) assert.equal(branch.isComplete, under(branch).length === branch.tag.leafCount);
+  });
+  fc.assert(property, { seed: 9, numRuns: 300 });
 });
