@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Failure, UsageError } from "#base/errors.ts";
 import type { Content } from "#base/secrets/content.ts";
+import type { ModelLocation, ModelName } from "./models.ts";
 import type { Program } from "./programs.ts";
 import type { AnyTool, Context } from "./tool.ts";
 
@@ -30,6 +31,8 @@ export interface Host {
   reserved: { tools: string[]; arguments: string[] };
   /** Finds a program by name or path. Its environment is a short list and the variables named here. */
   program(name: string, variables?: string[]): Program | undefined;
+  /** Where a model's files are, or will be once the user adds it. */
+  model(name: ModelName): ModelLocation;
   /** Has a value masked in every result and error. */
   secret(value: string | undefined): void;
   /** Has the password and any key inside an address masked. */

@@ -12,7 +12,7 @@ const NOT_FROM_NPM =
   `toolbox holds the Deno runtime (MIT, https://github.com/denoland/deno/blob/main/LICENSE.md), with V8
 (BSD-3-Clause) and SQLite (public domain), and the npm packages below. The WebAssembly in them is built from MuPDF
 (AGPL-3.0-or-later), Tesseract (Apache-2.0), Leptonica (BSD-2-Clause), qpdf (Apache-2.0), libwebp (BSD-3-Clause),
-libpg_query (BSD-3-Clause) and PostgreSQL (the PostgreSQL License).`;
+ONNX Runtime (MIT), libpg_query (BSD-3-Clause) and PostgreSQL (the PostgreSQL License).`;
 
 /** The licence of every package whose code or data the program holds. */
 export async function thirdPartyLicences(): Promise<string> {

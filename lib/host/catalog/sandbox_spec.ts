@@ -7,6 +7,7 @@ import { findProgram } from "../config/find_program.ts";
 import type { Config } from "../config/load.ts";
 import { type Caller, type Options, RESERVED_ARGUMENTS, RESERVED_TOOLS } from "../config/options.ts";
 import type { Workspace } from "../config/workspace.ts";
+import { locateModel, MODELS } from "../models/manifest.ts";
 import { toolsOf } from "./operations.ts";
 
 /** What runs under one grant: a configured toolset, or one part of a toolset that splits. */
@@ -70,6 +71,7 @@ function hostFor(toolset: AnyToolset, surroundings: Surroundings, asked: KeyPath
     data: join(workspace.data, toolset.name),
     reserved: { tools: [...RESERVED_TOOLS, ...names.map(({ name }) => name)], arguments: RESERVED_ARGUMENTS },
     program: findProgram,
+    model: (name) => locateModel(MODELS[name], config.places.data),
     secret: (value) => config.masker.add(value),
     secretsIn: (url) => config.masker.addFromUrl(url),
     unset(start) {

@@ -1,0 +1,18 @@
+// Gives tests the OCR model that scripts/install/ocr_model.sh has fetched.
+import { copyFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { MODELS, storedFolder } from "#host/models/manifest.ts";
+import { INSTALLED, type Machine, needingFiles } from "./harness.ts";
+
+/** The folder with the OCR model's files. */
+export const OCR_MODEL = join(INSTALLED, "ocr-model");
+
+/** Options for a test that needs the OCR model. */
+export const needingOcrModel = () => needingFiles(...MODELS.ocr.files.map(({ name }) => join(OCR_MODEL, name)));
+
+/** Leaves a machine as `toolbox models get ocr` would. */
+export function addOcrModel(machine: Machine) {
+  const folder = storedFolder(MODELS.ocr, join(machine.home, ".local/share/toolbox"));
+  mkdirSync(folder, { recursive: true });
+  for (const { name } of MODELS.ocr.files) copyFileSync(join(OCR_MODEL, name), join(folder, name));
+}
