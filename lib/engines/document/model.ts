@@ -9,6 +9,10 @@ export interface Document {
   sections: Section[];
   /** What could not be read, each as a sentence. */
   warnings: string[];
+  /** How many sections the file has, when only some may have been read. */
+  sectionCount?: number;
+  /** Reading stopped at the amount of text that was asked for, and more follows. */
+  hasMore?: boolean;
 }
 
 /** A page of a PDF, a sheet, a slide, a chapter of a book, or a stretch of text that flows over pages. */
@@ -62,6 +66,8 @@ export interface Run {
 /** A picture. It has no bytes when they were not asked for or cannot be had, or when it is drawn on a PDF's page. */
 export interface Picture {
   alt?: string;
+  /** Its path or address, for messages. */
+  name?: string;
   bytes?: Uint8Array;
 }
 
@@ -118,6 +124,7 @@ export interface Cell {
 export interface Figure extends BlockBase {
   kind: "figure";
   picture: Picture;
+  link?: string;
   text?: string;
   data?: Table;
 }

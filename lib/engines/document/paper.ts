@@ -1,5 +1,5 @@
 import { ToolError } from "#base/errors.ts";
-import type { Size } from "./typeset/boxes.ts";
+import type { Size } from "./style.ts";
 
 /** Points in each unit of length. */
 export const POINTS: Record<string, number> = { pt: 1, px: 0.75, pc: 12, in: 72, cm: 72 / 2.54, mm: 72 / 25.4 };

@@ -46,3 +46,8 @@ export function childrenOf(block: Block): Block[] {
   if (block.kind === "table") return block.rows.flat().flatMap(({ blocks }) => blocks);
   return block.kind === "figure" && block.data ? [block.data] : [];
 }
+
+/** Whether a text is one number, perhaps with a sign, a currency or a percent sign. */
+export function isNumeric(text: string): boolean {
+  return /^[-+−(]?\p{Sc}? ?-?\d[\d.,'\s]*[%\p{Sc})]?-?$/u.test(text);
+}

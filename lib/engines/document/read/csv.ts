@@ -1,55 +1,93 @@
+import { Buffer } from "node:buffer";
 import { CsvError, parse } from "csv-parse/sync";
 import { ToolError } from "#base/errors.ts";
-import type { Draft, TextSource } from "../../../../tools/pdf/convert/create/draft.ts";
-import { A4, landscape } from "../paper.ts";
-import { measureBlocks } from "../typeset/blocks.ts";
-import { allSides, type Block, BODY_TEXT, plainParagraph, type Section } from "../typeset/boxes.ts";
-import { dataTable, HEADER_TEXT, TABLE_MARGIN } from "../typeset/data_table.ts";
-import { MAX_CELLS, requireTableSize } from "./parsing/limits.ts";
+import { maxBy } from "#base/lists.ts";
+import { fraction } from "#base/statistics.ts";
+import { MAX_DOCUMENT_BYTES, requireTableSize } from "../limits.ts";
+import type { Block, Document } from "../model.ts";
+import { isNumeric } from "../text.ts";
+import type { ReadOptions, Source } from "./parsing/reader.ts";
+import { sourceText } from "./parsing/source_text.ts";
+import { SheetBudget, SheetBuilder } from "./sheets/builder.ts";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
+/** No text has it, so it leaves each line whole. */
+const NO_DELIMITER = "\0";
 const SAMPLED_ROWS = 50;
+/** Rows of one field are notes among the rows of a table only while they are fewer than this share. */
+const MOST_LONE_FIELDS = 1 / 3;
+const LENIENT = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
+/** Thrown to make the parser stop. */
+const ENOUGH = new Error("Enough rows have been read");
 
-/** Reads CSV as a table whose header stands on each page. Values are printed as they are written. */
-export function readCsv(source: TextSource, draft: Draft): Section[] {
-  const records = recordsOf(source);
-  const columns = records.reduce((most, row) => Math.max(most, row.findLastIndex(Boolean) + 1), 0);
-  requireTableSize(source.name, records.length, columns);
-  const isTitle = (row: string[]): boolean => columns > 1 && row.findLastIndex(Boolean) === 0;
-  const start = Math.max(records.findIndex((row) => !isTitle(row)), 0);
-  const titles = records.slice(0, start).map(([title], index) =>
-    plainParagraph(title, index ? BODY_TEXT : { ...HEADER_TEXT, size: 14 }, { frame: { margin: [0, 0, 8, 0] } })
-  );
-  const blocks: Block[] = [...titles, dataTable(records.slice(start), columns)];
-  const isWide = measureBlocks(blocks.slice(-1), draft.fonts).most > 1.25 * (A4.width - 2 * TABLE_MARGIN) &&
-    columns > 4;
-  return [{ size: draft.paper ?? (isWide ? landscape(A4) : A4), margin: allSides(TABLE_MARGIN), blocks }];
+/** Reads CSV or TSV as a sheet with one table, under any titles. Values are kept as they are written. */
+export function readCsv(source: Source, options: ReadOptions): Document {
+  const text = sourceText(source, options.encoding, MAX_DOCUMENT_BYTES);
+  const [declaration = "", declared] = /^sep=(.)\n/i.exec(text) ?? [];
+  const data = Buffer.from(text.slice(declaration.length));
+  const budget = new SheetBudget(source.name, options);
+  const sheet = new SheetBuilder(source.name, budget, { isOneTable: true });
+  let [row, filledRows] = [0, 0];
+  const addRecord = (record: string[]): undefined => {
+    const cells = record.map((value, index) => {
+      const text = value.trim().replaceAll("\t", " ");
+      return { column: index + 1, text, isNumber: isNumeric(text) };
+    }).filter(({ text }) => text);
+    if (options.forPrint && cells.length > 0) requireTableSize(source.name, ++filledRows, cells.at(-1)!.column);
+    if (!sheet.add(++row, cells)) throw ENOUGH;
+  };
+  try {
+    parse(data, { ...LENIENT, delimiter: declared ?? delimiterOf(data), on_record: addRecord });
+  } catch (error) {
+    if (error instanceof CsvError) {
+      const happened = `${source.name} is not valid CSV (${error.message})`;
+      throw new ToolError("invalid_input", happened, "Close the quote that is open");
+    }
+    if (error !== ENOUGH) throw error;
+  }
+  const blocks = withHeading(sheet.finish());
+  const { hasMore, warning } = budget;
+  return { sections: [{ kind: "sheet", number: 1, blocks, hidden: [] }], warnings: warning ? [warning] : [], hasMore };
 }
 
-function recordsOf({ name, text }: TextSource): string[][] {
-  const [declaration = "", declared] = /^sep=(.)\n/i.exec(text) ?? [];
-  const read = (delimiter: string, to: number): string[][] =>
-    parse(text.slice(declaration.length), {
-      delimiter,
-      to,
-      relax_column_count: true,
-      relax_quotes: true,
-      skip_records_with_empty_values: true,
-    }).map((row: string[]) => row.map((value) => value.trim().replaceAll("\t", " ")));
-  // The right delimiter cuts the most rows into the same number of fields.
-  const agreement = (delimiter: string): number => {
-    try {
-      const counts = read(delimiter, SAMPLED_ROWS).map(({ length }) => length).filter((count) => count > 1);
-      return Math.max(0, ...counts.map((count) => counts.filter((other) => other === count).length));
-    } catch {
-      return 0.5;
-    }
-  };
-  const scores = DELIMITERS.map(agreement);
+function withHeading([first, ...rest]: Block[]): Block[] {
+  if (!first) return [];
+  return [
+    first.kind === "paragraph" && rest.length > 0 ? { kind: "heading", level: 2, runs: first.runs } : first,
+    ...rest,
+  ];
+}
+
+/** The delimiter that cuts the most rows into the same number of fields. */
+function delimiterOf(data: Buffer): string {
+  const candidates = DELIMITERS.map((delimiter) => ({ delimiter, score: agreement(data, delimiter) }));
+  const { delimiter, score } = maxBy(candidates, ({ score }) => score)!;
+  return score > 0 ? delimiter : NO_DELIMITER;
+}
+
+function agreement(data: Buffer, delimiter: string): number {
+  let records: string[][];
   try {
-    return read(declared ?? DELIMITERS[scores.indexOf(Math.max(...scores))], MAX_CELLS + 1);
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    throw new ToolError("invalid_input", `${name} is not valid CSV (${error.message})`, "Close the quote that is open");
+    records = parse(data, { ...LENIENT, delimiter, to: SAMPLED_ROWS, skip_records_with_empty_values: true });
+  } catch {
+    // A broken quote is reported when the file is read, unless another delimiter makes sense of it.
+    return 0.5;
   }
+  if (isOneColumn(records, delimiter)) return 0;
+  const lengths = Map.groupBy(records.filter(({ length }) => length > 1), ({ length }) => length);
+  // Between equals, the one that makes more fields wins.
+  return Math.max(0, ...lengths.entries().map(([fields, rows]) => rows.length + 1 - 1 / fields));
+}
+
+/** Whether a lone first field is the header of one column whose values hold the delimiter, and no title over a table. */
+function isOneColumn(records: string[][], delimiter: string): boolean {
+  const start = records.findIndex(({ length }) => length > 1);
+  if (start < 1) return start < 0;
+  const rest = records.slice(start);
+  if (fraction(rest, ({ length }) => length === 1) >= MOST_LONE_FIELDS) return true;
+  if (delimiter !== ",") return false;
+  const cut = rest.filter(({ length }) => length > 1);
+  const areDecimals = cut.every((record) => record.every((field) => /^\s*[-+]?[\d.]+\s*$/.test(field)));
+  const areSentences = cut.every(([, ...later]) => later.every((field) => /^ \p{L}/u.test(field)));
+  return areDecimals || areSentences;
 }

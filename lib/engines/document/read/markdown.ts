@@ -1,11 +1,12 @@
 import { Marked } from "marked";
 import markedFootnote from "marked-footnote";
 import { readFrontMatter } from "#engines/markdown/front_matter.ts";
-import type { Draft, TextSource } from "../../../../tools/pdf/convert/create/draft.ts";
-import type { Section } from "../typeset/boxes.ts";
-import { readHtml } from "./html/read.ts";
+import { nestedTooDeeply } from "../limits.ts";
+import type { Document } from "../model.ts";
+import { readHtmlText } from "./html/read.ts";
 import { HOUSE_STYLE } from "./html/sheets.ts";
-import { nestedTooDeeply } from "./parsing/limits.ts";
+import type { ReadOptions, Source } from "./parsing/reader.ts";
+import { sourceText } from "./parsing/source_text.ts";
 
 // Any other tag is a placeholder or a type, as in <name> or List<String>, which the writer wants to see.
 const HTML_TAGS = "a abbr article aside b big blockquote br caption center cite code col colgroup dd del details div " +
@@ -13,19 +14,25 @@ const HTML_TAGS = "a abbr article aside b big blockquote br caption center cite 
   "ol p picture pre q s samp script section small source span strike strong style sub summary sup svg table tbody td " +
   "tfoot th thead tr tt u ul var video wbr";
 const UNKNOWN_TAG = new RegExp(`<(?!!|/?(?:${HTML_TAGS.replaceAll(" ", "|")})[\\s/>])`, "g");
+/** The heading and the links back that the footnote extension adds, which are no part of the text. */
+const FOOTNOTE_EXTRAS = /<h2 id="footnote-label"[^>]*>[^<]*<\/h2>| ?<a href="[^"]*" data-footnote-backref[^]*?<\/a>/g;
 
-/** Reads Markdown as GitHub does, with footnotes. Front matter gives the title, and is not printed. */
-export function readMarkdown(source: TextSource, draft: Draft): Promise<Section[]> {
-  const lines = source.text.split("\n");
+/** Reads Markdown as GitHub does, with footnotes. Front matter gives the title, and is no part of the text. */
+export async function readMarkdown(source: Source, options: ReadOptions): Promise<Document> {
+  const lines = sourceText(source, options.encoding).split("\n");
   const { properties: { title }, lineCount } = readFrontMatter(lines);
-  if (typeof title === "string") draft.title = title;
+  const text = htmlOf(lines.slice(lineCount).join("\n"), source.name);
+  const document = await readHtmlText({ name: source.name, text, baseStyle: HOUSE_STYLE }, options);
+  return typeof title === "string" ? { ...document, title } : document;
+}
+
+function htmlOf(markdown: string, name: string): string {
   const marked = new Marked(markedFootnote(), {
     renderer: { html: ({ text }) => /^\s*<(svg|style|script)\b/.test(text) ? text : text.replace(UNKNOWN_TAG, "&lt;") },
   });
   try {
-    const text = marked.parse(lines.slice(lineCount).join("\n"), { async: false });
-    return readHtml({ ...source, text }, draft, HOUSE_STYLE);
+    return marked.parse(markdown, { async: false }).replace(FOOTNOTE_EXTRAS, "");
   } catch (error) {
-    throw error instanceof RangeError ? nestedTooDeeply(source.name) : error;
+    throw error instanceof RangeError ? nestedTooDeeply(name) : error;
   }
 }

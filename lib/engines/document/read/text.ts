@@ -1,29 +1,37 @@
-import { allSides, BODY_TEXT, plainParagraph, type Section } from "../typeset/boxes.ts";
-import type { Draft, TextSource } from "../../../../tools/pdf/convert/create/draft.ts";
-import { A4, PAGE_MARGIN } from "../paper.ts";
+import { MAX_DOCUMENT_BYTES } from "../limits.ts";
+import type { Block, Document } from "../model.ts";
+import type { ReadOptions, Source } from "./parsing/reader.ts";
+import { sourceText } from "./parsing/source_text.ts";
+import { expandTabs, textParagraph } from "./parsing/text.ts";
 
-const TAB_WIDTH = 8;
-const MONO_ADVANCE = 0.6;
-const [SMALLEST, USUAL] = [7, 10];
+/** Lines that follow each other with no blank one between them. */
+const PARAGRAPH = /^[^\S\n]*\S[^]*?(?=\n[^\S\n]*\n|(?![^]))/gm;
 
-/** Reads plain text, in a font of fixed width. It is set smaller where that keeps its lines whole. */
-export function readText({ text }: TextSource, { paper: size = A4 }: Draft): Section[] {
-  const pages = text.split("\f").map((page) => expandTabs(page).trimEnd().split("\n"));
-  const longest = pages.flat().reduce((most, line) => Math.max(most, line.length), 1);
-  const fitting = (size.width - 2 * PAGE_MARGIN) / longest / MONO_ADVANCE;
-  const style = { ...BODY_TEXT, family: "mono" as const, size: fitting < SMALLEST ? USUAL : Math.min(fitting, USUAL) };
-  const blocks = pages.flatMap((lines) =>
-    lines.map((line, index) => plainParagraph(line || " ", style, { frame: index ? undefined : { breakBefore: true } }))
-  );
-  return [{ size, margin: allSides(PAGE_MARGIN), blocks }];
+/** Reads plain text. A blank line ends a paragraph, and the lines inside one are kept. */
+export function readText(source: Source, { encoding, forPrint, maxCharacters = Infinity }: ReadOptions): Document {
+  const text = sourceText(source, encoding, MAX_DOCUMENT_BYTES).trimEnd();
+  const { blocks, hasMore } = forPrint ? { blocks: printedLines(text) } : paragraphsOf(text, maxCharacters);
+  const style = { isPlainText: true };
+  return { sections: [{ kind: "flow", number: 1, blocks, hidden: [], style }], warnings: [], hasMore };
 }
 
-/** Text with spaces that reach each tab stop. */
-export function expandTabs(text: string): string {
-  let column = 0;
-  return text.replace(/[\t\n]|[^\t\n]+/g, (part) => {
-    const shown = part === "\t" ? " ".repeat(TAB_WIDTH - column % TAB_WIDTH) : part;
-    column = part === "\n" ? 0 : column + shown.length;
-    return shown;
-  });
+function paragraphsOf(text: string, maxCharacters: number): { blocks: Block[]; hasMore?: boolean } {
+  const blocks: Block[] = [];
+  let characters = 0;
+  for (const [paragraph] of text.matchAll(PARAGRAPH)) {
+    if (characters > maxCharacters) return { blocks, hasMore: true };
+    blocks.push(textParagraph(paragraph));
+    characters += paragraph.length;
+  }
+  return { blocks };
+}
+
+/** Every line, blank ones too. A form feed starts a new page. */
+function printedLines(text: string): Block[] {
+  return text.split("\f").flatMap((page) =>
+    expandTabs(page).trimEnd().split("\n").map((line, index) => ({
+      ...textParagraph(line || " "),
+      style: { frame: { breakBefore: index === 0 }, lineHeight: 1.25 },
+    }))
+  );
 }

@@ -1,7 +1,8 @@
 import type { Fonts } from "./fonts.ts";
 import { type Extent, measureParagraph, setParagraph } from "./lines.ts";
 import { type BoxMark, type Galley, keep, type Mark, move, type Room } from "./marks.ts";
-import { type Block, type Frame, NO_SIDES, resolve, type Sides } from "./boxes.ts";
+import { type BoxFrame, type LayoutBox, resolve } from "./boxes.ts";
+import { NO_SIDES, type Sides } from "../style.ts";
 import { measureTable, setTable } from "./tables.ts";
 
 // Indents are ignored once they would leave less than this, so deep nesting stays on the page.
@@ -9,17 +10,17 @@ const NARROWEST = 24;
 const MARKER_GAP = 5;
 const POINT = { x: 0, y: 0, width: 0, height: 0 };
 
-const extents = new WeakMap<Block, Extent>();
+const extents = new WeakMap<LayoutBox, Extent>();
 
 /** Lays blocks out one under another. */
-export function setBlocks(blocks: Block[], room: Room): Galley {
+export function setBlocks(blocks: LayoutBox[], room: Room): Galley {
   const column = new Column();
   for (const block of blocks) column.add(block, 0, room);
   return column.finish();
 }
 
 /** How narrow and how wide blocks can be, with their margins. */
-export function measureBlocks(blocks: Block[], fonts: Fonts): Extent {
+export function measureBlocks(blocks: LayoutBox[], fonts: Fonts): Extent {
   let [least, most] = [0, 0];
   for (const block of blocks) {
     const { margin = NO_SIDES, width } = block.frame ?? {};
@@ -33,7 +34,7 @@ export function measureBlocks(blocks: Block[], fonts: Fonts): Extent {
   return { least, most };
 }
 
-function measureFrame(block: Block, fonts: Fonts): Extent {
+function measureFrame(block: LayoutBox, fonts: Fonts): Extent {
   const known = extents.get(block);
   if (known) return known;
   const { least, most } = block.kind === "paragraph"
@@ -48,7 +49,7 @@ function measureFrame(block: Block, fonts: Fonts): Extent {
 }
 
 /** The distance from a frame's edge to its content. */
-export function insetsOf({ padding = NO_SIDES, borders }: Frame): Sides<number> {
+export function insetsOf({ padding = NO_SIDES, borders }: BoxFrame): Sides<number> {
   return borders ? padding.map((side, index) => side + (borders[index]?.width ?? 0)) as Sides<number> : padding;
 }
 
@@ -62,7 +63,7 @@ class Column {
   /** Keeps that must reach into whatever comes next. */
   #reaching: Mark[] = [];
 
-  add(block: Block, x: number, room: Room): void {
+  add(block: LayoutBox, x: number, room: Room): void {
     const frame = block.frame ?? {};
     const outer = placeFrame(block, room);
     const [top, right, bottom, left] = insetsOf(frame);
@@ -89,7 +90,7 @@ class Column {
     return { marks: this.#marks, height: this.#y };
   }
 
-  #announce({ anchors = [], bookmark, marker }: Frame, x: number, room: Room): void {
+  #announce({ anchors = [], bookmark, marker }: BoxFrame, x: number, room: Room): void {
     for (const name of anchors) this.#waiting.push({ kind: "anchor", ...POINT, name });
     if (bookmark) this.#waiting.push({ kind: "bookmark", ...POINT, ...bookmark });
     if (!marker) return;
@@ -97,7 +98,7 @@ class Column {
     this.#waiting.push(...move(setParagraph(marker, { ...room, width }).marks, x - width - MARKER_GAP, 0));
   }
 
-  #openBox(frame: Frame, across: { x: number; width: number }, inset: number): BoxMark | undefined {
+  #openBox(frame: BoxFrame, across: { x: number; width: number }, inset: number): BoxMark | undefined {
     const { background, borders, radius, padding, minHeight } = frame;
     if (!background && !borders && !padding?.[0] && !padding?.[2] && !minHeight) return undefined;
     this.#y += this.#margin;
@@ -138,12 +139,12 @@ class Column {
 }
 
 /** The width that a block's content needs, asked only of one so narrow that the answer matters. */
-function measureIfTight(block: Block, width: number, { fonts }: Room): number {
+function measureIfTight(block: LayoutBox, width: number, { fonts }: Room): number {
   const [, right, , left] = insetsOf(block.frame ?? {});
   return width - left - right >= NARROWEST ? NARROWEST : measureFrame(block, fonts).least - left - right - 0.01;
 }
 
-function placeFrame(block: Block, room: Room): { x: number; width: number } {
+function placeFrame(block: LayoutBox, room: Room): { x: number; width: number } {
   const { margin = NO_SIDES, width, maxWidth, place } = block.frame ?? {};
   const beside = room.width - margin[1] - margin[3];
   const [left, free] = beside >= measureIfTight(block, beside, room) ? [margin[3], beside] : [0, room.width];

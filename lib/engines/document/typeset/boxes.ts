@@ -1,15 +1,10 @@
-// What every source becomes before it is laid out. MuPDF has an HTML engine, but it repeats no table header, strands
-// headings, ignores widths in percent and runs wide tables off the page, so the layout is done here. Sizes are points.
+// The layout tree that the typesetter builds from a document: like a browser's boxes, it has every style resolved and
+// every picture embedded. MuPDF has an HTML engine, but it repeats no table header, strands headings, ignores widths in
+// percent and runs wide tables off the page, so the layout is done here. Sizes are points.
 import type { PDFObject } from "mupdf";
+import type { Align, Family, Frame, Length, Sides, Size, VerticalAlign } from "../style.ts";
 
-/** Points, or a share of the room. */
-export type Length = number | { share: number };
-/** Top, right, bottom and left. */
-export type Sides<Value> = [Value, Value, Value, Value];
-export type Family = "sans" | "serif" | "mono";
-export type Align = "left" | "center" | "right" | "justify";
-
-/** How text looks. Colours are like "#1f4e79", and a link is an address or "#anchor". */
+/** How text looks. A link is an address or "#anchor". */
 export interface TextStyle {
   family: Family;
   size: number;
@@ -24,10 +19,8 @@ export interface TextStyle {
 }
 
 /** An image that is already in the PDF, with its natural size once it is turned as its EXIF `orientation` says. */
-export interface Picture {
+export interface EmbeddedImage extends Size {
   object: PDFObject;
-  width: number;
-  height: number;
   orientation: number;
 }
 
@@ -35,41 +28,21 @@ export interface Picture {
 export interface Inline {
   text: string;
   style: TextStyle;
-  picture?: { source: Picture; width?: Length; height?: number };
+  picture?: { source: EmbeddedImage; width?: Length; height?: number };
 }
 
-export interface Border {
-  width: number;
-  color: string;
-}
-
-/** The box around a block, and its part in the document. */
-export interface Frame {
-  margin?: Sides<number>;
-  padding?: Sides<number>;
-  borders?: Sides<Border | undefined>;
-  background?: string;
-  radius?: number;
-  /** "fit" is as wide as the content. */
-  width?: Length | "fit";
-  maxWidth?: Length;
-  minHeight?: number;
-  /** Where a block that is narrower than its room goes. */
-  place?: "center" | "right";
+/** A frame, and what is placed at its top. */
+export interface BoxFrame extends Frame {
   /** A list item's bullet or number, which hangs to the left. */
-  marker?: Paragraph;
+  marker?: ParagraphBox;
   anchors?: string[];
   bookmark?: { level: number; title: string };
-  breakBefore?: boolean;
-  breakAfter?: boolean;
-  keepTogether?: boolean;
-  keepWithNext?: boolean;
 }
 
 /** Lines of text. `lineHeight` is a multiple of the font size, and `indent` is that of the first line. */
-export interface Paragraph {
+export interface ParagraphBox {
   kind: "paragraph";
-  frame?: Frame;
+  frame?: BoxFrame;
   inlines: Inline[];
   lineHeight: number;
   align?: Align;
@@ -78,83 +51,51 @@ export interface Paragraph {
   direction?: "ltr" | "rtl";
 }
 
-/** Blocks, one under another. */
-export interface Group {
+/** Boxes, one under another. */
+export interface GroupBox {
   kind: "group";
-  frame?: Frame;
-  children: Block[];
+  frame?: BoxFrame;
+  children: LayoutBox[];
 }
 
-export interface Cell {
+export interface CellBox {
   frame: Frame;
-  children: Block[];
+  children: LayoutBox[];
   colspan?: number;
   rowspan?: number;
-  verticalAlign?: "top" | "middle" | "bottom";
+  verticalAlign?: VerticalAlign;
 }
 
 /** As in HTML, a row lists the cells that start in it. The `headerRows` stand again on each page. */
-export interface Table {
+export interface TableBox {
   kind: "table";
-  frame?: Frame;
-  rows: Cell[][];
+  frame?: BoxFrame;
+  rows: CellBox[][];
   headerRows: number;
   widths?: (Length | undefined)[];
 }
 
-export type Block = Paragraph | Group | Table;
+export type LayoutBox = ParagraphBox | GroupBox | TableBox;
 
-export interface Size {
-  width: number;
-  height: number;
-}
-
-/** Blocks that flow over pages of one size. A footer replaces the usual page number. */
-export interface Section {
+/** Boxes that flow over pages of one size. A footer replaces the usual page number. */
+export interface PageFlow {
   size: Size;
   margin: Sides<number>;
-  blocks: Block[];
+  blocks: LayoutBox[];
   background?: string;
-  header?(page: number, count: number): Block[];
-  footer?(page: number, count: number): Block[];
+  header?(page: number, count: number): LayoutBox[];
+  footer?(page: number, count: number): LayoutBox[];
 }
 
-/** The sides of a box, as CSS and Office name them. */
-export const SIDES = ["top", "right", "bottom", "left"];
-export const NO_SIDES: Sides<number> = [0, 0, 0, 0];
-export const BODY_TEXT: TextStyle = { family: "sans", size: 10.5, color: "#1a1a1a" };
-export const LINK_COLOR = "#0b57b0";
+/** How far down its spare height each alignment puts the content of a cell or a shape. */
+export const VERTICAL_SHARES: Record<VerticalAlign, number> = { top: 0, middle: 0.5, bottom: 1 };
 
 /** A paragraph of one style. */
-export function plainParagraph(text: string, style: TextStyle, rest: Partial<Paragraph> = {}): Paragraph {
+export function plainParagraph(text: string, style: TextStyle, rest: Partial<ParagraphBox> = {}): ParagraphBox {
   return { kind: "paragraph", inlines: [{ text, style }], lineHeight: 1.25, ...rest };
 }
 
 /** A length in points, in a room of this width. */
 export function resolve(length: Length, room: number): number {
   return typeof length === "number" ? length : length.share * room;
-}
-
-/** The same value on every side. */
-export function allSides<Value>(value: Value): Sides<Value> {
-  return [value, value, value, value];
-}
-
-/** A value for each side, from its name. */
-export function eachSide<Value>(of: (side: string, index: number) => Value): Sides<Value> {
-  return SIDES.map(of) as Sides<Value>;
-}
-
-/** The kind of font that stands in for a named one, if its name tells. */
-export function familyOf(name: string): Family | undefined {
-  if (/mono|courier|consol|menlo|code\b/i.test(name)) return "mono";
-  if (/sans|arial|helvet|calibri|aptos|segoe|verdana|tahoma|system-ui|roboto/i.test(name)) return "sans";
-  return /serif|times|georgia|cambria|garamond|palatino|book|roman|baskerville/i.test(name) ? "serif" : undefined;
-}
-
-/** An address that is safe to put behind a link: none that runs a script or opens a local file. */
-export function safeLink(address: string | undefined): string | undefined {
-  if (address?.startsWith("#")) return address;
-  const url = URL.parse(address ?? "");
-  return url && /^(https?|ftp|mailto|tel):$/.test(url.protocol) ? url.href : undefined;
 }

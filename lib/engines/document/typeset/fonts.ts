@@ -1,5 +1,6 @@
 import type { Mupdf } from "#engines/mupdf.ts";
-import type { Family, TextStyle } from "./boxes.ts";
+import type { Family } from "../style.ts";
+import type { TextStyle } from "./boxes.ts";
 import { Face } from "./faces.ts";
 import { MachineFonts } from "./machine_fonts.ts";
 import { type Cluster, shape } from "./shaping.ts";

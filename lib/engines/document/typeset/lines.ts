@@ -1,6 +1,7 @@
 import type { Fonts } from "./fonts.ts";
 import { ASCENT, type Galley, keep, type Mark, type Room } from "./marks.ts";
-import { type Inline, type Paragraph, resolve, type Size } from "./boxes.ts";
+import { type Inline, type ParagraphBox, resolve } from "./boxes.ts";
+import type { Size } from "../style.ts";
 import { inVisualOrder, lettersOf, type Piece, type Word, wordsOf } from "./words.ts";
 
 /** The least and the most width that content can use. */
@@ -17,7 +18,7 @@ const SMALLEST_PICTURE = 60;
 const RISE = { super: 0.36, sub: -0.18 };
 
 /** How narrow and how wide a paragraph can be. */
-export function measureParagraph(paragraph: Paragraph, fonts: Fonts): Extent {
+export function measureParagraph(paragraph: ParagraphBox, fonts: Fonts): Extent {
   let [least, most, line] = [0, 0, Math.max(paragraph.indent ?? 0, 0)];
   for (const { pieces, width, space, endsLine } of wordsOf(paragraph, fonts).words) {
     const pictures = pieces.reduce((sum, { inline }) => sum + (inline.picture ? pictureSize(inline).width : 0), 0);
@@ -29,7 +30,7 @@ export function measureParagraph(paragraph: Paragraph, fonts: Fonts): Extent {
 }
 
 /** Breaks a paragraph into lines. */
-export function setParagraph(paragraph: Paragraph, room: Room): Galley {
+export function setParagraph(paragraph: ParagraphBox, room: Room): Galley {
   const { words, rightToLeft } = wordsOf(paragraph, room.fonts);
   const align = paragraph.align ?? (rightToLeft ? "right" : "left");
   const firstIndent = Math.min(paragraph.indent ?? 0, room.width / 2);

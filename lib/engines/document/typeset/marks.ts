@@ -1,7 +1,8 @@
 import type { PDFObject } from "mupdf";
 import type { Face } from "./faces.ts";
 import type { Fonts } from "./fonts.ts";
-import type { Border, Picture, Sides, Size, TextStyle } from "./boxes.ts";
+import type { Border, Shape, Sides, Size } from "../style.ts";
+import type { EmbeddedImage, TextStyle } from "./boxes.ts";
 import type { Cluster } from "./shaping.ts";
 
 /** A rectangle, from the top left. */
@@ -30,17 +31,13 @@ export interface BoxMark extends Area {
 /** `crop` is the share of the picture that is cut from each side. */
 export interface PictureMark extends Area {
   kind: "picture";
-  source: Picture;
+  source: EmbeddedImage;
   link?: string;
   crop?: Sides<number>;
 }
 
-/** A drawn shape, as the steps of a PDF path in a unit square. */
-export interface ShapeMark extends Area {
+export interface ShapeMark extends Area, Shape {
   kind: "shape";
-  path: { operator: "m" | "l" | "c" | "h"; points: [number, number][] }[];
-  background?: string;
-  border?: Border;
 }
 
 /** Something at a known place: ink, a destination, or a rule for where pages may end. */

@@ -1,7 +1,8 @@
 import { ToolError } from "#base/errors.ts";
 import { MAX_PDF_PAGES } from "#engines/pdf/open.ts";
+import { BODY_TEXT, type Size } from "../style.ts";
 import { setBlocks } from "./blocks.ts";
-import { type Block, BODY_TEXT, plainParagraph, type Section, type Size } from "./boxes.ts";
+import { type LayoutBox, type PageFlow, plainParagraph } from "./boxes.ts";
 import type { Fonts } from "./fonts.ts";
 import { type BoxMark, type Galley, type Mark, move, type Page } from "./marks.ts";
 
@@ -17,7 +18,7 @@ const RUNNING_GAP = 8;
 const PAGE_NUMBER = { ...BODY_TEXT, size: 8.5, color: "#666666" };
 
 /** Lays sections out as pages, numbered through them all. */
-export function paginate(sections: Section[], fonts: Fonts): Page[] {
+export function paginate(sections: PageFlow[], fonts: Fonts): Page[] {
   const bodies = sections.flatMap((section) => {
     const [top, right, bottom, left] = marginsOf(section, fonts);
     const body = { width: section.size.width - left - right, height: section.size.height - top - bottom };
@@ -26,7 +27,7 @@ export function paginate(sections: Section[], fonts: Fonts): Page[] {
   });
   return bodies.map(({ section, body, top, marks }, index) => {
     const { size, margin, background, header, footer = pageNumber } = section;
-    const running = (blocks: Block[] = []): Galley => setBlocks(blocks, { ...body, fonts });
+    const running = (blocks: LayoutBox[] = []): Galley => setBlocks(blocks, { ...body, fonts });
     const [head, foot] = [running(header?.(index + 1, bodies.length)), running(footer(index + 1, bodies.length))];
     const below = top + body.height;
     const layers = [
@@ -40,12 +41,12 @@ export function paginate(sections: Section[], fonts: Fonts): Page[] {
 }
 
 /** The usual footer. A single page goes without. */
-export function pageNumber(page: number, count: number): Block[] {
+function pageNumber(page: number, count: number): LayoutBox[] {
   return count > 1 ? [plainParagraph(`${page} / ${count}`, PAGE_NUMBER, { align: "center" })] : [];
 }
 
 /** A section's margins: wide enough for its header and footer, and never more than a third of the page each. */
-function marginsOf({ size, margin, header, footer = pageNumber }: Section, fonts: Fonts): number[] {
+function marginsOf({ size, margin, header, footer = pageNumber }: PageFlow, fonts: Fonts): number[] {
   const room: Size = { width: Math.max(size.width - margin[1] - margin[3], size.width / 3), height: size.height / 4 };
   const [head, foot] = [header?.(2, 2) ?? [], footer(2, 2)].map((blocks) =>
     blocks.length > 0 ? setBlocks(blocks, { ...room, fonts }).height + 2 * RUNNING_GAP : 0

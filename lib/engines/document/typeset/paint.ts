@@ -9,7 +9,7 @@ import {
   type ShapeMark,
   type TextMark,
 } from "./marks.ts";
-import { type Border, NO_SIDES } from "./boxes.ts";
+import { type Border, NO_SIDES } from "../style.ts";
 
 /** The names under which pages know their fonts and pictures. */
 export interface Resources {

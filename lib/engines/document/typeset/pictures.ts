@@ -4,7 +4,7 @@ import { orientationOf } from "#engines/image/headers.ts";
 import { openPicture } from "#engines/image/picture.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import { borrow, type Mupdf } from "#engines/mupdf.ts";
-import type { Picture } from "./boxes.ts";
+import type { EmbeddedImage } from "./boxes.ts";
 
 /** The resolution of a picture that states none, as in CSS. */
 export const SCREEN_DPI = 96;
@@ -15,11 +15,11 @@ const PNG_UP_FILTER = 2;
 export async function* embedPictures(
   source: { name: string; bytes: Uint8Array },
   { mupdf, document }: { mupdf: Mupdf; document: PDFDocument },
-): AsyncGenerator<Picture & { dpi: number }> {
+): AsyncGenerator<EmbeddedImage & { dpi: number }> {
   using file = await openPicture(source);
   const { bytes } = source;
   const dpi = resolutionOf(bytes, mupdf);
-  const sized = (object: PDFObject, orientation = 1): Picture & { dpi: number } => {
+  const sized = (object: PDFObject, orientation = 1): EmbeddedImage & { dpi: number } => {
     const sides = ["Width", "Height"].map((side) => object.get(side).asNumber() * 72 / SCREEN_DPI);
     const [width, height] = orientation > 4 ? sides.reverse() : sides;
     return { object, width, height, orientation, dpi };

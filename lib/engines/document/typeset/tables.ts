@@ -1,13 +1,14 @@
 import { sum } from "#base/statistics.ts";
+import type { Length } from "../style.ts";
 import { insetsOf, measureBlocks, setBlocks } from "./blocks.ts";
-import { type Cell, type Length, resolve, type Table } from "./boxes.ts";
+import { type CellBox, resolve, type TableBox, VERTICAL_SHARES } from "./boxes.ts";
 import type { Fonts } from "./fonts.ts";
 import type { Extent } from "./lines.ts";
 import { type Galley, keep, type Mark, move, type Room, scale } from "./marks.ts";
 
 /** A cell, with its first row and column and those just past it. */
 interface Placed {
-  cell: Cell;
+  cell: CellBox;
   row: number;
   column: number;
   rowEnd: number;
@@ -19,12 +20,10 @@ interface Grid {
   columns: (Extent & { asked?: Length })[];
 }
 
-const DROP = { top: 0, middle: 0.5, bottom: 1 };
-
-const grids = new WeakMap<Table, Grid>();
+const grids = new WeakMap<TableBox, Grid>();
 
 /** How narrow and how wide a table can be. */
-export function measureTable(table: Table, fonts: Fonts): Extent {
+export function measureTable(table: TableBox, fonts: Fonts): Extent {
   const { columns } = gridOf(table, fonts);
   return {
     least: sum(columns.map(({ least }) => least)),
@@ -33,7 +32,7 @@ export function measureTable(table: Table, fonts: Fonts): Extent {
 }
 
 /** Lays a table out across the whole room. One that cannot be made so narrow is drawn smaller, and never cut off. */
-export function setTable(table: Table, room: Room): Galley {
+export function setTable(table: TableBox, room: Room): Galley {
   const { cells, columns } = gridOf(table, room.fonts);
   const width = Math.max(room.width, sum(columns.map(({ least }) => least)));
   const lefts = offsets(shareWidth(columns, width));
@@ -53,7 +52,7 @@ export function setTable(table: Table, room: Room): Galley {
     const { background, borders, radius } = cell.frame;
     const first = marks.length;
     if (background || borders) marks.push({ kind: "box", ...area, height, background, borders, radius });
-    const drop = (height - contents[index].height) * DROP[cell.verticalAlign ?? "top"];
+    const drop = (height - contents[index].height) * VERTICAL_SHARES[cell.verticalAlign ?? "top"];
     for (const mark of move(contents[index].marks, area.x, area.y + drop)) marks.push(mark);
     if (row < table.headerRows) { for (const mark of marks.slice(first)) header.push({ ...mark }); }
     if ((column === 0 || rowEnd > row + 1) && height < room.height / 3) marks.push(keep(area.y, area.y + height));
@@ -67,7 +66,7 @@ export function setTable(table: Table, room: Room): Galley {
   return width > room.width ? scale({ marks, height }, room.width / width) : { marks, height };
 }
 
-function gridOf(table: Table, fonts: Fonts): Grid {
+function gridOf(table: TableBox, fonts: Fonts): Grid {
   const known = grids.get(table);
   if (known) return known;
   const cells = placeCells(table.rows);
@@ -95,7 +94,7 @@ function gridOf(table: Table, fonts: Fonts): Grid {
   return { cells, columns };
 }
 
-function placeCells(rows: Cell[][]): Placed[] {
+function placeCells(rows: CellBox[][]): Placed[] {
   const takenUntil: number[] = [];
   return rows.flatMap((cells, row) => {
     let next = 0;
@@ -135,7 +134,7 @@ function shareWidth(columns: Grid["columns"], width: number): number[] {
   return at(low);
 }
 
-function rowHeights({ rows }: Table, cells: Placed[], needed: number[]): number[] {
+function rowHeights({ rows }: TableBox, cells: Placed[], needed: number[]): number[] {
   const heights = rows.map(() => 0);
   for (const [index, { row, rowEnd }] of cells.entries()) {
     if (rowEnd === row + 1) heights[row] = Math.max(heights[row], needed[index]);

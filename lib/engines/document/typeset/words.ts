@@ -1,7 +1,7 @@
 import bidiFactory, { type Bidi } from "bidi-js";
 import { LineBreaker } from "linebreak";
 import type { FontRun, Fonts } from "./fonts.ts";
-import type { Inline, Paragraph, TextStyle } from "./boxes.ts";
+import type { Inline, ParagraphBox, TextStyle } from "./boxes.ts";
 import { RIGHT_TO_LEFT } from "./shaping.ts";
 
 /** Text of one style, font and direction, or a picture. An odd `level` runs from right to left. */
@@ -29,7 +29,7 @@ const PICTURE = "\ufffc";
 const SHIFTED_SIZE = 0.72;
 
 /** Cuts a paragraph into measured words. A picture has no width yet, since that depends on the room. */
-export function wordsOf(paragraph: Paragraph, fonts: Fonts): { words: Word[]; rightToLeft: boolean } {
+export function wordsOf(paragraph: ParagraphBox, fonts: Fonts): { words: Word[]; rightToLeft: boolean } {
   const texts = paragraph.inlines.map((inline) => inline.picture ? PICTURE : inline.text.normalize());
   const whole = texts.join("");
   const mixed = paragraph.direction === "rtl" || RIGHT_TO_LEFT.test(whole);

@@ -1,6 +1,6 @@
 import type { Block, Cell, Figure, ListItem, Paragraph, Picture, Run, Table } from "../model.ts";
 import { cellText, runsText } from "../text.ts";
-import { safeLink } from "../typeset/boxes.ts";
+import { safeLink } from "../links.ts";
 import { commentLine, LABELS, placeholderOf } from "./labels.ts";
 import { type Counting, Lists } from "./lists.ts";
 import { isNumeric } from "./numbers.ts";

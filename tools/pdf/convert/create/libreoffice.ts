@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ToolError } from "#base/errors.ts";
 import { type Program, runProgram } from "#sdk/programs.ts";
+import type { Source } from "#engines/document/formats.ts";
 import type { PdfContext } from "../../settings.ts";
-import type { Source } from "./draft.ts";
 
 // LibreOffice runs outside the sandbox, so it is told to run no macro and to follow no link to a file or a server.
 const SETTINGS = [

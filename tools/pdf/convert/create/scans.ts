@@ -2,14 +2,17 @@ import { basename, extname, join } from "node:path";
 import { ToolError } from "#base/errors.ts";
 import { shorten } from "#base/format.ts";
 import { sum } from "#base/statistics.ts";
+import type { Source } from "#engines/document/formats.ts";
 import { A4, isPageSize, landscape } from "#engines/document/paper.ts";
-import type { Picture, Size } from "#engines/document/typeset/boxes.ts";
+import type { Size } from "#engines/document/style.ts";
+import type { EmbeddedImage } from "#engines/document/typeset/boxes.ts";
+import type { Draft } from "#engines/document/typeset/draft.ts";
 import type { Page } from "#engines/document/typeset/marks.ts";
 import { embedPictures, SCREEN_DPI } from "#engines/document/typeset/pictures.ts";
 import { MAX_IMAGE_BYTES } from "#engines/image/limits.ts";
 import { catalogOf, pageObjects } from "#engines/pdf/objects.ts";
 import { MAX_PDF_BYTES, openPdf } from "#engines/pdf/open.ts";
-import type { Draft, Source } from "./draft.ts";
+import type { PdfContext } from "../../settings.ts";
 
 /** The names of image files, with those of formats that are refused with a way to convert them. */
 export const IMAGE_NAME = /\.(png|jpe?g|jfif|tiff?|webp|gif|bmp|hei[cf]|avif|jxl|jp2)$/i;
@@ -21,15 +24,18 @@ const LEAST_SCAN_DPI = 100;
 export async function readImage(source: Source, draft: Draft): Promise<Page[]> {
   const pages: Page[] = [];
   for await (const picture of embedPictures(source, draft)) {
-    draft.context.signal.throwIfAborted();
-    pages.push(pageOf(picture, draft.paper));
+    draft.options.signal?.throwIfAborted();
+    pages.push(pageOf(picture, draft.options.paper));
   }
   return pages;
 }
 
 /** The images and PDFs directly in a folder, in the order of their names, each under a bookmark. */
-export async function readFolder(folder: string, draft: Draft, output?: string): Promise<Page[]> {
-  const { context } = draft;
+export async function readFolder(
+  { folder, output }: { folder: string; output?: string },
+  draft: Draft,
+  context: PdfContext,
+): Promise<Page[]> {
   const files = (await context.list(folder))
     .filter(({ kind, name }) => kind === "file" && !name.startsWith(".") && join(folder, name) !== output)
     .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
@@ -49,7 +55,7 @@ export async function readFolder(folder: string, draft: Draft, output?: string):
     const path = join(folder, name);
     const own = IMAGE_NAME.test(name)
       ? await readImage({ name: path, bytes: await context.read(path, { maxBytes: MAX_IMAGE_BYTES }) }, draft)
-      : await copyPages(path, draft);
+      : await copyPages(path, draft, context);
     const title = basename(name, extname(name));
     own[0].layers.push([{ kind: "bookmark", x: 0, y: 0, width: 0, height: 0, level: 1, title }]);
     pages.push(...own);
@@ -59,7 +65,7 @@ export async function readFolder(folder: string, draft: Draft, output?: string):
 }
 
 /** A scan keeps its true size, and any other picture its shape, at about the size of A4. */
-function pageOf(source: Picture & { dpi: number }, paper?: Size): Page {
+function pageOf(source: EmbeddedImage & { dpi: number }, paper?: Size): Page {
   const scaled = (factor: number): Size => ({ width: source.width * factor, height: source.height * factor });
   const scanned = scaled(SCREEN_DPI / source.dpi);
   const turned = (size: Size): Size => source.width > source.height ? landscape(size) : size;
@@ -75,8 +81,8 @@ function pageOf(source: Picture & { dpi: number }, paper?: Size): Page {
 }
 
 /** The pages of a PDF as they look, with their text, and with fields and notes flattened. */
-async function copyPages(path: string, draft: Draft): Promise<Page[]> {
-  using pdf = await openPdf({ path }, draft.context);
+async function copyPages(path: string, draft: Draft, context: PdfContext): Promise<Page[]> {
+  using pdf = await openPdf({ path }, context);
   if (pdf.encrypted) draft.warnings.add(`${path} is protected, and its copy in the new PDF is not.`);
   const root = catalogOf(pdf.document);
   return await pdf.guard(() => {

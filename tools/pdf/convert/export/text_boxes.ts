@@ -1,7 +1,7 @@
 import type { Font, PDFPage } from "mupdf";
 import { covers } from "#base/box.ts";
 import type { Section } from "#engines/document/model.ts";
-import { familyOf } from "#engines/document/typeset/boxes.ts";
+import { familyOf } from "#engines/document/style.ts";
 import type { Span, TextBox } from "#engines/document/write/slides/facsimile.ts";
 import { writable } from "#engines/document/write/xml.ts";
 import { borrow } from "#engines/mupdf.ts";

@@ -1,5 +1,6 @@
 import type { PDFObject } from "mupdf";
-import { type Align, familyOf, plainParagraph, type Size, type TextStyle } from "#engines/document/typeset/boxes.ts";
+import { type Align, familyOf, type Size } from "#engines/document/style.ts";
+import { plainParagraph, type TextStyle } from "#engines/document/typeset/boxes.ts";
 import type { Fonts } from "#engines/document/typeset/fonts.ts";
 import { measureParagraph, setParagraph } from "#engines/document/typeset/lines.ts";
 import { type BoxMark, type Galley, type Mark, move, type Room } from "#engines/document/typeset/marks.ts";

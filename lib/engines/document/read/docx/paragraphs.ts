@@ -1,49 +1,28 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../../tools/pdf/geometry.ts";
-import {
-  type Block,
-  type Cell,
-  eachSide,
-  type Frame,
-  type Inline,
-  type Paragraph,
-  plainParagraph,
-} from "../../typeset/boxes.ts";
-import { childOf, childrenOf } from "../parsing/markup.ts";
-import { isOn, isTrue, numberIn, type Part } from "../office/package.ts";
-import type { Numbering } from "./numbering.ts";
-import { contentOf, type Field } from "./runs.ts";
-import { ALIGNS, borderOf, type Chain, lengthIn, lookUp, shadingIn, type Styles, TWIPS } from "./styles.ts";
+import { clamp } from "#base/statistics.ts";
+import type { Block, Run } from "../../model.ts";
+import { isTrue, numberIn } from "../office/package.ts";
+import { childOf, findAll } from "../parsing/markup.ts";
+import type { Numbered } from "./numbering.ts";
+import { paragraphStyle } from "./paragraph_style.ts";
+import { contentOf } from "./runs.ts";
+import { elementsIn, type Story } from "./story.ts";
+import { type Chain, lookUp, shadingIn } from "./styles.ts";
 import { tableOf } from "./tables.ts";
 
-/** A stretch of text, such as the body or a header, and what its paragraphs need from around them. */
-export interface Story {
-  part: Part;
-  styles: Styles;
-  numbering: Numbering;
-  fields: Field[];
-  notes: { kind: string; id: string }[];
-  /** Set in a header or footer. */
-  pages?: { page: number; count: number };
-  /** The parts of a table's style that apply to the cell, and its colour. */
-  cellStyles?: Element[];
-  background?: string;
-}
+/** What a paragraph is, apart from its text. */
+type Role =
+  | { kind: "heading"; level: number; marker?: string }
+  | { kind: "list_item"; marker: string; ordered: boolean; depth: number }
+  | { kind: "paragraph" | "caption" | "code" };
 
-// Word's "single" spacing, as a multiple of the font size.
-const SINGLE = 1.17;
-const PLAIN_TAB = "    ";
+type TextBlock = Extract<Block, { runs: Run[] }>;
 
-/** The paragraphs and tables directly in an element, with those inside its content controls and insertions. */
-export function elementsIn(parent: Element | undefined, names = /^(p|tbl|bookmarkStart)$/): Element[] {
-  return childrenOf(parent).flatMap((child) =>
-    names.test(child.name)
-      ? child
-      : /^(sdt|sdtContent|customXml|ins|moveTo)$/.test(child.name)
-      ? elementsIn(child, names)
-      : []
-  );
-}
+const CODE_STYLE = /^(html preformatted|source ?code|code( ?block)?|preformatted text)$/;
+const QUOTE_STYLE = /^((intense )?quote|quotations|block text)$/;
+/** The outline level that means running text. */
+const BODY_OUTLINE_LEVEL = 9;
+const DEEPEST_HEADING = 6;
 
 /** The blocks of a cell, a note or a header. */
 export function blocksIn(parent: Element | undefined, story: Story): Block[] {
@@ -55,122 +34,84 @@ export function blocksOf(elements: Element[], story: Story): Block[] {
   return elements.flatMap((element, index): Block | Block[] => {
     if (element.name === "tbl") return tableOf(element, story);
     if (element.name === "p") return paragraphOf(element, [elements[index - 1], elements[index + 1]], story);
-    return { kind: "group", frame: { anchors: [element.attribs.name] }, children: [] };
+    if (element.name === "bookmarkStart") return { kind: "group", anchors: [element.attribs.name], blocks: [] };
+    story.comments.mark(element);
+    return [];
   });
 }
 
 function paragraphOf(element: Element, neighbours: (Element | undefined)[], story: Story): Block[] {
   const { styles, cellStyles = [] } = story;
+  const { forPrint } = story.part.file.options;
   const own = childOf(element, "pPr");
   const lineage = styles.lineage(childOf(own, "pStyle"), "paragraph");
   // A table's style beats the default paragraph style, and no other.
   const sources = [...lineage.filter(({ attribs }) => !isTrue(attribs.default)), ...cellStyles, ...lineage];
   const styled = sources.map((style) => childOf(style, "pPr"));
-  const item = story.numbering.next([own, ...styled]);
+  const isRemoved = isRemovedParagraph(element);
+  // A paragraph that a tracked change removes takes no number from those after it.
+  const item = isRemoved
+    ? undefined
+    : story.numbering.next([own, ...styled], lineage.map((one) => one.attribs.styleId));
   const chain = [own, item?.properties, ...styled, styles.defaults.paragraph];
-  const runs = [...sources.map((style) => childOf(style, "rPr")), styles.defaults.run];
+  const inherited = [...sources.map((style) => childOf(style, "rPr")), styles.defaults.run];
   const background = shadingIn(chain) ?? story.background;
-  const { inlines, anchors, after } = contentOf(element, runs, { ...story, background });
-  const mark = styles.text([childOf(own, "rPr"), ...runs], background);
-  const styleOf = (paragraph?: Element): string | undefined => childOf(paragraph, "pPr", "pStyle")?.attribs.val;
-  const isTight = (other?: Element): boolean =>
-    isOn(lookUp(chain, "contextualSpacing")) && other?.name === "p" && styleOf(other) === styleOf(element);
-  const frame = { ...frameOf(chain, neighbours.map(isTight)), anchors };
-  const indenting = chain.find((link) =>
-    /hanging|firstLine/.test(Object.keys(childOf(link, "ind")?.attribs ?? {}).join())
-  );
-  const hanging = lengthIn([indenting], "ind", "hanging") ?? 0;
-  const line = {
-    lineHeight: lineHeightOf(chain, mark.size),
-    align: ALIGNS[lookUp(chain, "jc")?.attribs.val ?? ""],
-    direction: isOn(lookUp(chain, "bidi")) ? "rtl" as const : undefined,
-    indent: hanging
-      ? -Math.min(hanging, frame.margin![3])
-      : Math.max(lengthIn([indenting], "ind", "firstLine") ?? 0, 0),
-  };
-  if (item?.marker && frame.margin![3] >= 10 && !line.align?.match(/center|right/) && !line.direction) {
-    frame.marker = plainParagraph(item.marker, { ...mark, underline: false }, { lineHeight: line.lineHeight });
-    line.indent = 0;
-  } else if (item?.marker) inlines.unshift({ text: `${item.marker} `, style: mark });
-  const level = headingLevel(chain, lineage);
-  const title = inlines.map(({ text }) => text).join("").replace(/\s+/g, " ").trim();
-  if (level && title && !story.pages) Object.assign(frame, { bookmark: { level, title }, keepWithNext: true });
-  const pages = split(inlines, "\f");
-  const blocks = pages.flatMap((inlines, index): Block[] => {
-    const breaks: Block[] = index > 0 ? [{ kind: "group", frame: { breakBefore: true }, children: [] }] : [];
-    if (inlines.length === 0 && pages.length > 1) return breaks;
-    const shown = inlines.some(({ text, picture }) => text || picture) ? inlines : [{ text: " ", style: mark }];
-    const isFirst = pages.findIndex((page) => page.length > 0) >= index || pages.length === 1;
-    const own = isFirst ? frame : { margin: frame.margin };
-    return [...breaks, withTabs({ kind: "paragraph", ...line, frame: own, inlines: shown }, chain)];
-  });
-  return [...blocks, ...after];
+  const { runs, anchors, after } = contentOf(element, inherited, { ...story, background });
+  if (forPrint ? isRemoved : !runs.some(({ text, picture }) => picture || text.trim())) return after;
+  const styleName = childOf(lineage[0], "name")?.attribs.val?.toLowerCase() ?? "";
+  const role = roleOf(chain, styleName, item);
+  if (!forPrint) return [...meaningOf({ ...role, runs, anchors }, styleName), ...after];
+  const mark = styles.look([childOf(own, "rPr"), ...inherited], background);
+  const style = paragraphStyle(chain, { element, neighbours, mark, role: role.kind, hasMarker: Boolean(item?.marker) });
+  return [...cutAtPageBreaks({ ...role, runs, anchors, style }, { ...mark, text: " " }), ...after];
 }
 
-function frameOf(chain: Chain, [tightAbove, tightBelow]: boolean[]): Frame {
-  const length = (name: string, ...attributes: string[]): number =>
-    Math.max(lengthIn(chain, name, ...attributes) ?? 0, 0);
-  const borders = eachSide((side) => borderOf(lookUp(chain, "pBdr", side)));
-  return {
-    margin: [
-      tightAbove ? 0 : length("spacing", "before"),
-      length("ind", "right", "end"),
-      tightBelow ? 0 : length("spacing", "after"),
-      length("ind", "left", "start"),
-    ],
-    ...borders.some(Boolean) && { borders, padding: eachSide((_, index) => borders[index] ? 3 : 0) },
-    background: shadingIn(chain),
-    breakBefore: isOn(lookUp(chain, "pageBreakBefore")),
-    keepWithNext: isOn(lookUp(chain, "keepNext")),
-    keepTogether: isOn(lookUp(chain, "keepLines")),
-  };
+function isRemovedParagraph(element: Element): boolean {
+  const mark = childOf(element, "pPr", "rPr");
+  if (!childOf(mark, "del") && !childOf(mark, "moveFrom")) return false;
+  return findAll(element, "t", "del", "moveFrom").every(({ name }) => name !== "t");
 }
 
-function lineHeightOf(chain: Chain, size: number): number {
-  const spacing = chain.map((link) => childOf(link, "spacing")).find((each) => each?.attribs.line);
-  const [line, rule = "auto"] = [numberIn(spacing, "line") ?? 240, spacing?.attribs.lineRule];
-  return clamp(rule === "auto" ? SINGLE * line / 240 : line / TWIPS / size, rule === "atLeast" ? SINGLE : 1, 5);
+function roleOf(chain: Chain, styleName: string, item: Numbered | undefined): Role {
+  const level = headingLevel(chain, styleName);
+  if (level) return { kind: "heading", level, marker: item?.marker || undefined };
+  if (item?.marker) return { kind: "list_item", marker: item.marker, ordered: item.ordered, depth: item.depth };
+  if (CODE_STYLE.test(styleName)) return { kind: "code" };
+  return { kind: styleName === "caption" ? "caption" : "paragraph" };
 }
 
-function headingLevel(chain: Chain, lineage: Element[]): number | undefined {
-  const named = /^heading (\d)/i.exec(childOf(lineage[0], "name")?.attribs.val ?? "")?.[1];
+function headingLevel(chain: Chain, styleName: string): number | undefined {
   const outline = numberIn(lookUp(chain, "outlineLvl"));
-  return outline === undefined ? Number(named) || undefined : outline < 9 ? outline + 1 : undefined;
+  if (outline !== undefined && outline >= BODY_OUTLINE_LEVEL) return undefined;
+  const named = styleName === "title" ? 1 : Number(/^heading ?(\d)/.exec(styleName)?.[1]);
+  const level = outline === undefined ? named : Math.floor(outline) + 1;
+  return level ? clamp(level, 1, DEEPEST_HEADING) : undefined;
 }
 
-function split(inlines: Inline[], separator: string): Inline[][] {
-  const parts: Inline[][] = [[]];
-  for (const inline of inlines) {
-    if (inline.text === separator) parts.push([]);
-    else parts.at(-1)!.push(inline);
+/** A paragraph for reading: one that is only equations is displayed, and one in a quoting style is a quote. */
+function meaningOf(block: TextBlock, styleName: string): Block[] {
+  const shown = block.runs.filter(({ text, picture }) => picture || text.trim());
+  if (block.kind === "paragraph" && shown.every(({ latex, struck, inserted }) => latex && !struck && !inserted)) {
+    return shown.map(({ text, latex }) => ({ kind: "formula", text, latex }));
   }
-  return parts;
+  const plain = { ...block, runs: block.runs.map((run) => run.text === "\f" ? { ...run, text: " " } : run) };
+  return QUOTE_STYLE.test(styleName) ? [{ kind: "quote", blocks: [plain] }] : [plain];
 }
 
-/** A line with a stop for each of its tabs becomes a row of cells. Other tabs become spaces. */
-function withTabs(paragraph: Paragraph, chain: Chain): Block {
-  const parts = split(paragraph.inlines, "\t");
-  const all = childrenOf(lookUp(chain, "tabs")).filter(({ attribs }) => !/clear|num|bar/.test(attribs.val));
-  if (parts.length === 1 || parts.length > all.length + 1 || paragraph.inlines.some(({ text }) => text === "\n")) {
-    return {
-      ...paragraph,
-      inlines: paragraph.inlines.map((one) => one.text === "\t" ? { ...one, text: PLAIN_TAB } : one),
-    };
+/** A paragraph for print, in a part for each page that it has text on. `blank` gives an empty one its height. */
+function cutAtPageBreaks(block: TextBlock, blank: Run): Block[] {
+  const parts: Run[][] = [[]];
+  for (const run of block.runs) {
+    if (run.text === "\f") parts.push([]);
+    else parts.at(-1)!.push(run);
   }
-  const stops = all.slice(0, parts.length - 1);
-  const aligns = [undefined, ...stops.map(({ attribs }) => attribs.val === "decimal" ? "right" : ALIGNS[attribs.val])];
-  const places = [paragraph.frame?.margin?.[3] ?? 0, ...stops.map((stop) => (numberIn(stop, "pos") ?? 0) / TWIPS)];
-  const cells = parts.map((inlines, index): Cell => {
-    const isBounded = index < stops.length && !aligns[index] && !aligns[index + 1];
-    const width = aligns.includes("center")
-      ? { share: 1 / parts.length }
-      : isBounded
-      ? Math.max(places[index + 1] - places[index], 0)
-      : undefined;
-    return {
-      frame: { width },
-      children: [{ ...paragraph, frame: undefined, indent: 0, inlines, align: aligns[index] }],
-    };
+  const first = Math.max(parts.findIndex((runs) => runs.length > 0), 0);
+  return parts.flatMap((runs, index): Block[] => {
+    const breaks: Block[] = index > 0 ? [{ kind: "group", blocks: [], style: { frame: { breakBefore: true } } }] : [];
+    if (runs.length === 0 && parts.length > 1) return breaks;
+    const isEmpty = !runs.some(({ text, picture, style }) => text || picture || style?.counter);
+    if (index === first) return [...breaks, { ...block, runs: isEmpty ? [blank] : runs }];
+    const style = { ...block.style, frame: { margin: block.style?.frame?.margin } };
+    return [...breaks, { kind: "paragraph", runs, style }];
   });
-  return { kind: "table", frame: { ...paragraph.frame, width: { share: 1 } }, rows: [cells], headerRows: 0 };
 }

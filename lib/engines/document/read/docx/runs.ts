@@ -1,124 +1,225 @@
 import type { Element } from "domhandler";
-import { type Block, type Inline, LINK_COLOR, safeLink, type TextStyle } from "../../typeset/boxes.ts";
-import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
+import { safeLink } from "../../links.ts";
+import type { Block, Run } from "../../model.ts";
+import { LINK_COLOR, type RunStyle } from "../../style.ts";
+import { equationOf } from "../office/equations.ts";
 import { graphicsIn } from "../office/graphics.ts";
-import { EMU, isOn, numberIn, USE_LIBREOFFICE } from "../office/package.ts";
-import { blocksIn, type Story } from "./paragraphs.ts";
+import { altTextOf, EMU, isOn, numberIn } from "../office/package.ts";
+import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
+import { blocksIn } from "./paragraphs.ts";
+import type { Field, Story } from "./story.ts";
+import type { RunLook } from "../parsing/text.ts";
 import { type Chain, lookUp } from "./styles.ts";
+import { symbolOf } from "./symbols.ts";
 
-/** What a paragraph holds. Tabs and page breaks are inlines of their own, and `after` has its text boxes and charts. */
+/** What a paragraph holds. Tabs and page breaks are runs of their own. `after` has its text boxes, charts and comments. */
 export interface Content {
-  inlines: Inline[];
+  runs: Run[];
   anchors: string[];
   after: Block[];
 }
 
-/** A field, such as a page number or a link, whose instruction comes before the text that it last gave. */
-export interface Field {
-  instruction: string;
-  isShown: boolean;
-  hasText?: boolean;
-}
+/** What the elements around a run say about it. */
+type Marks = Pick<Run, "link" | "struck" | "inserted">;
 
 const CHARACTERS: Record<string, string> = { tab: "\t", ptab: "\t", cr: "\n", noBreakHyphen: "\u2011" };
-const SKIPPED = /^(\w+Pr|del|moveFrom|Fallback)$/;
+const COUNTERS: Record<string, RunStyle["counter"]> = { PAGE: "page", NUMPAGES: "page_count" };
+const NOT_CONTENT = /^(\w+Pr|Fallback)$/;
+const MARKED_HIDDEN = "marked as hidden";
+const SMALLEST_READABLE_SIZE = 2;
 
-/** Reads the runs of a paragraph, whose style gives them these properties. Tracked changes count as accepted. */
+/** Reads the runs of a paragraph, whose style gives them the `inherited` properties. */
 export function contentOf(paragraph: Element, inherited: Chain, story: Story): Content {
-  const content: Content = { inlines: [], anchors: [], after: [] };
-  const { fields, part, styles } = story;
-  const read = (element: Element, link?: string): void => {
+  const reader = new ContentReader(inherited, story);
+  reader.read(paragraph, {});
+  story.comments.quote(" ");
+  return reader.content;
+}
+
+class ContentReader {
+  readonly content: Content = { runs: [], anchors: [], after: [] };
+  /** How many runs there were when text was last hidden. Word cuts one passage into many runs. */
+  #hiddenAt?: number;
+
+  constructor(private inherited: Chain, private story: Story) {}
+
+  read(element: Element, marks: Marks): void {
     const { name, attribs } = element;
-    if (SKIPPED.test(name)) return;
-    if (name === "bookmarkStart") content.anchors.push(attribs.name);
-    if (name === "f" || name === "sSup" || name === "rad") {
-      part.file.draft.warnings.add(`An equation is given as plain text. ${USE_LIBREOFFICE}`);
-    }
-    if (name === "r") {
-      const own = childOf(element, "rPr");
-      const chain = [
-        own,
-        ...styles.lineage(childOf(own, "rStyle")).map((style) => childOf(style, "rPr")),
-        ...inherited,
-      ];
-      if (isOn(lookUp(chain, "vanish"))) return;
-      const style = { ...styles.text(chain, story.background), link: link ?? fields.map(linkOf).findLast(Boolean) };
-      if (link && !link.startsWith("#") && !lookUp(chain, "color")) style.color = LINK_COLOR;
-      const first = content.inlines.length;
-      for (const child of childrenOf(element)) addPiece(child, style, { content, story });
-      if (isOn(lookUp(chain, "caps"))) {
-        for (const inline of content.inlines.slice(first)) inline.text = inline.text.toUpperCase();
+    const { part, fields, comments, styles } = this.story;
+    const { forPrint } = part.file.options;
+    const readInside = (more: Marks = {}): void => {
+      for (const child of childrenOf(element)) this.read(child, { ...marks, ...more });
+    };
+    switch (name) {
+      case "r":
+        return this.#readRun(element, marks);
+      case "bookmarkStart":
+        return void this.content.anchors.push(attribs.name);
+      case "commentRangeStart":
+      case "commentRangeEnd":
+        return comments.mark(element);
+      case "del":
+      case "moveFrom":
+        return forPrint ? undefined : readInside({ struck: true, inserted: undefined });
+      case "ins":
+      case "moveTo":
+        return readInside(forPrint ? {} : { inserted: true });
+      case "hyperlink": {
+        const fragment = attribs.anchor ? `#${attribs.anchor}` : "";
+        return readInside({ link: (part.link(element) ?? "") + fragment || marks.link });
       }
-      return;
+      case "fldSimple":
+        fields.push({ instruction: attribs.instr ?? "", isShown: true });
+        readInside();
+        return this.#endField(styles.look(this.inherited));
+      case "oMath": {
+        part.file.warnOfLook("An equation is given as plain text.");
+        const equation = equationOf(element);
+        if (equation.text.trim()) this.#add({ ...styles.look(this.inherited), ...marks, ...equation });
+        return;
+      }
+      default:
+        if (!NOT_CONTENT.test(name)) readInside();
     }
-    const target = name === "hyperlink" ? part.link(element) ?? (attribs.anchor && `#${attribs.anchor}`) : undefined;
-    if (name === "fldSimple") fields.push({ instruction: attribs.instr ?? "", isShown: true });
-    const [opening, closing] = name === "num"
-      ? ["(", ")/"]
-      : /^(den|sup|sub)$/.test(name)
-      ? [`${{ sup: "^", sub: "_" }[name] ?? ""}(`, ")"]
-      : [];
-    const say = (text?: string): unknown =>
-      text && textOf(element) && content.inlines.push({ text, style: styles.text(inherited) });
-    say(opening);
-    for (const child of childrenOf(element)) read(child, target || link);
-    say(closing);
-    if (name === "fldSimple") fields.pop();
-  };
-  read(paragraph);
-  return content;
-}
+  }
 
-function addPiece(element: Element, style: TextStyle, { content, story }: { content: Content; story: Story }): void {
-  const { name, attribs } = element;
-  const { fields } = story;
-  const say = (text: string, look = style): unknown => content.inlines.push({ text, style: look });
-  const field = fields.at(-1);
-  if (name === "fldChar") {
-    if (attribs.fldCharType === "begin") fields.push({ instruction: "", isShown: false });
-    else if (field && attribs.fldCharType === "separate") field.isShown = true;
-    else if (!fields.pop()?.hasText) say(countOf(field, story) ?? "");
-  } else if (name === "instrText" && field) field.instruction += textOf(element);
-  else if (field?.isShown === false) return;
-  else if (name === "t") {
-    const count = countOf(field, story);
-    if (!count || !field?.hasText) say(count ?? textOf(element).replace(/[\n\f]/g, " "));
+  #add(run: Run): void {
+    this.content.runs.push(run);
+    this.story.comments.quote(run.text);
+  }
+
+  #readRun(element: Element, marks: Marks): void {
+    const { styles, fields, background } = this.story;
+    const own = childOf(element, "rPr");
+    const styled = styles.lineage(childOf(own, "rStyle")).map((style) => childOf(style, "rPr"));
+    const chain = [own, ...styled, ...this.inherited];
+    const look = { ...styles.look(chain, background), ...marks };
+    look.link ??= fields.map(linkOf).findLast(Boolean);
+    if (marks.link && !marks.link.startsWith("#") && !lookUp(chain, "color")) look.style.color = LINK_COLOR;
+    const reason = this.#whyHidden(chain, look);
+    if (reason) this.#hide(childrenOf(element, "t").map(textOf).join(""), reason);
+    const first = this.content.runs.length;
+    for (const child of childrenOf(element)) if (!isHiddenBy(reason, child)) this.#readPiece(child, look);
+    const font = lookUp(chain, "rFonts")?.attribs.ascii;
+    const isCapitals = isOn(lookUp(chain, "caps"));
+    for (const run of this.content.runs.slice(first)) {
+      if (isCapitals) run.text = run.text.toUpperCase();
+      run.text = run.text.replace(/[\uf020-\uf0ff]/g, (character) => symbolOf(character.charCodeAt(0), font));
+    }
+  }
+
+  #whyHidden(chain: Chain, { style }: RunLook): string | undefined {
+    if (isOn(lookUp(chain, "vanish"))) return MARKED_HIDDEN;
+    if (this.story.part.file.options.forPrint) return undefined;
+    if (style.size < SMALLEST_READABLE_SIZE) return "too small to read";
+    return style.color === (style.highlight ?? this.story.background) ? "in the colour of its background" : undefined;
+  }
+
+  #hide(text: string, reason: string): void {
+    const last = this.story.hidden.at(-1);
+    if (last?.reason === reason && this.#hiddenAt === this.content.runs.length) last.text += text;
+    else if (text.trim()) this.story.hidden.push({ reason, text });
+    else return;
+    this.#hiddenAt = this.content.runs.length;
+  }
+
+  #readPiece(element: Element, look: RunLook): void {
+    const { name, attribs } = element;
+    const { fields, notes, comments } = this.story;
+    const add = (text: string): void => this.#add({ ...look, text });
+    const field = fields.at(-1);
+    if (name === "commentReference") this.content.after.push(...comments.take(attribs.id));
+    else if (name === "fldChar") this.#readFieldBound(element, look);
+    else if (name === "instrText" && field) field.instruction += textOf(element);
+    else if (fields.some(({ isShown }) => !isShown)) return;
+    else if (name === "t" || name === "delText") this.#addText(textOf(element).replace(/[\n\f]/g, " "), look);
+    else if (name === "br") add(attribs.type === "page" ? "\f" : "\n");
+    else if (name === "sym") add(symbolOf(parseInt(attribs.char, 16), attribs.font));
+    else if (name === "ruby") this.read(childOf(element, "rubyBase") ?? element, {});
+    else if (Object.hasOwn(CHARACTERS, name)) add(CHARACTERS[name]);
+    else if (/^(foot|end)noteReference$/.test(name)) {
+      const number = String(notes.push({ kind: name.replace("Reference", ""), id: attribs.id }));
+      this.#add({ ...look, text: number, script: undefined, footnote: number });
+    } else if (/^(drawing|pict|object|AlternateContent)$/.test(name)) {
+      this.#readDrawing(childOf(element, "Choice") ?? element, look);
+    }
+  }
+
+  #addText(text: string, look: RunLook): void {
+    const field = this.story.fields.at(-1);
+    const counter = field && counterOf(field);
+    if (!counter) this.#add({ ...look, text });
+    else if (!field.hasText) this.#add({ ...look, text, style: { ...look.style, counter } });
     if (field) field.hasText = true;
-  } else if (name === "br") say(attribs.type === "page" ? "\f" : "\n");
-  else if (name === "sym") say("•");
-  else if (Object.hasOwn(CHARACTERS, name)) say(CHARACTERS[name]);
-  else if (/^(foot|end)noteReference$/.test(name)) {
-    const number = story.notes.push({ kind: name.replace("Reference", ""), id: attribs.id });
-    say(String(number), { ...style, shift: "super", link: `#note ${number}` });
-  } else if (/^(drawing|pict|object|AlternateContent)$/.test(name)) {
-    addDrawing(childOf(element, "Choice") ?? element, style, { content, story });
+  }
+
+  #readFieldBound(element: Element, look: RunLook): void {
+    const { fields } = this.story;
+    const type = element.attribs.fldCharType;
+    if (type === "end") return this.#endField(look);
+    const field = fields.at(-1);
+    if (field && type === "separate") field.isShown = true;
+    if (type !== "begin") return;
+    const text = formFieldText(childOf(element, "ffData"));
+    if (text) this.#add({ ...look, text });
+    fields.push({ instruction: "", isShown: false });
+  }
+
+  /** A page number that was never worked out still needs a run, for the typesetter to fill. */
+  #endField(look: RunLook): void {
+    const field = this.story.fields.at(-1);
+    if (field && counterOf(field)) this.#addText("", look);
+    this.story.fields.pop();
+  }
+
+  #readDrawing(drawing: Element, look: RunLook): void {
+    const { part } = this.story;
+    const found = findAll(drawing, "blip", "imagedata", "txbxContent", "textpath");
+    const [extent] = findAll(drawing, "extent");
+    const [width, height] = ["cx", "cy"].map((side) => Math.max(numberIn(extent, side) ?? 0, 0) / EMU || undefined);
+    const shapeWidth = Number(/(?:^|;)width:([\d.]+)pt/.exec(findAll(drawing, "shape")[0]?.attribs.style)?.[1]);
+    const size = found.length === 1 ? { width: width ?? (shapeWidth || undefined), height } : undefined;
+    const link = part.link(findAll(drawing, "hlinkClick")[0]) ?? look.link;
+    const alt = altTextOf(drawing);
+    for (const element of found) {
+      if (element.name === "txbxContent") this.#readTextBox(element);
+      else if (element.name === "textpath") this.#readWordArt(element);
+      else this.#add({ text: "", link, picture: part.picture(element, alt), style: { ...look.style, picture: size } });
+    }
+    const graphics = graphicsIn(drawing, part);
+    this.content.after.push(...graphics);
+    if (found.length + graphics.length > 0 || !extent) return;
+    part.file.warnOfLook("A shape is left out.");
+    if (alt && !part.file.options.forPrint) this.#add({ text: "", picture: { alt } });
+  }
+
+  #readTextBox(element: Element): void {
+    const blocks = blocksIn(element, { ...this.story, fields: [], background: undefined });
+    if (blocks.length > 0) this.content.after.push({ kind: "text_box", blocks, style: { frame: {} } });
+  }
+
+  /** WordArt, such as the watermark "DRAFT", keeps its text in an attribute. */
+  #readWordArt({ attribs: { string: text } }: Element): void {
+    if (!text || this.story.part.file.options.forPrint) return;
+    this.content.after.push({ kind: "text_box", blocks: [{ kind: "paragraph", runs: [{ text }] }] });
   }
 }
 
-function addDrawing(drawing: Element, style: TextStyle, { content, story }: { content: Content; story: Story }): void {
-  const { part } = story;
-  const found = findAll(drawing, "blip", "imagedata", "txbxContent");
-  const [extent] = findAll(drawing, "extent");
-  const [width, height] = ["cx", "cy"].map((side) => Math.max(numberIn(extent, side) ?? 0, 0) / EMU || undefined);
-  const shapeWidth = Number(/(?:^|;)width:([\d.]+)pt/.exec(findAll(drawing, "shape")[0]?.attribs.style)?.[1]) ||
-    undefined;
-  for (const element of found) {
-    const source = part.picture(element);
-    const size = found.length === 1 ? { width: width ?? shapeWidth, height } : {};
-    const link = part.link(findAll(drawing, "hlinkClick")[0]) ?? style.link;
-    if (source) content.inlines.push({ text: "", style: { ...style, link }, picture: { source, ...size } });
-    if (element.name === "txbxContent") content.after.push(...blocksIn(element, { ...story, fields: [] }));
-  }
-  const graphics = graphicsIn(drawing, part);
-  content.after.push(...graphics);
-  if (found.length + graphics.length === 0 && extent) {
-    part.file.draft.warnings.add(`A shape is left out. ${USE_LIBREOFFICE}`);
-  }
+/** Whether a piece of a run is left out. A colour or a size hides only letters, and nothing hides a field's bounds. */
+function isHiddenBy(reason: string | undefined, piece: Element): boolean {
+  if (reason === MARKED_HIDDEN) return !/^(fldChar|instrText|commentReference)$/.test(piece.name);
+  return reason !== undefined && piece.name === "t" && textOf(piece).trim() !== "";
 }
 
-function countOf(field: Field | undefined, { pages }: Story): string | undefined {
-  const name = field?.instruction.trim().split(/\s/)[0].toUpperCase();
-  return pages && (name === "PAGE" ? String(pages.page) : name === "NUMPAGES" ? String(pages.count) : undefined);
+/** The state of a check box or the choice in a drop-down list, which an old form keeps outside its text. */
+function formFieldText(data: Element | undefined): string | undefined {
+  const [box, list] = [childOf(data, "checkBox"), childOf(data, "ddList")];
+  if (box) return isOn(childOf(box, "checked") ?? childOf(box, "default")) ? "☒" : "☐";
+  return childrenOf(list, "listEntry")[numberIn(childOf(list, "result")) ?? 0]?.attribs.val;
+}
+
+function counterOf({ instruction }: Field): RunStyle["counter"] {
+  return COUNTERS[instruction.trim().split(/\s/)[0].toUpperCase()];
 }
 
 function linkOf({ instruction }: Field): string | undefined {

@@ -1,9 +1,10 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../../tools/pdf/geometry.ts";
-import { type Align, type Border, type TextStyle } from "../../typeset/boxes.ts";
-import { childOf, childrenOf } from "../parsing/markup.ts";
+import { clamp } from "#base/statistics.ts";
+import type { Align, Border } from "../../style.ts";
 import { hexColor, isOn, isTrue, numberIn, type Part } from "../office/package.ts";
 import { inkOn, Theme } from "../office/theme.ts";
+import { childOf, childrenOf } from "../parsing/markup.ts";
+import type { RunLook } from "../parsing/text.ts";
 
 /** Elements of properties, such as `pPr`, from the one that wins to the one that is the last resort. */
 export type Chain = (Element | undefined)[];
@@ -20,6 +21,7 @@ const HIGHLIGHTS: Record<string, string> = {
   red: "#ff0000",
   lightGray: "#d3d3d3",
 };
+const SCRIPTS: Record<string, RunLook["script"]> = { superscript: "super", subscript: "sub" };
 const LONGEST = 1_584;
 const DEEPEST_STYLE = 20;
 
@@ -40,7 +42,9 @@ export function lengthIn(chain: Chain, name: string, ...attributes: string[]): n
 
 /** The colour behind a run, a paragraph or a cell. */
 export function shadingIn(chain: Chain): string | undefined {
-  return hexColor(lookUp(chain, "shd")?.attribs.fill);
+  const { val, color, fill } = lookUp(chain, "shd")?.attribs ?? {};
+  // A solid pattern covers the fill, and is black unless it says otherwise.
+  return val === "solid" ? hexColor(color) ?? "#000000" : hexColor(fill);
 }
 
 /** The line that an element such as `top` describes. */
@@ -83,21 +87,22 @@ export class Styles {
   }
 
   /** How text with these run properties looks on a background. */
-  text(chain: Chain, background?: string): TextStyle {
+  look(chain: Chain, background?: string): RunLook {
     const fonts = chain.map((link) => childOf(link, "rFonts")?.attribs).map((each) => each?.asciiTheme ?? each?.ascii);
     const marker = lookUp(chain, "highlight");
     const highlight = isOn(marker) ? HIGHLIGHTS[marker!.attribs.val] ?? "#ffff00" : shadingIn(chain);
-    const shift = lookUp(chain, "vertAlign")?.attribs.val;
     return {
-      family: this.#theme.family(fonts.find(Boolean) ?? "serif") ?? "sans",
-      size: clamp((numberIn(lookUp(chain, "sz")) ?? 20) / 2, 1, 400),
-      color: hexColor(lookUp(chain, "color")?.attribs.val) ?? inkOn(highlight ?? background),
       bold: isOn(lookUp(chain, "b")),
       italic: isOn(lookUp(chain, "i")),
-      underline: isOn(lookUp(chain, "u")),
-      strike: isOn(lookUp(chain, "strike")) || isOn(lookUp(chain, "dstrike")),
-      highlight,
-      shift: shift === "superscript" ? "super" : shift === "subscript" ? "sub" : undefined,
+      struck: isOn(lookUp(chain, "strike")) || isOn(lookUp(chain, "dstrike")),
+      script: SCRIPTS[lookUp(chain, "vertAlign")?.attribs.val ?? ""],
+      style: {
+        family: this.#theme.family(fonts.find(Boolean) ?? "serif") ?? "sans",
+        size: clamp((numberIn(lookUp(chain, "sz")) ?? 20) / 2, 1, 400),
+        color: hexColor(lookUp(chain, "color")?.attribs.val) ?? inkOn(highlight ?? background),
+        underline: isOn(lookUp(chain, "u")),
+        highlight,
+      },
     };
   }
 }

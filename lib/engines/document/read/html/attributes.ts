@@ -6,7 +6,8 @@ const FONT_SIZES = ["x-small", "small", "medium", "large", "x-large", "xx-large"
 
 /** The style that an element's attributes ask for, as e-mails and Markdown's tables write it. */
 export function presentationOf(element: Element): Declaration[] {
-  const { name, attribs: { align, valign, width, height, bgcolor, color, face, size, type, dir } } = element;
+  const { name, attribs: { align, valign, width, height, bgcolor, background, color, face, size, type, dir } } =
+    element;
   const table = name === "td" || name === "th" ? enclosingTable(element)?.attribs : undefined;
   const isPlaced = name === "table" || name === "img";
   const asked = {
@@ -15,6 +16,7 @@ export function presentationOf(element: Element): Declaration[] {
     "margin-right": name === "table" && /center/i.test(align) ? "auto" : undefined,
     "vertical-align": valign,
     "background-color": bgcolor,
+    "background-image": background,
     "list-style-type": name === "ol" ? LIST_TYPES[type] : undefined,
     direction: dir,
     width,

@@ -21,16 +21,21 @@ export interface Rule {
 }
 
 // The width, in CSS pixels, that media queries see.
-const PRINTED_WIDTH = 720;
+const WIDTHS = { print: 720, screen: 1280 };
 const SHEET_WEIGHT = 1e9;
 
-/** The rules of a document's style sheets that apply in print. */
+/** What a page is shown on, as media queries name it. */
+export type Medium = "print" | "screen";
+
+/** The rules of a document's style sheets that apply in one medium. */
 export class Cascade {
   /** What `@page` asks for. */
   readonly page: Declaration[] = [];
   /** Rules by the id, class or tag that their element must have, so that few are tried on each. */
   #rules = new Map<string, Rule[]>();
   #count = 0;
+
+  constructor(private medium: Medium) {}
 
   /** Adds a style sheet. The document's own beat the built-in ones, and a later built-in one beats an earlier. */
   add(css: string, rank: 0 | 1 | 2): void {
@@ -39,7 +44,7 @@ export class Cascade {
         if (node.type === "rule") this.#addRule(node.selector, declarationsIn(node), rank);
         if (node.type !== "atrule") return;
         if (node.name === "page" && !node.params) this.page.push(...declarationsIn(node));
-        if (node.name === "layer" || (node.name === "media" && appliesInPrint(node.params))) read(node);
+        if (node.name === "layer" || (node.name === "media" && appliesIn(this.medium, node.params))) read(node);
       });
     read(parse(css));
   }
@@ -76,15 +81,16 @@ export function parseDeclarations(text: string): Declaration[] {
   return declarationsIn(parse(text));
 }
 
-/** Whether a list of media queries holds for a printed page. */
-export function appliesInPrint(media = ""): boolean {
+/** Whether a list of media queries holds in a medium. */
+export function appliesIn(medium: Medium, media = ""): boolean {
   return media.toLowerCase().split(",").some((query) => {
     const fits = [...query.matchAll(/\(([^()]*)\)/g)].every(([, feature]) => {
       const [, bound, number, unit] = /^\s*(min|max)-width\s*:\s*([\d.]+)(\w*)/.exec(feature) ?? [];
       const pixels = Number(number) * (unit?.endsWith("em") ? 16 : 1);
-      return bound === "min" ? pixels <= PRINTED_WIDTH : pixels >= PRINTED_WIDTH;
+      return bound === "min" ? pixels <= WIDTHS[medium] : pixels >= WIDTHS[medium];
     });
-    return (fits && !/screen|speech/.test(query)) !== /^\s*not\b/.test(query);
+    const named = /screen|print|speech/.exec(query)?.[0] ?? medium;
+    return (fits && named === medium) !== /^\s*not\b/.test(query);
   });
 }
 

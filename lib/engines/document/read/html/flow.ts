@@ -1,17 +1,10 @@
 import { type ChildNode, type Element, isTag, isText } from "domhandler";
-import {
-  type Block,
-  type Frame,
-  type Inline,
-  type Paragraph,
-  type Picture,
-  plainParagraph,
-  safeLink,
-  type TextStyle,
-} from "../../typeset/boxes.ts";
-import { childrenOf, findAll, textOf } from "../parsing/markup.ts";
+import { safeLink } from "../../links.ts";
+import type { Block, Heading, HiddenText, ListItem, Paragraph, Picture, Run } from "../../model.ts";
 import { numeral } from "../../numerals.ts";
-import { expandTabs } from "../text.ts";
+import type { BlockStyle, Frame, PictureSize } from "../../style.ts";
+import { childrenOf, findAll, textOf } from "../parsing/markup.ts";
+import { expandTabs } from "../parsing/text.ts";
 import type { Cascade } from "./cascade.ts";
 import { type Item, sideBySide, withFloats } from "./rows.ts";
 import type { Style } from "./style.ts";
@@ -20,29 +13,43 @@ import { tableOf } from "./tables.ts";
 /** What an element hands down to those inside it. */
 export interface Scope {
   style: Style;
-  link?: string;
+  marks?: Pick<Run, "link" | "code" | "inserted">;
+  /** What the text inside it is, if not a paragraph. */
+  role?: Pick<Heading, "kind" | "level"> | Pick<Paragraph, "kind">;
+  /** How many list items it is in. */
+  listDepth?: number;
 }
 
-/** What a page's elements refer to. */
+/** What a page's elements refer to, and where to note what is left out. */
 export interface Surroundings {
   name: string;
   cascade: Cascade;
-  pictures: Map<string, Picture | undefined>;
+  /** The bytes of pictures, by their address. */
+  pictures: Map<string, Uint8Array | undefined>;
+  forPrint?: boolean;
   warnings: Set<string>;
+  hidden: HiddenText[];
 }
 
 /** The blocks of one element so far, and the paragraph that is still open. */
 interface Stream {
-  style: Style;
+  scope: Scope;
   items: Item[];
-  inlines: Inline[];
+  runs: Run[];
   anchors: string[];
+  /** The number of the next list item, and what is added to it after each. */
   number: number;
+  step: number;
 }
 
 const BULLETS: Record<string, string> = { disc: "•", circle: "–", square: "·" };
 const UNDRAWN = /^(svg|canvas|video|audio|iframe|object|embed)$/;
 const BLOCK_TAGS = /^(div|p|table|ul|ol|h\d|section)$/;
+/** Elements whose text was never meant to be seen, so that it does not count as hidden. */
+const NOT_CONTENT = /^(title|script|style|template|datalist|rp)$/;
+const CHECKBOXES = { print: ["❏", "✔"], text: ["☐", "☒"] };
+/** The frame of text that has no element of its own. */
+const NO_FRAME: Frame = {};
 
 /** Turns styled elements into blocks. */
 export class Flow {
@@ -51,32 +58,55 @@ export class Flow {
   constructor(readonly page: Surroundings) {}
 
   /** The scope inside an element. */
-  enter(element: Element, { style, link }: Scope): Scope {
-    const href = element.name === "a" ? safeLink(element.attribs.href) : undefined;
-    return { style: style.child(element, this.page.cascade), link: href ?? link };
+  enter(element: Element, outer: Scope): Scope {
+    const { name, attribs } = element;
+    const scope = { ...outer, style: outer.style.child(element, this.page.cascade) };
+    if (name === "a") scope.marks = { ...outer.marks, link: this.#linkOf(attribs.href) ?? outer.marks?.link };
+    else if (name === "ins") scope.marks = { ...outer.marks, inserted: true };
+    else if (/^(code|kbd|samp|tt)$/.test(name)) scope.marks = { ...outer.marks, code: true };
+    else if (/^h[1-6]$/.test(name)) scope.role = { kind: "heading", level: Number(name[1]) };
+    else if (name === "pre") scope.role = { kind: "code" };
+    else if (name === "caption" || name === "figcaption") scope.role = { kind: "caption" };
+    else if (name === "table") scope.role = undefined;
+    if (scope.style.display === "list-item") scope.listDepth = (outer.listDepth ?? 0) + 1;
+    return scope;
+  }
+
+  /** Whether an element is left out. If so, its text is counted as hidden. */
+  leavesOut(element: Element, { style }: Scope): boolean {
+    if (style.display !== "none") return false;
+    this.#hide(contentText(element), "not displayed");
+    return true;
   }
 
   /** The blocks inside an element, whose own scope is given. */
   blocksIn(element: Element, scope: Scope): Block[] {
-    const { style } = scope;
-    const start = parseInt(element.attribs.start);
-    const stream: Stream = { style, items: [], inlines: [], anchors: [], number: Number.isNaN(start) ? 1 : start };
-    const arranges = /flex|grid/.test(style.display);
+    const stream = { ...newStream(scope), ...numberingOf(element) };
+    const arranges = /flex|grid/.test(scope.style.display);
     for (const child of element.children) this.#add(child, scope, stream, arranges);
     close(stream);
-    return arranges ? sideBySide(stream.items, style) : withFloats(stream.items);
+    if (!this.page.forPrint) return stream.items.map(({ block }) => block);
+    return arranges ? sideBySide(stream.items, scope.style) : withFloats(stream.items);
+  }
+
+  /** A relative address leads nowhere from a PDF, but still tells a reader where the link goes. */
+  #linkOf(href: string | undefined): string | undefined {
+    const isRelative = href && !/^[^/?#]*:/.test(href);
+    return isRelative && !this.page.forPrint ? href.trim() : safeLink(href);
+  }
+
+  #hide(text: string, reason: string): void {
+    if (text.trim()) this.page.hidden.push({ reason, text: text.replace(/\s+/g, " ").trim() });
   }
 
   #add(node: ChildNode, outer: Scope, stream: Stream, asBlock = false): void {
-    if (isText(node)) return addText(node.data, outer, stream);
+    if (isText(node)) return this.#addText(node.data, outer, stream);
     if (!isTag(node)) return;
     const scope = this.enter(node, outer);
     const { style } = scope;
-    if (style.display === "none") return;
-    if (UNDRAWN.test(node.name)) return void this.page.warnings.add(`What <${node.name}> shows is left out.`);
-    const anchors = [node.attribs.id, node.name === "a" && node.attribs.name].filter((name) =>
-      typeof name === "string"
-    );
+    if (this.leavesOut(node, scope)) return;
+    if (UNDRAWN.test(node.name)) return this.#addUndrawn(node, scope, stream);
+    const anchors = [node.attribs.id, node.name === "a" && node.attribs.name].filter((one) => typeof one === "string");
     const holdsBlocks = style.display.startsWith("inline-") &&
       (typeof style.length("width") === "object" || childrenOf(node).some(({ name }) => BLOCK_TAGS.test(name)));
     if (!asBlock && !holdsBlocks && /^(inline|contents)/.test(style.display)) {
@@ -84,20 +114,43 @@ export class Flow {
       return this.#addInline(node, scope, stream);
     }
     close(stream);
-    const frame = { ...style.frame, anchors, ...this.#roleOf(node, scope, stream, anchors) };
-    stream.items.push({ style, block: this.#blockOf(node, scope, frame) });
+    const block = this.#blockOf(node, scope, stream);
+    stream.items.push({
+      style,
+      block: { ...block, anchors: [...anchors, ...this.#slugOf(node), ...block.anchors ?? []] },
+    });
+  }
+
+  #addUndrawn(element: Element, scope: Scope, stream: Stream): void {
+    const { name, attribs } = element;
+    if (this.page.forPrint) return void this.page.warnings.add(`What <${name}> shows is left out.`);
+    const labels = findAll(element, "title", "text").map((label) => textOf(label).trim()).join(" ");
+    const alt = attribs["aria-label"] || attribs.title || labels;
+    // A drawing with no words is most often an icon.
+    if (alt || name !== "svg") stream.runs.push({ ...runOf("", scope), picture: { alt: alt || name } });
   }
 
   #addInline(element: Element, scope: Scope, stream: Stream): void {
-    const { name } = element;
+    const { name, attribs } = element;
     const { style } = scope;
-    const say = (text: string): void => addText(text, scope, stream);
-    if (name === "br") return void stream.inlines.push({ text: "\n", style: style.text });
-    if (name === "img") return this.#addPicture(element, scope, stream);
-    if (name === "input") return say(controlText(element));
+    const say = (text: string): void => this.#addText(text, scope, stream);
+    if (name === "br") return void stream.runs.push(runOf("\n", scope));
+    if (name === "input") return say(this.#controlText(element));
+    if (name === "img") {
+      const name = attribs.src?.startsWith("data:") ? "in a data: address" : attribs.src;
+      const picture: Picture = { alt: attribs.alt || undefined, name, bytes: this.page.pictures.get(attribs.src) };
+      const run = runOf("", scope);
+      return void stream.runs.push({ ...run, picture, style: { ...run.style, picture: pictureSizeOf(style) } });
+    }
     if (name === "select") {
       const options = findAll(element, "option");
       return say(textOf(options.find((option) => "selected" in option.attribs) ?? options[0]));
+    }
+    if (name === "math") {
+      const parts = findAll(element, "annotation", "mi", "mn", "mo", "mtext");
+      const source = parts.find(({ attribs }) => attribs.encoding === "application/x-tex");
+      const text = parts.filter(({ name }) => name !== "annotation").map(textOf).join("");
+      return void stream.runs.push({ ...runOf(text, scope), latex: textOf(source).trim() || attribs.alttext });
     }
     const gap = (side: string): string =>
       style.points(`margin-${side}`) + style.points(`padding-${side}`) > 2 ? " " : "";
@@ -106,97 +159,147 @@ export class Flow {
     say(name === "q" ? "”" : gap("right"));
   }
 
-  #addPicture({ attribs: { src, alt } }: Element, scope: Scope, stream: Stream): void {
-    const source = this.page.pictures.get(src);
-    if (!source) return addText(`[${alt || "picture"}]`, scope, stream);
-    const [width, height, widest, tallest] = ["width", "height", "max-width", "max-height"]
-      .map((name) => scope.style.length(name)).map((length) => length === 0 ? undefined : length);
-    const points = (length: unknown): number | undefined =>
-      typeof length === "number" && length > 0 ? length : undefined;
-    const ratio = source.width / source.height;
-    const natural = points(width) ?? (points(height) ?? source.height) * ratio;
-    const most = Math.min(points(widest) ?? Infinity, (points(tallest) ?? Infinity) * ratio);
-    const size = natural > most
-      ? { width: most }
-      : { width: typeof width === "object" ? width : natural, height: points(height) };
-    stream.inlines.push({ text: "", style: textStyleOf(scope), picture: { source, ...size } });
+  #controlText({ attribs }: Element): string {
+    if (/^(checkbox|radio)$/.test(attribs.type)) {
+      return CHECKBOXES[this.page.forPrint ? "print" : "text"][Number("checked" in attribs)];
+    }
+    return attribs.type === "password" ? "••••••" : attribs.value || attribs.placeholder || "__________";
   }
 
-  #blockOf(element: Element, scope: Scope, frame: Frame): Block {
+  #addText(raw: string, scope: Scope, { runs }: Stream): void {
     const { style } = scope;
-    if (/^(inline-)?table$/.test(style.display)) return tableOf(element, scope, frame, this);
-    if (!/^(img|input|select|br)$/.test(element.name)) {
-      return { kind: "group", frame, children: this.blocksIn(element, scope) };
+    const reason = this.page.forPrint ? style.get("visibility") === "hidden" && "invisible" : style.whyUnreadable;
+    if (reason && raw.trim()) return this.#hide(raw, reason);
+    const whiteSpace = style.get("white-space") ?? "normal";
+    let text: string;
+    if (/^(pre|pre-wrap|break-spaces)$/.test(whiteSpace)) {
+      text = runs.length === 0 ? raw.replace(/^\n/, "") : raw;
+      if (this.page.forPrint) text = expandTabs(text);
+    } else {
+      text = raw.replace(/[ \t\n\f]+/g, (space) => whiteSpace === "pre-line" && space.replace(/[^\n]/g, "") || " ");
+      const last = runs.at(-1);
+      if (!last || /[ \n]/.test(last.text.slice(-1))) text = text.replace(/^ /, "");
     }
-    const stream: Stream = { style, items: [], inlines: [], anchors: [], number: 1 };
+    const transform = style.get("text-transform");
+    if (transform === "uppercase") text = text.toUpperCase();
+    if (transform === "lowercase") text = text.toLowerCase();
+    if (transform === "capitalize") text = text.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase());
+    if (text) runs.push(runOf(text, scope));
+  }
+
+  #blockOf(element: Element, scope: Scope, outer: Stream): Block {
+    const { display, frame } = scope.style;
+    if (/^(inline-)?table$/.test(display)) return tableOf(element, scope, this);
+    if (/^(img|input|select|br|math)$/.test(element.name)) return this.#replacedBlock(element, scope);
+    const content = this.blocksIn(element, scope);
+    const blocks = display === "list-item" ? asListItem(content, markerOf(element, scope, outer), scope) : content;
+    if (element.name === "blockquote") return { kind: "quote", blocks, style: { frame } };
+    // An element that holds only its own text is that paragraph, heading or list item.
+    const [only] = blocks;
+    const isBare = blocks.length === 1 && "runs" in only && only.style?.frame === NO_FRAME;
+    return isBare ? { ...only, style: { ...only.style, frame } } : { kind: "group", blocks, style: { frame } };
+  }
+
+  /** An element that is drawn in place of content, such as a picture, where it is displayed as a block. */
+  #replacedBlock(element: Element, scope: Scope): Block {
+    const stream = newStream(scope);
     this.#addInline(element, scope, stream);
+    const { frame } = scope.style;
     const width = typeof frame.width === "object" ? frame.width : "fit";
-    for (const { picture } of stream.inlines) if (picture && width !== "fit") picture.width = { share: 1 };
-    return { ...paragraphOf(stream), frame: { ...frame, width, minHeight: 0 } };
-  }
-
-  /** A heading's bookmark and the anchor that GitHub would give it, or a list item's marker. */
-  #roleOf(element: Element, { style }: Scope, stream: Stream, anchors: string[]): Frame {
-    const title = /^h[1-6]$/.test(element.name) && textOf(element).replace(/\s+/g, " ").trim();
-    if (title) {
-      const slug = title.toLowerCase().replace(/[^\p{L}\p{M}\p{N} _-]/gu, "").replaceAll(" ", "-");
-      const twins = this.#slugs.get(slug) ?? 0;
-      this.#slugs.set(slug, twins + 1);
-      return {
-        bookmark: { level: Number(element.name[1]), title },
-        anchors: [...anchors, twins ? `${slug}-${twins}` : slug],
-      };
+    for (const { picture, style } of stream.runs) {
+      if (picture && width !== "fit") style!.picture = { width: { share: 1 } };
     }
-    if (style.display !== "list-item") return {};
-    const number = parseInt(element.attribs.value) || stream.number;
-    stream.number = number + 1;
-    const system = style.get("list-style-type") ?? "disc";
-    const [first] = childrenOf(element);
-    const isTask = [first, childrenOf(first)[0]].some((each) => each?.attribs.type === "checkbox");
-    if (system === "none" || isTask) return {};
-    const text = Object.hasOwn(BULLETS, system) ? BULLETS[system] : `${numeral(number, system)}.`;
-    return { marker: plainParagraph(text, style.text, { lineHeight: style.lineHeight }) };
+    return paragraphOf(stream, { ...frame, width, minHeight: 0 });
+  }
+
+  /** The anchor that GitHub would give a heading. */
+  #slugOf(element: Element): string[] {
+    const title = /^h[1-6]$/.test(element.name) && textOf(element).replace(/\s+/g, " ").trim();
+    if (!title) return [];
+    const slug = title.toLowerCase().replace(/[^\p{L}\p{M}\p{N} _-]/gu, "").replaceAll(" ", "-");
+    const twins = this.#slugs.get(slug) ?? 0;
+    this.#slugs.set(slug, twins + 1);
+    return [twins ? `${slug}-${twins}` : slug];
   }
 }
 
-function textStyleOf({ style, link }: Scope): TextStyle {
-  return link ? { ...style.text, link } : style.text;
+function newStream(scope: Scope): Stream {
+  return { scope, items: [], runs: [], anchors: [], number: 1, step: 1 };
 }
 
-function controlText({ attribs }: Element): string {
-  if (/^(checkbox|radio)$/.test(attribs.type)) return "checked" in attribs ? "✔" : "❏";
-  return attribs.type === "password" ? "••••••" : attribs.value || "__________";
+function contentText(node: ChildNode): string {
+  if (isText(node)) return node.data;
+  return isTag(node) && !NOT_CONTENT.test(node.name) ? node.children.map(contentText).join(" ") : "";
 }
 
-function addText(raw: string, scope: Scope, { inlines }: Stream): void {
-  const { style } = scope;
-  if (style.get("visibility") === "hidden") return;
-  const whiteSpace = style.get("white-space") ?? "normal";
-  let text: string;
-  if (/^(pre|pre-wrap|break-spaces)$/.test(whiteSpace)) {
-    text = expandTabs(inlines.length === 0 ? raw.replace(/^\n/, "") : raw);
-  } else {
-    text = raw.replace(/[ \t\n\f]+/g, (space) => whiteSpace === "pre-line" && space.replace(/[^\n]/g, "") || " ");
-    const last = inlines.at(-1);
-    if (!last || /[ \n]/.test(last.text.slice(-1))) text = text.replace(/^ /, "");
+function numberingOf(list: Element): Pick<Stream, "number" | "step"> {
+  const start = parseInt(list.attribs.start);
+  if ("reversed" in list.attribs) return { number: start || childrenOf(list, "li").length, step: -1 };
+  return { number: Number.isNaN(start) ? 1 : start, step: 1 };
+}
+
+/** Counts a list item, and gives its bullet or number. A task's check box takes the place of one. */
+function markerOf(element: Element, { style }: Scope, list: Stream): Pick<ListItem, "marker" | "ordered"> {
+  const number = parseInt(element.attribs.value) || list.number;
+  list.number = number + list.step;
+  const system = style.get("list-style-type") ?? "disc";
+  const [first] = childrenOf(element);
+  const isTask = [first, childrenOf(first)[0]].some((each) => each?.attribs.type === "checkbox");
+  if (system === "none" || isTask) return { marker: "", ordered: false };
+  if (Object.hasOwn(BULLETS, system)) return { marker: BULLETS[system], ordered: false };
+  return { marker: `${numeral(number, system)}.`, ordered: true };
+}
+
+/** The blocks of a list item, with its marker on the first text. */
+function asListItem(blocks: Block[], mark: Pick<ListItem, "marker" | "ordered">, scope: Scope): Block[] {
+  const { style: text, bold, italic } = scope.style.look;
+  const marked = (style: BlockStyle = { frame: NO_FRAME }): BlockStyle => ({
+    ...style,
+    marker: { ...text, bold, italic },
+  });
+  const item = { kind: "list_item" as const, ...mark, depth: scope.listDepth! - 1 };
+  const at = blocks.findIndex((block) => block.kind !== "group" || block.blocks.length > 0);
+  const first = blocks[at];
+  if (first?.kind === "paragraph") return blocks.with(at, { ...first, ...item, style: marked(first.style) });
+  if (first?.kind === "heading") {
+    return mark.ordered ? blocks.with(at, { ...first, marker: mark.marker, style: marked(first.style) }) : blocks;
   }
-  const transform = style.get("text-transform");
-  if (transform === "uppercase") text = text.toUpperCase();
-  if (transform === "lowercase") text = text.toLowerCase();
-  if (transform === "capitalize") text = text.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase());
-  if (text) inlines.push({ text, style: textStyleOf(scope) });
+  if (first?.kind === "group" && !first.style?.isRow) {
+    return blocks.with(at, { ...first, blocks: asListItem(first.blocks, mark, scope) });
+  }
+  return mark.marker ? [{ ...item, runs: [], style: marked() }, ...blocks] : blocks;
 }
 
-function paragraphOf({ style, inlines }: Stream): Paragraph {
+function runOf(text: string, { style, marks }: Scope): Run {
+  return { text, ...style.look, ...marks };
+}
+
+function pictureSizeOf(style: Style): PictureSize {
+  const points = (name: string): number | undefined => {
+    const length = style.length(name);
+    return typeof length === "number" && length > 0 ? length : undefined;
+  };
+  const width = style.length("width");
+  return {
+    width: typeof width === "object" ? width : points("width"),
+    height: points("height"),
+    maxWidth: points("max-width"),
+    maxHeight: points("max-height"),
+  };
+}
+
+function paragraphOf({ scope: { style, role = { kind: "paragraph" } }, runs }: Stream, frame = NO_FRAME): Block {
   const { lineHeight, align } = style;
   const direction = (["ltr", "rtl"] as const).find((name) => name === style.get("direction"));
-  return { kind: "paragraph", inlines, lineHeight, align, direction, indent: style.points("text-indent") };
+  const last = runs.at(-1);
+  if (last && role.kind === "code") last.text = last.text.replace(/\n$/, "");
+  return { ...role, runs, style: { frame, lineHeight, align, direction, indent: style.points("text-indent") } };
 }
 
 /** Ends the open paragraph, if there is one. */
 function close(stream: Stream): void {
-  const frame = stream.anchors.length > 0 ? { anchors: stream.anchors } : undefined;
-  if (stream.inlines.length > 0) stream.items.push({ block: { ...paragraphOf(stream), frame } });
-  else if (frame) stream.items.push({ block: { kind: "group", frame, children: [] } });
-  [stream.inlines, stream.anchors] = [[], []];
+  const anchors = stream.anchors.length > 0 ? stream.anchors : undefined;
+  if (stream.runs.length > 0) stream.items.push({ block: { ...paragraphOf(stream), anchors } });
+  else if (anchors) stream.items.push({ block: { kind: "group", anchors, blocks: [] } });
+  [stream.runs, stream.anchors] = [[], []];
 }

@@ -1,7 +1,8 @@
-// Flex boxes, grids and floats are laid out as tables with no rules, which is close enough for documents.
+// Flex boxes, grids and floats are printed as rows of cells with no rules, which is close enough for documents.
 import { chunkBy, chunks } from "#base/lists.ts";
 import { sum } from "#base/statistics.ts";
-import type { Block, Cell, Length, Table } from "../../typeset/boxes.ts";
+import type { Block, Group } from "../../model.ts";
+import type { Frame, Length } from "../../style.ts";
 import type { Style } from "./style.ts";
 import { wordsIn } from "./values.ts";
 
@@ -31,7 +32,7 @@ export function sideBySide(items: Item[], style: Style): Block[] {
   const tracks = style.display.includes("grid") ? tracksOf(style) : undefined;
   if (items.length === 0) return [];
   if (flow.includes("column") || (tracks && tracks.length < 2)) {
-    return items.map(({ block }) => ({ kind: "group", frame: { margin: [0, 0, gaps.down, 0] }, children: [block] }));
+    return items.map(({ block }) => groupOf([block], { margin: [0, 0, gaps.down, 0] }));
   }
   const rows = tracks
     ? chunks(items, tracks.length)
@@ -45,14 +46,16 @@ export function sideBySide(items: Item[], style: Style): Block[] {
     const total = sum(growth);
     const widths = tracks ?? (growth.every(Boolean) ? growth.map((each) => ({ share: each / total })) : undefined);
     const spreads = justify.startsWith("space") && total === 0;
-    const table = rowOf(row, { gap: gaps.across, widths, centered, endsRight: spreads && row.length > 1 });
+    const cells = cellsOf(row, { gap: gaps.across, widths, centered, endsRight: spreads && row.length > 1 });
     const filled = sum(widths?.slice(0, row.length) ?? [], (each) => typeof each === "object" ? each.share : 1);
-    const fills = tracks || total > 0 || spreads || row.some(({ block }) => typeof block.frame?.width === "object");
+    const fills = tracks || total > 0 || spreads ||
+      row.some(({ block }) => typeof block.style?.frame?.width === "object");
     const place = justify === "center" ? "center" : /end|right/.test(justify) ? "right" : undefined;
-    return {
-      ...table,
-      frame: { width: fills ? { share: Math.min(filled || 1, 1) } : "fit", place, margin: [0, 0, gaps.down, 0] },
-    };
+    return rowOf(cells, {
+      width: fills ? { share: Math.min(filled || 1, 1) } : "fit",
+      place,
+      margin: [0, 0, gaps.down, 0],
+    });
   });
 }
 
@@ -64,37 +67,41 @@ export function withFloats(items: Item[]): Block[] {
     if (row.length === 1) return row[0].block;
     const toRight = row.filter(({ style }) => style?.get("float") === "right");
     const ordered = [...row.filter((item) => !toRight.includes(item)), ...toRight.reverse()];
-    return { ...rowOf(ordered, { gap: 0, endsRight: toRight.length > 0 }), frame: { width: { share: 1 } } };
+    return rowOf(cellsOf(ordered, { gap: 0, endsRight: toRight.length > 0 }), { width: { share: 1 } });
   });
 }
 
+function groupOf(blocks: Block[], frame: Frame): Group {
+  return { kind: "group", blocks, style: { frame } };
+}
+
+function rowOf(cells: Group[], frame: Frame): Group {
+  return { kind: "group", blocks: cells, style: { frame, isRow: true } };
+}
+
 /** A cell for each item, with an empty one for each gap. An item that stretches gives its box to its cell. */
-function rowOf(items: Item[], { gap, widths, centered, endsRight }: RowOptions): Table {
-  const cells = items.flatMap(({ block }, index): Cell[] => {
-    const { width, ...own } = block.frame ?? {};
+function cellsOf(items: Item[], { gap, widths, centered, endsRight }: RowOptions): Group[] {
+  return items.flatMap(({ block }, index): Group[] => {
+    const { width, ...own } = block.style?.frame ?? {};
+    const framed = (frame: Frame): Block[] => [{ ...block, style: { ...block.style, frame } }];
     const share = widths?.[index] ?? (typeof width === "object" ? width : undefined);
-    const spacer: Cell[] = index > 0 && gap > 0 ? [{ frame: { padding: [0, 0, 0, gap], width: 0 }, children: [] }] : [];
+    const spacer = index > 0 && gap > 0 ? [groupOf([], { padding: [0, 0, 0, gap], width: 0 })] : [];
     const toRight = endsRight && index === items.length - 1 && !share;
     if (share && !centered && !own.margin?.some(Boolean)) {
       const { background, borders, radius, padding, ...rest } = own;
-      const frame = { background, borders, radius, padding, width: share };
-      return [...spacer, { frame, children: [{ ...block, frame: rest }] }];
+      return [...spacer, groupOf(framed(rest), { background, borders, radius, padding, width: share })];
     }
     const frame = { ...own, ...toRight ? { width: width ?? "fit", place: "right" as const } : !share && { width } };
-    return [...spacer, {
-      frame: { width: share },
-      children: [{ ...block, frame }],
-      verticalAlign: centered ? "middle" : "top",
-    }];
+    const style = { frame: { width: share }, verticalAlign: centered ? "middle" as const : undefined };
+    return [...spacer, { kind: "group", blocks: framed(frame), style }];
   });
-  return { kind: "table", rows: [cells], headerRows: 0 };
 }
 
 function wrapped(items: Item[]): Item[][] {
   const rows: Item[][] = [];
   let used = Infinity;
   for (const item of items) {
-    const width = item.block.frame?.width;
+    const width = item.block.style?.frame?.width;
     const share = Math.max(typeof width === "object" ? width.share : 1 / USUAL_ROW, 1 / LONGEST_ROW);
     if (used + share > 1.01) [used, rows[rows.length]] = [0, []];
     rows.at(-1)!.push(item);

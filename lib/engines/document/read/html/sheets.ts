@@ -1,4 +1,4 @@
-import { LINK_COLOR } from "../../typeset/boxes.ts";
+import { LINK_COLOR } from "../../style.ts";
 
 /** What a browser knows of each element before any style sheet, with the breaks that print needs. */
 export const BROWSER_STYLE = `
@@ -71,6 +71,5 @@ caption, figcaption { color: #555; font-size: 9pt; margin: .4em 0 }
 dt, summary { font-weight: bold }
 hr { margin: 1.2em 0 }
 .footnotes { border-top: .5pt solid #bbb; margin-top: 2em; padding-top: .6em; font-size: 9pt }
-.footnotes > h2, [data-footnote-backref] { display: none }
 [data-footnote-ref] { text-decoration: none }
 `;

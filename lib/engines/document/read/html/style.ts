@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../../tools/pdf/geometry.ts";
+import { clamp } from "#base/statistics.ts";
 import {
   type Align,
   BODY_TEXT,
@@ -9,8 +9,8 @@ import {
   type Frame,
   type Length,
   type Sides,
-  type TextStyle,
-} from "../../typeset/boxes.ts";
+} from "../../style.ts";
+import type { RunLook } from "../parsing/text.ts";
 import { presentationOf } from "./attributes.ts";
 import { type Cascade, type Declaration, parseDeclarations } from "./cascade.ts";
 import { type Ems, longhands, parseColor, parseLength } from "./values.ts";
@@ -35,6 +35,7 @@ const ALIGNS: Record<string, Align> = {
 };
 const BORDER_WIDTHS: Record<string, number> = { thin: 0.75, medium: 2.25, thick: 3.75 };
 const [SMALLEST_TEXT, LARGEST_TEXT] = [1, 400];
+const SMALLEST_READABLE_TEXT = 2;
 const NORMAL_LINE_HEIGHT = 1.2;
 // Percentages in margins and padding are taken of this, as the real width is not known yet.
 const USUAL_WIDTH = 480;
@@ -43,12 +44,14 @@ const LONGEST_VALUE = 1_000;
 
 /** The computed style of an element. Elements that are styled alike share one. */
 export class Style {
-  readonly text: TextStyle;
+  readonly look: RunLook;
   readonly lineHeight: number;
   #ems: Ems;
   #values = new Map<string, string>();
   #children = new Map<string, Style>();
   #frame?: Frame;
+  /** The colour behind the text, unless a picture or another element may be there. */
+  #backdrop?: string;
 
   constructor(declarations: Declaration[], private parent?: Style) {
     const ordered = declarations.toSorted((a, b) => Number(a.important ?? false) - Number(b.important ?? false));
@@ -62,7 +65,8 @@ export class Style {
     }
     const size = this.#fontSize();
     this.#ems = { em: size, rem: parent?.parent ? parent.#ems.rem : size };
-    this.text = this.#textStyle(size);
+    this.look = this.#look(size);
+    this.#backdrop = this.#findBackdrop();
     this.lineHeight = this.#lineHeight(size);
   }
 
@@ -106,6 +110,13 @@ export class Style {
 
   get align(): Align | undefined {
     return ALIGNS[this.get("text-align") ?? ""];
+  }
+
+  /** Why no one could read text in this style, if that is so. */
+  get whyUnreadable(): string | undefined {
+    if (/hidden|collapse/.test(this.get("visibility") ?? "")) return "invisible";
+    if (this.look.style.size < SMALLEST_READABLE_TEXT) return "too small to read";
+    return this.look.style.color === this.#backdrop ? "in the colour of its background" : undefined;
   }
 
   /** The box of a block with this style. */
@@ -158,22 +169,34 @@ export class Style {
     return clamp(multiple || NORMAL_LINE_HEIGHT, 1, 5);
   }
 
-  #textStyle(size: number): TextStyle {
-    const outer = this.parent?.text ?? BODY_TEXT;
+  #look(size: number): RunLook {
+    const outer: RunLook = this.parent?.look ?? { style: BODY_TEXT };
     const [weight, slant, decoration, shift] = ["font-weight", "font-style", "text-decoration", "vertical-align"]
       .map((name) => this.get(name));
     const isInline = this.display.startsWith("inline");
     return {
-      family: this.get("font-family")?.split(",").map(familyOf).find(Boolean) ?? outer.family,
-      size,
-      color: parseColor(this.get("color")) ?? outer.color,
       bold: weight ? weight.startsWith("bold") || Number(weight) >= 600 : outer.bold,
       italic: slant ? slant !== "normal" : outer.italic,
-      underline: decoration?.includes("underline") || outer.underline,
-      strike: decoration?.includes("line-through") || outer.strike,
-      highlight: isInline ? parseColor(this.get("background-color")) ?? outer.highlight : undefined,
-      shift: shift === "super" || shift === "sub" ? shift : outer.shift,
+      struck: decoration?.includes("line-through") || outer.struck,
+      script: shift === "super" || shift === "sub" ? shift : outer.script,
+      style: {
+        family: this.get("font-family")?.split(",").map(familyOf).find(Boolean) ?? outer.style.family,
+        size,
+        color: parseColor(this.get("color")) ?? outer.style.color,
+        underline: decoration?.includes("underline") || outer.style.underline,
+        highlight: isInline ? parseColor(this.get("background-color")) ?? outer.style.highlight : undefined,
+      },
     };
+  }
+
+  #findBackdrop(): string | undefined {
+    const [image = "none", color = "", position = ""] = ["background-image", "background-color", "position"]
+      .map((name) => this.get(name));
+    const textColor = this.get("color");
+    // A colour that is not understood could be any colour.
+    if (image !== "none" || (textColor && !parseColor(textColor))) return undefined;
+    if (color && color !== "transparent") return /rgba|hsla|\//.test(color) ? undefined : parseColor(color);
+    return this.parent && !/absolute|fixed|relative/.test(position) ? this.parent.#backdrop : undefined;
   }
 
   #border(side: string): Border | undefined {
@@ -181,6 +204,8 @@ export class Style {
     const name = `border-${side}-width`;
     const width = this.length(name) === undefined ? BORDER_WIDTHS[this.get(name) ?? "medium"] : this.points(name);
     const color = this.get(`border-${side}-color`);
-    return width > 0 && color !== "transparent" ? { width, color: parseColor(color) ?? this.text.color } : undefined;
+    return width > 0 && color !== "transparent"
+      ? { width, color: parseColor(color) ?? this.look.style.color }
+      : undefined;
   }
 }

@@ -1,7 +1,8 @@
 import { Element, isTag } from "domhandler";
-import { clamp } from "../../../../../tools/pdf/geometry.ts";
-import type { Block, Border, Cell, Frame, Sides } from "../../typeset/boxes.ts";
-import { MAX_COLUMNS, requireTableSize } from "../parsing/limits.ts";
+import { clamp } from "#base/statistics.ts";
+import { MAX_COLUMNS, requireTableSize } from "../../limits.ts";
+import type { Block, Cell } from "../../model.ts";
+import type { Border, Sides } from "../../style.ts";
 import { childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import type { Flow, Scope } from "./flow.ts";
 import type { Style } from "./style.ts";
@@ -15,11 +16,12 @@ interface Row {
 }
 
 /** A table, under its caption and whatever else strayed into it. */
-export function tableOf(element: Element, scope: Scope, frame: Frame, flow: Flow): Block {
+export function tableOf(element: Element, scope: Scope, flow: Flow): Block {
+  const { frame } = scope.style;
   const strays: Element[] = [];
   const rowsIn = (parent: Element, outer: Scope, around: Style[]): Row[] => {
     const children = childrenOf(parent).map((child) => ({ child, inner: flow.enter(child, outer) }))
-      .filter(({ inner }) => inner.style.display !== "none");
+      .filter(({ child, inner }) => !flow.leavesOut(child, inner));
     const part = /header|footer/.exec(outer.style.display)?.[0] as Row["part"] ?? "body";
     const loose = children.filter(({ inner }) => inner.style.display === "table-cell").map(({ child }) => child);
     const rows = children.flatMap(({ child, inner }): Row[] => {
@@ -32,7 +34,7 @@ export function tableOf(element: Element, scope: Scope, frame: Frame, flow: Flow
     return loose.length > 0 ? [{ cells: loose, scope: outer, styles: around, part }, ...rows] : rows;
   };
   const found = rowsIn(element, scope, []);
-  if (found.length === 0) return { kind: "group", frame, children: flow.blocksIn(element, scope) };
+  if (found.length === 0) return { kind: "group", blocks: flow.blocksIn(element, scope), style: { frame } };
   const rows = ["header", "body", "footer"].flatMap((part) => found.filter((row) => row.part === part))
     .filter(({ cells, part }) =>
       part !== "header" || cells.some((cell) => textOf(cell).trim() || cell.children.some(isTag))
@@ -45,18 +47,21 @@ export function tableOf(element: Element, scope: Scope, frame: Frame, flow: Flow
   const firstBodyRow = rows.findIndex(({ cells, part }) =>
     part !== "header" && cells.some(({ name }) => name !== "th")
   );
-  const { margin, anchors, breakBefore, breakAfter, ...box } = frame;
+  const { margin, breakBefore, breakAfter, ...box } = frame;
+  const columnWidths = childrenOf(element).filter(({ name }) => name.startsWith("col"))
+    .flatMap((group) => group.name === "col" ? group : findAll(group, "col"))
+    .map((column) => flow.enter(column, scope).style.length("width"));
   const table: Block = {
     kind: "table",
-    frame: box,
     rows: rows.map((row) => row.cells.flatMap((cell) => cellOf(cell, row, scope.style, flow))),
     headerRows: Math.max(firstBodyRow, 0),
-    widths: childrenOf(element).filter(({ name }) => name.startsWith("col"))
-      .flatMap((group) => group.name === "col" ? group : findAll(group, "col"))
-      .map((column) => flow.enter(column, scope).style.length("width")),
+    style: { frame: box, columnWidths },
   };
   const captions = flow.blocksIn(new Element("div", {}, strays), scope);
-  return { kind: "group", frame: { margin, anchors, breakBefore, breakAfter }, children: [...captions, table] };
+  const isLayout = element.attribs.role === "presentation" || (rows.length === 1 && columns === 1);
+  // A table that only arranges a page, as in most e-mails, is read as its content.
+  const content = isLayout && !flow.page.forPrint ? table.rows.flat().flatMap(({ blocks }) => blocks) : [table];
+  return { kind: "group", blocks: [...captions, ...content], style: { frame: { margin, breakBefore, breakAfter } } };
 }
 
 function span({ attribs }: Element, name: "colspan" | "rowspan"): number {
@@ -65,7 +70,7 @@ function span({ attribs }: Element, name: "colspan" | "rowspan"): number {
 
 function cellOf(element: Element, row: Row, table: Style, flow: Flow): Cell[] {
   const scope = flow.enter(element, row.scope);
-  if (scope.style.display === "none") return [];
+  if (flow.leavesOut(element, scope)) return [];
   const styles = [scope.style, ...row.styles];
   const frames = styles.map(({ frame }) => frame);
   // A row's rules above and below are drawn by its cells.
@@ -73,16 +78,16 @@ function cellOf(element: Element, row: Row, table: Style, flow: Flow): Cell[] {
     frames.slice(0, side % 2 ? 1 : 2).map(({ borders }) => borders?.[side]).find(Boolean)
   );
   const align = [...styles, table].map((style) => style.get("vertical-align")).find(Boolean);
+  const frame = {
+    ...frames[0],
+    background: frames.find(({ background }) => background)?.background,
+    borders: borders.some(Boolean) ? borders as Sides<Border | undefined> : undefined,
+    minHeight: frames[0].minHeight || frames[1]?.minHeight,
+  };
   return [{
-    frame: {
-      ...frames[0],
-      background: frames.find(({ background }) => background)?.background,
-      borders: borders.some(Boolean) ? borders as Sides<Border | undefined> : undefined,
-      minHeight: frames[0].minHeight || frames[1]?.minHeight,
-    },
-    children: flow.blocksIn(element, scope),
+    blocks: flow.blocksIn(element, scope),
     colspan: span(element, "colspan"),
     rowspan: span(element, "rowspan"),
-    verticalAlign: align === "middle" || align === "bottom" ? align : "top",
+    style: { frame, verticalAlign: align === "middle" || align === "bottom" ? align : "top" },
   }];
 }

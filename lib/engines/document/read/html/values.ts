@@ -1,8 +1,8 @@
 import { colord, extend, type Plugin } from "colord";
 import names from "colord/plugins/names";
-import { clamp } from "../../../../../tools/pdf/geometry.ts";
-import { type Length, SIDES } from "../../typeset/boxes.ts";
+import { clamp } from "#base/statistics.ts";
 import { POINTS } from "../../paper.ts";
+import { type Length, SIDES } from "../../style.ts";
 
 /** The font sizes that `em` and `rem` stand for. */
 export interface Ems {
@@ -66,7 +66,9 @@ export function longhands(name: string, value: string): [string, string][] {
   }
   // A gradient is painted in its first colour, since light text may rely on it.
   if (name === "background" || (name === "background-image" && value.includes("gradient("))) {
-    return [["background-color", wordsIn(value.replace(/gradient\(/, " ")).find(parseColor) ?? ""]];
+    const color = wordsIn(value.replace(/gradient\(/, " ")).find(parseColor) ?? "";
+    const isFlat = color === value || value === "none" || value === "transparent";
+    return [["background-color", color], ["background-image", isFlat ? "none" : value]];
   }
   if (name === "list-style") return [["list-style-type", words.find((word) => !/side$|^url/.test(word)) ?? "disc"]];
   if (name === "font") return fontLonghands(value, words);

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import type { Element } from "domhandler";
-import { unzipSync } from "fflate";
-import { messageOf, ToolError } from "#base/errors.ts";
-import { formatBytes } from "#base/format.ts";
-import { decodeText } from "#base/text.ts";
-import type { Draft, Source } from "../../../../../tools/pdf/convert/create/draft.ts";
-import { type Picture, safeLink } from "../../typeset/boxes.ts";
-import { childOf, childrenOf, findAll, parseMarkup, textOf } from "../parsing/markup.ts";
+import { shorten } from "#base/format.ts";
+import { MAX_XML_BYTES } from "../../limits.ts";
+import { safeLink } from "../../links.ts";
+import type { Document, Picture, Section } from "../../model.ts";
+import { childOf, findAll, parseXml, textOf } from "../parsing/markup.ts";
+import type { ReadOptions, Source } from "../parsing/reader.ts";
+import { damaged, Zip } from "../parsing/zip.ts";
 
 /** A part's reference to another part, or to an address outside the file. `type` is like "image". */
 interface Relation {
@@ -18,25 +18,25 @@ interface Relation {
 /** English Metric Units in a point. */
 export const EMU = 12_700;
 
-const MAX_UNPACKED_BYTES = 512 * 1024 * 1024;
-const MAX_XML_BYTES = 24 * 1024 * 1024;
+const USE_LIBREOFFICE = `Set libreoffice = "soffice" under [pdf] in the config to have it drawn.`;
 
 /** A docx, xlsx or pptx file: a zip of XML parts that refer to each other. */
 export class OfficeFile {
   readonly name: string;
+  readonly zip: Zip;
   readonly main: Part;
-  #entries: Map<string, Uint8Array>;
+  readonly warnings = new Set<string>();
+  #root: Part;
   #parts = new Map<string, Part>();
-  #pictures = new Map<string, Picture | undefined>();
+  #pictures = new Map<string, Uint8Array | undefined>();
 
-  constructor({ name, bytes }: Source, readonly draft: Draft) {
-    this.name = name;
-    this.#entries = unpack({ name, bytes });
-    const root = new Part(this, "");
-    const main = root.related("officeDocument");
-    if (!main?.root) throw damaged(name, "it holds no document, workbook or presentation");
+  constructor(source: Source, readonly options: ReadOptions) {
+    this.name = source.name;
+    this.zip = new Zip(source);
+    this.#root = new Part(this, "");
+    const main = this.#root.related("officeDocument");
+    if (!main?.root) throw damaged(this.name, "it holds no document, workbook or presentation");
     this.main = main;
-    draft.title = textOf(childOf(root.related("core-properties")?.root, "title")).trim() || undefined;
   }
 
   part(path: string): Part {
@@ -46,38 +46,31 @@ export class OfficeFile {
 
   /** The top element of a part; undefined if the file lacks it. */
   parse(path: string): Element | undefined {
-    const bytes = this.#entries.get(path.toLowerCase());
-    if (!bytes) return undefined;
-    if (bytes.length > MAX_XML_BYTES) throw tooLarge(`${path} in ${this.name}`, MAX_XML_BYTES);
-    const text = decodeText(bytes);
-    const [root] = childrenOf(parseMarkup(text, this.name, { xmlMode: true }));
-    if (!root || !new RegExp(`(/|${root.name.replace(/\W/g, ".")}\\s*)>\\s*$`).test(text.slice(-200))) {
-      throw damaged(this.name, `${path} is broken`);
-    }
-    return root;
+    const bytes = this.zip.read(path, MAX_XML_BYTES);
+    return bytes && parseXml(bytes, this.name, path);
   }
 
-  /** Embeds the pictures that a part refers to, so that `Part.picture` can give them. */
-  async loadPictures(part: Part): Promise<void> {
-    for (const { type, target, isExternal } of part.relations.values()) {
-      if (type !== "image" || this.#pictures.has(target) || target.endsWith(".svg")) continue;
-      const read = (): Uint8Array => {
-        const bytes = isExternal ? undefined : this.#entries.get(target.toLowerCase());
-        if (!bytes) throw new ToolError("not_found", "It is not inside the file", "Embed it");
-        if (/\.[ew]mf$/i.test(target)) throw new ToolError("invalid_input", "It is a metafile", USE_LIBREOFFICE);
-        return bytes;
-      };
-      this.#pictures.set(target, await this.draft.picture(target, read));
-    }
+  /** The document that has these sections, with the file's title and the warnings so far. */
+  documentOf(sections: Section[]): Document {
+    const title = textOf(childOf(this.#root.related("core-properties")?.root, "title")).trim() || undefined;
+    return { title, sections, warnings: [...this.warnings] };
   }
 
-  picture(path: string): Picture | undefined {
-    return this.#pictures.get(path);
+  /** Notes something that only an office suite can draw. It matters only in print. */
+  warnOfLook(sentence: string): void {
+    if (this.options.forPrint) this.warnings.add(`${sentence} ${USE_LIBREOFFICE}`);
+  }
+
+  /** The bytes of a picture, if they are wanted and can be had. */
+  pictureBytes({ target, isExternal }: Relation): Uint8Array | undefined {
+    if (!this.options.pictures || this.#pictures.has(target)) return this.#pictures.get(target);
+    const leftOut = `The picture ${shorten(target, 80)} is left out.`;
+    if (isExternal || !this.zip.has(target)) this.warnings.add(`${leftOut} It is not inside the file. Embed it.`);
+    else if (/\.[ew]mf$/i.test(target)) this.warnOfLook(`${leftOut} It is a metafile.`);
+    else this.#pictures.set(target, this.zip.read(target));
+    return this.#pictures.get(target);
   }
 }
-
-/** The way to get what only an office suite can draw. */
-export const USE_LIBREOFFICE = `Set libreoffice = "soffice" under [pdf] in the config to have it drawn.`;
 
 /** One XML part of an Office file. */
 export class Part {
@@ -115,10 +108,19 @@ export class Part {
     return safeLink(this.relations.get(element?.attribs["r:id"] ?? "")?.target);
   }
 
-  /** The picture that an element refers to. */
-  picture({ attribs }: Element): Picture | undefined {
-    return this.file.picture(this.relations.get(attribs["r:embed"] ?? attribs["r:id"])?.target ?? "");
+  /** The picture that an element such as `blip` refers to. */
+  picture({ attribs }: Element, alt?: string): Picture {
+    const relation = this.relations.get(attribs["r:embed"] ?? attribs["r:link"] ?? attribs["r:id"]);
+    return { alt, name: relation?.target, bytes: relation && this.file.pictureBytes(relation) };
   }
+}
+
+/** The alt text of a drawing or a shape. */
+export function altTextOf(drawing: Element | undefined): string | undefined {
+  const texts = findAll(drawing, "docPr", "cNvPr", "shape").map(({ attribs }) =>
+    attribs.descr || attribs.alt || attribs.title
+  );
+  return texts.find(Boolean)?.replace(/\s+/g, " ").trim();
 }
 
 /** An attribute as a number, if it is one. Office's largest is about a kilometre in EMU. */
@@ -142,25 +144,9 @@ export function hexColor(value: string | undefined): string | undefined {
   return /^([\da-f]{2})?[\da-f]{6}$/i.test(value ?? "") ? `#${value!.slice(-6).toLowerCase()}` : undefined;
 }
 
-/** The error for a file that cannot be read. */
-export function damaged(name: string, cause: string): ToolError {
-  return new ToolError("invalid_input", `${name} is damaged, or no Office file (${cause})`, "Save it again");
-}
-
-function unpack({ name, bytes }: Source): Map<string, Uint8Array> {
-  let total = 0;
-  const filter = ({ originalSize }: { originalSize: number }): boolean => {
-    if ((total += originalSize) > MAX_UNPACKED_BYTES) throw tooLarge(name, MAX_UNPACKED_BYTES);
-    return false;
-  };
-  try {
-    unzipSync(bytes, { filter });
-    return new Map(Object.entries(unzipSync(bytes)).map(([path, data]) => [path.toLowerCase(), data]));
-  } catch (error) {
-    throw error instanceof ToolError ? error : damaged(name, messageOf(error));
-  }
-}
-
-function tooLarge(what: string, limit: number): ToolError {
-  return new ToolError("too_large", `${what} unpacks to more than ${formatBytes(limit)}`, "Split the file");
+/** The text of the DrawingML paragraphs inside an element, one string for each that has any. */
+export function paragraphTexts(parent: Element | undefined): string[] {
+  return findAll(parent, "p")
+    .map((paragraph) => findAll(paragraph, "t", "br").map((one) => one.name === "br" ? "\n" : textOf(one)).join(""))
+    .filter((text) => text.trim());
 }

@@ -1,6 +1,6 @@
 import { colord } from "colord";
 import type { Element } from "domhandler";
-import { type Family, familyOf } from "../../typeset/boxes.ts";
+import { type Family, familyOf } from "../../style.ts";
 import { childOf, childrenOf } from "../parsing/markup.ts";
 import { hexColor, numberIn, type Part } from "./package.ts";
 

@@ -1,6 +1,7 @@
 import { type Document, DomHandler, type Element, isTag, isText, type ParentNode } from "domhandler";
 import { Parser } from "htmlparser2";
-import { MAX_DEPTH, nestedTooDeeply } from "./limits.ts";
+import { damaged } from "./zip.ts";
+import { MAX_DEPTH, nestedTooDeeply } from "../../limits.ts";
 
 /** Parses HTML or XML, however broken. No entity is ever fetched or defined. */
 export function parseMarkup(text: string, name: string, { xmlMode = false } = {}): Document {
@@ -15,6 +16,17 @@ export function parseMarkup(text: string, name: string, { xmlMode = false } = {}
   const handler = new BoundedHandler(undefined, { xmlMode });
   new Parser(handler, { xmlMode }).end(text);
   return handler.root;
+}
+
+/** The top element of an XML part, at `path` in the file `name`. It throws if the part is cut short. */
+export function parseXml(bytes: Uint8Array, name: string, path: string): Element {
+  // The parts of a package are in UTF-8, or in UTF-16 after a byte order mark.
+  const text = new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes);
+  const [root] = childrenOf(parseMarkup(text, name, { xmlMode: true }));
+  if (!root || !new RegExp(`(/|${root.name.replace(/\W/g, ".")}\\s*)>$`).test(text.trimEnd().slice(-200))) {
+    throw damaged(name, `${path} is broken`);
+  }
+  return root;
 }
 
 function localName(name: string): string {
@@ -37,7 +49,8 @@ export function childrenOf(parent: ParentNode | undefined, name?: string): Eleme
 export function childOf(parent: ParentNode | undefined, ...path: string[]): Element | undefined {
   let found = parent;
   for (const name of path) {
-    found = found?.children.find((child): child is Element => isTag(child) && child.name === name);
+    if (!found) break;
+    found = found.children.find((child) => (child as Element).name === name) as Element | undefined;
   }
   return found as Element | undefined;
 }

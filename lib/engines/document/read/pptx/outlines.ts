@@ -1,12 +1,11 @@
 import type { Element } from "domhandler";
-import { clamp } from "../../../../../tools/pdf/geometry.ts";
-import type { Area, ShapeMark } from "../../typeset/marks.ts";
-import type { Border } from "../../typeset/boxes.ts";
-import { childOf, childrenOf, findAll } from "../parsing/markup.ts";
+import { clamp } from "#base/statistics.ts";
+import type { Border, Shape, Size } from "../../style.ts";
 import { EMU, isTrue, numberIn } from "../office/package.ts";
 import type { Theme } from "../office/theme.ts";
+import { childOf, childrenOf, findAll } from "../parsing/markup.ts";
 
-type Path = ShapeMark["path"];
+type Path = Shape["path"];
 type Point = [number, number];
 
 // Each is a list of corners, as shares of the shape's width and height.
@@ -45,10 +44,10 @@ export function lineOf(line: Element | undefined, theme: Theme, usual?: string):
 }
 
 /** A shape's outline in a unit square. `isExact` is false where a rectangle or a rough path stands in for it. */
-export function outlineOf(properties: Element | undefined, area: Area): { path: Path; isExact: boolean } {
+export function outlineOf(properties: Element | undefined, size: Size): { path: Path; isExact: boolean } {
   const name = childOf(properties, "prstGeom")?.attribs.prst ?? "rect";
   const custom = findAll(childOf(properties, "custGeom"), "path");
-  const radius = Math.min(area.width, area.height) / 6;
+  const radius = Math.min(size.width, size.height) / 6;
   const known = custom.length > 0
     ? custom.flatMap(customPath)
     : /^line$|Connector\d$/.test(name)
@@ -56,7 +55,7 @@ export function outlineOf(properties: Element | undefined, area: Area): { path: 
     : name === "ellipse"
     ? rounded(0.5, 0.5)
     : /^round|Terminator|Alternate/.test(name)
-    ? rounded(radius / area.width || 0, radius / area.height || 0)
+    ? rounded(radius / size.width || 0, radius / size.height || 0)
     : Object.hasOwn(POLYGONS, name) && polygon(POLYGONS[name]);
   const { flipH, flipV } = childOf(properties, "xfrm")?.attribs ?? {};
   const flipped = ([x, y]: Point): Point => [isTrue(flipH) ? 1 - x : x, isTrue(flipV) ? 1 - y : y];

@@ -1,63 +1,94 @@
-import { ToolError } from "#base/errors.ts";
-import { isPageSize, landscape } from "../../paper.ts";
-import type { Size } from "../../typeset/boxes.ts";
-import { type Mark, move, type Page, scale } from "../../typeset/marks.ts";
-import { damaged, EMU, numberIn, type OfficeFile, type Part } from "../office/package.ts";
+import type { Element } from "domhandler";
+import type { Block, Comment, Document, Section } from "../../model.ts";
+import { isPageSize } from "../../paper.ts";
+import type { Size } from "../../style.ts";
+import { EMU, numberIn, OfficeFile, paragraphTexts, type Part } from "../office/package.ts";
 import { Theme } from "../office/theme.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
+import type { ReadOptions, Source } from "../parsing/reader.ts";
+import { damaged } from "../parsing/zip.ts";
 import { fillOf } from "./outlines.ts";
-import { drawPicture, drawShapes, placeholderOf } from "./shapes.ts";
+import { roleOf } from "./placeholders.ts";
+import { pictureIn, shapesIn } from "./shapes.ts";
+import { paragraphsOf, type Slide } from "./text.ts";
 
 const USUAL_SLIDE = { width: 720, height: 540 };
 const NO = /^(0|false)$/;
 
-/** Draws each slide that is not hidden as a page, with a bookmark from its title. */
-export async function readPresentation(file: OfficeFile): Promise<Page[]> {
-  const { main, draft } = file;
+/** Reads the slides of a presentation. A hidden slide gives only its title, as its name. */
+export function readPptx(source: Source, options: ReadOptions): Document {
+  const file = new OfficeFile(source, options);
+  const { main } = file;
   const [width, height] = ["cx", "cy"].map((side) => (numberIn(childOf(main.root, "sldSz"), side) ?? 0) / EMU);
   const size = isPageSize({ width, height }) ? { width, height } : USUAL_SLIDE;
-  const pages: Page[] = [];
-  for (const [index, entry] of childrenOf(childOf(main.root, "sldIdLst")).entries()) {
+  const entries = childrenOf(childOf(main.root, "sldIdLst"));
+  const sections = entries.flatMap((entry, index) => {
+    const number = index + 1;
+    if (options.wantsSection?.({ number, count: entries.length }) === false) return [];
     const part = main.follow(entry);
-    if (!part?.root) throw damaged(file.name, `slide ${index + 1} is missing`);
-    if (NO.test(part.root.attribs.show)) continue;
-    const layers = await drawSlide(part, index + 1, size);
-    pages.push(draft.paper ? onPaper({ ...size, layers }, draft.paper) : { ...size, layers });
-  }
-  if (pages.length === 0) throw new ToolError("invalid_input", `${file.name} has no visible slide`, "Check the file");
-  return pages;
+    if (!part?.root) throw damaged(file.name, `slide ${number} is missing`);
+    return sectionOf(part, number, size);
+  });
+  return { ...file.documentOf(sections), sectionCount: entries.length };
 }
 
-async function drawSlide(own: Part, number: number, size: Size): Promise<Mark[][]> {
-  const layout = own.related("slideLayout");
+function sectionOf(part: Part, number: number, size: Size): Section {
+  if (NO.test(part.root!.attribs.show)) {
+    const title = findAll(part.root, "sp").find((shape) => roleOf(shape) === "title");
+    const name = paragraphTexts(title).join(" ") || undefined;
+    return { kind: "slide", number, name, blocks: [], hidden: [], isHidden: true };
+  }
+  const layout = part.related("slideLayout");
   const master = layout?.related("slideMaster");
-  const parts = [own, layout, master].filter((part) => part !== undefined);
-  for (const part of parts) await own.file.loadPictures(part);
   const theme = new Theme(master, childOf(master?.root, "clrMap")?.attribs);
-  const whole = { x: 0, y: 0, ...size };
+  const slide: Slide = { part, layout, master, theme, number, size, hidden: [] };
+  const content = part.file.options.forPrint ? asPainted(slide) : { blocks: inReadingOrder(slide), style: { size } };
+  return { kind: "slide", number, hidden: slide.hidden, ...content };
+}
+
+function shapesOf(slide: Slide): Block[] {
+  return shapesIn(childOf(slide.part.root, "cSld", "spTree"), slide);
+}
+
+/** The background, then the shapes of the master, the layout and the slide. */
+function asPainted(slide: Slide): Pick<Section, "blocks" | "style"> {
+  const { part: own, layout, master, theme, size } = slide;
+  const parts = [own, layout, master].filter((part) => part !== undefined);
   const painter = parts.find(({ root }) => childOf(root, "cSld", "bg")) ?? own;
   const ground = childOf(painter.root, "cSld", "bg");
   const background = fillOf([childOf(ground, "bgPr")], theme, theme.colorIn(childOf(ground, "bgRef")));
   const last = parts.findIndex(({ root }) => NO.test(root?.attribs.showMasterSp ?? ""));
   const shapes = parts.slice(0, last < 0 ? undefined : last + 1).reverse()
-    .flatMap((part) => drawShapes(childOf(part.root, "cSld", "spTree"), { part, layout, master, theme, number }));
-  const heading = findAll(own.root, "sp").find((shape) => /^(title|ctrTitle)$/.test(placeholderOf(shape)?.type ?? ""));
-  const title = findAll(heading, "t", "br", "endParaRPr").map((text) => textOf(text) || " ").join("").trim() ||
-    `Slide ${number}`;
-  return [
-    [{ kind: "box", ...whole, background }, ...drawPicture(ground, whole, painter), {
-      kind: "bookmark",
-      ...whole,
-      level: 1,
-      title,
-    }],
-    ...shapes,
-  ];
+    .flatMap((part) => shapesOf({ ...slide, part }));
+  const whole = { left: 0, top: 0, right: size.width, bottom: size.height };
+  return { blocks: [...pictureIn(ground, whole, painter), ...shapes], style: { size, background } };
 }
 
-function onPaper({ width, height, layers }: Page, paper: Size): Page {
-  const size = width > height ? landscape(paper) : paper;
-  const factor = Math.min(size.width / width, size.height / height);
-  const [x, y] = [(size.width - width * factor) / 2, (size.height - height * factor) / 2];
-  return { ...size, layers: layers.map((marks) => move(scale({ marks, height }, factor).marks, x, y)) };
+/** The title, then the other shapes in the order that PowerPoint reads them out, then comments and notes. */
+function inReadingOrder(slide: Slide): Block[] {
+  const isTitle = (block: Block): boolean => block.kind === "group" && block.blocks[0]?.kind === "heading";
+  const { title = [], other = [] } = Object.groupBy(shapesOf(slide), (block) => isTitle(block) ? "title" : "other");
+  return [...title, ...other, ...commentsOf(slide.part), ...notesOf(slide)];
+}
+
+function notesOf(slide: Slide): Block[] {
+  const part = slide.part.related("notesSlide");
+  if (!part) return [];
+  const blocks = findAll(part.root, "sp").filter((shape) => (roleOf(shape) ?? "body") === "body")
+    .flatMap((shape) => paragraphsOf(childOf(shape, "txBody"), { lists: [], scale: 1 }, { ...slide, part }));
+  return blocks.length > 0 ? [{ kind: "speaker_notes", blocks }] : [];
+}
+
+/** A slide's comments and their replies, in the form of PowerPoint 2007 or in that of 2021. */
+function commentsOf(part: Part): Comment[] {
+  const parts = part.relations.values().filter(({ type }) => type === "comments");
+  const comments = [...parts].flatMap(({ target }) => findAll(part.file.part(target).root, "cm"));
+  if (comments.length === 0) return [];
+  const people = ["commentAuthors", "authors"].flatMap((type) => childrenOf(part.file.main.related(type)?.root));
+  const authors = new Map(people.map(({ attribs }) => [attribs.id, attribs.name]));
+  return comments.flatMap((comment) => [comment, ...findAll(comment, "reply")]).map((comment: Element) => ({
+    kind: "comment",
+    author: authors.get(comment.attribs.authorId),
+    text: textOf(childOf(comment, "text")) || paragraphTexts(childOf(comment, "txBody")).join("\n"),
+  }));
 }

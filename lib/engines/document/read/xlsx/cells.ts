@@ -1,75 +1,104 @@
 import type { Element } from "domhandler";
-import { format } from "numfmt";
-import { childOf, childrenOf, textOf } from "../parsing/markup.ts";
+import { MAX_XML_LIST_BYTES } from "../../limits.ts";
 import { isTrue, numberIn, type Part } from "../office/package.ts";
+import { childOf, childrenOf, textOf } from "../parsing/markup.ts";
+import { XmlList } from "../parsing/xml_list.ts";
+import { formatNumber } from "../sheets/number_formats.ts";
+import { columnOf, LAST_CELL } from "../sheets/ranges.ts";
 import { type CellStyle, cellStyles } from "./styles.ts";
 
-/** A cell as Excel shows it. */
+/** A cell as Excel shows it. Its column counts from 1. */
 export interface ShownCell {
+  column: number;
   text: string;
   isNumber: boolean;
   style: CellStyle;
+  /** A value that its format hides. */
+  hiddenText?: string;
 }
 
-/** The first and last row and column of some cells, from 1. */
-export interface Range {
-  top: number;
-  left: number;
-  bottom: number;
-  right: number;
+/** A row of a sheet, numbered from 1. */
+export interface ShownRow {
+  number: number;
+  isHidden: boolean;
+  cells: ShownCell[];
 }
 
 const DAYS_FROM_1900_TO_1904 = 1_462;
+const NO_RESULT = "Some formulas have no saved result, and are given as formulas. " +
+  "Save the workbook in a spreadsheet program first.";
 
-/** The range that a reference such as "B2", "$A$1:$C$9" or "1:2" names. */
-export function rangeOf(reference = ""): Range {
-  const [first, last = first] = reference.replaceAll("$", "").split(":").map((corner) => {
-    const [, letters, digits] = /^([A-Z]*)(\d*)/.exec(corner)!;
-    return {
-      row: Number(digits),
-      column: [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
-    };
-  });
-  return { top: first.row, left: first.column, bottom: last.row || Infinity, right: last.column || Infinity };
+/** The items of a part that is one long list, or undefined if the file lacks the part. */
+export function listIn(part: Part | undefined, list: string, item: string): XmlList | undefined {
+  const bytes = part?.file.zip.read(part.path, MAX_XML_LIST_BYTES);
+  return part && bytes && new XmlList(bytes, { name: part.file.name, path: part.path, list, item });
 }
 
 /** Shows the cells of one workbook. */
 export class Cells {
   readonly styleOf: (index: number) => CellStyle;
-  #strings: string[];
+  #sharedStrings?: XmlList;
+  #strings = new Map<number, string>();
   #epoch: number;
 
   constructor(private workbook: Part) {
     this.styleOf = cellStyles(workbook);
-    this.#strings = childrenOf(workbook.related("sharedStrings")?.root, "si").map(richText);
     this.#epoch = isTrue(childOf(workbook.root, "workbookPr")?.attribs.date1904) ? DAYS_FROM_1900_TO_1904 : 0;
   }
 
-  show(cell: Element): ShownCell {
-    const style = this.styleOf(numberIn(cell, "s") ?? 0);
+  /** The rows of a sheet, each parsed when it is reached. A row or a cell that states no place follows the last. */
+  *rowsOf(sheet: XmlList): Generator<ShownRow> {
+    let number = 0;
+    for (const row of sheet) {
+      number = Math.max(Math.floor(numberIn(row, "r") ?? 0), number + 1);
+      let column = 0;
+      const cells = childrenOf(row, "c").map((cell) => {
+        column = Math.max(Math.min(columnOf(cell.attribs.r ?? ""), LAST_CELL.column), column + 1);
+        return this.#show(cell, column);
+      });
+      yield { number, isHidden: isTrue(row.attribs.hidden), cells };
+    }
+  }
+
+  #show(cell: Element, column: number): ShownCell {
+    const style = this.styleOf(Number(cell.attribs.s ?? 0));
     const [value, type = "n"] = [textOf(childOf(cell, "v")), cell.attribs.t];
+    const isNumber = type === "n" && value !== "" && Number.isFinite(Number(value));
+    const plain = isNumber ? value : this.#textOf(cell, type, value);
+    if (style.pattern === ";;;") return { column, text: "", isNumber, style, hiddenText: plain };
+    const text = isNumber ? formatNumber(Number(value) + (style.isDate ? this.#epoch : 0), style.pattern) : plain;
+    return { column, text, isNumber, style };
+  }
+
+  #textOf(cell: Element, type: string, value: string): string {
+    if (type === "inlineStr") return richText(childOf(cell, "is"));
+    if (value) {
+      if (type === "s") return this.#sharedString(Number(value));
+      if (type === "b") return isTrue(value) ? "TRUE" : "FALSE";
+      return type === "d" ? value.replace(/T00:00:00(\.0+)?Z?$/, "").replace("T", " ") : unescaped(value);
+    }
     const formula = childOf(cell, "f");
-    if (formula && !value && type !== "str") {
-      this.workbook.file.draft.warnings.add(
-        "Some formulas have no saved result, and are printed as formulas. Save the workbook in a spreadsheet program first.",
-      );
-      return { text: `=${textOf(formula)}`, isNumber: false, style };
+    if (!formula || type === "str") return "";
+    this.workbook.file.warnings.add(NO_RESULT);
+    return `=${textOf(formula)}`;
+  }
+
+  #sharedString(index: number): string {
+    if (!this.#strings.has(index)) {
+      this.#sharedStrings ??= listIn(this.workbook.related("sharedStrings"), "sst", "si");
+      const item = this.#sharedStrings?.at(index);
+      if (!item) this.workbook.file.warnings.add("The text of some cells is missing from the file. Get a new copy.");
+      this.#strings.set(index, richText(item));
     }
-    if (type === "n" && value && Number.isFinite(Number(value))) {
-      const number = Number(value) + (style.isDate ? this.#epoch : 0);
-      const text = format(style.pattern, number, { throws: false, invalid: value, overflow: value }).trim();
-      return { text, isNumber: true, style };
-    }
-    const texts: Record<string, string | undefined> = {
-      s: this.#strings[Number(value)],
-      inlineStr: richText(childOf(cell, "is")),
-      b: isTrue(value) ? "TRUE" : "FALSE",
-    };
-    return { text: Object.hasOwn(texts, type) ? texts[type] ?? "" : value, isNumber: false, style };
+    return this.#strings.get(index)!;
   }
 }
 
-function richText(element: Element | undefined): string {
-  return [element, ...childrenOf(element, "r")].map((run) => textOf(childOf(run, "t"))).join("")
-    .replace(/_x([\dA-F]{4})_/g, (_, code) => String.fromCharCode(parseInt(code, 16))).replaceAll("\r", "");
+/** The text of an element that holds one `t`, or runs that each do. */
+export function richText(element: Element | undefined): string {
+  return unescaped([element, ...childrenOf(element, "r")].map((run) => textOf(childOf(run, "t"))).join(""));
+}
+
+function unescaped(text: string): string {
+  return text.replace(/_x([\dA-F]{4})_/g, (_, code) => String.fromCharCode(parseInt(code, 16))).replaceAll("\r", "");
 }

@@ -1,77 +1,86 @@
-import { ToolError } from "#base/errors.ts";
-import { A4, landscape, paperNamed } from "../../paper.ts";
-import { measureBlocks } from "../../typeset/blocks.ts";
-import { allSides, type Block, BODY_TEXT, plainParagraph, type Section } from "../../typeset/boxes.ts";
-import { HEADER_TEXT, TABLE_MARGIN } from "../../typeset/data_table.ts";
+import type { Element } from "domhandler";
+import { MAX_CELLS } from "../../limits.ts";
+import type { Block, Document, Section } from "../../model.ts";
+import type { RangeReader } from "../office/charts.ts";
 import { graphicsIn } from "../office/graphics.ts";
-import { damaged, EMU, numberIn, type OfficeFile, type Part } from "../office/package.ts";
-import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
-import { Cells, type Range, rangeOf } from "./cells.ts";
-import { sheetTable } from "./sheet.ts";
+import { altTextOf, EMU, numberIn, OfficeFile, paragraphTexts, type Part } from "../office/package.ts";
+import { childOf, childrenOf, findAll } from "../parsing/markup.ts";
+import type { ReadOptions, Source } from "../parsing/reader.ts";
+import { textParagraph } from "../parsing/text.ts";
+import { damaged } from "../parsing/zip.ts";
+import { SheetBudget } from "../sheets/builder.ts";
+import { rangeOf } from "../sheets/ranges.ts";
+import { Cells, listIn } from "./cells.ts";
+import { printedSheet } from "./printed.ts";
+import { type Sheet, sheetContent } from "./sheet.ts";
 
-/** Reads each visible sheet of a workbook under its name, as wide as the page at most, with its pictures below it. */
-export async function readWorkbook(file: OfficeFile): Promise<Section[]> {
-  const { main, draft } = file;
-  const cells = new Cells(main);
-  const names = childrenOf(childOf(main.root, "definedNames"));
+/** Reads the sheets of a workbook, each with its pictures and charts after its cells. A hidden one is only named. */
+export function readXlsx(source: Source, options: ReadOptions): Document {
+  const file = new OfficeFile(source, options);
+  const cells = new Cells(file.main);
+  const budget = new SheetBudget(file.name, options);
+  const entries = childrenOf(childOf(file.main.root, "sheets"));
+  const open = (entry: Element): Sheet => {
+    const { name = "" } = entry.attribs;
+    const part = file.main.follow(entry);
+    const list = listIn(part, "sheetData", "row");
+    if (!part || !list) throw damaged(file.name, `the sheet ${name} is missing`);
+    return { name, part, shell: list.shell, rows: { [Symbol.iterator]: () => cells.rowsOf(list) } };
+  };
+  const readRange = rangeReader(entries, open);
   const sections: Section[] = [];
-  for (const [index, entry] of childrenOf(childOf(main.root, "sheets")).entries()) {
-    const { name: title = "", state } = entry.attribs;
-    if (/hidden/i.test(state)) continue;
-    const sheet = main.follow(entry);
-    if (!sheet?.root) throw damaged(file.name, `the sheet ${title} is missing`);
-    const named = (name: string, pattern: RegExp): Range | undefined => {
-      const found = names.find(({ attribs }) =>
-        attribs.name === `_xlnm.${name}` && Number(attribs.localSheetId) === index
-      );
-      const reference = pattern.exec(textOf(found))?.[1];
-      return reference ? rangeOf(reference) : undefined;
-    };
-    const printing = {
-      area: named("Print_Area", /^[^!]*!([$\w:]+)$/),
-      titles: named("Print_Titles", /!(\$\d+:\$\d+)/),
-    };
-    const table = sheetTable(sheet, cells, printing);
-    const blocks = [...table ? [table] : [], ...await drawingsOf(sheet)];
-    if (blocks.length === 0) continue;
-    const { orientation, paperSize } = childOf(sheet.root, "pageSetup")?.attribs ?? {};
-    const paper = paperSize === "1" ? paperNamed("letter")! : A4;
-    const isWide = orientation === "landscape" ||
-      (table && measureBlocks([table], draft.fonts).most > 1.2 * paper.width);
-    const heading = plainParagraph(title, { ...HEADER_TEXT, size: 14 }, {
-      frame: { margin: [0, 0, 8, 0], bookmark: { level: 1, title } },
-    });
-    sections.push({
-      size: draft.paper ?? (isWide ? landscape(paper) : paper),
-      margin: allSides(TABLE_MARGIN),
-      blocks: [heading, ...blocks],
-    });
+  for (const [index, entry] of entries.entries()) {
+    const { name, state } = entry.attribs;
+    const empty: Section = { kind: "sheet", number: index + 1, name, blocks: [], hidden: [] };
+    if (options.wantsSection?.({ number: index + 1, name, count: entries.length }) === false) continue;
+    if (budget.stopsAt(`the sheet ${name}`)) break;
+    if (/hidden/i.test(state)) {
+      sections.push({ ...empty, isHidden: true });
+      continue;
+    }
+    const sheet = open(entry);
+    const content = options.forPrint ? printedSheet(sheet, index, cells.styleOf(0)) : sheetContent(sheet, budget);
+    const drawings = budget.hasMore ? [] : drawingsOf(sheet.part, readRange);
+    sections.push({ ...empty, ...content, blocks: [...content.blocks, ...drawings] });
   }
-  if (sections.length === 0) {
-    throw new ToolError("invalid_input", `${file.name} has no visible cell with a value`, "Check the file");
-  }
-  return sections;
+  if (budget.warning) file.warnings.add(budget.warning);
+  return { ...file.documentOf(sections), sectionCount: entries.length, hasMore: budget.hasMore };
 }
 
-async function drawingsOf(sheet: Part): Promise<Block[]> {
+/** Libraries save a chart with no copy of its numbers, so those are read from the cells that it names. */
+function rangeReader(entries: Element[], open: (entry: Element) => Sheet): RangeReader {
+  let last: Sheet | undefined;
+  return (formula) => {
+    const [, quoted, bare, reference] = /^(?:'(.*)'|([^!]*))!([$\w:]+)$/.exec(formula) ?? [];
+    const name = quoted?.replaceAll("''", "'") ?? bare;
+    const entry = entries.find(({ attribs }) => attribs.name === name);
+    const { top, left, bottom, right } = rangeOf(reference);
+    const width = right - left + 1;
+    if (!entry || !(width * (bottom - top + 1) <= MAX_CELLS)) return [];
+    if (last?.name !== name) last = open(entry);
+    const values: string[] = [];
+    for (const { number, cells } of last.rows) {
+      if (number > bottom) break;
+      for (const { column, text } of number < top ? [] : cells) {
+        if (column >= left && column <= right) values[(number - top) * width + column - left] = text;
+      }
+    }
+    return Array.from(values, (value) => value ?? "");
+  };
+}
+
+function drawingsOf(sheet: Part, readRange: RangeReader): Block[] {
   const drawing = sheet.related("drawing");
   if (!drawing) return [];
-  await sheet.file.loadPictures(drawing);
-  return childrenOf(drawing.root).map((anchor): Block => {
-    const width = findAll(anchor, "ext").map((extent) => (numberIn(extent, "cx") ?? 0) / EMU).find((points) =>
-      points > 0
-    );
-    const pictures = findAll(anchor, "blip").flatMap((blip) => drawing.picture(blip) ?? [])
-      .map((source) =>
-        plainParagraph("", BODY_TEXT, { inlines: [{ text: "", style: BODY_TEXT, picture: { source, width } }] })
-      );
-    const texts = findAll(anchor, "p").map((paragraph) =>
-      plainParagraph(findAll(paragraph, "t").map(textOf).join(""), BODY_TEXT)
-    );
-    return {
-      kind: "group",
-      frame: { margin: [12, 0, 0, 0] },
-      children: [...pictures, ...texts, ...graphicsIn(anchor, drawing)],
-    };
+  return childrenOf(drawing.root).flatMap((element) => {
+    const anchor = childOf(element, "Choice") ?? element;
+    const width = findAll(anchor, "ext").map((extent) => (numberIn(extent, "cx") ?? 0) / EMU).find((one) => one > 0);
+    const pictures = findAll(anchor, "blip").map((blip): Block => {
+      const picture = drawing.picture(blip, altTextOf(anchor));
+      return { kind: "paragraph", runs: [{ text: "", picture, style: { picture: { width } } }] };
+    });
+    const texts = paragraphTexts(anchor).map(textParagraph);
+    const boxes: Block[] = texts.length > 0 ? [{ kind: "text_box", blocks: texts }] : [];
+    return [...pictures, ...boxes, ...graphicsIn(anchor, drawing, readRange)];
   });
 }

@@ -1,22 +1,23 @@
 import type { Element } from "domhandler";
-import { getFormatInfo } from "numfmt";
-import { clamp } from "../../../../../tools/pdf/geometry.ts";
-import { type Align, allSides, type Border, type Cell, eachSide, type TextStyle } from "../../typeset/boxes.ts";
-import { childOf, childrenOf } from "../parsing/markup.ts";
+import { clamp } from "#base/statistics.ts";
+import { type Align, allSides, type Border, eachSide, type Frame, type VerticalAlign } from "../../style.ts";
 import { hexColor, isOn, isTrue, numberIn, type Part } from "../office/package.ts";
 import { inkOn, Theme, tinted } from "../office/theme.ts";
+import { childOf, childrenOf } from "../parsing/markup.ts";
+import type { RunLook } from "../parsing/text.ts";
+import { isDatePattern } from "../sheets/number_formats.ts";
 
 /** How a cell looks, and the pattern that its number is shown in. */
 export interface CellStyle {
-  text: TextStyle;
-  frame: Cell["frame"];
+  look: RunLook;
+  frame: Frame;
   /** Whether it has a colour or a rule of its own. */
   isPainted: boolean;
   pattern: string;
   isDate: boolean;
   wraps: boolean;
   align?: Align;
-  verticalAlign: Cell["verticalAlign"];
+  verticalAlign: VerticalAlign;
 }
 
 // Excel shows formats 14 and 22 in the reader's own order of day and month, so they get the one that cannot mislead.
@@ -25,6 +26,10 @@ const BUILT_IN_FORMATS: Record<string, string> = {
   2: "0.00",
   3: "#,##0",
   4: "#,##0.00",
+  5: "$#,##0;($#,##0)",
+  6: "$#,##0;($#,##0)",
+  7: "$#,##0.00;($#,##0.00)",
+  8: "$#,##0.00;($#,##0.00)",
   9: "0%",
   10: "0.00%",
   11: "0.00E+00",
@@ -43,11 +48,17 @@ const BUILT_IN_FORMATS: Record<string, string> = {
   38: "#,##0 ;(#,##0)",
   39: "#,##0.00;(#,##0.00)",
   40: "#,##0.00;(#,##0.00)",
+  41: "#,##0;(#,##0);-",
+  42: "$#,##0;$(#,##0);$-",
+  43: "#,##0.00;(#,##0.00);-",
+  44: "$#,##0.00;$(#,##0.00);$-",
   45: "mm:ss",
   46: "[h]:mm:ss",
   47: "mm:ss.0",
   48: "##0.0E+0",
 };
+/** The built-in dates of East Asian editions, whose patterns depend on the language. */
+const LOCAL_DATE_FORMAT = /^(2[7-9]|3[016]|5[0-478])$/;
 const THEME_COLORS = [
   "lt1",
   "dk1",
@@ -94,16 +105,19 @@ export function cellStyles(workbook: Part): (index: number) => CellStyle {
       return style === "none" ? undefined : { width, color: colorOf(childOf(rule, "color")) ?? "#000000" };
     });
     const isPainted = Boolean(background) || borders.some(Boolean);
-    const pattern = patterns.get(numFmtId) ?? BUILT_IN_FORMATS[numFmtId] ?? "General";
+    const pattern = patterns.get(numFmtId) ?? BUILT_IN_FORMATS[LOCAL_DATE_FORMAT.test(numFmtId) ? 14 : numFmtId] ??
+      "General";
     return {
-      text: {
-        family: theme.family(childOf(font, "name")?.attribs.val) ?? "sans",
-        size: clamp(numberIn(childOf(font, "sz")) ?? 11, 1, 400) * 0.9,
-        color: colorOf(childOf(font, "color")) ?? inkOn(background),
+      look: {
         bold: isOn(childOf(font, "b")),
         italic: isOn(childOf(font, "i")),
-        underline: isOn(childOf(font, "u")),
-        strike: isOn(childOf(font, "strike")),
+        struck: isOn(childOf(font, "strike")),
+        style: {
+          family: theme.family(childOf(font, "name")?.attribs.val) ?? "sans",
+          size: clamp(numberIn(childOf(font, "sz")) ?? 11, 1, 400) * 0.9,
+          color: colorOf(childOf(font, "color")) ?? inkOn(background),
+          underline: isOn(childOf(font, "u")),
+        },
       },
       frame: {
         background,
@@ -120,12 +134,4 @@ export function cellStyles(workbook: Part): (index: number) => CellStyle {
   };
   const known = new Map<number, CellStyle>();
   return (index) => known.get(index) ?? known.set(index, styleOf(formats[index])).get(index)!;
-}
-
-function isDatePattern(pattern: string): boolean {
-  try {
-    return /^date/.test(getFormatInfo(pattern).type);
-  } catch {
-    return false;
-  }
 }

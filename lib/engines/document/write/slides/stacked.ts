@@ -1,10 +1,10 @@
 // Slides for a document that has no layout to copy: its blocks stand under each other, on as many slides as they need.
 import type PptxModule from "pptxgenjs";
 import { sum } from "#base/statistics.ts";
+import { safeLink } from "../../links.ts";
 import type { Block, Cell, Figure, Run, Table } from "../../model.ts";
 import { gridOf, isMerged } from "../../table_grid.ts";
 import { runsText } from "../../text.ts";
-import { safeLink } from "../../typeset/boxes.ts";
 import { isBold } from "../flow.ts";
 import { dataUrl, type Images } from "../images.ts";
 import { commentLine, placeholderOf } from "../labels.ts";

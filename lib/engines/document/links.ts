@@ -1,0 +1,6 @@
+/** An address that is safe to put behind a link: none that runs a script or opens a local file. */
+export function safeLink(address: string | undefined): string | undefined {
+  if (address?.startsWith("#")) return address;
+  const url = URL.parse(address ?? "");
+  return url && /^(https?|ftp|mailto|tel):$/.test(url.protocol) ? url.href : undefined;
+}

@@ -1,0 +1,22 @@
+import type { Paragraph, Run } from "../../model.ts";
+import type { RunStyle } from "../../style.ts";
+
+/** All that a run has but its text, as a reader works it out from the styles of its format. */
+export type RunLook = Omit<Run, "text"> & { style: RunStyle & Required<Pick<RunStyle, "family" | "size" | "color">> };
+
+const TAB_WIDTH = 8;
+
+/** Text with spaces that reach each tab stop. */
+export function expandTabs(text: string): string {
+  let column = 0;
+  return text.replace(/[\t\n]|[^\t\n]+/g, (part) => {
+    const shown = part === "\t" ? " ".repeat(TAB_WIDTH - column % TAB_WIDTH) : part;
+    column = part === "\n" ? 0 : column + shown.length;
+    return shown;
+  });
+}
+
+/** A paragraph of plain text. */
+export function textParagraph(text: string): Paragraph {
+  return { kind: "paragraph", runs: [{ text }] };
+}

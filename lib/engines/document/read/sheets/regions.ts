@@ -1,0 +1,104 @@
+// Finds the separate tables on a sheet, by cutting it at empty rows and columns.
+import { chunkBy } from "#base/lists.ts";
+import { fraction } from "#base/statistics.ts";
+import { type Range, rangeAround } from "./ranges.ts";
+
+/** A cell that shows something. Its range is larger than one cell if it is merged. */
+export interface FilledCell extends Range {
+  text: string;
+  isNumber?: boolean;
+  link?: string;
+  /** It is a copy of a header, from an earlier part of the sheet. */
+  isCarried?: boolean;
+}
+
+/** The rows and columns that are hidden. They leave no gap between those around them. */
+export interface HiddenLines {
+  rows: Set<number>;
+  columns: Set<number>;
+}
+
+/** Cells in reading order. */
+export type Region = FilledCell[];
+
+/** Tables side by side may each have tables above one another, but real sheets go no deeper than this. */
+const DEEPEST_CUT = 3;
+/** Past this share of numbers, a row or a column holds data and no labels. */
+const MOSTLY = 0.5;
+
+/** The regions of a sheet, from the top, and from the left where they stand side by side. */
+export function regionsOf(cells: Region, hidden: HiddenLines, depth = 1): Region[] {
+  return bandsOf(cells, hidden.rows).flatMap((band) => {
+    const parts = sideBySide(band, hidden.columns);
+    return parts.length > 1 && depth < DEEPEST_CUT
+      ? parts.flatMap((part) => regionsOf(part, hidden, depth + 1))
+      : parts;
+  });
+}
+
+/** The cells of each row that has any. */
+export function rowsOf(cells: Region): Region[] {
+  return chunkBy(cells, (cell, [first]) => cell.top === first.top);
+}
+
+/** How many visible lines lie between two: 0, 1, or 2 for any more. */
+export function gapBetween(before: number, after: number, hidden: Set<number>): number {
+  let gap = 0;
+  for (let line = before + 1; line < after && gap < 2; line++) if (!hidden.has(line)) gap++;
+  return gap;
+}
+
+/** Cuts at empty rows. A single one is only spacing if what follows it goes on with the table above, as a total does. */
+function bandsOf(cells: Region, hiddenRows: Set<number>): Region[] {
+  let bottom = 0;
+  const strips = chunkBy(cells, (cell, strip) => {
+    bottom = Math.max(strip.length > 1 ? bottom : 0, strip.at(-1)!.bottom);
+    return gapBetween(bottom, cell.top, hiddenRows) === 0;
+  });
+  const bands: { strips: Region[]; range: Range }[] = [];
+  for (const strip of strips) {
+    const [above, range] = [bands.at(-1), rangeAround(strip)];
+    const isClose = above && gapBetween(above.range.bottom, range.top, hiddenRows) === 1;
+    if (isClose && goesOn(strip, above.strips[0], above.range)) {
+      above.strips.push(strip);
+      above.range = rangeAround([above.range, range]);
+    } else bands.push({ strips: [strip], range });
+  }
+  return bands.map(({ strips }) => strips.flat());
+}
+
+/** Whether rows go on with a table above them: they keep to its columns, and have no header of their own. */
+function goesOn(strip: Region, start: Region, above: Range): boolean {
+  const { left, right } = rangeAround(strip);
+  const isTable = start.some(({ left }) => left !== start[0].left);
+  // A row with one label, such as "Costs", heads a group of rows and is no header.
+  const firstRow = rowsOf(strip).find((row) => row.length > 1) ?? [];
+  return isTable && left >= above.left && right === above.right && firstRow.some(isAmount);
+}
+
+/** A year is more likely the heading of a column. */
+function isAmount({ isNumber, text }: FilledCell): boolean {
+  return Boolean(isNumber) && !/^(19|20)\d\d$/.test(text);
+}
+
+/** Cuts at empty columns. A single one is only spacing if the numbers after it have their labels before it. */
+function sideBySide(band: Region, hiddenColumns: Set<number>): Region[] {
+  const columns = [...Map.groupBy(band, ({ left }) => left)].sort(([a], [b]) => a - b);
+  const partOfColumn = new Map<number, number>();
+  let [part, right] = [0, Infinity];
+  let rowsSoFar = new Set<number>();
+  for (const [left, cells] of columns) {
+    const gap = gapBetween(right, left, hiddenColumns);
+    const isLabelled = (): boolean =>
+      fraction(cells, ({ top, isNumber }) => isNumber && rowsSoFar.has(top)) >= MOSTLY &&
+      fraction(cells, ({ top }) => rowsSoFar.has(top)) > MOSTLY;
+    if (gap > 1 || (gap === 1 && !isLabelled())) [part, rowsSoFar] = [part + 1, new Set()];
+    partOfColumn.set(left, part);
+    right = Math.max(right === Infinity ? 0 : right, rangeAround(cells).right);
+    for (const { top } of cells) rowsSoFar.add(top);
+  }
+  if (part === 0) return [band];
+  return [...Map.groupBy(band, ({ left }) => partOfColumn.get(left)!)].sort(([a], [b]) => a - b).map(([, cells]) =>
+    cells
+  );
+}
