@@ -1,14 +1,15 @@
 import type { Fonts } from "./fonts.ts";
 import { type Extent, measureParagraph, setParagraph } from "./lines.ts";
 import { type BoxMark, type Galley, keep, type Mark, move, type Room } from "./marks.ts";
-import { type BoxFrame, type LayoutBox, resolve } from "./boxes.ts";
-import { NO_SIDES, type Sides } from "../style.ts";
-import { measureTable, setTable } from "./tables.ts";
+import { type BoxFrame, insetsOf, type LayoutBox, resolve } from "./boxes.ts";
+import { NO_SIDES } from "../style.ts";
+import { type CellContent, measureTable, setTable } from "./tables.ts";
 
 // Indents are ignored once they would leave less than this, so deep nesting stays on the page.
 const NARROWEST = 24;
 const MARKER_GAP = 5;
 const POINT = { x: 0, y: 0, width: 0, height: 0 };
+const CELL_CONTENT: CellContent = { measureBlocks, setBlocks };
 
 const extents = new WeakMap<LayoutBox, Extent>();
 
@@ -40,17 +41,12 @@ function measureFrame(block: LayoutBox, fonts: Fonts): Extent {
   const { least, most } = block.kind === "paragraph"
     ? measureParagraph(block, fonts)
     : block.kind === "table"
-    ? measureTable(block, fonts)
+    ? measureTable(block, fonts, CELL_CONTENT)
     : measureBlocks(block.children, fonts);
   const [, right, , left] = insetsOf(block.frame ?? {});
   const extent = { least: least + left + right, most: most + left + right };
   if (block.kind !== "paragraph") extents.set(block, extent);
   return extent;
-}
-
-/** The distance from a frame's edge to its content. */
-export function insetsOf({ padding = NO_SIDES, borders }: BoxFrame): Sides<number> {
-  return borders ? padding.map((side, index) => side + (borders[index]?.width ?? 0)) as Sides<number> : padding;
 }
 
 /** A galley that grows downwards. As in CSS, margins that meet count once. */
@@ -77,7 +73,10 @@ class Column {
     this.#announce(frame, innerX, room);
     const box = this.#openBox(frame, { x: x + outer.x, width: outer.width }, top);
     if (block.kind === "group") { for (const child of block.children) this.add(child, innerX, inner); }
-    else this.#append(block.kind === "table" ? setTable(block, inner) : setParagraph(block, inner), innerX);
+    else {this.#append(
+        block.kind === "table" ? setTable(block, inner, CELL_CONTENT) : setParagraph(block, inner),
+        innerX,
+      );}
     if (box) this.#closeBox(box, bottom, Math.min(frame.minHeight ?? 0, room.height));
     if (!this.#waiting.includes(start)) start.height = this.#y - start.y;
     if (frame.keepWithNext) this.#reaching.push(start);

@@ -2,7 +2,16 @@
 // every picture embedded. MuPDF has an HTML engine, but it repeats no table header, strands headings, ignores widths in
 // percent and runs wide tables off the page, so the layout is done here. Sizes are points.
 import type { PDFObject } from "mupdf";
-import type { Align, Family, Frame, Length, Sides, Size, VerticalAlign } from "../style.ts";
+import {
+  type Align,
+  type Family,
+  type Frame,
+  type Length,
+  NO_SIDES,
+  type Sides,
+  type Size,
+  type VerticalAlign,
+} from "../style.ts";
 
 /** How text looks. A link is an address or "#anchor". */
 export interface TextStyle {
@@ -98,4 +107,9 @@ export function plainParagraph(text: string, style: TextStyle, rest: Partial<Par
 /** A length in points, in a room of this width. */
 export function resolve(length: Length, room: number): number {
   return typeof length === "number" ? length : length.share * room;
+}
+
+/** The distance from a frame's edge to its content. */
+export function insetsOf({ padding = NO_SIDES, borders }: BoxFrame): Sides<number> {
+  return borders ? padding.map((side, index) => side + (borders[index]?.width ?? 0)) as Sides<number> : padding;
 }

@@ -1,15 +1,13 @@
 import type { Font } from "mupdf";
 import { drawOn } from "#engines/image/pixmap.ts";
 import { borrow, type Mupdf } from "#engines/mupdf.ts";
+import { RIGHT_TO_LEFT } from "../direction.ts";
 
 /** The glyphs that draw some characters together. Their places are at size 1, from the word's left end, with y up. */
 export interface Cluster {
   text: string;
   glyphs: { id: number; x: number; y: number }[];
 }
-
-/** A letter of a script that runs from right to left. */
-export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 const FAMILY = "word-to-shape";
 const SIZE = 100;

@@ -1,10 +1,15 @@
 import { sum } from "#base/statistics.ts";
 import type { Length } from "../style.ts";
-import { insetsOf, measureBlocks, setBlocks } from "./blocks.ts";
-import { type CellBox, resolve, type TableBox, VERTICAL_SHARES } from "./boxes.ts";
+import { type CellBox, insetsOf, type LayoutBox, resolve, type TableBox, VERTICAL_SHARES } from "./boxes.ts";
 import type { Fonts } from "./fonts.ts";
 import type { Extent } from "./lines.ts";
 import { type Galley, keep, type Mark, move, type Room, scale } from "./marks.ts";
+
+/** How to lay out what is in a cell, which may be another table. */
+export interface CellContent {
+  measureBlocks(blocks: LayoutBox[], fonts: Fonts): Extent;
+  setBlocks(blocks: LayoutBox[], room: Room): Galley;
+}
 
 /** A cell, with its first row and column and those just past it. */
 interface Placed {
@@ -23,8 +28,8 @@ interface Grid {
 const grids = new WeakMap<TableBox, Grid>();
 
 /** How narrow and how wide a table can be. */
-export function measureTable(table: TableBox, fonts: Fonts): Extent {
-  const { columns } = gridOf(table, fonts);
+export function measureTable(table: TableBox, fonts: Fonts, content: CellContent): Extent {
+  const { columns } = gridOf(table, fonts, content);
   return {
     least: sum(columns.map(({ least }) => least)),
     most: sum(columns.map(({ least, most, asked }) => typeof asked === "number" ? Math.max(asked, least) : most)),
@@ -32,14 +37,14 @@ export function measureTable(table: TableBox, fonts: Fonts): Extent {
 }
 
 /** Lays a table out across the whole room. One that cannot be made so narrow is drawn smaller, and never cut off. */
-export function setTable(table: TableBox, room: Room): Galley {
-  const { cells, columns } = gridOf(table, room.fonts);
+export function setTable(table: TableBox, room: Room, content: CellContent): Galley {
+  const { cells, columns } = gridOf(table, room.fonts, content);
   const width = Math.max(room.width, sum(columns.map(({ least }) => least)));
   const lefts = offsets(shareWidth(columns, width));
   const contents = cells.map(({ cell, column, columnEnd }) => {
     const [top, right, bottom, left] = insetsOf(cell.frame);
     const inner = { ...room, width: Math.max(lefts[columnEnd] - lefts[column] - left - right, 1) };
-    const { marks, height } = setBlocks(cell.children, inner);
+    const { marks, height } = content.setBlocks(cell.children, inner);
     return { marks: move(marks, left, top), height: height + top + bottom };
   });
   const needed = cells.map(({ cell }, index) => Math.max(contents[index].height, cell.frame.minHeight ?? 0));
@@ -66,7 +71,7 @@ export function setTable(table: TableBox, room: Room): Galley {
   return width > room.width ? scale({ marks, height }, room.width / width) : { marks, height };
 }
 
-function gridOf(table: TableBox, fonts: Fonts): Grid {
+function gridOf(table: TableBox, fonts: Fonts, content: CellContent): Grid {
   const known = grids.get(table);
   if (known) return known;
   const cells = placeCells(table.rows);
@@ -81,7 +86,7 @@ function gridOf(table: TableBox, fonts: Fonts): Grid {
     const { cell, column, columnEnd } of cells.toSorted((a, b) => (a.columnEnd - a.column) - (b.columnEnd - b.column))
   ) {
     const [, right, , left] = insetsOf(cell.frame);
-    const extent = measureBlocks(cell.children, fonts);
+    const extent = content.measureBlocks(cell.children, fonts);
     const spanned = columns.slice(column, columnEnd);
     for (const bound of ["least", "most"] as const) {
       const lacking = extent[bound] + left + right - sum(spanned.map((each) => each[bound]));

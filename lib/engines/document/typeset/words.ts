@@ -2,7 +2,7 @@ import bidiFactory, { type Bidi } from "bidi-js";
 import { LineBreaker } from "linebreak";
 import type { FontRun, Fonts } from "./fonts.ts";
 import type { Inline, ParagraphBox, TextStyle } from "./boxes.ts";
-import { RIGHT_TO_LEFT } from "./shaping.ts";
+import { RIGHT_TO_LEFT } from "../direction.ts";
 
 /** Text of one style, font and direction, or a picture. An odd `level` runs from right to left. */
 export interface Piece {

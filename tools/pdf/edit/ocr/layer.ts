@@ -1,7 +1,7 @@
 import type { Point } from "mupdf";
 import { median } from "#base/statistics.ts";
 import { utf16 } from "#engines/document/typeset/paint.ts";
-import { RIGHT_TO_LEFT } from "#engines/document/typeset/shaping.ts";
+import { RIGHT_TO_LEFT } from "#engines/document/direction.ts";
 import { entriesOf, oneOrMany, withPage } from "#engines/pdf/objects.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { Glyph } from "../page/survey.ts";

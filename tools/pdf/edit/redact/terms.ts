@@ -1,5 +1,5 @@
 import { ToolError } from "#base/errors.ts";
-import { RIGHT_TO_LEFT } from "#engines/document/typeset/shaping.ts";
+import { RIGHT_TO_LEFT } from "#engines/document/direction.ts";
 
 /** Where a term was found: from the piece `first` to the piece `last`. */
 export interface Match {

@@ -33,6 +33,7 @@ export function readDocx(source: Source, options: ReadOptions): Document {
     fields: [],
     notes: [],
     hidden: [],
+    blocksIn,
     background: options.forPrint ? undefined : paperColor(main),
   };
   const sections: Section[] = [];

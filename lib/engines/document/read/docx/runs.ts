@@ -6,7 +6,6 @@ import { equationOf } from "../office/equations.ts";
 import { graphicsIn } from "../office/graphics.ts";
 import { altTextOf, EMU, isOn, numberIn } from "../office/package.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
-import { blocksIn } from "./paragraphs.ts";
 import type { Field, Story } from "./story.ts";
 import type { RunLook } from "../parsing/text.ts";
 import { type Chain, lookUp } from "./styles.ts";
@@ -194,7 +193,7 @@ class ContentReader {
   }
 
   #readTextBox(element: Element): void {
-    const blocks = blocksIn(element, { ...this.story, fields: [], background: undefined });
+    const blocks = this.story.blocksIn(element, { ...this.story, fields: [], background: undefined });
     if (blocks.length > 0) this.content.after.push({ kind: "text_box", blocks, style: { frame: {} } });
   }
 

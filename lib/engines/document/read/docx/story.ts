@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import type { HiddenText } from "../../model.ts";
+import type { Block, HiddenText } from "../../model.ts";
 import { childrenOf } from "../parsing/markup.ts";
 import type { Part } from "../office/package.ts";
 import type { Comments } from "./comments.ts";
@@ -17,6 +17,8 @@ export interface Story {
   /** The footnotes and endnotes that the text has referred to so far. */
   notes: { kind: string; id: string }[];
   hidden: HiddenText[];
+  /** Reads the blocks inside a cell or a text box. */
+  blocksIn(parent: Element, story: Story): Block[];
   /** The parts of a table's style that apply to the cell. */
   cellStyles?: Element[];
   /** The colour behind the text, where it is known. */

@@ -5,7 +5,6 @@ import type { Cell, Table } from "../../model.ts";
 import { eachSide, type Frame, type VerticalAlign } from "../../style.ts";
 import { isOn, isTrue, numberIn } from "../office/package.ts";
 import { childOf, childrenOf } from "../parsing/markup.ts";
-import { blocksIn } from "./paragraphs.ts";
 import { elementsIn, type Story } from "./story.ts";
 import { borderOf, type Chain, lengthIn, lookUp, shadingIn, TWIPS } from "./styles.ts";
 
@@ -86,7 +85,7 @@ function cellOf(
 ): Cell {
   const chain = [source, ...story.cellStyles ?? []].map((owner) => childOf(owner, "tcPr"));
   const background = shadingIn([...chain, childOf(row, "tblPrEx"), ...table]);
-  const blocks = blocksIn(source, { ...story, background: background ?? story.background });
+  const blocks = story.blocksIn(source, { ...story, background: background ?? story.background });
   if (!story.part.file.options.forPrint) return { blocks };
   const at = (links: Chain, name: string, side: string): Element | undefined =>
     lookUp(links, name, side) ?? lookUp(links, name, LOGICAL_SIDES[side] ?? side);

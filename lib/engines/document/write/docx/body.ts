@@ -2,7 +2,7 @@ import * as docx from "docx";
 import type { Box } from "#base/box.ts";
 import type { Block, Figure, Footnote, Heading, ListItem, Paragraph, Run } from "../../model.ts";
 import { allBlocks, blockText } from "../../text.ts";
-import { RIGHT_TO_LEFT } from "../../typeset/shaping.ts";
+import { RIGHT_TO_LEFT } from "../../direction.ts";
 import type { Images } from "../images.ts";
 import { commentLine, LABELS, placeholderOf } from "../labels.ts";
 import { type Counting, Lists } from "../lists.ts";

@@ -1,7 +1,7 @@
 import * as docx from "docx";
 import type { Picture, Run } from "../../model.ts";
 import { safeLink } from "../../links.ts";
-import { RIGHT_TO_LEFT } from "../../typeset/shaping.ts";
+import { RIGHT_TO_LEFT } from "../../direction.ts";
 import { type Image, type Images, PIXELS_PER_POINT } from "../images.ts";
 import { placeholderOf } from "../labels.ts";
 
