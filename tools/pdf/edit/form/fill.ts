@@ -7,7 +7,7 @@ import { listSome } from "../../written.ts";
 import { prepareRewrite } from "../save.ts";
 import { drawWidgets, lacksLook } from "./appearances.ts";
 import { dropXfa } from "./fields.ts";
-import { retagFlattenedFields } from "./flattened_tags.ts";
+import { flattenForm } from "./flatten.ts";
 import { setValue } from "./values.ts";
 import { type Widget, widgetsOf } from "./widgets.ts";
 
@@ -40,11 +40,7 @@ export function fill(
   warnings.push(...drawWidgets(pdf, due, fontFolders));
   if (isStale) form.delete("NeedAppearances");
   if (form.get("CO").length > 0) warnings.push("The form's scripts were not run, so give its calculated fields too.");
-  if (flatten) {
-    document.bake(false, true);
-    // Straight after bake, while the tags still refer to the widgets.
-    retagFlattenedFields(document);
-  }
+  if (flatten) flattenForm(document);
   return { filled: [...filled], warnings };
 }
 

@@ -1,8 +1,8 @@
+import { covers } from "#base/box.ts";
 import { formatPages, parsePages } from "#sdk/pages.ts";
 import { languagesOf } from "#engines/ocr/languages.ts";
 import { withPage } from "#engines/pdf/objects.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
-import { covers } from "../../geometry.ts";
 import type { PdfContext } from "../../settings.ts";
 import { refuseDynamicXfa } from "../form/fields.ts";
 import { erase, EVERYWHERE, quadOf } from "../page/erase.ts";

@@ -1,8 +1,8 @@
-import type { Device, Image, Matrix, Point, Rect, Text } from "mupdf";
+import type { Device, Font, Image, Matrix, Point, Rect, Text } from "mupdf";
+import { area, boxOf } from "#base/box.ts";
 import { sum } from "#base/statistics.ts";
 import { drawOn } from "#engines/image/pixmap.ts";
 import { borrow, type Mupdf } from "#engines/mupdf.ts";
-import { area } from "../../geometry.ts";
 
 /** A piece of text on a page as a viewer shows it. From `origin`, `along` spans its baseline and `up` its font size. */
 export interface Glyph {
@@ -13,16 +13,29 @@ export interface Glyph {
   invisible?: boolean;
 }
 
+/** A glyph as a font draws it. `id` is its number in that font. */
+export interface DrawnGlyph extends Glyph {
+  font: Font;
+  id: number;
+}
+
+/** What a device is told of. */
+export type Callbacks = Partial<Omit<Device, "pointer" | "destroy" | "beginTile">>;
+
+/** Draws a page or an annotation on a device. */
+export type Run = (device: Device, matrix: Matrix) => void;
+
 /** What a page or an annotation draws, in the order in which it does, whether or not it can be seen. */
 export interface Survey {
-  glyphs: Glyph[];
+  glyphs: DrawnGlyph[];
   pictures: Rect[];
 }
 
-const UNREADABLE = /[\ufffd\p{Co}\p{Cc}]/u;
+/** What a glyph stands for when its font does not say. */
+export const UNREADABLE = /[\ufffd\p{Co}\p{Cc}]/u;
 
-/** Records what `run` draws on a device. */
-export function survey(mupdf: Mupdf, run: (device: Device, matrix: Matrix) => void): Survey {
+/** Records what `run` draws on a device. `others` get what they ask for, in place of the survey. */
+export function survey(mupdf: Mupdf, run: Run, others: Callbacks = {}): Survey {
   const found: Survey = { glyphs: [], pictures: [] };
   const addText = (text: Text, ctm: Matrix, invisible: boolean): void =>
     borrow(text, () =>
@@ -34,7 +47,8 @@ export function survey(mupdf: Mupdf, run: (device: Device, matrix: Matrix) => vo
           if (id < 0) return void (last && (last.text += letter));
           const [a, b, c, d, x, y] = mupdf.Matrix.concat(matrix, ctm);
           const advance = vertical ? 1 : font.advanceGlyph(id);
-          found.glyphs.push({ text: letter, origin: [x, y], along: [a * advance, b * advance], up: [c, d], invisible });
+          const along: Point = [a * advance, b * advance];
+          found.glyphs.push({ text: letter, origin: [x, y], along, up: [c, d], invisible, font, id });
         },
       }));
   const addPicture = (image: Image, ctm: Matrix): void =>
@@ -46,6 +60,7 @@ export function survey(mupdf: Mupdf, run: (device: Device, matrix: Matrix) => vo
     ignoreText: (text, ctm) => addText(text, ctm, true),
     fillImage: addPicture,
     fillImageMask: addPicture,
+    ...others,
   });
   drawOn(device, () => run(device, mupdf.Matrix.identity));
   return found;
@@ -65,5 +80,5 @@ export function pointIn({ origin, along, up }: Glyph, across: number, height: nu
 
 /** The share of a page that pictures cover, with overlaps counted twice. */
 export function picturedShare({ pictures }: Survey, bounds: Rect): number {
-  return sum(pictures, area) / area(bounds);
+  return sum(pictures, (picture) => area(boxOf(picture))) / area(boxOf(bounds));
 }

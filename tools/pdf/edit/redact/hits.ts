@@ -1,19 +1,40 @@
 import type { PDFPage, Point, Quad } from "mupdf";
-import { chunkBy } from "#base/lists.ts";
+import { type Box, boxAround, edgesOf, grow, height, holds } from "#base/box.ts";
+import { partition } from "#base/lists.ts";
 import { borrow } from "#engines/mupdf.ts";
-import { boxAround, covers, grow, middleOf } from "../../geometry.ts";
 import { quadOf } from "../page/erase.ts";
 import type { ScannedWord } from "../page/scanned_words.ts";
 import { type Glyph, pointIn } from "../page/survey.ts";
-import type { Half, Match, Terms } from "./terms.ts";
+import { readingsOf, stretchesOf } from "./readings.ts";
+import type { Targets } from "./targets.ts";
+import type { Half, Match, Source } from "./terms.ts";
 
-/** A term on a page. `areas` cover it, and `spots` touch each of its glyphs but none of the lines around. */
-export interface Hit {
-  term: number;
-  insideWord: boolean;
+/** What to take out of a page. `areas` cover it, and `spots` touch each of its glyphs but none of the lines around. */
+export interface Erasure {
   areas: Quad[];
   spots: Quad[];
 }
+
+/** A target on a page. */
+export interface Hit extends Erasure {
+  target: number;
+  insideWord: boolean;
+  /** Around each of its stretches, also those in fields. */
+  boxes: Box[];
+  /** The part of it that is in the values of fields. */
+  characters: FieldCharacter[];
+  /** The number of the annotation whose picture shows it, if it is not the page that does. */
+  annotation?: number;
+}
+
+/** One character of the value of one of a page's annotations, both counted from 0. */
+export interface FieldCharacter {
+  annotation: number;
+  at: number;
+}
+
+/** A glyph of a page, or one that stands for a character of a field. */
+export type PageGlyph = Glyph & { character?: FieldCharacter };
 
 /** A part of a term at the top or foot of a page, which counts only if the page beside has the rest. */
 export type HalfHit = Hit & Pick<Half, "side" | "cut" | "isRespaced">;
@@ -24,76 +45,119 @@ export interface Found {
   halves: HalfHit[];
 }
 
+type Place = Omit<Hit, "target" | "insideWord">;
+
 // Shares of the font's size.
 const [TOP, MIDDLE, BOTTOM] = [0.85, 0.3, -0.25];
-const WORD_GAP = 0.15;
 const INK_MARGIN = 0.12;
+/** OCR's confidence, out of 100, from which a word is seldom wrong. */
+const SURE = 90;
 
-/** The terms among glyphs, read both in the order in which they are drawn and in that in which they stand. */
-export function hitsInGlyphs(glyphs: Glyph[], terms: Terms): Found {
-  const [drawn, standing] = [glyphs, inLines(glyphs)].map((order) => {
-    const pieces = order.map((glyph, index) => separator(order[index - 1], glyph) + glyph.text);
-    const placed = <Kind extends Match>(match: Kind): Kind & Hit => {
-      const found = order.slice(match.first, match.last + 1);
-      return { ...match, areas: areasOf(found), spots: found.map((glyph) => spotAt(pointIn(glyph, 0.5, MIDDLE))) };
-    };
-    return { hits: terms.find(pieces).map(placed), halves: terms.halves(pieces).map(placed) };
-  });
-  return { hits: [...drawn.hits, ...standing.hits], halves: [...drawn.halves, ...standing.halves] };
+/** The targets among glyphs, in every order in which they may be read. */
+export function hitsInGlyphs(glyphs: PageGlyph[], targets: Targets): Found {
+  return search(glyphs, targets, { place: placeOfGlyphs });
 }
 
-/** The terms in a page's text as it is copied, where a file may give glyphs other letters than their font does. */
-export function hitsInCopiedText(page: PDFPage, terms: Terms): Hit[] {
+/** The targets that OCR read. Each takes the whole of the words that it is in, since letters have no boxes. */
+export function hitsInScan(words: ScannedWord[], targets: Targets): Found {
+  return search(words, targets, { place: placeOfWords, isOcr: true });
+}
+
+/** What OCR read as almost a target, apart from the `hits`. */
+export function nearHitsInScan(words: ScannedWord[], targets: Targets, hits: Hit[]): Hit[] {
+  const isHit = ({ box }: ScannedWord): boolean => hits.some(({ boxes }) => boxes.some((hit) => holds(hit, box)));
+  return distinct(
+    readingsOf(words, true).flatMap(({ glyphs, pieces }) =>
+      targets.near(pieces, (piece) => glyphs[piece].confidence >= SURE).flatMap((match) => {
+        const found = glyphs.slice(match.first, match.last + 1);
+        return found.some(isHit) ? [] : [{ ...match, ...placeOfWords(found) }];
+      })
+    ),
+  );
+}
+
+/** The targets in a page's text as it is copied, where a file may give glyphs other letters than their font does. */
+export function hitsInCopiedText(page: PDFPage, targets: Targets): Hit[] {
   const list = page.toDisplayList(false);
   return borrow(borrow(list, () => list.toStructuredText("preserve-whitespace")), (text) => {
-    if (terms.find([text.asText()]).length === 0) return [];
+    if (targets.find([text.asText()]).length === 0) return [];
     const letters: { text: string; quad?: Quad }[] = [];
     text.walk({
       onChar: (letter, _origin, _font, _size, quad) => letters.push({ text: letter, quad }),
       endLine: () => letters.push({ text: "\n" }),
     });
-    return terms.find(letters.map(({ text }) => text)).map(({ first, last, ...match }) => {
-      const glyphs = letters.slice(first, last + 1).flatMap(({ quad }) => quad ? [glyphOf(quad)] : []);
-      return { ...match, areas: areasOf(glyphs), spots: glyphs.map((glyph) => spotAt(pointIn(glyph, 0.5, MIDDLE))) };
+    return targets.find(letters.map(({ text }) => text)).flatMap((match) => {
+      const glyphs = letters.slice(match.first, match.last + 1).flatMap(({ quad }) => quad ? [glyphOf(quad)] : []);
+      return glyphs.length > 0 ? [{ ...match, ...placeOfGlyphs(glyphs) }] : [];
     });
   });
 }
 
-/** The terms that OCR read. Each takes the whole of the words that it is in, since letters have no boxes. */
-export function hitsInScan(lines: ScannedWord[][], terms: Terms): Found {
-  const words = lines.flat();
-  const pieces = lines.flatMap((line) => line.map(({ text }, index) => (index ? " " : "\n") + text));
-  const placed = <Kind extends Match>(match: Kind): Kind & Hit => {
-    const found = words.slice(match.first, match.last + 1);
-    const areas = stretchesOf(found).map((run) => quadOf(grow(boxAround(run), INK_MARGIN * Math.hypot(...run[0].up))));
-    const spots = found.map((word) =>
-      [
-        ...pointIn(word, 0, MIDDLE + 0.01),
-        ...pointIn(word, 1, MIDDLE + 0.01),
-        ...pointIn(word, 0, MIDDLE),
-        ...pointIn(word, 1, MIDDLE),
-      ] as Quad
-    );
-    return { ...match, areas, spots };
-  };
-  return { hits: terms.find(pieces, true).map(placed), halves: terms.halves(pieces, true).map(placed) };
+/** What erases a box, with the glyphs that are at least half in it. */
+export function erasureOf(box: Box, glyphs: Glyph[]): Erasure {
+  const inside = glyphs.filter((glyph) => holds(box, boxOfGlyphs([glyph])));
+  return { areas: [quadOf(edgesOf(box))], spots: inside.map(spotOf) };
 }
 
 /** One hit for each place, however many readings found it. */
 export function distinct<Kind extends Hit>(hits: Kind[]): Kind[] {
-  const kept = new Map<number, Quad[]>();
-  return hits.filter(({ term, areas }) => {
-    if (!kept.has(term)) kept.set(term, []);
-    const [x, y] = middleOf(areas[0]);
-    const isNew = !kept.get(term)!.some((quad) => covers(boxOf(quad), x, y));
-    if (isNew) kept.get(term)!.push(...areas);
+  const kept = new Map<number, Box[]>();
+  return hits.filter(({ target, boxes }) => {
+    if (!kept.has(target)) kept.set(target, []);
+    const isNew = !boxes.every((box) => kept.get(target)!.some((known) => holds(known, box)));
+    if (isNew) kept.get(target)!.push(...boxes);
     return isNew;
   });
 }
 
 /** The upright box around four corners. */
-export function boxOf([x0, y0, x1, y1, x2, y2, x3, y3]: Quad): [number, number, number, number] {
-  return [Math.min(x0, x1, x2, x3), Math.min(y0, y1, y2, y3), Math.max(x0, x1, x2, x3), Math.max(y0, y1, y2, y3)];
+export function boxOfQuad([x0, y0, x1, y1, x2, y2, x3, y3]: Quad): Box {
+  const [xs, ys] = [[x0, x1, x2, x3], [y0, y1, y2, y3]];
+  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+}
+
+/** The upright box around a stretch of glyphs. */
+export function boxOfGlyphs(stretch: Glyph[]): Box {
+  return boxOfQuad(areaOf(stretch));
+}
+
+function search<Piece extends Glyph>(
+  all: Piece[],
+  targets: Targets,
+  { place, isOcr }: Source & { place(found: Piece[]): Place },
+): Found {
+  const found = readingsOf(all, isOcr).map(({ glyphs, pieces, isRearranged }) => {
+    const placed = <Kind extends Match>(match: Kind): Kind & Hit => ({
+      ...match,
+      ...place(glyphs.slice(match.first, match.last + 1)),
+    });
+    const source = { isOcr, isRearranged };
+    return { hits: targets.find(pieces, source).map(placed), halves: targets.halves(pieces, source).map(placed) };
+  });
+  return { hits: found.flatMap(({ hits }) => hits), halves: found.flatMap(({ halves }) => halves) };
+}
+
+function placeOfGlyphs(glyphs: PageGlyph[]): Place {
+  const [inFields, onPage] = partition(glyphs, ({ character }) => character);
+  // The dashes that a form prints between its fields are no secret.
+  const erased = inFields.length > 0 && !onPage.some(({ text }) => /[\p{L}\p{N}]/u.test(text)) ? [] : onPage;
+  return {
+    areas: stretchesOf(erased).map(areaOf),
+    spots: erased.map(spotOf),
+    boxes: stretchesOf(glyphs).map(boxOfGlyphs),
+    characters: inFields.map(({ character }) => character!),
+  };
+}
+
+function placeOfWords(words: ScannedWord[]): Place {
+  const boxes = stretchesOf(words).map((run) => {
+    const box = boxAround(run);
+    return grow(box, INK_MARGIN * Math.min(Math.hypot(...run[0].up), 2 * height(box)));
+  });
+  const spots = words.map((word) =>
+    [MIDDLE + 0.01, MIDDLE].flatMap((level) => [...pointIn(word, 0, level), ...pointIn(word, 1, level)]) as Quad
+  );
+  return { areas: boxes.map((box) => quadOf(edgesOf(box))), spots, boxes, characters: [] };
 }
 
 function glyphOf([x0, y0, x1, y1, x2, y2]: Quad): Glyph {
@@ -101,42 +165,11 @@ function glyphOf([x0, y0, x1, y1, x2, y2]: Quad): Glyph {
   return { text: "", origin: [x2 - BOTTOM * up[0], y2 - BOTTOM * up[1]], along: [x1 - x0, y1 - y0], up };
 }
 
-function spotAt([x, y]: Point): Quad {
+function spotOf(glyph: Glyph): Quad {
+  const [x, y] = pointIn(glyph, 0.5, MIDDLE);
   return quadOf([x - 0.05, y - 0.05, x + 0.05, y + 0.05]);
 }
 
-/** How far a glyph starts past the end of the one before it, and how far off its line, in font sizes. */
-function offset(before: Glyph, glyph: Glyph): { ahead: number; aside: number } {
-  const end = pointIn(before, 1, 0);
-  const x = glyph.origin[0] - end[0], y = glyph.origin[1] - end[1];
-  const upX = before.up[0], upY = before.up[1];
-  const square = upX ** 2 + upY ** 2 || 1;
-  return { ahead: (y * upX - x * upY) / square, aside: Math.abs(x * upX + y * upY) / square };
-}
-
-function separator(before: Glyph | undefined, glyph: Glyph): string {
-  if (!before) return "";
-  const { ahead, aside } = offset(before, glyph);
-  return aside > 0.6 ? "\n" : ahead > WORD_GAP || ahead < -2 ? " " : "";
-}
-
-/** Cuts glyphs where they go on in another line or column. */
-function stretchesOf<Piece extends Glyph>(glyphs: Piece[]): Piece[][] {
-  return chunkBy(glyphs, (glyph, run) => {
-    const { ahead, aside } = offset(run.at(-1)!, glyph);
-    return aside < 0.6 && ahead > -0.9 && ahead < 2;
-  });
-}
-
-function areasOf(glyphs: Glyph[]): Quad[] {
-  return stretchesOf(glyphs).map((run) =>
-    [TOP, BOTTOM].flatMap((height) => [...pointIn(run[0], 0, height), ...pointIn(run.at(-1)!, 1, height)]) as Quad
-  );
-}
-
-/** Glyphs from top to bottom and left to right. */
-function inLines(glyphs: Glyph[]): Glyph[] {
-  const upright = glyphs.filter(({ up }) => up[1] < -Math.abs(up[0])).sort((a, b) => a.origin[1] - b.origin[1]);
-  const lines = chunkBy(upright, (glyph, [first]) => glyph.origin[1] - first.origin[1] < -0.4 * first.up[1]);
-  return lines.flatMap((line) => line.sort((a, b) => a.origin[0] - b.origin[0]));
+function areaOf(run: Glyph[]): Quad {
+  return [TOP, BOTTOM].flatMap((level) => [...pointIn(run[0], 0, level), ...pointIn(run.at(-1)!, 1, level)]) as Quad;
 }

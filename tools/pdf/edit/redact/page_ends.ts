@@ -1,13 +1,12 @@
 import type { HalfHit } from "./hits.ts";
-import type { Terms } from "./terms.ts";
 
 /** Of each page's halves, those that make a whole term with one on the page before or after. */
-export function matchedHalves(pages: HalfHit[][], { wholeWords }: Terms): Set<HalfHit> {
+export function matchedHalves(pages: HalfHit[][], wholeWords: boolean): Set<HalfHit> {
   const matched = new Set<HalfHit>();
   for (const [index, halves] of pages.entries()) {
     const rests = pages[index + 1]?.filter(({ side }) => side === "after") ?? [];
     for (const head of halves.filter(({ side }) => side === "before")) {
-      for (const rest of rests.filter(({ term, cut }) => term === head.term && cut === head.cut)) {
+      for (const rest of rests.filter(({ target, cut }) => target === head.target && cut === head.cut)) {
         const insideWord = head.insideWord || rest.insideWord;
         if (!insideWord || !(wholeWords || head.isRespaced || rest.isRespaced)) matched.add(head).add(rest);
       }

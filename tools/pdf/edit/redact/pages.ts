@@ -1,109 +1,78 @@
-import type { Device, Image, Matrix, PDFObject, Quad, Rect } from "mupdf";
-import { drawOn, painted, pixelsOf } from "#engines/image/pixmap.ts";
-import { borrow } from "#engines/mupdf.ts";
-import { binaryBytes, entriesOf, itemsOf, oneOrMany, streamText, walk, withPage } from "#engines/pdf/objects.ts";
+import type { PDFObject } from "mupdf";
+import { boxOf, edgesOf, fractionInside, grow, height, holds, union } from "#base/box.ts";
+import { entriesOf, walk, withPage } from "#engines/pdf/objects.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
 import { recodeImage } from "../compress/images.ts";
 import { filtersOf } from "../compress/streams.ts";
-import { erase } from "../page/erase.ts";
-import { picturedShare, readable, survey } from "../page/survey.ts";
-import { boxOf, type Found, type Hit, hitsInCopiedText, hitsInGlyphs } from "./hits.ts";
-import type { Terms } from "./terms.ts";
+import { erase, quadOf } from "../page/erase.ts";
+import type { DrawnGlyph } from "../page/survey.ts";
+import { appearancesOf, disableLinks, fieldGlyphs, type Showing, showingTargets } from "./annotations.ts";
+import { type Artwork, patchesOf, surveyArtwork } from "./artwork.ts";
+import { boxOfQuad, type Erasure, type Found, hitsInCopiedText, hitsInGlyphs } from "./hits.ts";
+import type { Targets } from "./targets.ts";
 
-/** Pictures that cover less of a page, such as a logo, are not worth the seconds that OCR takes. */
-const WORTH_READING = 0.03;
+/** The targets in a page's text and fields. It `hasArtwork` if it may show more of them as pixels or outlines. */
+export interface Searched extends Found {
+  showing: Showing[];
+  hasArtwork: boolean;
+}
+
 const FULL_SIZE = { dpi: Infinity, jpeg: 80, shown: { width: 1, height: 1 } };
-/** Text that stands in for glyphs or describes them, and what follows up to the next such mark. */
-const STAND_IN = /\/(?:ActualText|Alt|E)\s*(<[\da-f\s]*>|\((?:\\[^]|[^\\()]|\((?:\\[^]|[^\\()])*\))*\))/gi;
 
-/** The terms in a page's text, and whether it may show more of them as pixels or outlines. */
-export function searchPage(
-  { mupdf, document }: OpenPdf,
-  index: number,
-  terms: Terms,
-): Found & { pixels: "none" | "few" | "many" } {
-  return withPage(document, index, (page) => {
-    const found = survey(mupdf, page.runPageContents.bind(page));
-    const isPictured = readable(found.glyphs).length === 0 || picturedShare(found, page.getBounds()) >= WORTH_READING;
-    const { hits, halves } = hitsInGlyphs(found.glyphs, terms);
+/** Anybody can switch a layer on. This changes the view in memory, and not the file. */
+export function showAllLayers({ document }: OpenPdf): void {
+  for (let layer = 0; layer < document.countLayers(); layer++) document.setLayerVisible(layer, true);
+}
+
+/** What a page, counted from 0, draws. */
+export function drawnOn({ mupdf, document }: OpenPdf, index: number): Artwork & { glyphs: DrawnGlyph[] } {
+  return withPage(
+    document,
+    index,
+    (page) => surveyArtwork(mupdf, page.runPageContents.bind(page), boxOf(page.getBounds())),
+  );
+}
+
+/** Searches a page, given what it draws. */
+export function searchPage(pdf: OpenPdf, index: number, targets: Targets, drawn = drawnOn(pdf, index)): Searched {
+  return withPage(pdf.document, index, (page) => {
+    const { hits, halves } = hitsInGlyphs([...drawn.glyphs, ...fieldGlyphs(pdf, page)], targets);
+    const annotated = appearancesOf(page).map(({ run }) => surveyArtwork(pdf.mupdf, run, boxOf(page.getBounds())));
     return {
       halves,
-      hits: [...hits, ...hitsInCopiedText(page, terms)],
-      pixels: isPictured ? "many" : found.pictures.length > 0 ? "few" : "none",
+      hits: [...hits, ...hitsInCopiedText(page, targets)],
+      showing: showingTargets(pdf, page, targets),
+      hasArtwork: [drawn, ...annotated].some((artwork) => patchesOf(artwork).length > 0),
     };
   });
 }
 
-/** Takes the glyphs, pixels, drawings and links of each hit out of a page, and leaves a black box. */
-export function erasePage(pdf: OpenPdf, index: number, { all, shown }: { all: Hit[]; shown: Quad[] }): void {
-  const { mupdf, document } = pdf;
+/** An erasure that takes the whole of each outlined letter whose middle it covers. OCR's boxes can be a little tight. */
+export function withWholeLetters<Kind extends Erasure>(erasure: Kind, { outlines }: Artwork): Kind {
+  const areas = erasure.areas.map(boxOfQuad).map((area) => {
+    const letters = outlines.filter(({ box }) =>
+      holds(area, box) && fractionInside(box, grow(area, height(area) / 2)) > 0.99
+    );
+    return quadOf(edgesOf(letters.reduce((all, { box }) => union(all, grow(box, 0.5)), area)));
+  });
+  return { ...erasure, areas };
+}
+
+/** Takes glyphs, pixels, drawings and links out of a page, and leaves black boxes. */
+export function erasePage(pdf: OpenPdf, index: number, { areas, spots }: Erasure): void {
+  const { document } = pdf;
   const page = document.findPage(index);
   const hadJpeg = drawnBy(page).some((stream) => filtersOf(stream).some((name) => /DCT|JPX/.test(name)));
   const firstNew = document.countObjects();
-  erase(document, index, "text", all.flatMap(({ spots }) => spots));
-  erase(document, index, "pixels and drawings", shown);
+  if (spots.length > 0) erase(document, index, "text", spots);
+  erase(document, index, "pixels and drawings", areas);
   // MuPDF stores an image that it has changed without loss, which makes a scan many times larger.
   for (const stream of drawnBy(page)) {
     if (hadJpeg && stream.asIndirect() >= firstNew && stream.get("Subtype").asName() === "Image") {
       recodeImage(pdf, stream, FULL_SIZE);
     }
   }
-  // Where a link leads would tell what it said.
-  const toPage = withPage(document, index, (loaded) => loaded.getTransform());
-  const boxes = shown.map(boxOf);
-  const isUnderBox = (link: PDFObject): boolean => {
-    const corners = [0, 1, 2, 3].map((at) => link.get("Rect", at).asNumber()) as Rect;
-    const [left, top, right, bottom] = mupdf.Rect.transform(corners, toPage);
-    return boxes.some(([x0, y0, x1, y1]) => x0 < right && x1 > left && (y0 + y1) / 2 > top && (y0 + y1) / 2 < bottom);
-  };
-  for (const annotation of itemsOf(page.get("Annots"))) {
-    if (annotation.get("A", "S").asName() === "URI" && isUnderBox(annotation)) annotation.delete("A");
-  }
-}
-
-/** Drops the stand-in texts in a page's content that hold a term, or whose glyphs are gone. */
-export function dropStandIns({ document }: OpenPdf, index: number, terms: Terms): void {
-  const page = document.findPage(index);
-  const forms = drawnBy(page).filter((stream) => stream.get("Subtype").asName() === "Form");
-  for (const stream of [...oneOrMany(page.get("Contents")), ...forms]) {
-    const content = streamText(stream);
-    const cleaned = content.replace(STAND_IN, (whole, string: string, at: number) => {
-      const after = content.slice(at + whole.length, at + whole.length + 400);
-      if (!/^[^()]*?>>\s*(BDC|DP)/.test(after)) return whole;
-      const isEmpty = /^[^()]*?BDC((?![()<]|Do\b)[^])*?EMC/.test(after) && whole.startsWith("/ActualText");
-      const text = document.newByteString(binaryBytes(unescaped(string))).asString();
-      return isEmpty || terms.find([text]).length > 0 ? "" : whole;
-    });
-    if (cleaned !== content) stream.writeStream(binaryBytes(cleaned));
-  }
-}
-
-/** Whether a page's images are blank in these areas, under whatever covers them. */
-export function isBlank({ mupdf, document }: OpenPdf, index: number, areas: Quad[]): boolean {
-  const { ColorSpace, Matrix } = mupdf;
-  const scale = Matrix.scale(2, 2);
-  return withPage(document, index, (page) => {
-    const images: [Image, Matrix][] = [];
-    const keep = (image: Image, matrix: Matrix): void => void images.push([image, matrix]);
-    drawOn(new mupdf.Device({ fillImage: keep, fillImageMask: keep }), (device) => page.runPageContents(device, scale));
-    const drawImages = (device: Device): void => {
-      for (const [image, matrix] of images) {
-        if (image.getImageMask()) device.fillImageMask(image, matrix, ColorSpace.DeviceGray, [0], 1);
-        else device.fillImage(image, matrix, 1);
-      }
-    };
-    const results = areas.map((area) => {
-      const [left, top, right, bottom] = mupdf.Rect.transform(boxOf(area), scale).map(Math.round);
-      // JPEG rings at the edges.
-      const inset = Math.ceil(Math.min(right - left, bottom - top) / 4);
-      const middle: Rect = [left + inset, top + inset, right - inset, bottom - inset];
-      if (mupdf.Rect.isEmpty(middle)) return true;
-      const { data } = borrow(painted(mupdf, { bounds: middle, space: ColorSpace.DeviceGray }, drawImages), pixelsOf);
-      return data.every((shade) => Math.abs(shade - data[0]) < 48);
-    });
-    for (const [image] of images) image.destroy();
-    return results.every(Boolean);
-  });
+  disableLinks(pdf, index, areas.map(boxOfQuad));
 }
 
 /** The images and forms among a page's resources, at any depth. */
@@ -114,15 +83,4 @@ function drawnBy(page: PDFObject): PDFObject[] {
     return entriesOf(owner.getInheritable("Resources").get("XObject")).map(([, object]) => object);
   });
   return streams;
-}
-
-function unescaped(string: string): string {
-  const inner = string.slice(1, -1);
-  if (string.startsWith("<")) {
-    return inner.replace(/\s/g, "").replace(/../g, (byte) => String.fromCharCode(parseInt(byte, 16)));
-  }
-  return inner.replace(
-    /\\(?:([0-7]{1,3})|([nrt])|\r?\n|([^]))/g,
-    (_, octal, space, other = "") => octal ? String.fromCharCode(parseInt(octal, 8)) : space ? " " : other,
-  );
 }

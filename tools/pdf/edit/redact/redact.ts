@@ -1,129 +1,133 @@
+import type { PDFObject } from "mupdf";
 import { ToolError } from "#base/errors.ts";
-import { plural } from "#base/format.ts";
-import { sum } from "#base/statistics.ts";
-import { formatPages } from "#sdk/pages.ts";
+import { languagesOf } from "#engines/ocr/languages.ts";
 import { type OpenPdf, openPdfBytes } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
-import { listSome } from "../../written.ts";
 import { dropXfa } from "../form/fields.ts";
+import { dropUnplacedFields } from "../form/flatten.ts";
 import { dropPrivateData, pruneResources } from "../resources.ts";
 import { prepareRewrite, saveEdited } from "../save.ts";
-import { redraw, showingTerms } from "./annotations.ts";
-import { emptyAttachments } from "./attachments.ts";
-import { distinct, type Found, type Hit } from "./hits.ts";
-import { matchedHalves } from "./page_ends.ts";
-import { dropStandIns, erasePage, isBlank, searchPage } from "./pages.ts";
-import { searchScans } from "./scans.ts";
+import { blotFields, clearAnnotations, redraw } from "./annotations.ts";
+import { cleanAttachments } from "./attachments.ts";
+import { Checkpoint } from "./checkpoint.ts";
+import { type Doubt, refuseDoubts, unsettled } from "./doubts.ts";
+import { distinct, erasureOf } from "./hits.ts";
+import { drawnOn, erasePage, showAllLayers, withWholeLetters } from "./pages.ts";
+import { dropPictureMetadata } from "./picture_metadata.ts";
+import { type Job, type PagePlan, planPages } from "./plan.ts";
+import { parseRegions } from "./regions.ts";
+import { doubtWarnings, type Redacted, refuseMissing, report, type Work } from "./report.ts";
+import { Scanner } from "./scans.ts";
+import { cleanStreams, targetsInBytes } from "./streams.ts";
 import { blotStrings } from "./strings.ts";
-import { Terms } from "./terms.ts";
+import { Targets } from "./targets.ts";
+import { checkObjects, checkPage } from "./witnesses.ts";
 
-/** What `redact_pdf` removed. `elsewhere` counts fields, notes, bookmarks, metadata and attachments. */
-export interface Redacted {
-  redactions: number;
-  terms: { term: string; count: number; pages: number[]; elsewhere: number }[];
-  not_found: string[];
-  ocr_pages: number[];
-  warnings: string[];
+/** The arguments of `redact_pdf` that say what to remove. */
+export interface Request {
+  terms?: string[];
+  patterns?: string[];
+  regions?: string[];
+  whole_words?: boolean;
+  allow_missing?: boolean;
+  accept_unread?: boolean;
+  language?: string;
 }
 
-/** Removes terms from a PDF, and gives the file only once it has been read back without them. */
+/** The milliseconds that erasing a page of a scan may take. */
+const ERASING_TIME = 200;
+
+/** Removes terms, patterns and regions from a PDF, and gives the file only once it has been checked to be without them. */
 export async function redact(
   pdf: OpenPdf,
-  request: { terms: string[]; whole_words?: boolean; language?: string },
+  request: Request,
   context: PdfContext,
 ): Promise<Redacted & { file: Uint8Array }> {
-  const { document } = pdf;
-  const terms = new Terms([...new Set(request.terms)], request.whole_words);
+  const targets = new Targets(request);
+  if (targets.isEmpty && !request.regions?.length) {
+    throw new ToolError("invalid_input", "There is nothing to redact", `Give "terms", "patterns" or "regions"`);
+  }
+  const regions = parseRegions(pdf, request.regions ?? []);
+  const options = { ...context.settings.ocr, language: languagesOf(request.language, context.settings.ocr).join("+") };
+  const checkpoint = await Checkpoint.open(pdf.bytes, [targets, regions, options], context);
+  const job = { targets, options, checkpoint, context };
   const warnings = [...dropXfa(pdf), ...prepareRewrite(pdf)];
   showAllLayers(pdf);
-  const indexes = [...Array(pdf.pageCount).keys()];
-  const searched = indexes.map((index) => searchPage(pdf, index, terms));
-  const showing = indexes.flatMap((index) => showingTerms(pdf, index, terms));
-  const withPixels = (amount: string): number[] => indexes.filter((index) => searched[index].pixels === amount);
-  const scanned = await searchScans(pdf, { pages: withPixels("many"), terms, language: request.language }, context);
 
-  const cut = matchedHalves(
-    indexes.map((index) => [...searched[index].halves, ...scanned.get(index)?.halves ?? []]),
-    terms,
+  const { plans, repairedFonts } = await planPages(pdf, regions, job);
+  const doubts = unsettled(plans.flatMap(({ scanned }) => scanned?.doubts ?? []), regions);
+  if (!request.accept_unread) refuseDoubts(doubts, targets);
+  await checkpoint.requireTime(
+    ERASING_TIME * plans.filter(({ inPixels }) => inPixels.length > 0).length,
+    "reading all pages",
   );
-  const due = (found?: Found): Hit[] => found ? [...found.hits, ...found.halves.filter((half) => cut.has(half))] : [];
-  const erased = indexes.map((index) => ({ inText: due(searched[index]), inPixels: due(scanned.get(index)) }));
-  const hits = erased.map(({ inText, inPixels }, index) => {
-    const shown = [...distinct(inText), ...inPixels].flatMap(({ areas }) => areas);
-    if (shown.length > 0) erasePage(pdf, index, { all: [...inText, ...inPixels], shown });
-    dropStandIns(pdf, index, terms);
-    context.progress(index + 1, indexes.length, "Erasing");
-    return distinct([...inText, ...inPixels]);
+
+  const stale = erasePages(pdf, plans, context);
+  const result = report({ plans, repairedFonts, ...cleanElsewhere(pdf, targets) }, targets);
+  if (!request.allow_missing) refuseMissing(result);
+  redraw(pdf, stale, context.settings.fontFolders);
+  const file = await saveEdited(pdf);
+
+  const known = plans.map((_, index) => doubts.filter((doubt) => doubt.index === index).map(({ box }) => box));
+  using output = await openPdfBytes(file, pdf);
+  const later = unsettled(await examine(output, plans, job), known);
+  if (!request.accept_unread) refuseDoubts(later, targets);
+  await checkpoint.finish();
+  return {
+    ...result,
+    file,
+    warnings: [...warnings, ...result.warnings, ...doubtWarnings([...doubts, ...later], targets)],
+  };
+}
+
+/** Carries out the plans, and returns the annotations and fields whose appearances no longer fit them. */
+function erasePages(pdf: OpenPdf, plans: PagePlan[], context: PdfContext): PDFObject[] {
+  const blotted = blotFields(pdf, plans.map(({ inText }) => inText.flatMap(({ characters }) => characters)));
+  const cleared = plans.flatMap(({ inText, inPixels, regions, showing }, index) => {
+    context.progress(index, plans.length, `Erasing page ${index + 1}`);
+    const drawn = inPixels.length + regions.length > 0 ? drawnOn(pdf, index) : undefined;
+    const byPlace = drawn
+      ? [...inPixels.map((hit) => withWholeLetters(hit, drawn)), ...regions.map((box) => erasureOf(box, drawn.glyphs))]
+      : [];
+    const areas = [...distinct(inText), ...byPlace].flatMap(({ areas }) => areas);
+    if (areas.length > 0) {
+      erasePage(pdf, index, {
+        areas,
+        spots: [...inText, ...byPlace].flatMap(({ spots }) => spots),
+      });
+    }
+    const numbers = inPixels.flatMap(({ annotation }) => annotation ?? []);
+    return [...clearAnnotations(pdf, index, { boxes: regions, numbers }), ...showing.map(({ object }) => object)];
   });
+  return [...blotted, ...cleared];
+}
+
+/** Takes the targets out of all that is not drawn on a page, along with whatever could hide one. */
+function cleanElsewhere({ document }: OpenPdf, targets: Targets): Pick<Work, "elsewhere" | "attachments"> {
   pruneResources(document);
   dropPrivateData(document);
-  const attachments = emptyAttachments(document, terms);
-  const elsewhere = [...attachments.matches, ...blotStrings(document, terms)];
-  const unexplained = showing.filter(({ term }) => !elsewhere.some((match) => match.term === term));
-  redraw(pdf, showing, context.settings.fontFolders);
-  const file = await saveEdited(pdf);
-  using output = await openPdfBytes(file, pdf);
-  requireClean(output, terms, erased);
-
-  const counts = terms.given.map((text, term) => {
-    const pages = hits.flatMap((onPage, index) => onPage.filter((hit) => hit.term === term).map(() => index + 1));
-    const others = [...elsewhere, ...unexplained].filter((match) => match.term === term).length;
-    // A term that a page's end cuts is on two pages, and counts once.
-    const count = hits.flat().filter((hit) => hit.term === term && !("side" in hit && hit.side === "after")).length;
-    return { term: text, count: count + others, pages: [...new Set(pages)], elsewhere: others };
-  });
-  const [read, unread] = [withPixels("many"), withPixels("few")].map((pages) => pages.map((index) => index + 1));
-  const partial = [...hits.flat(), ...elsewhere].filter(({ insideWord }) => insideWord).length;
-  const remarks: [number, string][] = [
-    [partial, `${plural(partial, "match was", "matches were")} inside a longer word; whole_words spares those.`],
-    [read.length, `Page ${formatPages(read)} was read by OCR, which can miss a word. Look it over with view_page.`],
-    [unread.length, `The small pictures on page ${formatPages(unread)} were not read.`],
-    [attachments.emptied.length, `Attachments that held a term are now empty: ${listSome(attachments.emptied)}.`],
-    [
-      attachments.unsearched.length,
-      `Attachments that could not be searched remain: ${listSome(attachments.unsearched)}.`,
-    ],
+  dropUnplacedFields(document);
+  const inPictures = dropPictureMetadata(document).flatMap((bytes) => targetsInBytes(bytes, targets));
+  const attachments = targets.isEmpty ? { matches: [], emptied: [], removed: [] } : cleanAttachments(document, targets);
+  const elsewhere = [
+    ...inPictures,
+    ...attachments.matches,
+    ...blotStrings(document, targets),
+    ...cleanStreams(document, targets),
   ];
-  return {
-    file,
-    redactions: sum(counts, ({ count }) => count),
-    terms: counts,
-    not_found: counts.filter(({ count }) => count === 0).map(({ term }) => term),
-    ocr_pages: read,
-    warnings: [...warnings, ...remarks.filter(([count]) => count > 0).map(([, remark]) => remark)],
-  };
+  return { attachments, elsewhere };
 }
 
-/** Anybody can switch a layer on. This changes the view in memory, and not the file. */
-function showAllLayers({ document }: OpenPdf): void {
-  for (let layer = 0; layer < document.countLayers(); layer++) document.setLayerVisible(layer, true);
-}
-
-function requireClean(
-  output: OpenPdf,
-  terms: Terms,
-  erased: { inText: Hit[]; inPixels: Hit[] }[],
-): void {
-  const refuse = (term: number, place: string): never => {
-    const happened = `Term ${term + 1} could not be removed from ${place}, so no file was written`;
-    throw new ToolError("invalid_input", happened, "Export the pages as png, make a PDF of those, and redact that");
-  };
+/** Fails if a target is left in the new file, and returns the near matches that it has. */
+async function examine(output: OpenPdf, plans: PagePlan[], { targets, options, checkpoint }: Job): Promise<Doubt[]> {
   showAllLayers(output);
-  for (let index = 0; index < output.pageCount; index++) {
-    const { inText, inPixels } = erased[index];
-    // The text of a page that had no term is what was searched already.
-    const found = inText.length + inPixels.length > 0 ? searchPage(output, index, terms) : undefined;
-    const [left] = [
-      ...found?.hits ?? [],
-      ...found?.halves.filter((half) => inText.some((hit) => distinct([hit, half]).length === 1)) ?? [],
-      ...showingTerms(output, index, terms),
-    ];
-    if (left) refuse(left.term, `page ${index + 1}`);
-    if (inPixels.length > 0 && !isBlank(output, index, inPixels.flatMap(({ areas }) => areas))) {
-      refuse(inPixels[0].term, `a picture on page ${index + 1}`);
-    }
-    if (inPixels.length > 0) output.mupdf.emptyStore();
-  }
-  const [left] = blotStrings(output.document, terms);
-  if (left) refuse(left.term, "the fields, notes or metadata");
+  using scanner = new Scanner(output, targets, options);
+  const examination = { output, targets, scanner, options };
+  const doubts = await checkpoint.each(
+    "Checking",
+    [...plans.keys()],
+    (index) => checkPage(examination, index, plans[index]),
+  );
+  checkObjects(examination);
+  return [...doubts.values()].flat();
 }

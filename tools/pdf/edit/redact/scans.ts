@@ -1,39 +1,180 @@
+// Searches with OCR what no search of the text can see.
 import { createHash } from "node:crypto";
-import { join } from "node:path";
-import { ToolError } from "#base/errors.ts";
-import { languagesOf } from "#engines/ocr/languages.ts";
-import type { OpenPdf } from "#engines/pdf/open.ts";
-import type { PdfContext } from "../../settings.ts";
-import { scannedWords } from "../page/scanned_words.ts";
-import { type Found, hitsInScan } from "./hits.ts";
-import type { Terms } from "./terms.ts";
+import type { PDFPage, Rect } from "mupdf";
+import { area, type Box, boxOf, edgesOf, fractionInside, grow, height, holds, intersection, width } from "#base/box.ts";
+import { clamp, sum } from "#base/statistics.ts";
+import { painted, pixelsOf } from "#engines/image/pixmap.ts";
+import { borrow } from "#engines/mupdf.ts";
+import type { OcrOptions } from "#engines/ocr/recognize.ts";
+import { type OpenPdf, openPdfBytes } from "#engines/pdf/open.ts";
+import { erase, EVERYWHERE, quadOf } from "../page/erase.ts";
+import { type Raster, readRaster, type ScannedWord } from "../page/scanned_words.ts";
+import type { Run } from "../page/survey.ts";
+import { appearancesOf } from "./annotations.ts";
+import { clustered, type Patch, patchesOf, type Picture, surveyArtwork } from "./artwork.ts";
+import type { Doubt } from "./doubts.ts";
+import { distinct, type Found, hitsInScan, nearHitsInScan } from "./hits.ts";
+import { drawImage, withImages } from "./images.ts";
+import { showAllLayers } from "./pages.ts";
+import type { Targets } from "./targets.ts";
+import { isDoubtful, unreadRows } from "./unread.ts";
 
-/** The milliseconds that are kept for the page that is being read. */
-const RESERVE = 12_000;
+/** What OCR found on a page. It `isScan` when most of the page had to be read. */
+export interface Scanned extends Found {
+  doubts: Doubt[];
+  isScan: boolean;
+  hasWords: boolean;
+}
 
-/** The terms that OCR finds on pages, counted from 0. A call that runs out of time leaves their places for the next. */
-export async function searchScans(
-  pdf: OpenPdf,
-  { pages, terms, language }: { pages: number[]; terms: Terms; language?: string },
-  context: PdfContext,
-): Promise<Map<number, Found>> {
-  const options = { ...context.settings.ocr, language: languagesOf(language, context.settings.ocr).join("+") };
-  if (pages.length === 0) return new Map();
-  const key = createHash("sha256").update(pdf.bytes).update(JSON.stringify([terms, options])).digest("hex");
-  const kept = join(context.cache, `redaction-${key}.json`);
-  const hits = new Map<number, Found>(await Deno.readTextFile(kept).then(JSON.parse).catch(() => []));
-  for (const [turn, index] of pages.filter((index) => !hits.has(index)).entries()) {
-    context.signal.throwIfAborted();
-    context.progress(hits.size, pages.length, `Reading page ${index + 1}`);
-    hits.set(index, hitsInScan((await scannedWords(pdf.document, index, options)).lines, terms));
-    pdf.mupdf.emptyStore();
-    const isLast = hits.size === pages.length;
-    // Erasing takes a while too, so the last pages of a long scan leave that to a call of its own.
-    if (context.timeLeft() > RESERVE + (isLast ? 200 * pages.length : 0) || isLast && turn === 0) continue;
-    await Deno.writeTextFile(kept, JSON.stringify([...hits]));
-    const happened = `Time ran out with ${hits.size} of ${pages.length} scanned pages read, and nothing is written yet`;
-    throw new ToolError("timeout", happened, "Call again with the same arguments to go on");
+/** A part of a page, drawn in one way. */
+interface View extends Pick<Patch, "box" | "density"> {
+  run: Run;
+  /** The number of the annotation that it shows. */
+  annotation?: number;
+  /** It shows a picture without what covers it, and so may repeat what another view shows. */
+  isExtra?: boolean;
+}
+
+interface Read {
+  words: ScannedWord[];
+  unread: Box[];
+}
+
+// Pixels for each point. A picture that was shrunk to fit is read at its own resolution, while that takes few pixels.
+const [USUAL_SCALE, FINEST_SCALE] = [300 / 72, 1200 / 72];
+const [MOST_PIXELS, MOST_FINE_PIXELS] = [20_000_000, 4_000_000];
+/** How many rows that OCR passed over are read again, each by itself. */
+const MOST_RETRIES = 12;
+const MOST_OBSCURED = 20;
+
+/** Reads the pictures, outlines and untrusted text of a file. Hold it with `using`. */
+export class Scanner implements Disposable {
+  /** A copy of the file whose pages lose their text, which would take OCR time and is searched better without it. */
+  #textless?: OpenPdf;
+  /** By their pixels, so that a logo on every page is read once. */
+  #known = new Map<string, Read>();
+
+  constructor(private pdf: OpenPdf, private targets: Targets, private options: OcrOptions) {}
+
+  /** Searches a page, counted from 0. `untrusted` is around its text in fonts with wrong maps. */
+  async search(index: number, untrusted: Box[]): Promise<Scanned> {
+    this.#textless ??= await openPdfBytes(this.pdf.bytes, this.pdf);
+    showAllLayers(this.#textless);
+    const page = this.pdf.document.loadPage(index);
+    const bounds = boxOf(page.getBounds());
+    const { views, bare } = this.#viewsOf(page, { index, untrusted });
+    try {
+      const reads: (View & Read)[] = [];
+      for (const view of views) reads.push({ ...view, ...await this.#read(view) });
+      const isScan = views.some(({ box }) => fractionInside(bounds, box) > 0.5);
+      return {
+        ...this.#findIn(reads, { index, bounds }),
+        isScan,
+        hasWords: reads.some(({ words }) => words.length > 0),
+      };
+    } finally {
+      for (const loaded of [bare, page]) loaded.destroy();
+      this.pdf.mupdf.emptyStore();
+    }
   }
-  await Deno.remove(kept).catch(() => {});
-  return hits;
+
+  [Symbol.dispose](): void {
+    this.#textless?.[Symbol.dispose]();
+  }
+
+  #viewsOf(page: PDFPage, { index, untrusted }: { index: number; untrusted: Box[] }): { views: View[]; bare: PDFPage } {
+    const { mupdf } = this.pdf;
+    const bounds = boxOf(page.getBounds());
+    const whole: Run = (device, matrix) => page.runPageContents(device, matrix);
+    const artwork = surveyArtwork(mupdf, whole, bounds);
+    const hasText = artwork.glyphs.some(({ invisible }) => !invisible);
+    if (hasText) erase(this.#textless!.document, index, "text", [quadOf(EVERYWHERE)]);
+    const bare = this.#textless!.document.loadPage(index);
+
+    const obscured = artwork.pictures.filter(({ isObscured }) => isObscured)
+      .sort((a, b) => area(b.box) - area(a.box)).slice(0, MOST_OBSCURED);
+    const patches = patchesOf(artwork);
+    const isAlone = (picture: Picture, { box, count }: Patch): boolean => count === 1 && holds(box, picture.box);
+    const pictured = obscured.map((picture) => ({
+      ...picture,
+      run: this.#onlyPicture(whole, picture),
+      isExtra: !patches.some((patch) => isAlone(picture, patch)),
+    }));
+    const drawn = patches.filter((patch) => !obscured.some((picture) => isAlone(picture, patch)))
+      .map((patch) => ({ ...patch, run: bare.runPageContents.bind(bare) }));
+    // The margin takes in the words around, and the line that a term may wrap into.
+    const lines = untrusted.map((box) => ({ box: grow(box, width(bounds), 2 * height(box)), density: 0, count: 1 }));
+    const written = clustered(lines).map((patch) => ({ ...patch, box: intersection(patch.box, bounds), run: whole }));
+    const annotated = appearancesOf(page).flatMap(({ object, run }) =>
+      patchesOf(surveyArtwork(mupdf, run, bounds)).map((patch) => ({ ...patch, run, annotation: object.asIndirect() }))
+    );
+    return { views: [...drawn, ...pictured, ...written, ...annotated].filter(({ box }) => area(box) > 0), bare };
+  }
+
+  /** Draws one of a page's pictures, whole. */
+  #onlyPicture(run: Run, { turn }: Picture): Run {
+    const { mupdf } = this.pdf;
+    return (device, matrix) => withImages(mupdf, { run, matrix }, (images) => drawImage(mupdf, device, images[turn]));
+  }
+
+  async #read(view: View): Promise<Read> {
+    const raster = this.#draw(view);
+    const { pixels: { data }, ...place } = raster;
+    if (data.every((shade) => shade === data[0])) return { words: [], unread: [] };
+    const key = createHash("sha1").update(data).update(JSON.stringify(place)).digest("base64");
+    if (this.#known.has(key)) return this.#known.get(key)!;
+    let words = (await readRaster(raster, this.options)).lines.flat();
+    // OCR fits itself to the usual size and shade of a picture's letters, and so may pass over a row of others.
+    for (const row of unreadRows(raster, words).slice(0, MOST_RETRIES)) {
+      const again = await readRaster(
+        this.#draw({ ...view, box: grow(row, height(row) / 2, height(row) / 4) }),
+        this.options,
+      );
+      const [before, after] = [words.filter(({ box }) => holds(row, box)), again.lines.flat()];
+      if (legibility(after) > legibility(before)) words = [...words.filter((word) => !before.includes(word)), ...after];
+    }
+    this.#known.set(key, { words, unread: unreadRows(raster, words) });
+    return this.#known.get(key)!;
+  }
+
+  #draw({ box, density, run }: View): Raster {
+    const { mupdf } = this.pdf;
+    const fitting = (pixels: number): number => Math.sqrt(pixels / area(box));
+    const wanted = clamp(Math.min(density, fitting(MOST_FINE_PIXELS)), USUAL_SCALE, FINEST_SCALE);
+    const scale = Math.min(wanted, fitting(MOST_PIXELS));
+    const bounds = edgesOf(box).map((edge, side) => Math[side < 2 ? "floor" : "ceil"](edge * scale)) as Rect;
+    const canvas = { bounds, space: mupdf.ColorSpace.DeviceGray };
+    const pixmap = painted(mupdf, canvas, (device) => run(device, mupdf.Matrix.scale(scale, scale)));
+    return { pixels: borrow(pixmap, pixelsOf), left: bounds[0] / scale, top: bounds[1] / scale, scale };
+  }
+
+  #findIn(reads: (View & Read)[], { index, bounds }: { index: number; bounds: Box }): Found & { doubts: Doubt[] } {
+    // The patches of a page are searched together, since a term may wrap from one into the next.
+    const groups = Map.groupBy(reads, (read) => read.annotation ?? (read.isExtra ? read : "page"));
+    const found = [...groups.values()].map((group) => {
+      const words = group.flatMap(({ words }) => words);
+      const { hits, halves } = hitsInScan(words, this.targets);
+      const { annotation } = group[0];
+      if (!annotation) return { words, hits, halves };
+      return { words, hits: hits.map((hit) => ({ ...hit, areas: [], spots: [], annotation })), halves: [] };
+    });
+    const hits = found.flatMap(({ hits }) => hits);
+    const near = distinct(found.flatMap(({ words }) => nearHitsInScan(words, this.targets, hits)));
+    const unread = reads.filter(({ isExtra, unread, box }) =>
+      !isExtra && isDoubtful(unread, { patch: box, page: bounds })
+    );
+    return {
+      hits,
+      halves: found.flatMap(({ halves }) => halves),
+      doubts: [
+        ...near.flatMap(({ target, boxes }) => boxes.map((box) => ({ index, box, target }))),
+        ...unread.flatMap(({ unread }) => unread.map((box) => ({ index, box }))),
+      ],
+    };
+  }
+}
+
+/** How much was read, and how surely. */
+function legibility(words: ScannedWord[]): number {
+  return sum(words, ({ text, confidence }) => text.length * confidence ** 2);
 }

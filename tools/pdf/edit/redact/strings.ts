@@ -1,9 +1,9 @@
-import { unescape } from "node:querystring";
-import { DomUtils, parseDocument } from "htmlparser2";
 import type { PDFDocument, PDFObject } from "mupdf";
 import { decodeText } from "#base/text.ts";
 import { catalogOf, entriesOf, sourcesOf, takeBytes, treeEntries } from "#engines/pdf/objects.ts";
-import type { Match, Terms } from "./terms.ts";
+import { markupTexts, spellingsOf } from "./spellings.ts";
+import type { Targets } from "./targets.ts";
+import type { Match } from "./terms.ts";
 
 /** Strings that are a file's machinery, and say nothing of its subject. */
 const MACHINERY = /^(DA|DS|CIDSystemInfo|CharSet|FontFamily|Style|Lang|CheckSum|ID|IDTree|ColorSpace|CS|Encrypt)$/;
@@ -11,13 +11,14 @@ const MACHINERY = /^(DA|DS|CIDSystemInfo|CharSet|FontFamily|Style|Lang|CheckSum|
 const WHOLE = /^(URI|JS|RC|RV|Metadata|M|CreationDate|ModDate|LastModified)$/;
 /** Where a name is somebody's text: destinations, and the states of buttons. */
 const NAMED = /^(Dest|D|V|DV|AS)$/;
-const KEYED_BY_NAME = /^(Dests|states)$/;
+const KEYED_BY_NAME = /^(Dests|states|Info)$/;
+const STANDARD_KEY = /^(Off|Title|Author|Subject|Keywords|Creator|Producer|CreationDate|ModDate|Trapped)$/;
 
-/** Blots the terms out of every text that is not drawn on a page, and returns the matches. */
-export function blotStrings(document: PDFDocument, terms: Terms): Match[] {
+/** Blots the targets out of every text that is not drawn on a page, and returns the matches. */
+export function blotStrings(document: PDFDocument, targets: Targets): Match[] {
   const found: Match[] = [];
   const blotted = (text: string): string => {
-    const result = terms.blot(text);
+    const result = targets.blot(text);
     for (const match of result.matches) found.push(match);
     return result.text;
   };
@@ -42,7 +43,7 @@ export function blotStrings(document: PDFDocument, terms: Terms): Match[] {
       } else if (!value.isIndirect() || /^(Dests|AP)$/.test(name) || role === "AP") {
         visit(value, role === "AP" ? "states" : name);
       }
-      if (typeof key === "string" && KEYED_BY_NAME.test(role) && !holder.isStream() && key !== "Off") {
+      if (typeof key === "string" && KEYED_BY_NAME.test(role) && !holder.isStream() && !STANDARD_KEY.test(key)) {
         const clean = blotted(key);
         if (clean === key) continue;
         holder.put(clean, value);
@@ -63,12 +64,7 @@ export function blotStrings(document: PDFDocument, terms: Terms): Match[] {
 /** What a value may say once its escapes, entities or tags are undone. */
 function readingsOf(value: PDFObject): string[] {
   const text = value.isStream() ? decodeText(takeBytes(value.readStream())) : value.asString();
-  if (!text.trimStart().startsWith("<")) return [text, unescape(text), unescape(text).replace(/[.+]/g, " ")];
-  // The names and addresses that XML itself needs are not the document's words.
-  const attributes = [...text.matchAll(/\s(?!xmlns)[\w:]+=(?:"([^"]*)"|'([^']*)')/g)].map(([, a, b]) => a ?? b);
-  return [text.replace(/<[^<>]*>/g, " "), text.replace(/<[^<>]*>/g, ""), attributes.join(" | ")].map((xml) =>
-    DomUtils.textContent(parseDocument(xml))
-  );
+  return text.trimStart().startsWith("<") ? markupTexts(text) : spellingsOf(text);
 }
 
 /** Viewers look names up by halving, so a tree whose names have changed must be put in order again. */

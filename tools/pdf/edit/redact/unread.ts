@@ -1,0 +1,126 @@
+// The one place that decides whether pixels hold text that could not be read.
+import { area, type Box, centreY, fractionInside, grow, height, intersection, union, width } from "#base/box.ts";
+import { sum } from "#base/statistics.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
+import type { Raster, ScannedWord } from "../page/scanned_words.ts";
+
+/** OCR's confidence, out of 100, under which a word counts as not read. */
+const READ = 50;
+/** A row is unread when words that were read cover less of it than this. */
+const MOSTLY_READ = 0.35;
+/** Writing stands on paper: this much of the box around a row has about one shade. A photograph's has not. */
+const PAPER = 0.5;
+/** Shades, out of 255: what still counts as the paper, and what differs enough from it to be ink. */
+const [PAPER_SPREAD, INK_CONTRAST] = [16, 40];
+
+// A raster is looked at in cells of two pixels each way, which is half a point at 300 dpi. These sizes are in cells.
+const CELL = 2;
+const [LOWEST_ROW, HIGHEST_ROW] = [7, 130];
+/** Ink that is this near along a row belongs to it. */
+const WORD_GAP = 14;
+/** Ink that runs on for this long is a rule or a bar. */
+const LONGEST_STROKE = 120;
+/** A row of writing is this many times as long as it is high, and crosses this many strokes. */
+const [ELONGATION, FEWEST_STROKES] = [3.5, 10];
+/** The part of a row's box that its ink takes. */
+const [LEAST_INK, MOST_INK] = [0.06, 0.85];
+
+/** A letterhead's logo stands within this part of the page from its top or its foot, and has at most two rows. */
+const [LETTERHEAD, LOGO_ROWS] = [0.15, 2];
+
+/** The rows of ink in a raster that look like writing, and that OCR did not read. */
+export function unreadRows(raster: Raster, words: ScannedWord[]): Box[] {
+  const { left, top, scale } = raster;
+  const read = words.filter(({ confidence }) => confidence >= READ);
+  const ink = inkOf(raster.pixels);
+  if (!ink) return [];
+  const isUnread = (row: Box): boolean =>
+    sum(
+      read,
+      ({ box }) => area(intersection(grow(box, 0, height(row)), row)) * Number(fractionInside(box, row) > 0.3),
+    ) <
+      MOSTLY_READ * area(row);
+  const onPage = (cells: Box): Box => ({
+    left: left + cells.left * CELL / scale,
+    top: top + cells.top * CELL / scale,
+    right: left + cells.right * CELL / scale,
+    bottom: top + cells.bottom * CELL / scale,
+  });
+  return rowsOf(ink).filter((row) => looksWritten(row, ink)).map(onPage).filter(isUnread);
+}
+
+/** Whether the unread rows of one patch of a page are a reason to doubt. A logo's lettering is not. */
+export function isDoubtful(rows: Box[], { patch, page }: { patch: Box; page: Box }): boolean {
+  const fromEdge = Math.min(centreY(patch) - page.top, page.bottom - centreY(patch));
+  return rows.length > (fromEdge < LETTERHEAD * height(page) ? LOGO_ROWS : 0);
+}
+
+/** 1 for each cell with ink, and 0 for one with paper. There is none if the pixels have no paper. */
+function inkOf({ data, width: across, height: down }: Pixels): Pixels | undefined {
+  const [width, height] = [Math.floor(across / CELL), Math.floor(down / CELL)];
+  const shades = new Uint8Array(width * height);
+  const counts = new Array<number>(256).fill(0);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) counts[shades[y * width + x] = data[CELL * (y * across + x)]]++;
+  }
+  const near = counts.map((_, shade) => sum(counts.slice(Math.max(shade - PAPER_SPREAD, 0), shade + PAPER_SPREAD + 1)));
+  const paper = near.indexOf(Math.max(...near));
+  if (near[paper] < PAPER * shades.length) return undefined;
+  return { width, height, channels: 1, data: shades.map((shade) => Number(Math.abs(shade - paper) > INK_CONTRAST)) };
+}
+
+/** The boxes around ink that hangs together once the gaps between words are closed. */
+function rowsOf(ink: Pixels): Box[] {
+  interface Group {
+    box: Box;
+    joined?: Group;
+  }
+  const rootOf = (group: Group): Group => {
+    for (; group.joined; group = group.joined) group.joined = group.joined.joined ?? group.joined;
+    return group;
+  };
+  const groups: Group[] = [];
+  let above: { left: number; right: number; group: Group }[] = [];
+  for (let y = 0; y < ink.height; y++) {
+    const spans: typeof above = [];
+    for (const [left, right] of strokesOf(ink, { left: 0, right: ink.width, top: y, bottom: y + 1 })) {
+      const last = spans.at(-1);
+      if (right - left > LONGEST_STROKE) continue;
+      if (last && left - last.right <= WORD_GAP) last.right = last.group.box.right = right;
+      else spans.push({ left, right, group: { box: { left, right, top: y, bottom: y + 1 } } });
+    }
+    for (const span of spans) {
+      groups.push(span.group);
+      for (const other of above.filter(({ left, right }) => left <= span.right && right >= span.left)) {
+        const [own, older] = [rootOf(span.group), rootOf(other.group)];
+        if (own === older) continue;
+        older.box = union(older.box, own.box);
+        own.joined = older;
+      }
+    }
+    above = spans;
+  }
+  return groups.filter(({ joined }) => !joined).map(({ box }) => box);
+}
+
+function looksWritten(row: Box, ink: Pixels): boolean {
+  if (height(row) < LOWEST_ROW || height(row) > HIGHEST_ROW || width(row) < ELONGATION * height(row)) return false;
+  const lines = Array.from({ length: height(row) }, (_, y) => strokesOf(ink, { ...row, top: row.top + y }));
+  const inked = sum(lines.flat(), ([left, right]) => right - left) / area(row);
+  const counts = lines.map(({ length }) => length);
+  // Hatching, dashes and bar codes are the same from top to bottom, while letters have tall and low parts.
+  const isVaried = Math.min(counts[1], counts.at(-2)!) < 0.7 * Math.max(...counts);
+  return inked > LEAST_INK && inked < MOST_INK && Math.max(...counts) >= FEWEST_STROKES && isVaried;
+}
+
+/** Where ink starts and ends along the top line of a box. */
+function strokesOf({ data, width }: Pixels, { left, right, top }: Box): [number, number][] {
+  const strokes: [number, number][] = [];
+  for (let x = left; x < right; x++) {
+    if (!data[top * width + x]) continue;
+    const start = x;
+    while (x < right && data[top * width + x]) x++;
+    strokes.push([start, x]);
+  }
+  return strokes;
+}
