@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { loadMupdf } from "#engines/mupdf.ts";
-import { Terms } from "../../../../tools/pdf/edit/redact/terms.ts";
+import { Targets } from "../../../../tools/pdf/edit/redact/targets.ts";
 import { Machine, runProgram } from "../../../harness.ts";
 import { encryptedPdf, formPdf, lines, makePdf, scanOf, text } from "../fixtures.ts";
 import { check, darkShare, JUDGED, render, structureOf, textOf, unpacked, wordsOf } from "./judges.ts";
@@ -60,7 +60,9 @@ Deno.test("redact_pdf", JUDGED, async (test) => {
       100,
     );
     const terms = ["John Smith", "Müller", "41112222", "Nobody"];
-    const { output, redactions, not_found } = await redact("letter.pdf", makePdf([page]), terms);
+    const { output, redactions, not_found } = await redact("letter.pdf", makePdf([page]), terms, {
+      allow_missing: true,
+    });
     await check(output);
     assert.deepEqual([redactions, not_found], [3, ["Nobody"]]);
     assert.equal(await textOf(output, "-layout"), "We met and Henrietta at noon, card . An new annual.");
@@ -155,7 +157,7 @@ Deno.test("a term is found wherever a line breaks it", () => {
   const word = fc.stringMatching(/^[a-zéß]{2,8}$/);
   fc.assert(
     fc.property(word, word, fc.constantFrom("\n", "-\n", " ", "\u00a0", "\r\n"), (first, second, gap) => {
-      const { text } = new Terms([`${first} ${second}`]).blot(`1 ${first.toUpperCase()}${gap}${second} 2`);
+      const { text } = new Targets({ terms: [`${first} ${second}`] }).blot(`1 ${first.toUpperCase()}${gap}${second} 2`);
       assert.equal(text, "1 ███ 2");
     }),
     { seed: 1 },

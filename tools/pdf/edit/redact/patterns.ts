@@ -109,9 +109,11 @@ export class Patterns {
         expression.lastIndex = 0;
         for (let match; (match = expression.exec(text));) {
           const length = match[0].includes(BARRIER) ? 0 : accepted(match[0], shape)?.trimEnd().length ?? 0;
-          // What failed its check may hold the start of a match, and what was cut short the start of the next.
-          expression.lastIndex = match.index +
-            (length || String.fromCodePoint(text.codePointAt(match.index) ?? 0).length);
+          // Check digits also fit by chance, so a match that passed may overlap the true one.
+          const step = length > 0 && !shape.verified
+            ? length
+            : [...text.slice(match.index, match.index + 2)][0]?.length;
+          expression.lastIndex = match.index + (step ?? 1);
           if (length === 0) continue;
           const [start, end] = [places[match.index], places[match.index + length - 1]];
           const [first, last] = [spellings.pieces[start], spellings.pieces[end]];

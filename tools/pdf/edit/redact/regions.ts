@@ -3,7 +3,7 @@ import { ToolError } from "#base/errors.ts";
 import { parsePages } from "#sdk/pages.ts";
 import { withPage } from "#engines/pdf/objects.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
-import { boxNamed } from "./extraction.ts";
+import { parseRegion } from "./extraction.ts";
 
 /** The boxes on each page that regions such as "2:72,100,300,120" and "1-3:top" name. */
 export function parseRegions({ document, pageCount, path }: OpenPdf, regions: string[]): Box[][] {
@@ -15,7 +15,7 @@ export function parseRegions({ document, pageCount, path }: OpenPdf, regions: st
       throw new ToolError("invalid_input", `The region ${JSON.stringify(region)} names no page`, remedy);
     }
     for (const page of parsePages(pages, pageCount, path)) {
-      boxes[page - 1].push(boxNamed(part, withPage(document, page - 1, (loaded) => boxOf(loaded.getBounds()))));
+      boxes[page - 1].push(parseRegion(part, withPage(document, page - 1, (loaded) => boxOf(loaded.getBounds()))));
     }
   }
   return boxes;

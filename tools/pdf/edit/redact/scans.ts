@@ -17,7 +17,7 @@ import { distinct, type Found, hitsInScan, nearHitsInScan } from "./hits.ts";
 import { drawImage, withImages } from "./images.ts";
 import { showAllLayers } from "./pages.ts";
 import type { Targets } from "./targets.ts";
-import { isDoubtful, unreadRows } from "./unread.ts";
+import { doubtfulRows, unreadRows } from "./unread.ts";
 
 /** What OCR found on a page. It `isScan` when most of the page had to be read. */
 export interface Scanned extends Found {
@@ -160,15 +160,15 @@ export class Scanner implements Disposable {
     });
     const hits = found.flatMap(({ hits }) => hits);
     const near = distinct(found.flatMap(({ words }) => nearHitsInScan(words, this.targets, hits)));
-    const unread = reads.filter(({ isExtra, unread, box }) =>
-      !isExtra && isDoubtful(unread, { patch: box, page: bounds })
+    const unread = reads.flatMap(({ isExtra, unread, box }) =>
+      isExtra ? [] : doubtfulRows(unread, { patch: box, page: bounds })
     );
     return {
       hits,
       halves: found.flatMap(({ halves }) => halves),
       doubts: [
         ...near.flatMap(({ target, boxes }) => boxes.map((box) => ({ index, box, target }))),
-        ...unread.flatMap(({ unread }) => unread.map((box) => ({ index, box }))),
+        ...unread.map((box) => ({ index, box })),
       ],
     };
   }

@@ -1,13 +1,17 @@
 // The one place that decides whether pixels hold text that could not be read.
-import { area, type Box, centreY, fractionInside, grow, height, intersection, union, width } from "#base/box.ts";
-import { sum } from "#base/statistics.ts";
+import { area, type Box, centreY, fractionInside, height, overlapX, overlapY, union, width } from "#base/box.ts";
+import { maxBy } from "#base/lists.ts";
+import { fraction, sum } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import type { Raster, ScannedWord } from "../page/scanned_words.ts";
 
 /** OCR's confidence, out of 100, under which a word counts as not read. */
 const READ = 50;
-/** A row is unread when words that were read cover less of it than this. */
-const MOSTLY_READ = 0.35;
+const READ_IN_CLEAR_PRINT = 20;
+/** Print is clear when it has this many words, and this fraction of them were read. */
+const [CLEAR_WORDS, CLEAR_FRACTION] = [10, 0.75];
+/** A row is unread when this fraction of its strokes are in no word that was read. */
+const MOSTLY_UNREAD = 0.6;
 /** Writing stands on paper: this much of the box around a row has about one shade. A photograph's has not. */
 const PAPER = 0.5;
 /** Shades, out of 255: what still counts as the paper, and what differs enough from it to be ink. */
@@ -15,7 +19,7 @@ const [PAPER_SPREAD, INK_CONTRAST] = [16, 40];
 
 // A raster is looked at in cells of two pixels each way, which is half a point at 300 dpi. These sizes are in cells.
 const CELL = 2;
-const [LOWEST_ROW, HIGHEST_ROW] = [7, 130];
+const [LOWEST_ROW, HIGHEST_ROW] = [8, 130];
 /** Ink that is this near along a row belongs to it. */
 const WORD_GAP = 14;
 /** Ink that runs on for this long is a rule or a bar. */
@@ -24,6 +28,8 @@ const LONGEST_STROKE = 120;
 const [ELONGATION, FEWEST_STROKES] = [3.5, 10];
 /** The part of a row's box that its ink takes. */
 const [LEAST_INK, MOST_INK] = [0.06, 0.85];
+/** The autocorrelation from which ink is a pattern. That of typewritten text stays below it. */
+const REPEATING = 0.6;
 
 /** A letterhead's logo stands within this part of the page from its top or its foot, and has at most two rows. */
 const [LETTERHEAD, LOGO_ROWS] = [0.15, 2];
@@ -31,28 +37,38 @@ const [LETTERHEAD, LOGO_ROWS] = [0.15, 2];
 /** The rows of ink in a raster that look like writing, and that OCR did not read. */
 export function unreadRows(raster: Raster, words: ScannedWord[]): Box[] {
   const { left, top, scale } = raster;
-  const read = words.filter(({ confidence }) => confidence >= READ);
   const ink = inkOf(raster.pixels);
   if (!ink) return [];
-  const isUnread = (row: Box): boolean =>
-    sum(
-      read,
-      ({ box }) => area(intersection(grow(box, 0, height(row)), row)) * Number(fractionInside(box, row) > 0.3),
-    ) <
-      MOSTLY_READ * area(row);
   const onPage = (cells: Box): Box => ({
     left: left + cells.left * CELL / scale,
     top: top + cells.top * CELL / scale,
     right: left + cells.right * CELL / scale,
     bottom: top + cells.bottom * CELL / scale,
   });
-  return rowsOf(ink).filter((row) => looksWritten(row, ink)).map(onPage).filter(isUnread);
+  const read = readWords(words);
+  return rowsOf(ink).filter((row) => {
+    const strokes = writtenStrokes(row, ink).map(([left, right]) => onPage({ ...row, left, right }));
+    const inRow = strokes.length > 0 ? read.filter(({ box }) => overlapY(box, strokes[0]) > height(box) / 3) : [];
+    const unread = strokes.filter((stroke) => !inRow.some(({ box }) => overlapX(box, stroke) > 0));
+    return unread.length >= Math.max(FEWEST_STROKES, MOSTLY_UNREAD * strokes.length);
+  }).map(onPage);
 }
 
-/** Whether the unread rows of one patch of a page are a reason to doubt. A logo's lettering is not. */
-export function isDoubtful(rows: Box[], { patch, page }: { patch: Box; page: Box }): boolean {
-  const fromEdge = Math.min(centreY(patch) - page.top, page.bottom - centreY(patch));
-  return rows.length > (fromEdge < LETTERHEAD * height(page) ? LOGO_ROWS : 0);
+/** Those of the unread rows in one patch of a page that are a reason to doubt. A logo's are not, nor a scan's edge. */
+export function doubtfulRows(rows: Box[], { patch, page }: { patch: Box; page: Box }): Box[] {
+  const fromEdge = (box: Box): number => Math.min(centreY(box) - page.top, page.bottom - centreY(box));
+  const isLogo = fromEdge(patch) < LETTERHEAD * height(page) && rows.length <= LOGO_ROWS;
+  const isEdge = (row: Box): boolean => fractionInside(page, patch) > 0.9 && fromEdge(row) < 2 * height(row);
+  return isLogo ? [] : rows.filter((row) => !isEdge(row));
+}
+
+/** In clear print, one footnote mark or star makes OCR unsure of a long word that it has read well. */
+function readWords(words: ScannedWord[]): ScannedWord[] {
+  const isRead = ({ confidence }: ScannedWord): boolean => confidence >= READ;
+  const isClearPrint = words.length >= CLEAR_WORDS && fraction(words, isRead) >= CLEAR_FRACTION;
+  const isMarked = ({ text, confidence }: ScannedWord): boolean =>
+    confidence >= READ_IN_CLEAR_PRINT && /\p{Ll}{5}/u.test(text) && /\P{L}/u.test(text);
+  return words.filter((word) => isRead(word) || isClearPrint && isMarked(word));
 }
 
 /** 1 for each cell with ink, and 0 for one with paper. There is none if the pixels have no paper. */
@@ -103,14 +119,33 @@ function rowsOf(ink: Pixels): Box[] {
   return groups.filter(({ joined }) => !joined).map(({ box }) => box);
 }
 
-function looksWritten(row: Box, ink: Pixels): boolean {
-  if (height(row) < LOWEST_ROW || height(row) > HIGHEST_ROW || width(row) < ELONGATION * height(row)) return false;
+/** The strokes along the busiest line of a row; none unless the row looks like writing. */
+function writtenStrokes(row: Box, ink: Pixels): [number, number][] {
+  if (height(row) < LOWEST_ROW || height(row) > HIGHEST_ROW || width(row) < ELONGATION * height(row)) return [];
   const lines = Array.from({ length: height(row) }, (_, y) => strokesOf(ink, { ...row, top: row.top + y }));
-  const inked = sum(lines.flat(), ([left, right]) => right - left) / area(row);
-  const counts = lines.map(({ length }) => length);
-  // Hatching, dashes and bar codes are the same from top to bottom, while letters have tall and low parts.
-  const isVaried = Math.min(counts[1], counts.at(-2)!) < 0.7 * Math.max(...counts);
-  return inked > LEAST_INK && inked < MOST_INK && Math.max(...counts) >= FEWEST_STROKES && isVaried;
+  const busiest = maxBy(lines, ({ length }) => length)!;
+  const columns = new Array<number>(width(row)).fill(0);
+  for (const [left, right] of lines.flat()) for (let x = left; x < right; x++) columns[x - row.left]++;
+  const inked = sum(columns) / area(row);
+  // Hatching and bar codes are the same from top to bottom, while letters have tall and low parts.
+  const isVaried = Math.min(lines[1].length, lines.at(-2)!.length) < 0.7 * busiest.length;
+  return inked > LEAST_INK && inked < MOST_INK && isVaried && !isRepeating(columns) ? busiest : [];
+}
+
+/** Whether the ink in a row's columns repeats, as that of dashes, stars or a border does. */
+function isRepeating(columns: number[]): boolean {
+  const mean = sum(columns) / columns.length;
+  const deviations = columns.map((ink) => ink - mean);
+  const correlation = (lag: number): number =>
+    sum(deviations.slice(lag).map((deviation, x) => deviation * deviations[x])) / (columns.length - lag);
+  const variance = correlation(0);
+  let hasFallen = false;
+  for (let lag = 1; lag < Math.min(LONGEST_STROKE, columns.length / 4); lag++) {
+    const likeness = correlation(lag) / variance;
+    if (hasFallen && likeness > REPEATING) return true;
+    hasFallen ||= likeness < 0;
+  }
+  return false;
 }
 
 /** Where ink starts and ends along the top line of a box. */
