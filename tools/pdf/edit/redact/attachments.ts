@@ -7,10 +7,15 @@ import { Targets } from "./targets.ts";
 import type { Match } from "./terms.ts";
 
 const MAX_SEARCHED_BYTES = 4 * 1024 * 1024;
-/** What no plain text has: control characters, the start of a format that packs its words, or a blob in Base64 or hex. */
-// deno-lint-ignore no-control-regex
-const PACKED =
-  /[\0-\x08\x0e-\x1a]|^\s*(%PDF|%!PS|\{\\rtf)|;base64,|encoding: *base64|(?<![\w+/])(?:[\w+/]{60,}\r?\n){3}|[a-z\d+/]{200}/i;
+/** Signs that a file is not all plain text. */
+const PACKED = [
+  // deno-lint-ignore no-control-regex
+  /[\0-\x08\x0e-\x19]/,
+  // These formats may be all ASCII, and still cut their words up or hold pictures.
+  /^\s*(%PDF|%!PS|\{\\rtf)/,
+  // Base64 and hex.
+  /;base64,|encoding: *base64|^(?:[a-z\d+/]{60,}\r?\n){3}|[a-z\d+/]{200}/im,
+];
 const NOT_ASCII = /[^ -~\s]/g;
 
 /** What became of the attachments. */
@@ -48,7 +53,7 @@ function searchFile(bytes: Uint8Array, targets: Targets): Match[] | undefined {
   if (matches.length > 0) return matches;
   const misdecoded = withoutAccents(targets).find([text.replace(NOT_ASCII, "")]);
   if (misdecoded.length > 0) return misdecoded;
-  return PACKED.test(text) ? undefined : [];
+  return PACKED.some((sign) => sign.test(text)) ? undefined : [];
 }
 
 /** A text in an encoding that was guessed wrongly still has the ASCII letters of a name such as Jürgen Müller. */

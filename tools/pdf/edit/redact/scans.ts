@@ -27,7 +27,7 @@ export interface Scanned extends Found {
 }
 
 /** A part of a page, drawn in one way. */
-interface View extends Pick<Patch, "box" | "density"> {
+interface View extends Patch {
   run: Run;
   /** The number of the annotation that it shows. */
   annotation?: number;
@@ -43,6 +43,8 @@ interface Read {
 // Pixels for each point. A picture that was shrunk to fit is read at its own resolution, while that takes few pixels.
 const [USUAL_SCALE, FINEST_SCALE] = [300 / 72, 1200 / 72];
 const [MOST_PIXELS, MOST_FINE_PIXELS] = [20_000_000, 4_000_000];
+/** A picture of few pixels is only blurred by enlarging it more often than this. */
+const MOST_ENLARGED = 4;
 /** How many rows that OCR passed over are read again, each by itself. */
 const MOST_RETRIES = 12;
 const MOST_OBSCURED = 20;
@@ -126,10 +128,8 @@ export class Scanner implements Disposable {
     let words = (await readRaster(raster, this.options)).lines.flat();
     // OCR fits itself to the usual size and shade of a picture's letters, and so may pass over a row of others.
     for (const row of unreadRows(raster, words).slice(0, MOST_RETRIES)) {
-      const again = await readRaster(
-        this.#draw({ ...view, box: grow(row, height(row) / 2, height(row) / 4) }),
-        this.options,
-      );
+      const thickness = Math.min(width(row), height(row));
+      const again = await readRaster(this.#draw({ ...view, box: grow(row, thickness / 3) }), this.options);
       const [before, after] = [words.filter(({ box }) => holds(row, box)), again.lines.flat()];
       if (legibility(after) > legibility(before)) words = [...words.filter((word) => !before.includes(word)), ...after];
     }
@@ -137,11 +137,12 @@ export class Scanner implements Disposable {
     return this.#known.get(key)!;
   }
 
-  #draw({ box, density, run }: View): Raster {
+  #draw({ box, density, count, run }: View): Raster {
     const { mupdf } = this.pdf;
     const fitting = (pixels: number): number => Math.sqrt(pixels / area(box));
     const wanted = clamp(Math.min(density, fitting(MOST_FINE_PIXELS)), USUAL_SCALE, FINEST_SCALE);
-    const scale = Math.min(wanted, fitting(MOST_PIXELS));
+    const isOnePicture = count === 1 && density > 0;
+    const scale = Math.min(wanted, fitting(MOST_PIXELS), isOnePicture ? MOST_ENLARGED * density : Infinity);
     const bounds = edgesOf(box).map((edge, side) => Math[side < 2 ? "floor" : "ceil"](edge * scale)) as Rect;
     const canvas = { bounds, space: mupdf.ColorSpace.DeviceGray };
     const pixmap = painted(mupdf, canvas, (device) => run(device, mupdf.Matrix.scale(scale, scale)));

@@ -5,9 +5,18 @@ import { fraction, sum } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import type { Raster, ScannedWord } from "../page/scanned_words.ts";
 
+/** A word that OCR read. If more strokes lie in its box than its letters have, it was a guess. */
+interface ReadWord {
+  box: Box;
+  mostStrokes: number;
+}
+
 /** OCR's confidence, out of 100, under which a word counts as not read. */
 const READ = 50;
 const READ_IN_CLEAR_PRINT = 20;
+/** The confidence from which a word is no guess. */
+const SURE = 80;
+const STROKES_PER_LETTER = 3;
 /** Print is clear when it has this many words, and this fraction of them were read. */
 const [CLEAR_WORDS, CLEAR_FRACTION] = [10, 0.75];
 /** A row is unread when this fraction of its strokes are in no word that was read. */
@@ -25,9 +34,9 @@ const WORD_GAP = 14;
 /** Ink that runs on for this long is a rule or a bar. */
 const LONGEST_STROKE = 120;
 /** A row of writing is this many times as long as it is high, and crosses this many strokes. */
-const [ELONGATION, FEWEST_STROKES] = [3.5, 10];
+const [ELONGATION, FEWEST_STROKES] = [3, 10];
 /** The part of a row's box that its ink takes. */
-const [LEAST_INK, MOST_INK] = [0.06, 0.85];
+const [LEAST_INK, MOST_INK] = [0.04, 0.85];
 /** The autocorrelation from which ink is a pattern. That of typewritten text stays below it. */
 const REPEATING = 0.6;
 
@@ -45,13 +54,45 @@ export function unreadRows(raster: Raster, words: ScannedWord[]): Box[] {
     right: left + cells.right * CELL / scale,
     bottom: top + cells.bottom * CELL / scale,
   });
-  const read = readWords(words);
+  const read = readWords(words).map(({ box, text, confidence }) => ({
+    box,
+    mostStrokes: confidence >= SURE ? Infinity : STROKES_PER_LETTER * text.length,
+  }));
+  const across = unreadIn(ink, read, onPage);
+  // Writing may also run up or down the page. There, lines of level text would pass for the strokes of one row.
+  const level = [...across, ...words.map(({ box }) => box).filter((box) => width(box) > height(box))];
+  const known = [...read, ...level.map((box) => ({ box, mostStrokes: Infinity }))];
+  const down = unreadIn(
+    transposed(ink),
+    known.map((word) => ({ ...word, box: flipped(word.box) })),
+    (cells) => flipped(onPage(flipped(cells))),
+  );
+  return [...across, ...down.map(flipped)];
+}
+
+function unreadIn(ink: Pixels, read: ReadWord[], onPage: (cells: Box) => Box): Box[] {
   return rowsOf(ink).filter((row) => {
     const strokes = writtenStrokes(row, ink).map(([left, right]) => onPage({ ...row, left, right }));
-    const inRow = strokes.length > 0 ? read.filter(({ box }) => overlapY(box, strokes[0]) > height(box) / 3) : [];
-    const unread = strokes.filter((stroke) => !inRow.some(({ box }) => overlapX(box, stroke) > 0));
-    return unread.length >= Math.max(FEWEST_STROKES, MOSTLY_UNREAD * strokes.length);
+    if (strokes.length < FEWEST_STROKES) return false;
+    const isInRow = ({ box }: ReadWord): boolean =>
+      overlapY(box, strokes[0]) > Math.min(height(box), height(strokes[0])) / 3;
+    const explained = new Set(
+      read.filter(isInRow).flatMap(({ box, mostStrokes }) => {
+        const own = strokes.filter((stroke) => overlapX(box, stroke) > 0);
+        return own.length <= mostStrokes ? own : [];
+      }),
+    );
+    return strokes.length - explained.size >= Math.max(FEWEST_STROKES, MOSTLY_UNREAD * strokes.length);
   }).map(onPage);
+}
+
+function flipped({ left, top, right, bottom }: Box): Box {
+  return { left: top, top: left, right: bottom, bottom: right };
+}
+
+function transposed({ data, width, height }: Pixels): Pixels {
+  const turned = data.map((_, at) => data[(at % height) * width + Math.floor(at / height)]);
+  return { data: turned, width: height, height: width, channels: 1 };
 }
 
 /** Those of the unread rows in one patch of a page that are a reason to doubt. A logo's are not, nor a scan's edge. */
@@ -129,7 +170,9 @@ function writtenStrokes(row: Box, ink: Pixels): [number, number][] {
   const inked = sum(columns) / area(row);
   // Hatching and bar codes are the same from top to bottom, while letters have tall and low parts.
   const isVaried = Math.min(lines[1].length, lines.at(-2)!.length) < 0.7 * busiest.length;
-  return inked > LEAST_INK && inked < MOST_INK && isVaried && !isRepeating(columns) ? busiest : [];
+  // Joined handwriting repeats too, but few of its strokes reach near the row's top.
+  const isPattern = lines[Math.floor(lines.length / 4)].length > busiest.length / 4 && isRepeating(columns);
+  return inked > LEAST_INK && inked < MOST_INK && isVaried && !isPattern ? busiest : [];
 }
 
 /** Whether the ink in a row's columns repeats, as that of dashes, stars or a border does. */
