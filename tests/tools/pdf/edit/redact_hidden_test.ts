@@ -1,6 +1,7 @@
 // Terms that a reader sees, and that a plain search of the text does not.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { loadMupdf } from "#engines/mupdf.ts";
 import { Machine, runProgram } from "../../../harness.ts";
 import { fill, lines, makePdf, scanOf, text } from "../fixtures.ts";
 import { check, darkShare, JUDGED, render, structureOf, textOf, unpacked } from "./judges.ts";
@@ -29,9 +30,12 @@ Deno.test("redact_pdf finds what a reader sees", JUDGED, async (test) => {
 
   /** The share of a box that is dark in the first picture of a file, which was 200 by 30 points. */
   async function inkInPicture(path, box) {
-    await runProgram("pdfimages", [path, `${path}-image`]);
-    const bytes = Deno.readFileSync(`${path}-image-000.ppm`);
-    return darkShare({ width: 600, data: bytes.subarray(-600 * 90 * 3) }, box.map((edge) => 3 * edge));
+    await runProgram("pdfimages", ["-png", path, `${path}-image`]);
+    const { ColorSpace, Image } = await loadMupdf();
+    const pixels = new Image(Deno.readFileSync(`${path}-image-000.png`)).toPixmap().convertToColorSpace(
+      ColorSpace.DeviceRGB,
+    );
+    return darkShare({ width: pixels.getWidth(), data: pixels.getPixels() }, box.map((edge) => 3 * edge));
   }
 
   await test.step("wrapped in a cell, with the rows drawn line by line", async () => {
