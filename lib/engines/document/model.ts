@@ -162,6 +162,8 @@ export interface Comment extends BlockBase {
   text: string;
   quote?: string;
   author?: string;
+  /** When it was made, in ISO 8601. */
+  date?: string;
 }
 
 export type Block =

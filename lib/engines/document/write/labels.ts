@@ -15,7 +15,12 @@ export function placeholderOf({ alt }: Picture, noun: "Image" | "Chart" = "Image
 }
 
 /** A comment on one line, with who made it and on which words. */
-export function commentLine({ text, quote, author }: Comment): string {
-  const subject = [text ? "Comment" : "Highlight", author && `by ${author}`, quote && `on "${quote}"`];
+export function commentLine({ text, quote, author, date }: Comment): string {
+  const subject = [
+    text ? "Comment" : "Highlight",
+    author && `by ${author}`,
+    date && `(${date})`,
+    quote && `on "${quote}"`,
+  ];
   return `[${subject.filter(Boolean).join(" ")}${text && `: ${text}`}]`.replace(/\s+/g, " ");
 }

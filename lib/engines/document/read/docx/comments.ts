@@ -1,7 +1,7 @@
 import type { Element } from "domhandler";
 import { shorten } from "#base/format.ts";
 import type { Comment } from "../../model.ts";
-import { paragraphTexts, type Part } from "../office/package.ts";
+import { minuteOf, paragraphTexts, type Part } from "../office/package.ts";
 import { childrenOf } from "../parsing/markup.ts";
 
 /** A comment on several pages is found well enough by its first words. */
@@ -39,7 +39,8 @@ export class Comments {
     if (!element) return [];
     this.#unused.delete(id);
     const quote = shorten((this.#quotes.get(id) ?? "").replace(/\s+/g, " ").trim(), LONGEST_QUOTE) || undefined;
-    return [{ kind: "comment", text: paragraphTexts(element).join("\n"), author: element.attribs.author, quote }];
+    const { author, date } = element.attribs;
+    return [{ kind: "comment", text: paragraphTexts(element).join("\n"), author, date: minuteOf(date), quote }];
   }
 
   /** The comments that no text has referred to. */

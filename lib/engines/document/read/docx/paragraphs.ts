@@ -75,7 +75,11 @@ function isRemovedParagraph(element: Element): boolean {
 function roleOf(chain: Chain, styleName: string, item: Numbered | undefined): Role {
   const level = headingLevel(chain, styleName);
   if (level) return { kind: "heading", level, marker: item?.marker || undefined };
-  if (item?.marker) return { kind: "list_item", marker: item.marker, ordered: item.ordered, depth: item.depth };
+  if (item?.marker) {
+    // Word's styles such as "List Bullet 2" are each a list of their own, and look nested only by their indent.
+    const depth = item.depth || Number(/^list (?:bullet|number) ([2-5])$/.exec(styleName)?.[1] ?? 1) - 1;
+    return { kind: "list_item", marker: item.marker, ordered: item.ordered, depth };
+  }
   if (CODE_STYLE.test(styleName)) return { kind: "code" };
   return { kind: styleName === "caption" ? "caption" : "paragraph" };
 }

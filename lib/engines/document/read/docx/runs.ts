@@ -7,7 +7,7 @@ import { graphicsIn } from "../office/graphics.ts";
 import { altTextOf, EMU, isOn, numberIn } from "../office/package.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import type { Field, Story } from "./story.ts";
-import type { RunLook } from "../parsing/text.ts";
+import { checkBox, type RunLook } from "../parsing/text.ts";
 import { type Chain, lookUp } from "./styles.ts";
 import { symbolOf } from "./symbols.ts";
 
@@ -71,6 +71,11 @@ class ContentReader {
         fields.push({ instruction: attribs.instr ?? "", isShown: true });
         readInside();
         return this.#endField(styles.look(this.inherited));
+      case "sdt": {
+        const box = childOf(element, "sdtPr", "checkbox");
+        if (!box || forPrint) return readInside();
+        return this.#add({ ...marks, text: checkBox(isOn(childOf(box, "checked"))) });
+      }
       case "oMath": {
         part.file.warnOfLook("An equation is given as plain text.");
         const equation = equationOf(element);
@@ -213,7 +218,7 @@ function isHiddenBy(reason: string | undefined, piece: Element): boolean {
 /** The state of a check box or the choice in a drop-down list, which an old form keeps outside its text. */
 function formFieldText(data: Element | undefined): string | undefined {
   const [box, list] = [childOf(data, "checkBox"), childOf(data, "ddList")];
-  if (box) return isOn(childOf(box, "checked") ?? childOf(box, "default")) ? "☒" : "☐";
+  if (box) return checkBox(isOn(childOf(box, "checked") ?? childOf(box, "default")));
   return childrenOf(list, "listEntry")[numberIn(childOf(list, "result")) ?? 0]?.attribs.val;
 }
 

@@ -1,13 +1,13 @@
 import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { safeLink } from "../../links.ts";
-import type { Block, Heading, HiddenText, ListItem, Paragraph, Picture, Run } from "../../model.ts";
-import { numeral } from "../../numerals.ts";
-import type { BlockStyle, Frame, PictureSize } from "../../style.ts";
+import type { Block, Heading, HiddenText, Paragraph, Picture, Run } from "../../model.ts";
+import type { PictureSize } from "../../style.ts";
 import { childrenOf, findAll, textOf } from "../parsing/markup.ts";
-import { expandTabs } from "../parsing/text.ts";
+import { checkBox, expandTabs } from "../parsing/text.ts";
 import type { Cascade } from "./cascade.ts";
+import { asListItem, type Counter, counterOf, markerOf, withLinesJoined } from "./lists.ts";
 import { type Item, sideBySide, withFloats } from "./rows.ts";
-import type { Style } from "./style.ts";
+import { NO_FRAME, type Style } from "./style.ts";
 import { tableOf } from "./tables.ts";
 
 /** What an element hands down to those inside it. */
@@ -37,19 +37,13 @@ interface Stream {
   items: Item[];
   runs: Run[];
   anchors: string[];
-  /** The number of the next list item, and what is added to it after each. */
-  number: number;
-  step: number;
+  counter: Counter;
 }
 
-const BULLETS: Record<string, string> = { disc: "•", circle: "–", square: "·" };
 const UNDRAWN = /^(svg|canvas|video|audio|iframe|object|embed)$/;
 const BLOCK_TAGS = /^(div|p|table|ul|ol|h\d|section)$/;
 /** Elements whose text was never meant to be seen, so that it does not count as hidden. */
 const NOT_CONTENT = /^(title|script|style|template|datalist|rp)$/;
-const CHECKBOXES = { print: ["❏", "✔"], text: ["☐", "☒"] };
-/** The frame of text that has no element of its own. */
-const NO_FRAME: Frame = {};
 
 /** Turns styled elements into blocks. */
 export class Flow {
@@ -81,11 +75,11 @@ export class Flow {
 
   /** The blocks inside an element, whose own scope is given. */
   blocksIn(element: Element, scope: Scope): Block[] {
-    const stream = { ...newStream(scope), ...numberingOf(element) };
+    const stream = newStream(element, scope);
     const arranges = /flex|grid/.test(scope.style.display);
     for (const child of element.children) this.#add(child, scope, stream, arranges);
     close(stream);
-    if (!this.page.forPrint) return stream.items.map(({ block }) => block);
+    if (!this.page.forPrint) return stream.items.flatMap(({ block }) => ungrouped(block));
     return arranges ? sideBySide(stream.items, scope.style) : withFloats(stream.items);
   }
 
@@ -161,7 +155,8 @@ export class Flow {
 
   #controlText({ attribs }: Element): string {
     if (/^(checkbox|radio)$/.test(attribs.type)) {
-      return CHECKBOXES[this.page.forPrint ? "print" : "text"][Number("checked" in attribs)];
+      if (!this.page.forPrint) return checkBox("checked" in attribs);
+      return "checked" in attribs ? "✔" : "❏";
     }
     return attribs.type === "password" ? "••••••" : attribs.value || attribs.placeholder || "__________";
   }
@@ -191,8 +186,11 @@ export class Flow {
     const { display, frame } = scope.style;
     if (/^(inline-)?table$/.test(display)) return tableOf(element, scope, this);
     if (/^(img|input|select|br|math)$/.test(element.name)) return this.#replacedBlock(element, scope);
-    const content = this.blocksIn(element, scope);
-    const blocks = display === "list-item" ? asListItem(content, markerOf(element, scope, outer), scope) : content;
+    let blocks = this.blocksIn(element, scope);
+    if (display === "list-item") {
+      blocks = asListItem(blocks, markerOf(element, scope, outer.counter), scope);
+      if (!this.page.forPrint) blocks = withLinesJoined(blocks);
+    }
     if (element.name === "blockquote") return { kind: "quote", blocks, style: { frame } };
     // An element that holds only its own text is that paragraph, heading or list item.
     const [only] = blocks;
@@ -202,7 +200,7 @@ export class Flow {
 
   /** An element that is drawn in place of content, such as a picture, where it is displayed as a block. */
   #replacedBlock(element: Element, scope: Scope): Block {
-    const stream = newStream(scope);
+    const stream = newStream(element, scope);
     this.#addInline(element, scope, stream);
     const { frame } = scope.style;
     const width = typeof frame.width === "object" ? frame.width : "fit";
@@ -223,8 +221,8 @@ export class Flow {
   }
 }
 
-function newStream(scope: Scope): Stream {
-  return { scope, items: [], runs: [], anchors: [], number: 1, step: 1 };
+function newStream(element: Element, scope: Scope): Stream {
+  return { scope, items: [], runs: [], anchors: [], counter: counterOf(element) };
 }
 
 function contentText(node: ChildNode): string {
@@ -232,42 +230,11 @@ function contentText(node: ChildNode): string {
   return isTag(node) && !NOT_CONTENT.test(node.name) ? node.children.map(contentText).join(" ") : "";
 }
 
-function numberingOf(list: Element): Pick<Stream, "number" | "step"> {
-  const start = parseInt(list.attribs.start);
-  if ("reversed" in list.attribs) return { number: start || childrenOf(list, "li").length, step: -1 };
-  return { number: Number.isNaN(start) ? 1 : start, step: 1 };
-}
-
-/** Counts a list item, and gives its bullet or number. A task's check box takes the place of one. */
-function markerOf(element: Element, { style }: Scope, list: Stream): Pick<ListItem, "marker" | "ordered"> {
-  const number = parseInt(element.attribs.value) || list.number;
-  list.number = number + list.step;
-  const system = style.get("list-style-type") ?? "disc";
-  const [first] = childrenOf(element);
-  const isTask = [first, childrenOf(first)[0]].some((each) => each?.attribs.type === "checkbox");
-  if (system === "none" || isTask) return { marker: "", ordered: false };
-  if (Object.hasOwn(BULLETS, system)) return { marker: BULLETS[system], ordered: false };
-  return { marker: `${numeral(number, system)}.`, ordered: true };
-}
-
-/** The blocks of a list item, with its marker on the first text. */
-function asListItem(blocks: Block[], mark: Pick<ListItem, "marker" | "ordered">, scope: Scope): Block[] {
-  const { style: text, bold, italic } = scope.style.look;
-  const marked = (style: BlockStyle = { frame: NO_FRAME }): BlockStyle => ({
-    ...style,
-    marker: { ...text, bold, italic },
-  });
-  const item = { kind: "list_item" as const, ...mark, depth: scope.listDepth! - 1 };
-  const at = blocks.findIndex((block) => block.kind !== "group" || block.blocks.length > 0);
-  const first = blocks[at];
-  if (first?.kind === "paragraph") return blocks.with(at, { ...first, ...item, style: marked(first.style) });
-  if (first?.kind === "heading") {
-    return mark.ordered ? blocks.with(at, { ...first, marker: mark.marker, style: marked(first.style) }) : blocks;
-  }
-  if (first?.kind === "group" && !first.style?.isRow) {
-    return blocks.with(at, { ...first, blocks: asListItem(first.blocks, mark, scope) });
-  }
-  return mark.marker ? [{ ...item, runs: [], style: marked() }, ...blocks] : blocks;
+/** The blocks of a group, which only holds a look. Its anchors go to the first of them. */
+function ungrouped(block: Block): Block[] {
+  if (block.kind !== "group") return [block];
+  const [first] = block.blocks;
+  return first ? block.blocks.with(0, { ...first, anchors: [...block.anchors ?? [], ...first.anchors ?? []] }) : [];
 }
 
 function runOf(text: string, { style, marks }: Scope): Run {

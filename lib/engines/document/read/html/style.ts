@@ -42,6 +42,9 @@ const USUAL_WIDTH = 480;
 // Variables that name each other could otherwise double in length at each step.
 const LONGEST_VALUE = 1_000;
 
+/** The frame of text that has no element of its own. */
+export const NO_FRAME: Frame = {};
+
 /** The computed style of an element. Elements that are styled alike share one. */
 export class Style {
   readonly look: RunLook;

@@ -47,6 +47,13 @@ export function chartOf(
   return { text, data: { kind: "table", rows: cells, headerRows: 1 } };
 }
 
+/** The kinds of plot in a chart, such as "bar" or "bar and line". */
+export function chartTypeOf(root: Element | undefined): string {
+  const plots = childrenOf(childOf(root, "chart", "plotArea")).map(({ name }) => /^(.+?)(3D)?Chart$/.exec(name)?.[1]);
+  const layouts = findAll(root, "series").map(({ attribs }) => attribs.layoutId);
+  return [...new Set([...plots, ...layouts].filter(Boolean))].join(" and ");
+}
+
 function classicSeries(root: Element | undefined, readRange?: RangeReader): Series[] {
   return findAll(root, "ser").flatMap((element) => {
     const points = (...names: string[]): Points =>

@@ -123,6 +123,11 @@ export function altTextOf(drawing: Element | undefined): string | undefined {
   return texts.find(Boolean)?.replace(/\s+/g, " ").trim();
 }
 
+/** A saved time to the minute, such as "2026-06-18T17:35". Its zone is left out, since Office states it unreliably. */
+export function minuteOf(time: string | undefined): string | undefined {
+  return /^\d{4}-\d\d-\d\dT\d\d:\d\d/.exec(time ?? "")?.[0];
+}
+
 /** An attribute as a number, if it is one. Office's largest is about a kilometre in EMU. */
 export function numberIn(element: Element | undefined, attribute = "val"): number | undefined {
   const number = parseFloat(element?.attribs[attribute] ?? "");

@@ -16,6 +16,11 @@ export function expandTabs(text: string): string {
   });
 }
 
+/** A check box, as every reader writes it. */
+export function checkBox(isChecked: boolean): string {
+  return isChecked ? "[x]" : "[ ]";
+}
+
 /** A paragraph of plain text. */
 export function textParagraph(text: string): Paragraph {
   return { kind: "paragraph", runs: [{ text }] };

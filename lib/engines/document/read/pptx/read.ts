@@ -1,8 +1,7 @@
-import type { Element } from "domhandler";
 import type { Block, Comment, Document, Section } from "../../model.ts";
 import { isPageSize } from "../../paper.ts";
 import type { Size } from "../../style.ts";
-import { EMU, numberIn, OfficeFile, paragraphTexts, type Part } from "../office/package.ts";
+import { EMU, minuteOf, numberIn, OfficeFile, paragraphTexts, type Part } from "../office/package.ts";
 import { Theme } from "../office/theme.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import type { ReadOptions, Source } from "../parsing/reader.ts";
@@ -86,9 +85,10 @@ function commentsOf(part: Part): Comment[] {
   if (comments.length === 0) return [];
   const people = ["commentAuthors", "authors"].flatMap((type) => childrenOf(part.file.main.related(type)?.root));
   const authors = new Map(people.map(({ attribs }) => [attribs.id, attribs.name]));
-  return comments.flatMap((comment) => [comment, ...findAll(comment, "reply")]).map((comment: Element) => ({
+  return comments.flatMap((comment) => [comment, ...findAll(comment, "reply")]).map((comment) => ({
     kind: "comment",
     author: authors.get(comment.attribs.authorId),
+    date: minuteOf(comment.attribs.dt ?? comment.attribs.created),
     text: textOf(childOf(comment, "text")) || paragraphTexts(childOf(comment, "txBody")).join("\n"),
   }));
 }

@@ -15,11 +15,9 @@ export interface SheetCell {
   link?: string;
 }
 
-export interface CellComment {
+export interface CellComment extends Pick<Comment, "text" | "author" | "date"> {
   row: number;
   column: number;
-  text: string;
-  author?: string;
 }
 
 /** What a sheet has besides its rows. */
@@ -155,11 +153,12 @@ function isHeadingNumber(text: string): boolean {
 
 /** How many rows at the top are titles and not part of a table: each has one cell, and it is in the first column. */
 function titleCount(rows: Region[], region: Region): number {
-  if (region.length === 1) return 1;
   if (region[0].isCarried) return 0;
   const { left } = rangeAround(region);
   const count = rows.findIndex(([first, second]) => second || first.left !== left || first.bottom > first.top);
-  return Math.max(count, 0);
+  // One cell that is left is no table either, but a column of several is.
+  const isLone = rows.at(-1)!.length === 1 && (region.length === 1 || count === rows.length - 1);
+  return isLone ? rows.length : Math.max(count, 0);
 }
 
 /** The lines of a table, from those that have a filled cell. */
@@ -203,6 +202,6 @@ function paragraphOf({ text, link }: FilledCell): Paragraph {
   return { kind: "paragraph", runs: [link ? { text, link } : { text }] };
 }
 
-function commentOf({ row, column, text, author }: CellComment): Comment {
-  return { kind: "comment", text, author, quote: cellName(row, column) };
+function commentOf({ row, column, ...comment }: CellComment): Comment {
+  return { kind: "comment", ...comment, quote: cellName(row, column) };
 }

@@ -48,15 +48,26 @@ export function gapBetween(before: number, after: number, hidden: Set<number>): 
   return gap;
 }
 
-/** Cuts at empty rows. A single one is only spacing if what follows it goes on with the table above, as a total does. */
+/** Cuts at empty rows, and where a table starts past the corner of another. */
+function stripsOf(cells: Region, hiddenRows: Set<number>): Region[] {
+  const strips: { rows: Region[]; range: Range }[] = [];
+  for (const row of rowsOf(cells)) {
+    const [above, range] = [strips.at(-1), rangeAround(row)];
+    const isApart = !above || gapBetween(above.range.bottom, range.top, hiddenRows) > 0 ||
+      (row.length > 1 && above.rows.length > 1 && range.top > above.range.bottom && range.left > above.range.right);
+    if (isApart) strips.push({ rows: [row], range });
+    else {
+      above.rows.push(row);
+      above.range = rangeAround([above.range, range]);
+    }
+  }
+  return strips.map(({ rows }) => rows.flat());
+}
+
+/** Strips, joined again where one empty row is only spacing inside a table, as it often is above a total. */
 function bandsOf(cells: Region, hiddenRows: Set<number>): Region[] {
-  let bottom = 0;
-  const strips = chunkBy(cells, (cell, strip) => {
-    bottom = Math.max(strip.length > 1 ? bottom : 0, strip.at(-1)!.bottom);
-    return gapBetween(bottom, cell.top, hiddenRows) === 0;
-  });
   const bands: { strips: Region[]; range: Range }[] = [];
-  for (const strip of strips) {
+  for (const strip of stripsOf(cells, hiddenRows)) {
     const [above, range] = [bands.at(-1), rangeAround(strip)];
     const isClose = above && gapBetween(above.range.bottom, range.top, hiddenRows) === 1;
     if (isClose && goesOn(strip, above.strips[0], above.range)) {

@@ -1,6 +1,6 @@
 import type { Element } from "domhandler";
 import type { Block, HiddenText } from "../../model.ts";
-import { isTrue, numberIn, type Part } from "../office/package.ts";
+import { isTrue, minuteOf, numberIn, type Part } from "../office/package.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import { type CellComment, type SheetBudget, SheetBuilder, type SheetCell } from "../sheets/builder.ts";
 import { cellName, LAST_CELL, type Range, rangeOf } from "../sheets/ranges.ts";
@@ -103,6 +103,7 @@ function commentsOf({ part }: Sheet): CellComment[] {
   const replies = threaded.map((comment) => ({
     ...at(comment),
     author: names.get(comment.attribs.personId),
+    date: minuteOf(comment.attribs.dT),
     text: textOf(childOf(comment, "text")),
   }));
   return [...notes, ...replies];
