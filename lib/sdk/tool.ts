@@ -31,6 +31,9 @@ export interface Attachment {
   mimeType: "image/png" | "image/jpeg";
 }
 
+/** What becomes of work left to the background: it goes on, it waits for mains power, or there is no server to do it. */
+export type BackgroundState = "running" | "paused" | "unavailable";
+
 /** All that a running tool has, besides its toolset's grant. */
 export interface Context<Settings = unknown> {
   /** What the toolset's `configure` returned. */
@@ -57,6 +60,11 @@ export interface Context<Settings = unknown> {
   attach(image: Attachment): void;
   /** Whether a walk of a folder must skip this real path. */
   isSecret(path: string): boolean;
+  /**
+   * Has the toolset's `backgroundStep` work on a task until it is done, and does not wait for that. The task is JSON that
+   * names what is worked on, such as an index. Equal tasks have one worker, however many calls and servers ask.
+   */
+  inBackground(task: unknown): Promise<BackgroundState>;
   /** Asks the toolset's `hostService`. */
   ask<Reply>(request: unknown): Promise<Reply>;
 }

@@ -88,6 +88,9 @@ export interface HostService {
   close?(): void | Promise<void>;
 }
 
+/** How a step of background work ended: with more to do, with nothing left, or kept out by another process. */
+export type StepOutcome = "more" | "done" | "blocked";
+
 /** A folder of tools, their part of the config, and the grant that follows from it. */
 export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   name: string;
@@ -116,6 +119,11 @@ export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   hostService?(settings: Settings): HostService;
   /** What a `Thread` that one of its tools has started does with each request. */
   threadWork?(request: unknown): Promise<unknown>;
+  /**
+   * Works on a task from `inBackground` until `timeLeft()` runs out, in a sandbox of its own at low priority. It
+   * may be killed at any time, so it saves as it goes. It must not hold a lock for long that a call would wait for.
+   */
+  backgroundStep?(task: unknown, context: Context<Settings>): Promise<StepOutcome>;
   /** Tries each engine or service for `toolbox doctor`. Runs in the sandbox. */
   check?(context: Context<Settings>): Promise<Check[]>;
   resources?(settings: Settings): Resource<Settings>[];

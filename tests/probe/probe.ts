@@ -23,7 +23,14 @@ export const probe = defineToolset({
   },
   configure: ({ probe }) => probe,
   grant: ({ port, program }) => ({ net: port ? [`127.0.0.1:${port}`] : [], run: program ? [program] : [] }),
+  // Each step adds its process id to a file, until a file named "stop" is beside it.
+  async backgroundStep({ name }, { cache }) {
+    await Deno.writeTextFile(`${cache}/${name}`, `${Deno.pid}\n`, { append: true });
+    await sleep(50);
+    return await Deno.stat(`${cache}/stop`).then(() => "done", () => "more");
+  },
   tools: [
+    tool("leave_work", target, ({ target }, { inBackground }) => inBackground({ name: target })),
     tool("pid", {}, () => Deno.pid),
     tool("open_file", target, ({ target }) => Deno.readTextFile(target)),
     tool("write_file", target, ({ target }) => Deno.writeTextFile(target, "written")),

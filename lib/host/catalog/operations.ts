@@ -15,6 +15,7 @@ export function operationsOf(toolset: AnyToolset, settings: unknown): AnyTool[] 
     ...toolset.commands ?? [],
     ...resources.flatMap((resource) => [readOperation(resource), namesOperation(resource)]),
     checkOperation(toolset),
+    backgroundOperation(toolset),
     confinementOperation,
   ];
 }
@@ -44,6 +45,20 @@ export function checkOperation(toolset: AnyToolset): AnyTool {
     effect: "reads",
     input: {},
     run: async (_input, context) => ({ checks: await toolset.check?.(context) ?? [] }),
+    render: () => "",
+  });
+}
+
+/** Runs one step of a toolset's background work. */
+export function backgroundOperation(toolset: AnyToolset): AnyTool {
+  return defineTool({
+    name: `background work of ${toolset.name}`,
+    description: toolset.summary,
+    effect: "reads",
+    input: { task: z.string() },
+    run: async ({ task }, context) => ({
+      outcome: await toolset.backgroundStep?.(JSON.parse(task), context) ?? "done",
+    }),
     render: () => "",
   });
 }

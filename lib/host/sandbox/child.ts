@@ -5,6 +5,7 @@ import { formatBytes } from "#base/format.ts";
 import { SANDBOX_ARGUMENT, selfCommand } from "#base/self.ts";
 import { pickVariables } from "../config/find_program.ts";
 import type { FromSandbox, Job, JobResult, Method, Progress, Setup, ToSandbox } from "./messages.ts";
+import { lowerPriority } from "./priority.ts";
 
 /** The host's side of one running call. The signal's reason is the error that the call ends with. */
 export interface Handlers {
@@ -44,6 +45,7 @@ export class Child {
       stdio: ["ignore", "pipe", "pipe", "ipc"],
       serialization: "advanced",
     });
+    if (setup.isBackground && this.#process.pid) lowerPriority(this.#process.pid);
     for (const stream of [this.#process.stdout, this.#process.stderr]) {
       if (!stream) continue;
       createInterface({ input: stream }).on("line", (line) => {

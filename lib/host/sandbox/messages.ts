@@ -11,6 +11,8 @@ export interface Setup {
   /** toolbox's own config and state, for `isSecret`. */
   own: string[];
   maxMemory: number;
+  /** Whether it does background work, and so runs at low priority. */
+  isBackground?: boolean;
 }
 
 /** One call, as the sandbox gets it. */
@@ -29,7 +31,7 @@ export interface Progress {
 }
 
 /** What a tool can ask of the host. */
-export type Method = "read" | "readLinked" | "stat" | "list" | "scratch" | "publish" | "ask";
+export type Method = "read" | "readLinked" | "stat" | "list" | "scratch" | "publish" | "ask" | "inBackground";
 
 /** A finished call. The data crosses as JSON, so the host gets nothing but plain values. */
 export interface JobResult {

@@ -1,11 +1,15 @@
 import { statSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
 import { messageOf, toFailure, ToolError } from "#base/errors.ts";
 import { isInside } from "#base/paths.ts";
-import type { ReadOptions } from "#sdk/tool.ts";
-import type { HostService } from "#sdk/toolset.ts";
+import type { BackgroundState, ReadOptions } from "#sdk/tool.ts";
+import type { HostService, StepOutcome } from "#sdk/toolset.ts";
 import type { Catalog } from "../catalog/catalog.ts";
+import { backgroundOperation } from "../catalog/operations.ts";
 import type { SandboxSpec } from "../catalog/sandbox_spec.ts";
-import type { CallFiles } from "../files/call_files.ts";
+import { CallFiles } from "../files/call_files.ts";
+import { Background } from "./background.ts";
 import type { Job, JobResult, Method, Progress, Setup } from "./messages.ts";
 import { Pool } from "./pool.ts";
 import { restoreRuntime, runtimeStamp } from "./runtime.ts";
@@ -13,6 +17,10 @@ import { restoreRuntime, runtimeStamp } from "./runtime.ts";
 const DEFAULT_MAX_MEMORY = 2 * 1024 ** 3;
 /** How often a call is run if the cache is deleted under it. A slow deletion can spoil more than one run. */
 const MAX_RUNS = 3;
+/** How long a step of background work should take. The battery is looked at between steps. */
+const STEP_MS = 5_000;
+/** A step that takes this long is stuck, even on a busy machine. */
+const MAX_STEP_MS = 30 * 60_000;
 
 /** What the host holds for one running call. */
 export interface Running {
@@ -25,14 +33,23 @@ export interface Running {
 export class Sandboxes {
   #pools = new Map<SandboxSpec, Pool>();
   #services = new Map<SandboxSpec, HostService>();
-  /** The state of the cache that each sandbox spec's sandboxes were started on. */
-  #stamps = new Map<SandboxSpec, string>();
+  /** The state of the cache that each pool's sandboxes were started on. */
+  #stamps = new Map<Pool, string>();
+  #background = new Background();
+  #backgroundPools = new Map<SandboxSpec, Pool>();
 
   constructor(private catalog: Catalog) {}
 
   /** Runs a job. If a deletion of the cache spoils it, and it has changed nothing, it runs again. */
-  async run(spec: SandboxSpec, job: Job, { files, signal, progress }: Running): Promise<JobResult> {
-    const pool = this.#poolOf(spec, files);
+  run(spec: SandboxSpec, job: Job, running: Running): Promise<JobResult> {
+    return this.#runIn({ spec, pool: this.#poolOf(spec, running.files) }, job, running);
+  }
+
+  async #runIn(
+    { spec, pool }: { spec: SandboxSpec; pool: Pool },
+    job: Job,
+    { files, signal, progress }: Running,
+  ): Promise<JobResult> {
     const answer = (method: Method, args: unknown[]): unknown => this.#answer({ spec, files }, method, args);
     const data = files.outputs && this.#dataFolderOf(spec);
     if (data) files.outputs?.deriveFrom(data);
@@ -61,8 +78,8 @@ export class Sandboxes {
     makeOwnFolder(spec.cache, "XDG_CACHE_HOME");
     const stamp = cacheStamp(spec, runtime);
     // Older sandboxes hold deleted files open, and remember the imports that failed.
-    if (stamp !== this.#stamps.get(spec)) pool.retire();
-    this.#stamps.set(spec, stamp);
+    if (stamp !== this.#stamps.get(pool)) pool.retire();
+    this.#stamps.set(pool, stamp);
     return stamp;
   }
 
@@ -76,15 +93,53 @@ export class Sandboxes {
     if (!this.#pools.has(spec)) {
       // The command line makes one call, so a folder typed there can join the grant.
       const typed = this.catalog.caller.face === "cli" ? files.folders : [];
-      const log = (line: string): void =>
-        console.error(`[${spec.name}] ${this.catalog.config.masker.text(line, "records")}`);
-      this.#pools.set(spec, new Pool(() => this.#prepare(spec, typed), log));
+      this.#pools.set(spec, new Pool(() => this.#prepare(spec, typed), (line) => this.#log(spec, line)));
     }
     return this.#pools.get(spec)!;
   }
 
+  #log(spec: SandboxSpec, line: string): void {
+    console.error(`[${spec.name}] ${this.catalog.config.masker.text(line, "records")}`);
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.#pools.values(), ...this.#services.values()].map((held) => held.close?.()));
+    this.#background.close();
+    const held = [...this.#pools.values(), ...this.#backgroundPools.values(), ...this.#services.values()];
+    await Promise.all(held.map((one) => one.close?.()));
+  }
+
+  #inBackground(spec: SandboxSpec, task: string): BackgroundState | Promise<BackgroundState> {
+    // A command's process ends with its call.
+    if (this.catalog.caller.face === "cli") return "unavailable";
+    if (!this.#backgroundPools.has(spec)) {
+      const setup = (): Setup => ({ ...this.#prepare(spec, []), isBackground: true });
+      this.#backgroundPools.set(spec, new Pool(setup, (line) => this.#log(spec, line)));
+    }
+    const name = process.getBuiltinModule("node:crypto").hash("sha256", task).slice(0, 16);
+    return this.#background.add({
+      lockFile: join(spec.cache, `background-${name}.lock`),
+      step: () => this.#runStep(spec, task),
+      onFailure: (error) => this.#log(spec, `Background work stopped: ${messageOf(error)}`),
+    });
+  }
+
+  async #runStep(spec: SandboxSpec, task: string): Promise<StepOutcome> {
+    const tool = backgroundOperation(spec.toolset);
+    const served = spec.toolset.serves?.(spec.settings) ?? [];
+    const files = new CallFiles(tool, { task }, {
+      policy: this.catalog.policy,
+      typed: false,
+      served,
+      cache: spec.cache,
+    });
+    const job = { tool: tool.name, input: { task }, deadline: Date.now() + STEP_MS, maxChars: Infinity };
+    try {
+      const running = { files, signal: AbortSignal.timeout(MAX_STEP_MS), progress() {} };
+      const { json } = await this.#runIn({ spec, pool: this.#backgroundPools.get(spec)! }, job, running);
+      return JSON.parse(json).outcome;
+    } finally {
+      await files.close();
+    }
   }
 
   #prepare(spec: SandboxSpec, folders: string[]): Setup {
@@ -118,6 +173,8 @@ export class Sandboxes {
         return files.scratch();
       case "publish":
         return files.publish(String(first), second as number | undefined);
+      case "inBackground":
+        return this.#inBackground(spec, String(first));
       case "ask":
         return this.#serviceOf(spec).answer(first, (path) => files.locate(path).real);
     }

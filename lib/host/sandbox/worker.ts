@@ -96,6 +96,7 @@ function contextFor(job: Job, { setup, signal }: { setup: Setup; signal: AbortSi
       return request("publish", file, n);
     },
     isSecret: (path) => isSecretPath(path, setup.own),
+    inBackground: (task) => request("inBackground", JSON.stringify(task)),
     ask: (question) => request("ask", question),
   };
 }
