@@ -26,6 +26,11 @@ export interface Scan {
   confidence: number;
 }
 
+/** Whether a piece of text was read from pixels. */
+export function isScannedWord(piece: Glyph): piece is ScannedWord {
+  return "confidence" in piece;
+}
+
 /** Reads a page, counted from 0, from its pixels. */
 export async function scannedWords(
   document: PDFDocument,

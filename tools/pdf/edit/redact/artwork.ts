@@ -1,5 +1,5 @@
 // Finds the parts of a page that may show words which are not text: pictures, and letters drawn as outlines.
-import type { Image, Matrix, Path } from "mupdf";
+import type { Image, Matrix, Path, StrokeState } from "mupdf";
 import {
   area,
   type Box,
@@ -39,6 +39,8 @@ interface Outline {
   sides: number;
   /** All its sides are upright or level. */
   isSquare: boolean;
+  /** How far its stroke may reach out of its box, at a sharp corner. */
+  reach?: number;
 }
 
 /** What is drawn besides text. */
@@ -76,9 +78,9 @@ export function surveyArtwork(mupdf: Mupdf, run: Run, bounds: Box): Artwork & { 
       }
     }
   };
-  const addPath = (path: Path, ctm: Matrix): Box => {
+  const addPath = (path: Path, ctm: Matrix, reach = 0): Box => {
     const outlines = borrow(path, () => outlinesOf(path, ctm));
-    for (const outline of outlines) if (mayBeLetter(outline)) artwork.outlines.push(outline);
+    for (const outline of outlines) if (mayBeLetter(outline)) artwork.outlines.push({ ...outline, reach });
     return boxAround(outlines);
   };
   const addPicture = (image: Image, ctm: Matrix): void =>
@@ -95,7 +97,7 @@ export function surveyArtwork(mupdf: Mupdf, run: Run, bounds: Box): Artwork & { 
   const clipTo = (box: Box): void => void clips.push(intersection(box, clips.at(-1)!));
   const { glyphs } = survey(mupdf, run, {
     fillPath: (path, _evenOdd, ctm) => obscure(addPath(path, ctm)),
-    strokePath: (path, _stroke, ctm) => void addPath(path, ctm),
+    strokePath: (path, stroke, ctm) => void addPath(path, ctm, reachOf(stroke, ctm)),
     clipPath: (path, _evenOdd, ctm) => clipTo(addPath(path, ctm)),
     clipStrokePath: (path, _stroke, ctm) => clipTo(addPath(path, ctm)),
     clipImageMask: (image) => borrow(image, () => clipTo(bounds)),
@@ -136,6 +138,12 @@ export function clustered(patches: Patch[]): Patch[] {
     clusters.push(joined);
   }
   return clusters;
+}
+
+/** As MuPDF measures it when it decides whether a box covers a stroke. */
+function reachOf(stroke: StrokeState, [a, b, c, d]: Matrix): number {
+  const corner = stroke.getLineJoin() === 0 ? Math.max(stroke.getMiterLimit(), 1) : 1;
+  return (stroke.getLineWidth() || 1) * corner * Math.max(...[a, b, c, d].map(Math.abs));
 }
 
 /** Straight lines and rectangles are left out. Those among letters, such as an I, fall within their neighbours' patch. */

@@ -3,7 +3,7 @@ import { type Box, boxAround, edgesOf, grow, height, holds } from "#base/box.ts"
 import { partition } from "#base/lists.ts";
 import { borrow } from "#engines/mupdf.ts";
 import { quadOf } from "../page/erase.ts";
-import type { ScannedWord } from "../page/scanned_words.ts";
+import { isScannedWord, type ScannedWord } from "../page/scanned_words.ts";
 import { type Glyph, pointIn } from "../page/survey.ts";
 import { readingsOf, stretchesOf } from "./readings.ts";
 import type { Targets } from "./targets.ts";
@@ -63,11 +63,30 @@ export function hitsInScan(words: ScannedWord[], targets: Targets): Found {
   return search(words, targets, { place: placeOfWords, isOcr: true });
 }
 
+/** The targets that are partly in a page's text, and partly in what OCR read. */
+export function hitsInBoth(glyphs: Glyph[], words: ScannedWord[], targets: Targets): Hit[] {
+  if (glyphs.length === 0 || words.length === 0) return [];
+  const place = (found: Glyph[]): Place => {
+    const parts = [
+      placeOfWords(found.filter(isScannedWord)),
+      placeOfGlyphs(found.filter((one) => !isScannedWord(one))),
+    ];
+    const mixed = parts.every(({ boxes }) => boxes.length > 0) ? parts : [];
+    return {
+      areas: mixed.flatMap(({ areas }) => areas),
+      spots: mixed.flatMap(({ spots }) => spots),
+      boxes: mixed.flatMap(({ boxes }) => boxes),
+      characters: [],
+    };
+  };
+  return search([...glyphs, ...words], targets, { place, isOcr: true }).hits.filter(({ boxes }) => boxes.length > 0);
+}
+
 /** What OCR read as almost a target, apart from the `hits`. */
 export function nearHitsInScan(words: ScannedWord[], targets: Targets, hits: Hit[]): Hit[] {
   const isHit = ({ box }: ScannedWord): boolean => hits.some(({ boxes }) => boxes.some((hit) => holds(hit, box)));
   return distinct(
-    readingsOf(words, true).flatMap(({ glyphs, pieces }) =>
+    readingsOf(words).flatMap(({ glyphs, pieces }) =>
       targets.near(pieces, (piece) => glyphs[piece].confidence >= SURE).flatMap((match) => {
         const found = glyphs.slice(match.first, match.last + 1);
         return found.some(isHit) ? [] : [{ ...match, ...placeOfWords(found) }];
@@ -126,7 +145,7 @@ function search<Piece extends Glyph>(
   targets: Targets,
   { place, isOcr }: Source & { place(found: Piece[]): Place },
 ): Found {
-  const found = readingsOf(all, isOcr).map(({ glyphs, pieces, isRearranged }) => {
+  const found = readingsOf(all).map(({ glyphs, pieces, isRearranged }) => {
     const placed = <Kind extends Match>(match: Kind): Kind & Hit => ({
       ...match,
       ...place(glyphs.slice(match.first, match.last + 1)),

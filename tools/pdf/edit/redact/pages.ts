@@ -53,7 +53,7 @@ export function withWholeLetters<Kind extends Erasure>(erasure: Kind, { outlines
     const letters = outlines.filter(({ box }) =>
       holds(area, box) && fractionInside(box, grow(area, height(area) / 2)) > 0.99
     );
-    return quadOf(edgesOf(letters.reduce((all, { box }) => union(all, grow(box, 0.5)), area)));
+    return quadOf(edgesOf(letters.reduce((all, { box, reach = 0 }) => union(all, grow(box, reach + 0.5)), area)));
   });
   return { ...erasure, areas };
 }

@@ -1,6 +1,7 @@
 // The orders in which a reader may follow the glyphs of a page, or the words that OCR found on it.
 import { chunkBy } from "#base/lists.ts";
 import { median } from "#base/statistics.ts";
+import { isScannedWord } from "../page/scanned_words.ts";
 import { type Glyph, pointIn } from "../page/survey.ts";
 import { BARRIER } from "./terms.ts";
 
@@ -34,20 +35,23 @@ const SAME_LINE = 0.4;
 const OTHER_LINE = 0.6;
 /** The next line of a text that is double-spaced is no further down than this. */
 const NEXT_LINE = 3.2;
+const NARROWEST_COLUMN = 8;
 
 /** Text at angles that differ by less, in radians, is read together. */
 const SAME_DIRECTION = Math.PI / 12;
 /** A phrase that two others lead into is followed this far for the second time. */
 const MOST_REPEATED = 3;
+/** A column may go on under a heading or a figure, so this many of its starts are tried. */
+const MOST_HEADS = 3;
 const MARGIN_MARK = /^(\d{1,4}[.:]?|[>|*#]+|\/\/)$/;
 
 /**
  * The glyphs as they are drawn and as they stand, both also without the numbers in the margins, and down each column
- * or cell. With `areWords`, each is a whole word.
+ * or cell.
  */
-export function readingsOf<Piece extends Glyph>(glyphs: Piece[], areWords = false): Reading<Piece>[] {
+export function readingsOf<Piece extends Glyph>(glyphs: Piece[]): Reading<Piece>[] {
   const gapBetween = (before: Piece | undefined, glyph: Piece): string =>
-    before ? separator(before, glyph) || (areWords ? " " : "") : `\n${BARRIER}\n`;
+    before ? separator(before, glyph) || (isScannedWord(before) || isScannedWord(glyph) ? " " : "") : `\n${BARRIER}\n`;
   const directions = Map.groupBy(glyphs, (glyph) => Math.round(angleOf(glyph) / SAME_DIRECTION + 24) % 24);
   const sheets = [...directions.values()].map(linesOf);
   const standing = sheets.flat().map((line) => line.map(({ glyph }) => glyph));
@@ -153,7 +157,18 @@ function columnsOf<Piece extends Glyph>(lines: Upright<Piece>[][]): Piece[][] {
     }
     passages.push(passage.flatMap(({ glyphs }) => glyphs));
   }
-  return passages;
+  return [...passages, ...columnBreaks(rows.flat())];
+}
+
+/** The foot of each column of prose, followed by the heads of the column to its right. */
+function columnBreaks<Piece>(phrases: Phrase<Piece>[]): Piece[][] {
+  const continued = new Set(phrases.map(({ next }) => next));
+  const heads = phrases.filter((phrase) => !continued.has(phrase));
+  const feet = phrases.filter(({ next, left, right, size }) => !next && right - left > NARROWEST_COLUMN * size);
+  return feet.flatMap((foot) => {
+    const beside = heads.filter(({ left, baseline }) => left > foot.right && baseline < foot.baseline);
+    return beside.sort((a, b) => a.left - b.left).slice(0, MOST_HEADS).map((head) => [...foot.glyphs, ...head.glyphs]);
+  });
 }
 
 function phrasesOf<Piece extends Glyph>(line: Upright<Piece>[]): Phrase<Piece>[] {

@@ -9,11 +9,11 @@ import type { OcrOptions } from "#engines/ocr/recognize.ts";
 import { type OpenPdf, openPdfBytes } from "#engines/pdf/open.ts";
 import { erase, EVERYWHERE, quadOf } from "../page/erase.ts";
 import { type Raster, readRaster, type ScannedWord } from "../page/scanned_words.ts";
-import type { Run } from "../page/survey.ts";
+import type { Glyph, Run } from "../page/survey.ts";
 import { appearancesOf } from "./annotations.ts";
 import { clustered, type Patch, patchesOf, type Picture, surveyArtwork } from "./artwork.ts";
 import type { Doubt } from "./doubts.ts";
-import { distinct, type Found, hitsInScan, nearHitsInScan } from "./hits.ts";
+import { distinct, type Found, hitsInBoth, hitsInScan, nearHitsInScan } from "./hits.ts";
 import { drawImage, withImages } from "./images.ts";
 import { showAllLayers } from "./pages.ts";
 import type { Targets } from "./targets.ts";
@@ -64,13 +64,13 @@ export class Scanner implements Disposable {
     showAllLayers(this.#textless);
     const page = this.pdf.document.loadPage(index);
     const bounds = boxOf(page.getBounds());
-    const { views, bare } = this.#viewsOf(page, { index, untrusted });
+    const { views, bare, text } = this.#viewsOf(page, { index, untrusted });
     try {
       const reads: (View & Read)[] = [];
       for (const view of views) reads.push({ ...view, ...await this.#read(view) });
       const isScan = views.some(({ box }) => fractionInside(bounds, box) > 0.5);
       return {
-        ...this.#findIn(reads, { index, bounds }),
+        ...this.#findIn(reads, { index, bounds, text }),
         isScan,
         hasWords: reads.some(({ words }) => words.length > 0),
       };
@@ -84,13 +84,16 @@ export class Scanner implements Disposable {
     this.#textless?.[Symbol.dispose]();
   }
 
-  #viewsOf(page: PDFPage, { index, untrusted }: { index: number; untrusted: Box[] }): { views: View[]; bare: PDFPage } {
+  #viewsOf(
+    page: PDFPage,
+    { index, untrusted }: { index: number; untrusted: Box[] },
+  ): { views: View[]; bare: PDFPage; text: Glyph[] } {
     const { mupdf } = this.pdf;
     const bounds = boxOf(page.getBounds());
     const whole: Run = (device, matrix) => page.runPageContents(device, matrix);
     const artwork = surveyArtwork(mupdf, whole, bounds);
-    const hasText = artwork.glyphs.some(({ invisible }) => !invisible);
-    if (hasText) erase(this.#textless!.document, index, "text", [quadOf(EVERYWHERE)]);
+    const text = artwork.glyphs.filter(({ invisible }) => !invisible);
+    if (text.length > 0) erase(this.#textless!.document, index, "text", [quadOf(EVERYWHERE)]);
     const bare = this.#textless!.document.loadPage(index);
 
     const obscured = artwork.pictures.filter(({ isObscured }) => isObscured)
@@ -110,7 +113,7 @@ export class Scanner implements Disposable {
     const annotated = appearancesOf(page).flatMap(({ object, run }) =>
       patchesOf(surveyArtwork(mupdf, run, bounds)).map((patch) => ({ ...patch, run, annotation: object.asIndirect() }))
     );
-    return { views: [...drawn, ...pictured, ...written, ...annotated].filter(({ box }) => area(box) > 0), bare };
+    return { views: [...drawn, ...pictured, ...written, ...annotated].filter(({ box }) => area(box) > 0), bare, text };
   }
 
   /** Draws one of a page's pictures, whole. */
@@ -149,14 +152,17 @@ export class Scanner implements Disposable {
     return { pixels: borrow(pixmap, pixelsOf), left: bounds[0] / scale, top: bounds[1] / scale, scale };
   }
 
-  #findIn(reads: (View & Read)[], { index, bounds }: { index: number; bounds: Box }): Found & { doubts: Doubt[] } {
+  #findIn(
+    reads: (View & Read)[],
+    { index, bounds, text }: { index: number; bounds: Box; text: Glyph[] },
+  ): Found & { doubts: Doubt[] } {
     // The patches of a page are searched together, since a term may wrap from one into the next.
     const groups = Map.groupBy(reads, (read) => read.annotation ?? (read.isExtra ? read : "page"));
     const found = [...groups.values()].map((group) => {
       const words = group.flatMap(({ words }) => words);
       const { hits, halves } = hitsInScan(words, this.targets);
       const { annotation } = group[0];
-      if (!annotation) return { words, hits, halves };
+      if (!annotation) return { words, hits: [...hits, ...hitsInBoth(text, words, this.targets)], halves };
       return { words, hits: hits.map((hit) => ({ ...hit, areas: [], spots: [], annotation })), halves: [] };
     });
     const hits = found.flatMap(({ hits }) => hits);
