@@ -54,6 +54,15 @@ Deno.test("redact_pdf finds what a reader sees", JUDGED, async (test) => {
     assert.equal(await textOf(output, "-raw"), "1 It was paid by 2 in May, said 1 herself.");
   });
 
+  await test.step("wrapped from the foot of a column to the head of the next", async () => {
+    const rows = [["The left column starts here", "Quill, as had been agreed."], [
+      "and all was paid to Harriet",
+      "So it ends.",
+    ]];
+    const page = rows.map(([left, right], r) => text(left, 72, 100 + 14 * r) + text(right, 320, 100 + 14 * r)).join("");
+    assert.doesNotMatch(await textOf((await redact(makePdf([page]))).output), /Harriet|Quill/);
+  });
+
   await test.step("spread over comb fields, before and after they are flattened", async () => {
     const form = machine.write("comb.pdf", combForm(["987", "65", "4329"]));
     const flat = (await session.data("fill_pdf", { path: form, fields: {}, flatten: true })).output;
@@ -102,6 +111,28 @@ Deno.test("redact_pdf finds what a reader sees", JUDGED, async (test) => {
     // The name lies between 95 and 180 points from the left.
     assert.ok(starts.some((x) => x < 92) && starts.some((x) => x > 185));
     assert.ok(starts.filter((x) => x > 97 && x < 176).length === 0, starts.join());
+  });
+
+  await test.step("half as text and half as outlines", async () => {
+    const { output } = await redact(
+      makePdf([text("Paid to Harriet", 72, 400, { size: 16 }) + outlined("Quill", 180, 400)]),
+    );
+    assert.equal(await textOf(output), "Paid to");
+    assert.ok(darkShare(await render(output), [182, 390, 208, 400]) > 0.99);
+  });
+
+  await test.step("in the picture of a stamp", async () => {
+    const { Image } = await loadMupdf();
+    const edit = (document) => {
+      const Resources = { XObject: { I: document.addImage(new Image(pictureOfWords(NAME))) } };
+      const N = document.addStream("200 0 0 30 0 0 cm /I Do", { Subtype: "Form", BBox: [0, 0, 200, 30], Resources });
+      document.findPage(0).put("Annots", [
+        document.addObject({ Subtype: "Stamp", Rect: [72, 400, 272, 430], AP: { N } }),
+      ]);
+    };
+    const { output, redactions } = await redact(makePdf([GREETING], { edit }));
+    assert.equal(redactions, 2);
+    assert.doesNotMatch(await unpacked(output), /\/Subtype \/Image/);
   });
 
   await test.step("in a small picture, also one that is covered or on many pages", async () => {
@@ -153,10 +184,22 @@ Deno.test("redact_pdf finds what a reader sees", JUDGED, async (test) => {
     const { output } = await redact(makePdf(pages, { edit }));
     assert.doesNotMatch(await unpacked(output), /Quill/);
     assert.equal(await textOf(output), "Dear , hello. 100% sure");
-    const named = makePdf([GREETING], {
-      edit: (document) => document.findPage(0).put("Owner", document.newName(NAME)),
-    });
-    await session.fails("redact_pdf", request(named), "invalid_input", /Term 1 could not be removed from object \d+/);
+  });
+
+  await test.step("a font that is named after a term is renamed, and still draws", async () => {
+    const edit = (document) => {
+      const fonts = document.findPage(0).get("Resources", "Font");
+      fonts.put(NAME, fonts.get("mono"));
+    };
+    const { output } = await redact(makePdf([GREETING + text("Kept", 72, 400, { font: "Harriet#20Quill" })], { edit }));
+    assert.doesNotMatch(await unpacked(output), /Quill/);
+    assert.equal(await textOf(output, "-raw"), "Dear , hello. Kept");
+  });
+
+  await test.step("a term in a place that is not cleaned is caught in the new file", async () => {
+    const edit = (document) => document.getTrailer().get("Root").put("Lang", document.newString(NAME));
+    const file = makePdf([GREETING], { edit });
+    await session.fails("redact_pdf", request(file), "invalid_input", /Term 1 could not be removed from object \d+/);
   });
 
   await test.step("a near match or a scrawl writes nothing, until regions or accept_unread settles it", async () => {

@@ -48,6 +48,8 @@ export interface Artwork {
   pictures: Picture[];
   /** Those that could be letters. */
   outlines: Outline[];
+  /** Thin rectangles, which are letters such as l only when they stand among others. */
+  stems: Outline[];
 }
 
 // Sizes of a letter, in points.
@@ -56,6 +58,8 @@ const [SMALLEST_LETTER, LARGEST_LETTER] = [1.5, 200];
 const FEWEST_PIXELS = 8;
 /** An outline with only upright and level sides needs this many to be a letter such as L, and not a box. */
 const FEWEST_SQUARE_SIDES = 6;
+/** How many times as long as it is wide the stem of a letter is. */
+const [STOUTEST_STEM, SLENDEREST_STEM] = [3, 14];
 const FEWEST_LETTERS = 3;
 /** An outline with more sides counts as several letters, as in a name that is written in one stroke. */
 const MOST_SIDES = 40;
@@ -66,7 +70,7 @@ const MOST_PATCHES = 300;
 
 /** Records the glyphs and the artwork that `run` draws on a page with these bounds. */
 export function surveyArtwork(mupdf: Mupdf, run: Run, bounds: Box): Artwork & { glyphs: DrawnGlyph[] } {
-  const artwork: Artwork = { pictures: [], outlines: [] };
+  const artwork: Artwork = { pictures: [], outlines: [], stems: [] };
   const clips = [bounds];
   let turn = 0;
   const obscure = (cover: Box): void => {
@@ -80,7 +84,10 @@ export function surveyArtwork(mupdf: Mupdf, run: Run, bounds: Box): Artwork & { 
   };
   const addPath = (path: Path, ctm: Matrix, reach = 0): Box => {
     const outlines = borrow(path, () => outlinesOf(path, ctm));
-    for (const outline of outlines) if (mayBeLetter(outline)) artwork.outlines.push({ ...outline, reach });
+    for (const outline of outlines) {
+      if (mayBeLetter(outline)) artwork.outlines.push({ ...outline, reach });
+      else if (isStem(outline)) artwork.stems.push({ ...outline, sides: 0 });
+    }
     return boxAround(outlines);
   };
   const addPicture = (image: Image, ctm: Matrix): void =>
@@ -110,8 +117,8 @@ export function surveyArtwork(mupdf: Mupdf, run: Run, bounds: Box): Artwork & { 
 }
 
 /** The parts of a page that hold pictures, or several outlines in a row. */
-export function patchesOf({ pictures, outlines }: Artwork): Patch[] {
-  const letters = outlines.map(({ box, sides }) => {
+export function patchesOf({ pictures, outlines, stems }: Artwork): Patch[] {
+  const letters = [...outlines, ...outlines.length > 0 ? stems : []].map(({ box, sides }) => {
     const size = Math.min(Math.max(height(box), width(box)), 2 * Math.min(height(box), width(box)) + 6);
     return { box: grow(box, 0.8 * size, 0.4 * size), density: 0, count: Math.ceil(sides / MOST_SIDES) };
   });
@@ -146,7 +153,12 @@ function reachOf(stroke: StrokeState, [a, b, c, d]: Matrix): number {
   return (stroke.getLineWidth() || 1) * corner * Math.max(...[a, b, c, d].map(Math.abs));
 }
 
-/** Straight lines and rectangles are left out. Those among letters, such as an I, fall within their neighbours' patch. */
+function isStem({ box }: Outline): boolean {
+  const slenderness = Math.max(width(box), height(box)) / Math.min(width(box), height(box));
+  return slenderness >= STOUTEST_STEM && slenderness <= SLENDEREST_STEM;
+}
+
+/** Straight lines and rectangles are left out. */
 function mayBeLetter({ box, sides, isSquare }: Outline): boolean {
   const [shorter, longer] = [Math.min(width(box), height(box)), Math.max(width(box), height(box))];
   return sides >= (isSquare ? FEWEST_SQUARE_SIDES : 2) && longer >= SMALLEST_LETTER && shorter <= LARGEST_LETTER;

@@ -167,9 +167,7 @@ export class Scanner implements Disposable {
     });
     const hits = found.flatMap(({ hits }) => hits);
     const near = distinct(found.flatMap(({ words }) => nearHitsInScan(words, this.targets, hits)));
-    const unread = reads.flatMap(({ isExtra, unread, box }) =>
-      isExtra ? [] : doubtfulRows(unread, { patch: box, page: bounds })
-    );
+    const unread = doubtfulRows(reads.flatMap(({ isExtra, unread }) => isExtra ? [] : unread), bounds);
     return {
       hits,
       halves: found.flatMap(({ halves }) => halves),

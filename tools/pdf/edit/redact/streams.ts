@@ -3,19 +3,22 @@ import { Buffer } from "node:buffer";
 import type { PDFDocument, PDFObject } from "mupdf";
 import { binaryBytes, entriesOf, oneOrMany, pageObjects, sourcesOf, streamText } from "#engines/pdf/objects.ts";
 import { filtersOf } from "../compress/streams.ts";
+import { Phrases } from "./phrases.ts";
 import { pictureFile } from "./picture_metadata.ts";
 import { spellingsOf } from "./spellings.ts";
 import type { Targets } from "./targets.ts";
 import type { Match } from "./terms.ts";
 
 /** `drawing` holds instructions, `machinery` is a font, a picture, a profile or the like, and `other` may be anything. */
-export type StreamKind = "drawing" | "machinery" | "searched elsewhere" | "other";
+type StreamKind = "drawing" | "machinery" | "searched elsewhere" | "other";
 
 const STRING = String.raw`\((?:\\[^]|[^\\()]|\((?:\\[^]|[^\\()])*\))*\)|<[\da-fA-F\s]*>`;
 /** An inline picture, a string after the name that it is the value of, any other string, or a comment. */
 const TOKEN = new RegExp(String.raw`\bID\s[^]*?\sEI(?=\s|$)|(/[\w.#:-]+\s*)?(?<!<)(${STRING})|%[^\r\n]*`, "g");
 const MACHINERY_KEYS = /^(FontFile\d?|ToUnicode|Encoding|CIDToGIDMap|CIDSet|UseCMap|JBIG2Globals|DestOutputProfile)$/;
 const MACHINERY_SIGNS = /\/(Width|FunctionType|ShadingType|N|HalftoneType|CMapName)\b/;
+/** A larger stream of unknown purpose is sound, video or a model, and is treated as machinery. */
+const MOST_TEXT_BYTES = 4 * 1024 * 1024;
 const PICTURE_FORMAT = /^(DCT|JPX|CCITT|JBIG2)/;
 
 /** Every stream that is in use, with what it is for. */
@@ -56,17 +59,15 @@ export function cleanStreams(document: PDFDocument, targets: Targets): Match[] {
     for (const match of matches) found.push(match);
     return matches.length > 0;
   };
-  const names = nameExpressions(targets);
+  const phrases = new Phrases(targets);
+  phrases.renameIn(document);
   for (const { stream, kind } of streamsOf(document)) {
-    if (kind === "searched elsewhere" || isPictureFile(stream) || kind === "machinery" && names.length === 0) continue;
+    if (kind === "searched elsewhere" || isPictureFile(stream) || kind === "machinery" && phrases.isEmpty) continue;
     const content = streamText(stream);
-    let cleaned = content;
-    if (kind === "drawing") cleaned = withoutRemarks(document, content, holds);
-    else if (kind === "other" && holds(textsIn(content))) cleaned = "";
-    else {
-      // A font's tables are found by their offsets, so its length must stay.
-      for (const { expression } of names) cleaned = cleaned.replace(expression, (name) => name.replace(/[^\0]/g, "x"));
-    }
+    let cleaned;
+    if (kind === "drawing") cleaned = phrases.renamedInContent(withoutRemarks(document, content, holds));
+    else if (kind === "other" && content.length <= MOST_TEXT_BYTES && holds(textsIn(content))) cleaned = "";
+    else cleaned = phrases.overwritten(content);
     if (cleaned !== content) stream.writeStream(binaryBytes(cleaned));
   }
   return found;
@@ -88,26 +89,6 @@ function textsIn(binary: string): string[] {
 /** A stream's bytes, one to a character. A picture in a format of its own is not decoded. */
 export function contentsOf(stream: PDFObject): string {
   return isPictureFile(stream) ? Buffer.from(pictureFile(stream)).toString("latin1") : streamText(stream);
-}
-
-/**
- * Expressions that find terms among any bytes, in Latin-1, UTF-8 and UTF-16. They are only for long terms of several
- * words: a short one turns up by chance, and a single word may be part of a format's own syntax.
- */
-export function nameExpressions({ terms }: Targets): { target: number; expression: RegExp }[] {
-  return terms.flatMap((term, target) => {
-    const words = term.normalize().split(/[\s_-]+/).filter(Boolean);
-    if (words.length < 2 || words.join("").length < 8) return [];
-    const spelled = (letter: string): string => {
-      const forms = (["utf8", "utf16le"] as const).map((encoding) => Buffer.from(letter, encoding).filter(Boolean));
-      const escaped = forms.map((bytes) =>
-        [...bytes].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("")
-      );
-      return `(?:${[...new Set(escaped)].join("|")})`;
-    };
-    const source = words.map((word) => [...word].map(spelled).join("\\0?")).join("\\0?(?:[ _-]|#20)\\0?");
-    return [{ target, expression: new RegExp(source, "gi") }];
-  });
 }
 
 /** Drops the comments and the stand-in texts that hold a target, and the stand-ins of glyphs that are gone. */

@@ -1,7 +1,7 @@
 // The one place that decides whether pixels hold text that could not be read.
-import { area, type Box, centreY, fractionInside, height, overlapX, overlapY, union, width } from "#base/box.ts";
+import { area, type Box, centreY, height, holds, overlapX, overlapY, union, width } from "#base/box.ts";
 import { maxBy } from "#base/lists.ts";
-import { fraction, sum } from "#base/statistics.ts";
+import { fraction, median, sum } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import type { Raster, ScannedWord } from "../page/scanned_words.ts";
 
@@ -13,12 +13,14 @@ interface ReadWord {
 
 /** OCR's confidence, out of 100, under which a word counts as not read. */
 const READ = 50;
-const READ_IN_CLEAR_PRINT = 20;
+const READ_IN_CLEAR_PRINT = 15;
+/** Handwriting is taller than this many times the print around it. */
+const TALLEST_PRINT = 1.5;
 /** The confidence from which a word is no guess. */
 const SURE = 80;
 const STROKES_PER_LETTER = 3;
 /** Print is clear when it has this many words, and this fraction of them were read. */
-const [CLEAR_WORDS, CLEAR_FRACTION] = [10, 0.75];
+const [CLEAR_WORDS, CLEAR_FRACTION] = [10, 0.6];
 /** A row is unread when this fraction of its strokes are in no word that was read. */
 const MOSTLY_UNREAD = 0.6;
 /** Writing stands on paper: this much of the box around a row has about one shade. A photograph's has not. */
@@ -37,11 +39,14 @@ const LONGEST_STROKE = 120;
 const [ELONGATION, FEWEST_STROKES] = [3, 10];
 /** The part of a row's box that its ink takes. */
 const [LEAST_INK, MOST_INK] = [0.04, 0.85];
+/** The part of a row's height that its small letters take. */
+const LEAST_BODY = 0.15;
 /** The autocorrelation from which ink is a pattern. That of typewritten text stays below it. */
 const REPEATING = 0.6;
 
-/** A letterhead's logo stands within this part of the page from its top or its foot, and has at most two rows. */
-const [LETTERHEAD, LOGO_ROWS] = [0.15, 2];
+/** A logo stands within these parts of the page from its top and its foot. */
+const [LETTERHEAD, FOOTER] = [0.15, 0.1];
+const LOGO_ROWS = 2;
 
 /** The rows of ink in a raster that look like writing, and that OCR did not read. */
 export function unreadRows(raster: Raster, words: ScannedWord[]): Box[] {
@@ -67,7 +72,7 @@ export function unreadRows(raster: Raster, words: ScannedWord[]): Box[] {
     known.map((word) => ({ ...word, box: flipped(word.box) })),
     (cells) => flipped(onPage(flipped(cells))),
   );
-  return [...across, ...down.map(flipped)];
+  return [...across, ...down.map(flipped)].filter((row) => !isFormula(row, words));
 }
 
 function unreadIn(ink: Pixels, read: ReadWord[], onPage: (cells: Box) => Box): Box[] {
@@ -95,21 +100,28 @@ function transposed({ data, width, height }: Pixels): Pixels {
   return { data: turned, width: height, height: width, channels: 1 };
 }
 
-/** Those of the unread rows in one patch of a page that are a reason to doubt. A logo's are not, nor a scan's edge. */
-export function doubtfulRows(rows: Box[], { patch, page }: { patch: Box; page: Box }): Box[] {
-  const fromEdge = (box: Box): number => Math.min(centreY(box) - page.top, page.bottom - centreY(box));
-  const isLogo = fromEdge(patch) < LETTERHEAD * height(page) && rows.length <= LOGO_ROWS;
-  const isEdge = (row: Box): boolean => fractionInside(page, patch) > 0.9 && fromEdge(row) < 2 * height(row);
-  return isLogo ? [] : rows.filter((row) => !isEdge(row));
+/** Those of a page's unread rows that are a reason to doubt. The lettering of a logo at its head or foot is not. */
+export function doubtfulRows(rows: Box[], page: Box): Box[] {
+  const head = rows.filter((row) => centreY(row) < page.top + LETTERHEAD * height(page));
+  const foot = rows.filter((row) => centreY(row) > page.bottom - FOOTER * height(page));
+  const logos = [head, foot].filter(({ length }) => length <= LOGO_ROWS).flat();
+  return rows.filter((row) => !logos.includes(row));
 }
 
-/** In clear print, one footnote mark or star makes OCR unsure of a long word that it has read well. */
+/** Among clear print, a footnote mark or a small size makes OCR unsure of a long word that it has read well. */
 function readWords(words: ScannedWord[]): ScannedWord[] {
-  const isRead = ({ confidence }: ScannedWord): boolean => confidence >= READ;
-  const isClearPrint = words.length >= CLEAR_WORDS && fraction(words, isRead) >= CLEAR_FRACTION;
-  const isMarked = ({ text, confidence }: ScannedWord): boolean =>
-    confidence >= READ_IN_CLEAR_PRINT && /\p{Ll}{5}/u.test(text) && /\P{L}/u.test(text);
-  return words.filter((word) => isRead(word) || isClearPrint && isMarked(word));
+  const read = words.filter(({ confidence }) => confidence >= READ);
+  if (read.length < Math.max(CLEAR_WORDS, CLEAR_FRACTION * words.length)) return read;
+  const printHeight = median(read.map(({ box }) => height(box)));
+  const isPrint = ({ text, confidence, box }: ScannedWord): boolean =>
+    confidence >= READ_IN_CLEAR_PRINT && /\p{Ll}{5}/u.test(text) && height(box) < TALLEST_PRINT * printHeight;
+  return words.filter((word) => word.confidence >= READ || isPrint(word));
+}
+
+/** OCR is never sure of an equation. */
+function isFormula(row: Box, words: ScannedWord[]): boolean {
+  const text = words.filter(({ box }) => holds(row, box)).map(({ text }) => text).join("");
+  return text.includes("=") && /\d/.test(text);
 }
 
 /** 1 for each cell with ink, and 0 for one with paper. There is none if the pixels have no paper. */
@@ -172,7 +184,9 @@ function writtenStrokes(row: Box, ink: Pixels): [number, number][] {
   const isVaried = Math.min(lines[1].length, lines.at(-2)!.length) < 0.7 * busiest.length;
   // Joined handwriting repeats too, but few of its strokes reach near the row's top.
   const isPattern = lines[Math.floor(lines.length / 4)].length > busiest.length / 4 && isRepeating(columns);
-  return inked > LEAST_INK && inked < MOST_INK && isVaried && !isPattern ? busiest : [];
+  // A dashed line in a chart is busy for only a line or two.
+  const hasBody = fraction(lines, ({ length }) => length >= busiest.length / 2) >= LEAST_BODY;
+  return inked > LEAST_INK && inked < MOST_INK && isVaried && hasBody && !isPattern ? busiest : [];
 }
 
 /** Whether the ink in a row's columns repeats, as that of dashes, stars or a border does. */

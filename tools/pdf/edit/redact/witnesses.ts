@@ -11,10 +11,11 @@ import { passagesOf } from "./extraction.ts";
 import { boxOfQuad, distinct, erasureOf, type Hit } from "./hits.ts";
 import { firstInked } from "./images.ts";
 import { drawnOn, searchPage } from "./pages.ts";
+import { Phrases } from "./phrases.ts";
 import type { PagePlan } from "./plan.ts";
 import { formatRegion } from "./regions.ts";
 import type { Scanner } from "./scans.ts";
-import { contentsOf, nameExpressions, streamsOf } from "./streams.ts";
+import { contentsOf, streamsOf } from "./streams.ts";
 import { blotStrings } from "./strings.ts";
 import type { Targets } from "./targets.ts";
 
@@ -70,14 +71,14 @@ export function checkObjects({ output: { document }, targets }: Examination): vo
     } could not be removed from ${place}, so no file was written`;
     throw new ToolError("invalid_input", happened, "Export the pages as png, make a PDF of those, and redact that");
   };
-  const names = nameExpressions(targets);
-  const requireNoName = (bytes: string, number: number): void => {
-    const name = names.find(({ expression }) => bytes.search(expression) >= 0);
-    if (name) refuse(name.target, `object ${number} of the file`);
+  const phrases = new Phrases(targets);
+  const requireNoPhrase = (bytes: string, number: number): void => {
+    const target = phrases.firstIn(bytes);
+    if (target !== undefined) refuse(target, `object ${number} of the file`);
   };
-  if (names.length > 0) {
-    for (const { text, number } of sourcesOf(document)) requireNoName(text, number);
-    for (const { stream } of streamsOf(document)) requireNoName(contentsOf(stream), stream.asIndirect());
+  if (!phrases.isEmpty) {
+    for (const { text, number } of sourcesOf(document)) requireNoPhrase(text, number);
+    for (const { stream } of streamsOf(document)) requireNoPhrase(contentsOf(stream), stream.asIndirect());
   }
   const [inString] = blotStrings(document, targets);
   if (inString) refuse(inString.target, "the fields, notes or metadata");
