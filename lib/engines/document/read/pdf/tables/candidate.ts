@@ -1,9 +1,11 @@
 import type { Box, Boxed } from "#base/box.ts";
-import type { Cell, Table } from "../../../model.ts";
+import type { Cell, Run, Table } from "../../../model.ts";
 
 /** A cell of a candidate. `row` and `column` are the first that it takes, from 0. */
 export interface CandidateCell {
   text: string;
+  /** The same text with its marks: struck words, links, and raised or lowered characters. */
+  runs: Run[];
   box: Box;
   row: number;
   column: number;
@@ -25,10 +27,10 @@ export function toTable({ box, rows, headerRows }: Candidate): Table & Boxed {
   return { kind: "table", box, headerRows, rows: rows.map((row) => row.map(toCell)) };
 }
 
-function toCell({ text, bold, box, rowspan, colspan }: CandidateCell): Cell {
+function toCell({ text, runs, box, rowspan, colspan }: CandidateCell): Cell {
   return {
     box,
-    blocks: text ? [{ kind: "paragraph", runs: [{ text, ...bold && { bold } }] }] : [],
+    blocks: text ? [{ kind: "paragraph", runs }] : [],
     ...rowspan > 1 && { rowspan },
     ...colspan > 1 && { colspan },
   };

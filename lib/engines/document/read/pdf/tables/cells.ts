@@ -43,7 +43,7 @@ export function tableOf(found: Region, vocabulary: Vocabulary): Candidate | unde
   const cells = stacked(squares.map((_, row) => spansOf(grid, row)), grid).map((
     { first, last, phrases, row, rowspan },
   ): CandidateCell => ({
-    text: runsText(runsOfLines(rowsOf(phrases).map((line) => joinPhrases(line.phrases)), vocabulary)),
+    ...contentOf(phrases, vocabulary),
     box: { left: columns[first].at, top: rows[row].at, right: columns[last + 1].at, bottom: rows[row + rowspan].at },
     row,
     column: first,
@@ -190,4 +190,9 @@ export function assembled(cells: CandidateCell[], headerRows: number): Candidate
     columns: columns.length,
     headerRows: Math.max(before(rows, headerRows), 1),
   };
+}
+
+function contentOf(phrases: Phrase[], vocabulary: Vocabulary): Pick<CandidateCell, "text" | "runs"> {
+  const runs = runsOfLines(rowsOf(phrases).map((line) => joinPhrases(line.phrases)), vocabulary);
+  return { text: runsText(runs), runs };
 }
