@@ -52,10 +52,14 @@ export function union(a: Box, b: Box): Box {
   };
 }
 
+/** The smallest box around all of these boxes. */
+export function unionOf(boxes: Box[]): Box {
+  return boxes.reduce(union, { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity });
+}
+
 /** The smallest box around all of these. */
 export function boxAround(items: Boxed[]): Box {
-  const nothing = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  return items.reduce((all, { box }) => union(all, box), nothing);
+  return unionOf(items.map(({ box }) => box));
 }
 
 /** A box with a margin added on each side. */

@@ -3,6 +3,28 @@ export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }
 
+/** The finite value below which about this fraction of the finite values lies; NaN if there are none. */
+export function quantile(values: number[], fraction: number): number {
+  const sorted = new Float64Array(values.filter(Number.isFinite)).sort();
+  return sorted[Math.round((sorted.length - 1) * fraction)] ?? NaN;
+}
+
+/** The value that has half of all the weight below it, or 0 of no items. */
+export function weightedMedian<Item>(
+  items: Item[],
+  value: (item: Item) => number,
+  weight: (item: Item) => number,
+): number {
+  let left = sum(items, weight) / 2;
+  const middle = items.toSorted((a, b) => value(a) - value(b)).find((item) => (left -= weight(item)) <= 0);
+  return middle === undefined ? 0 : value(middle);
+}
+
+/** The mean of some values, or 0 of none. */
+export function mean(values: number[]): number {
+  return sum(values) / (values.length || 1);
+}
+
 /** The total of some numbers, or of a measure over some items. */
 export function sum(values: number[]): number;
 export function sum<Item>(items: Item[], measure: (item: Item) => number): number;

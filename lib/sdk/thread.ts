@@ -1,8 +1,11 @@
 import { type Failure, toFailure, ToolError } from "#base/errors.ts";
-import type { AnyToolset } from "./toolset.ts";
+
+/** The kinds of work that a toolset's second thread can do, by name. Each should load its engine with `import()`. */
+export type ThreadWork = Record<string, (request: never) => Promise<unknown>>;
 
 interface Task {
   id: number;
+  kind: string;
   request: unknown;
 }
 
@@ -44,7 +47,7 @@ export function claim(claims: Int32Array, piece: number): boolean {
   return Atomics.exchange(claims, piece, 1) === 0;
 }
 
-/** Another core for a running tool. It has the sandbox's grant, and runs the toolset's `threadWork`, a task at a time. */
+/** Another core for a running tool. It has the sandbox's grant, and does the toolset's `threadWork`, a task at a time. */
 export class Thread {
   #worker = new Worker(location.href, { type: "module", name: self.name + THREAD_ENDING });
   #waiting = new Map<number, PromiseWithResolvers<unknown>>();
@@ -71,8 +74,9 @@ export class Thread {
     return this.#waiting.size === 0;
   }
 
-  run<Reply>(request: unknown): Promise<Reply> {
-    this.#worker.postMessage({ id: ++this.#lastId, request } satisfies Task);
+  /** Has the thread do one of the kinds of work that the toolset names. */
+  run<Reply>(kind: string, request: unknown): Promise<Reply> {
+    this.#worker.postMessage({ id: ++this.#lastId, kind, request } satisfies Task);
     return this.#outcome(this.#lastId) as Promise<Reply>;
   }
 
@@ -87,11 +91,11 @@ export class Thread {
 }
 
 /** The thread's own side. */
-export function serveThread(toolset: AnyToolset): void {
+export function serveThread(work: ThreadWork): void {
   const port = globalThis as unknown as { postMessage(outcome: Outcome): void; onmessage(event: MessageEvent): void };
   let queue = Promise.resolve();
-  port.onmessage = ({ data: { id, request } }: MessageEvent<Task>) => {
-    queue = queue.then(() => toolset.threadWork!(request)).then(
+  port.onmessage = ({ data: { id, kind, request } }: MessageEvent<Task>) => {
+    queue = queue.then(() => work[kind](request as never)).then(
       (value) => port.postMessage({ id, value }),
       (error) => port.postMessage({ id, failure: toFailure(error) }),
     );

@@ -3,6 +3,7 @@ import type { Failure, UsageError } from "#base/errors.ts";
 import type { Content } from "#base/secrets/content.ts";
 import type { ModelLocation, ModelName } from "./models.ts";
 import type { Program } from "./programs.ts";
+import type { ThreadWork } from "./thread.ts";
 import type { AnyTool, Context } from "./tool.ts";
 
 /** Deno permissions. Paths are real paths, and `net` has "host:port" or "unix:PATH". */
@@ -117,13 +118,13 @@ export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   /** Its own deadline in seconds, in place of the usual one. */
   timeout?(settings: Settings): number;
   hostService?(settings: Settings): HostService;
-  /** What a `Thread` that one of its tools has started does with each request. */
-  threadWork?(request: unknown): Promise<unknown>;
   /**
    * Works on a task from `inBackground` until `timeLeft()` runs out, in a sandbox of its own at low priority. It
    * may be killed at any time, so it saves as it goes. It must not hold a lock for long that a call would wait for.
    */
   backgroundStep?(task: unknown, context: Context<Settings>): Promise<StepOutcome>;
+  /** What a `Thread` that one of its tools has started can do. */
+  threadWork?: ThreadWork;
   /** Tries each engine or service for `toolbox doctor`. Runs in the sandbox. */
   check?(context: Context<Settings>): Promise<Check[]>;
   resources?(settings: Settings): Resource<Settings>[];

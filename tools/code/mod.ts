@@ -21,8 +21,10 @@ export const code = defineToolset({
   },
   grant: ({ roots, meaning }) => ({ read: roots, net: meaningAddresses(meaning) }),
   tools: [codeSearch, codeIndex],
-  threadWork: async (batch) =>
-    (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).CODE, batch as Batch),
+  threadWork: {
+    prepareFiles: async (batch: Batch) =>
+      (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).CODE, batch),
+  },
   async check(context) {
     const open = async (): Promise<string> => {
       const { folder, collection: { database } } = await indexFor(undefined, context);

@@ -1,4 +1,5 @@
 import { defineToolset, type Prompt } from "#sdk";
+import { ocrWork } from "#engines/ocr/thread_work.ts";
 import type { HelpRequest } from "#engines/document/read/pdf/helper.ts";
 import { convertTools } from "./convert/tools.ts";
 import { editTools } from "./edit/tools.ts";
@@ -32,6 +33,9 @@ export const pdf = defineToolset({
   grant,
   tools: [pdfStatus, extractPdf, viewPage, ...convertTools, ...editTools],
   check: async (context: PdfContext) => (await import("./checks.ts")).checkPdf(context),
-  threadWork: async (request) => (await import("#engines/document/read/pdf/helper.ts")).help(request as HelpRequest),
+  threadWork: {
+    ...ocrWork,
+    readPdf: async (request: HelpRequest) => (await import("#engines/document/read/pdf/helper.ts")).help(request),
+  },
   prompts: () => [reviewDocument],
 });

@@ -68,8 +68,10 @@ export const recall = defineToolset({
     traverseLinks,
   ],
   readRoots: ({ folders }) => folders,
-  threadWork: async (batch) =>
-    (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).NOTES, batch as Batch),
+  threadWork: {
+    prepareFiles: async (batch: Batch) =>
+      (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).NOTES, batch),
+  },
   check: checkNotes,
   resources: ({ folders }) => folders.length ? [noteResource] : [],
 });

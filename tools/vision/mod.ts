@@ -1,6 +1,7 @@
 import { defineToolset } from "#sdk";
 import { ollamaGrant } from "#clients/ollama/config.ts";
 import { ocrGrant } from "#engines/ocr/config.ts";
+import { ocrWork } from "#engines/ocr/thread_work.ts";
 import { analyzeImage } from "./analyze_image.ts";
 import { askGemma } from "./ask_gemma.ts";
 import { compareImages } from "./compare_images.ts";
@@ -22,6 +23,6 @@ export const vision = defineToolset({
   grant: (settings) => ({ ...ocrGrant(settings.ocr), ...ollamaGrant(settings.ollama) }),
   timeout: ({ timeout }) => timeout + OCR_SECONDS,
   tools: [ocr, analyzeImage, describeScreenshot, extractData, compareImages, askGemma],
-  threadWork: async (task) => (await import("./text/two_cores.ts")).readInThread(task),
+  threadWork: ocrWork,
   check: async (context) => (await import("./checks.ts")).checkVision(context),
 });

@@ -1,17 +1,11 @@
+import { type Box, height, width } from "#base/box.ts";
+
 /** An opaque picture: rows from the top, with one byte a pixel for grey and three for RGB. */
 export interface Pixels {
   width: number;
   height: number;
   channels: 1 | 3;
   data: Uint8Array;
-}
-
-/** A rectangle in pixels, from the top left corner. */
-export interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
 }
 
 /** A place in pixels, from the top left corner. */
@@ -21,7 +15,10 @@ export interface Point {
 }
 
 /** A width and a height. */
-export type Size = Pick<Box, "width" | "height">;
+export interface Size {
+  width: number;
+  height: number;
+}
 
 /** Degrees clockwise. */
 export type Turn = 0 | 90 | 180 | 270;
@@ -45,10 +42,10 @@ export function toGrey(pixels: Pixels): Pixels {
 /** A copy of the part of a picture in a box, which must lie inside it. */
 export function crop(pixels: Pixels, box: Box): Pixels {
   const { channels } = pixels;
-  const part = blank(box, channels);
-  for (let y = 0; y < box.height; y++) {
-    const start = ((box.y + y) * pixels.width + box.x) * channels;
-    part.data.set(pixels.data.subarray(start, start + box.width * channels), y * box.width * channels);
+  const part = blank({ width: width(box), height: height(box) }, channels);
+  for (let y = 0; y < part.height; y++) {
+    const start = ((box.top + y) * pixels.width + box.left) * channels;
+    part.data.set(pixels.data.subarray(start, start + part.width * channels), y * part.width * channels);
   }
   return part;
 }
@@ -61,25 +58,14 @@ export function paste(target: Pixels, part: Pixels, at: Point): void {
   }
 }
 
-/** The smallest box that holds all these boxes. */
-export function enclosing(boxes: Box[]): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width, height } of boxes) {
-    left = Math.min(left, x);
-    top = Math.min(top, y);
-    right = Math.max(right, x + width);
-    bottom = Math.max(bottom, y + height);
-  }
-  return { x: left, y: top, width: right - left, height: bottom - top };
-}
-
 /** A box grown by a margin, in whole pixels and kept inside a picture. */
 export function grown(box: Box, margin: number, within: Size): Box {
-  const x = Math.max(Math.floor(box.x - margin), 0);
-  const y = Math.max(Math.floor(box.y - margin), 0);
-  const width = Math.min(Math.ceil(box.x + box.width + margin), within.width) - x;
-  const height = Math.min(Math.ceil(box.y + box.height + margin), within.height) - y;
-  return { x, y, width, height };
+  return {
+    left: Math.max(Math.floor(box.left - margin), 0),
+    top: Math.max(Math.floor(box.top - margin), 0),
+    right: Math.min(Math.ceil(box.right + margin), within.width),
+    bottom: Math.min(Math.ceil(box.bottom + margin), within.height),
+  };
 }
 
 /** The picture turned clockwise. */

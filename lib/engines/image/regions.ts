@@ -1,4 +1,5 @@
-import type { Box, Pixels } from "./pixels.ts";
+import type { Box } from "#base/box.ts";
+import type { Pixels } from "./pixels.ts";
 
 /** A stretch of one row, from `start` up to but not including `end`. */
 export interface Run {
@@ -45,18 +46,17 @@ export function connect<Part extends Run>(runs: Part[], alike?: (a: Part, b: Par
   const places = new Int32Array(runs.length);
   runs.forEach((run, index) => {
     const place = places[rootOf(index)] ||= regions.push({
-      x: run.start,
-      y: run.y,
-      width: 0,
-      height: 0,
+      left: run.start,
+      top: run.y,
+      right: run.end,
+      bottom: run.y + 1,
       area: 0,
       runs: [],
     });
     const region = regions[place - 1];
-    const right = Math.max(region.x + region.width, run.end);
-    region.x = Math.min(region.x, run.start);
-    region.width = right - region.x;
-    region.height = run.y + 1 - region.y;
+    region.left = Math.min(region.left, run.start);
+    region.right = Math.max(region.right, run.end);
+    region.bottom = run.y + 1;
     region.area += run.end - run.start;
     region.runs.push(run);
   });

@@ -18,7 +18,7 @@ export function tilesOf(pixels: Pixels, height: number): Tile[] {
   for (let top = 0, overlaps = false; top < pixels.height;) {
     const isLast = pixels.height - top <= (1 + SLACK) * height;
     const { row, isBlank } = isLast ? { row: pixels.height, isBlank: true } : quietestRow(edges, top + height, height);
-    tiles.push({ pixels: crop(pixels, { x: 0, y: top, width: pixels.width, height: row - top }), overlaps });
+    tiles.push({ pixels: crop(pixels, { left: 0, top, right: pixels.width, bottom: row }), overlaps });
     overlaps = !isBlank;
     top = isBlank ? row : row - Math.round(OVERLAP * height);
   }

@@ -1,4 +1,6 @@
-import type { Box, Point, Size, Turn } from "#engines/image/pixels.ts";
+import type { Box } from "#base/box.ts";
+import { sum } from "#base/statistics.ts";
+import type { Point, Size, Turn } from "#engines/image/pixels.ts";
 
 /** What words and lines have in common. */
 export interface Placed {
@@ -40,4 +42,14 @@ export interface Reading {
   skew: number;
   /** The size of the page that `upright` boxes lie on. */
   upright: Size;
+}
+
+/** How many characters some words have. */
+export function lengthOf(words: Pick<Word, "text">[]): number {
+  return sum(words, ({ text }) => text.length);
+}
+
+/** The confidence of some words, each counting by its length. */
+export function confidenceOf(words: Pick<Word, "text" | "confidence">[]): number {
+  return sum(words, ({ text, confidence }) => text.length * confidence) / (lengthOf(words) || 1);
 }

@@ -1,8 +1,7 @@
 // Writes lines out as plain text, with their indentation and the gaps between cells.
-import { type Box, enclosing } from "#engines/image/pixels.ts";
-import { sharedHeight } from "./layout/phrases.ts";
+import { type Box, centreX, centreY, overlapX, overlapY, unionOf } from "#base/box.ts";
+import { median, quantile } from "#base/statistics.ts";
 import type { Line, Word } from "./reading.ts";
-import { quantile } from "./statistics.ts";
 
 type Located = Pick<Line, "upright" | "size">;
 
@@ -16,10 +15,10 @@ const CELL_GAP = "  ";
 /** Whether a line of a block is its first, or has more space above it than is usual there. */
 export function startsParagraph(block: Located[], index: number): boolean {
   if (index === 0) return true;
-  const stepTo = (at: number): number => middleOf(block[at].upright) - middleOf(block[at - 1].upright);
+  const stepTo = (at: number): number => centreY(block[at].upright) - centreY(block[at - 1].upright);
   const first = Math.max(index - 8, 1);
   const near = block.slice(first, index + 8).map((_, at) => stepTo(first + at));
-  return stepTo(index) > Math.min(1.45 * quantile(near, 0.25), 2.8 * block[index].size);
+  return stepTo(index) > Math.min(1.45 * quantile(near, 0.2), 2.8 * block[index].size);
 }
 
 /** The text of lines in reading order. */
@@ -36,17 +35,13 @@ export function textOf(lines: Line[]): string {
 }
 
 function boxOf(lines: Line[]): Box {
-  return enclosing(lines.map(({ upright }) => upright));
-}
-
-function middleOf({ y, height }: Box): number {
-  return y + height / 2;
+  return unionOf(lines.map(({ upright }) => upright));
 }
 
 function columnsOf(lines: Line[]): Column[] {
   const columns: Column[] = [];
   lines.forEach((line, index) => {
-    if (index === 0 || middleOf(line.upright) < lines[index - 1].upright.y) columns.push([]);
+    if (index === 0 || centreY(line.upright) < lines[index - 1].upright.top) columns.push([]);
     columns.at(-1)!.push(line);
   });
   return columns;
@@ -54,7 +49,7 @@ function columnsOf(lines: Line[]): Column[] {
 
 function isApart(upper: Line, lower: Line): boolean {
   if (upper.block === lower.block) return upper.paragraph !== lower.paragraph;
-  return middleOf(lower.upright) - middleOf(upper.upright) > 2.1 * Math.max(upper.size, lower.size);
+  return centreY(lower.upright) - centreY(upper.upright) > 2.1 * Math.max(upper.size, lower.size);
 }
 
 /** For each block of a column, the leftmost start of a line that does not lie under a block beside it. */
@@ -62,11 +57,9 @@ function marginsOf(column: Column, blocks: Map<number, Box>): Map<number, number
   const own = [...new Set(column.map(({ block }) => block))];
   return new Map(own.map((block) => {
     const box = blocks.get(block)!;
-    const beside = [...blocks.values()].filter((other) =>
-      other.x + other.width < box.x && sharedHeight(other, box) > 0
-    );
-    const wall = Math.max(...beside.map(({ x, width }) => x + width));
-    return [block, Math.min(...own.map((other) => blocks.get(other)!.x).filter((x) => x > wall))];
+    const beside = [...blocks.values()].filter((other) => other.right < box.left && overlapY(other, box) > 0);
+    const wall = Math.max(...beside.map(({ right }) => right));
+    return [block, Math.min(...own.map((other) => blocks.get(other)!.left).filter((x) => x > wall))];
   }));
 }
 
@@ -79,24 +72,24 @@ function pitchOf(column: Column): number | undefined {
       return gapBefore(word, before) < 1.2 * size ? [(centreOf(word) - centreOf(before)) / characters] : [];
     })
   );
-  const pitch = quantile(steps);
+  const pitch = median(steps);
   const even = steps.filter((step) => Math.abs(step / pitch - 1) < 0.04);
   return pitch > 0 && even.length >= Math.max(0.7 * steps.length, 2) ? pitch : undefined;
 }
 
 function centreOf({ upright }: Word): number {
-  return upright.x + upright.width / 2;
+  return centreX(upright);
 }
 
 function gapBefore({ upright }: Word, { upright: before }: Word): number {
-  return Math.max(upright.x - before.x - before.width, before.x - upright.x - upright.width);
+  return -overlapX(upright, before);
 }
 
 function spaced({ words, size, upright }: Line, margin: number, pitch: number | undefined): string {
   const spaces = (count: number): string => " ".repeat(Math.min(Math.max(Math.round(count), 0), MAX_SPACES));
   // A narrow character stands in the middle of its cell, so a word's centre places it better than its edge.
   const edge = (word: Word, side: -1 | 1): number => centreOf(word) + side * word.text.length * pitch! / 2;
-  const indent = pitch ? (edge(words[0], -1) - margin) / pitch + 0.1 : (upright.x - margin) / (size / 2);
+  const indent = pitch ? (edge(words[0], -1) - margin) / pitch + 0.1 : (upright.left - margin) / (size / 2);
   const gaps = words.map((word, index) => {
     if (index === 0) return pitch || indent >= 1.5 ? spaces(indent) : "";
     if (gapBefore(word, words[index - 1]) < (pitch ? 1.7 * pitch : 1.5 * size)) return " ";

@@ -156,11 +156,11 @@ export class Collection {
       const files = some.map((path) => ({ path, stamp: this.#inventory.stamps.get(path), hash: hashes.get(path) }));
       return { files, folders: this.folders, milliseconds };
     };
-    let ahead = thread?.run<Prepared[]>(batchAt(0));
+    let ahead = thread?.run<Prepared[]>("prepareFiles", batchAt(0));
     for (let done = 0; done < paths.length;) {
       const files = await ahead ?? prepareBatch(this.format, batchAt(done));
       done += files.length;
-      ahead = thread?.run(batchAt(done));
+      ahead = thread?.run("prepareFiles", batchAt(done));
       yield files;
     }
   }

@@ -1,8 +1,9 @@
+import { quantile } from "#base/statistics.ts";
 import { loadMupdf } from "#engines/mupdf.ts";
 import { timeTicks, valueTicks } from "./axes.ts";
 import { Canvas, type Point } from "./canvas.ts";
 import { selectorOf } from "./names.ts";
-import { quantile, type Series, type Span } from "./series.ts";
+import type { Series, Span } from "./series.ts";
 import { formatTime } from "./span.ts";
 import type { Ranking } from "./summary.ts";
 

@@ -1,4 +1,5 @@
-import { quantile, type Series, type Span, type Statistics } from "./series.ts";
+import { quantile } from "#base/statistics.ts";
+import type { Series, Span, Statistics } from "./series.ts";
 
 /** How a series differs from the others of its query. */
 export type Oddity = "high" | "low" | "spike" | "dip" | "ends early" | "starts late" | "gaps" | "not finite";

@@ -39,12 +39,6 @@ export function statisticsOf(values: number[]): Statistics {
   return count ? { min, max, mean: Math.min(Math.max(sum / count, min), max) } : { min: NaN, max: NaN, mean: NaN };
 }
 
-/** The value below which this share of the finite values lies. */
-export function quantile(values: number[], share: number): number {
-  const sorted = Float64Array.from(values.filter(Number.isFinite)).sort();
-  return sorted[Math.round((sorted.length - 1) * share)] ?? NaN;
-}
-
 /** A number as a value, spelled as Prometheus does where JSON has no such number. */
 export function toValue(number: number): Value {
   return Number.isFinite(number) ? number : Number.isNaN(number) ? "NaN" : number > 0 ? "+Inf" : "-Inf";

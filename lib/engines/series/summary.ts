@@ -1,15 +1,7 @@
+import { quantile } from "#base/statistics.ts";
 import { nameSeries } from "./names.ts";
 import { findOutliers, type Oddity } from "./outliers.ts";
-import {
-  type Labels,
-  quantile,
-  type Series,
-  type Span,
-  type Statistics,
-  statisticsOf,
-  toValue,
-  type Value,
-} from "./series.ts";
+import { type Labels, type Series, type Span, type Statistics, statisticsOf, toValue, type Value } from "./series.ts";
 import { formatTime } from "./span.ts";
 import { sparkline } from "./sparkline.ts";
 import { lineOf } from "./text.ts";

@@ -21,7 +21,7 @@ let lastRequest = 0;
 export async function serveCalls(load: (name: string) => Promise<AnyToolset>): Promise<void> {
   const toolset = await load(thisWorker().toolset);
   prepareGlobals();
-  if (thisWorker().isThread) return serveThread(toolset);
+  if (thisWorker().isThread) return serveThread(toolset.threadWork ?? {});
   let setup: Setup;
   let tools: AnyTool[];
   let running = new AbortController();

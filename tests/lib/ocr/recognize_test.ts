@@ -14,7 +14,8 @@ Deno.test("a word's box is where it lies in the picture, however that was turned
     using picture = await openPicture({ bytes: png(whole), name: "whole.png" });
     const { text, box } = (await recognize(await picture.page(1))).lines[0].words[0];
     assert.equal(text, "Harbour");
-    for (const [side, expected] of Object.entries(inkBox(turned("Harbour")))) {
+    const { x, y, width, height } = inkBox(turned("Harbour"));
+    for (const [side, expected] of Object.entries({ left: x, top: y, right: x + width, bottom: y + height })) {
       assert.ok(
         Math.abs(box[side] - expected) <= 2 + size / 8,
         `${side} is ${box[side]} and not ${expected} at ${degrees}°`,

@@ -1,5 +1,6 @@
+import { area, type Box, unionOf } from "#base/box.ts";
 import { brightestOfCells, dilated } from "#engines/image/filters.ts";
-import { blank, type Box, enclosing, grown, type Pixels } from "#engines/image/pixels.ts";
+import { blank, grown, type Pixels } from "#engines/image/pixels.ts";
 import { type Region, regionsOf } from "#engines/image/regions.ts";
 import type { Aligned } from "./align.ts";
 
@@ -34,17 +35,17 @@ export function changesBetween({ first, second, shared, covered, tolerance }: Al
     }
   }
   const regions = regionsOf(dilated(brightestOfCells(mask, CELL), 1)).map((cells) => tightBox(cells, mask));
-  return { mask, share: changed / total, regions: regions.sort((a, b) => b.width * b.height - a.width * a.height) };
+  return { mask, share: changed / total, regions: regions.sort((a, b) => area(b) - area(a)) };
 }
 
 /** The box around the changed pixels in some cells. */
 function tightBox({ runs }: Region, { width, height, data }: Pixels): Box {
-  return enclosing(runs.flatMap((run) => {
+  return unionOf(runs.flatMap((run) => {
     const rows: Box[] = [];
     for (let y = run.y * CELL; y < Math.min((run.y + 1) * CELL, height); y++) {
       const row = data.subarray(y * width + run.start * CELL, y * width + Math.min(run.end * CELL, width));
-      const left = row.indexOf(1);
-      if (left >= 0) rows.push({ x: run.start * CELL + left, y, width: row.lastIndexOf(1) - left + 1, height: 1 });
+      const [first, start] = [row.indexOf(1), run.start * CELL];
+      if (first >= 0) rows.push({ left: start + first, top: y, right: start + row.lastIndexOf(1) + 1, bottom: y + 1 });
     }
     return rows;
   }));
@@ -55,9 +56,9 @@ export function markedUp(pixels: Pixels, { mask, regions }: Changes): Pixels {
   const data = pixels.data.map((value, at) => (value + (mask.data[at / 3 | 0] ? RED[at % 3] : 255)) / 2);
   const paint = (x: number, y: number): void => data.set(RED, 3 * (y * pixels.width + x));
   for (const region of regions.slice(0, MAX_FRAMES)) {
-    const { x: left, y: top, width, height } = grown(region, 3, pixels);
-    for (let x = left; x < left + width; x++) for (const y of [top, top + height - 1]) paint(x, y);
-    for (let y = top; y < top + height; y++) for (const x of [left, left + width - 1]) paint(x, y);
+    const { left, top, right, bottom } = grown(region, 3, pixels);
+    for (let x = left; x < right; x++) for (const y of [top, bottom - 1]) paint(x, y);
+    for (let y = top; y < bottom; y++) for (const x of [left, right - 1]) paint(x, y);
   }
   return { ...pixels, data };
 }

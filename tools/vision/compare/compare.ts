@@ -1,7 +1,8 @@
+import { area, type Box, height, width } from "#base/box.ts";
 import { ToolError } from "#base/errors.ts";
 import type { Published } from "#sdk";
 import { requirePage } from "#sdk/pages.ts";
-import { type Box, crop, grown, type Pixels } from "#engines/image/pixels.ts";
+import { crop, grown, type Pixels, type Point, type Size } from "#engines/image/pixels.ts";
 import { encodePng } from "#engines/image/pixmap.ts";
 import { type Answer, ask, unlessFailing } from "../model.ts";
 import { open } from "../pictures.ts";
@@ -23,7 +24,7 @@ interface Request {
 export interface Comparison extends Partial<Published> {
   changed_percent: number;
   /** The largest first. */
-  regions: Box[];
+  regions: (Point & Size)[];
   region_count: number;
   method: string;
   text: string;
@@ -53,7 +54,12 @@ export async function compare(request: Request, context: VisionContext): Promise
   return {
     // One changed pixel must not round to nothing.
     changed_percent: Number(share < 0.001 ? (100 * share).toPrecision(1) : (100 * share).toFixed(2)),
-    regions: regions.slice(0, MAX_LISTED),
+    regions: regions.slice(0, MAX_LISTED).map((box) => ({
+      x: box.left,
+      y: box.top,
+      width: width(box),
+      height: height(box),
+    })),
     region_count: regions.length,
     method: pair.method,
     text: "",
@@ -77,7 +83,7 @@ function account(
   context: VisionContext,
 ): Promise<Answer> {
   const wholes = [pair.first, pair.second];
-  const isSmall = largest && largest.width * largest.height < pair.first.width * pair.first.height / 10;
+  const isSmall = largest && area(largest) < pair.first.width * pair.first.height / 10;
   const closeUps: Pixels[] = isSmall ? wholes.map((whole) => crop(whole, grown(largest, CLOSE_UP_MARGIN, whole))) : [];
   const prompt = [
     "The first image is before, and the second is after.",

@@ -1,15 +1,15 @@
+import { mean } from "#base/statistics.ts";
 import { ToolError } from "#base/errors.ts";
 import { formatPages, parsePages } from "#sdk/pages.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import { languagesOf } from "#engines/ocr/languages.ts";
+import { readingsOf } from "#engines/ocr/read_pages.ts";
 import type { Reading } from "#engines/ocr/reading.ts";
-import { mean } from "#engines/ocr/statistics.ts";
 import { unlessFailing } from "../model.ts";
 import { open, type Source } from "../pictures.ts";
 import type { VisionContext } from "../settings.ts";
 import { agreement, type Difference, differingNumbers } from "./agreement.ts";
 import { transcribe } from "./transcribe.ts";
-import { readingsOf } from "./two_cores.ts";
 
 interface Request extends Source {
   engine: "auto" | "ollama" | "embedded";

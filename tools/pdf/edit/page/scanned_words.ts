@@ -58,7 +58,7 @@ export async function readRaster({ pixels, left, top, scale }: Raster, options: 
         origin: onPage(start.x, start.y),
         along: [(end.x - start.x) / scale, (end.y - start.y) / scale],
         up,
-        box: boxOf([...onPage(box.x, box.y), ...onPage(box.x + box.width, box.y + box.height)]),
+        box: boxOf([...onPage(box.left, box.top), ...onPage(box.right, box.bottom)]),
       }));
     }),
   };

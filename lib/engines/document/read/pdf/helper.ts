@@ -1,5 +1,4 @@
 import { claim } from "#sdk/thread.ts";
-import type { SharedRows } from "#engines/ocr/read_rows.ts";
 import { type OpenPdf, openPdfBytes, type PdfSource } from "#engines/pdf/open.ts";
 import { type PageOptions, readPage } from "./page.ts";
 
@@ -15,9 +14,8 @@ export type HelpRequest = { open: SharedDocument } | { page: number } | { close:
 
 let current: { pdf: OpenPdf; options: PageOptions; claims: Int32Array } | undefined;
 
-/** The second thread's part in reading a document, or the rows of one scanned page. */
-export async function help(request: HelpRequest | SharedRows): Promise<unknown> {
-  if ("rows" in request) return (await import("#engines/ocr/read_rows.ts")).helpWithRows(request);
+/** The second thread's part in reading a document. */
+export async function help(request: HelpRequest): Promise<unknown> {
   if ("page" in request) {
     if (!current || !claim(current.claims, request.page)) return undefined;
     return await readPage(current.pdf, request.page, current.options);

@@ -100,7 +100,7 @@ export class PageReader implements Disposable {
 
   /** A failure counts only if somebody waits for the answer. */
   #ask(request: HelpRequest): Promise<PdfPage | undefined> | undefined {
-    const answer = this.#helper?.run<PdfPage | undefined>(request);
+    const answer = this.#helper?.run<PdfPage | undefined>("readPdf", request);
     answer?.catch(() => {});
     return answer;
   }

@@ -1,5 +1,6 @@
-import { chunkBy } from "#base/lists.ts";
+import { height, width } from "#base/box.ts";
 import { median, sum } from "#base/statistics.ts";
+import { chunkBy } from "#base/lists.ts";
 import type { Line, Word as ReadWord } from "#engines/ocr/reading.ts";
 import { textBox, type Word } from "../text/marks.ts";
 
@@ -28,8 +29,8 @@ export function wordsOfReading(lines: Line[], scale: number): Word[] {
   return stretches.flatMap((stretch) => {
     const [size, baseline] = [Math.round(10 * stretch.size / scale) / 10, stretch.baseline / scale];
     const style = { font: "", size, bold: false, italic: false, mono: false, color: 0 };
-    return stretch.words.map(({ text, upright: { x, width } }, index): Word => {
-      const box = textBox([x / scale - BEARING * size, (x + width) / scale + BEARING * size], baseline, size);
+    return stretch.words.map(({ text, upright: { left, right } }, index): Word => {
+      const box = textBox([left / scale - BEARING * size, right / scale + BEARING * size], baseline, size);
       const isBullet = index === 0 && /^[«»¢°©®+e=o]$/.test(text) && isLead(stretch, lines);
       return { ...style, text: isBullet ? "•" : text, baseline, box };
     });
@@ -45,21 +46,21 @@ function isLead({ words }: Stretch, lines: Line[]): boolean {
 function stretchesOf(line: Line): Stretch[] {
   const read = line.words.filter(({ text }) => !/^[|_]$/.test(text)).map((word, index, all) => {
     // OCR sometimes stretches a word's box over the rest of its line.
-    const room = (all[index + 1]?.upright.x ?? Infinity) - word.upright.x;
-    if (room <= 0 || word.upright.width <= room) return word;
-    const likely = word.upright.width < room + line.size ? room : 0.6 * line.size * word.text.length;
-    const width = Math.min(room - 0.25 * line.size, likely);
-    return { ...word, upright: { ...word.upright, width: Math.max(width, 1) } };
+    const room = (all[index + 1]?.upright.left ?? Infinity) - word.upright.left;
+    if (room <= 0 || width(word.upright) <= room) return word;
+    const likely = width(word.upright) < room + line.size ? room : 0.6 * line.size * word.text.length;
+    const cut = Math.min(room - 0.25 * line.size, likely);
+    return { ...word, upright: { ...word.upright, right: word.upright.left + Math.max(cut, 1) } };
   });
   const isNear = ({ upright }: ReadWord, run: ReadWord[]): boolean =>
-    upright.x - run.at(-1)!.upright.x - run.at(-1)!.upright.width < 1.2 * line.size;
+    upright.left - run.at(-1)!.upright.right < 1.2 * line.size;
   return chunkBy(read, isNear).filter((words) => !isNoise(words)).map((words) => {
     const tall = words.filter(({ text }) => HAS_TALL.test(text));
     const sizes = (tall.length > 0 ? tall : words.filter(({ text }) => /\p{Ll}{2}/u.test(text))).map(sizeOf);
     const size = sizes.length > 0 ? middleMean(sizes) : line.size;
     const spelled = words.filter(({ text }) => /[\p{L}\d]/u.test(text));
-    const feet = (spelled.length > 0 ? spelled : line.words).map(({ text, upright: { y, height } }) =>
-      y + height - (HAS_LOW.test(text) ? depthOf(text) * size : 0)
+    const feet = (spelled.length > 0 ? spelled : line.words).map(({ text, upright }) =>
+      upright.bottom - (HAS_LOW.test(text) ? depthOf(text) * size : 0)
     );
     return { words, size, baseline: median(feet) };
   });
@@ -74,7 +75,7 @@ const depthOf = (text: string): number => /[gjpqy()[\]@]/.test(text) ? LOW : LOW
 
 function sizeOf({ text, upright }: ReadWord): number {
   const rise = HAS_TALL.test(text) || /[ij]/.test(text) ? TALL : /t/.test(text) ? (TALL + SHORT) / 2 : SHORT;
-  return upright.height / (rise + (HAS_LOW.test(text) ? depthOf(text) : 0));
+  return height(upright) / (rise + (HAS_LOW.test(text) ? depthOf(text) : 0));
 }
 
 /** The mean of the middle half, which is finer than a median of whole pixels and as deaf to outliers. */

@@ -1,4 +1,5 @@
-import { blank, type Box, type Pixels, type Point, type Size } from "#engines/image/pixels.ts";
+import { type Box, centreX, centreY, height, width } from "#base/box.ts";
+import { blank, type Pixels, type Point, type Size } from "#engines/image/pixels.ts";
 
 const MAX_SAMPLES = 4_000;
 
@@ -7,7 +8,7 @@ const MAX_SAMPLES = 4_000;
  * line than to any other, which gives the rough direction; the angle at which they fall into the sharpest rows refines it.
  */
 export function slantOf(letters: Box[], size: number): number {
-  const centres = letters.map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
+  const centres = letters.map((letter) => ({ x: centreX(letter), y: centreY(letter) }));
   const samples = centres.filter((_, index) => index % Math.ceil(centres.length / MAX_SAMPLES) === 0);
   if (samples.length < 4) return 0;
   const rough = roughDirection(letters, size);
@@ -25,7 +26,7 @@ export function slantOf(letters: Box[], size: number): number {
 }
 
 function roughDirection(letters: Box[], size: number): number {
-  const sorted = letters.toSorted((a, b) => a.x + a.width / 2 - b.x - b.width / 2);
+  const sorted = letters.toSorted((a, b) => centreX(a) - centreX(b));
   // Angles are doubled, so that opposite directions add up.
   let [cosines, sines] = [0, 0];
   for (let index = 0; index < sorted.length; index += Math.ceil(sorted.length / MAX_SAMPLES)) {
@@ -34,16 +35,16 @@ function roughDirection(letters: Box[], size: number): number {
     for (const step of [-1, 1]) {
       for (let at = index + step; at >= 0 && at < sorted.length; at += step) {
         const other = sorted[at];
-        const across = other.x - letter.x + (other.width - letter.width) / 2;
+        const across = centreX(other) - centreX(letter);
         if (Math.abs(across) > nearest.distance) break;
-        const down = other.y - letter.y + (other.height - letter.height) / 2;
+        const down = centreY(other) - centreY(letter);
         const distance = Math.sqrt(across * across + down * down);
         if (distance < nearest.distance) nearest = { distance, angle: Math.atan2(down, across) };
       }
     }
     // Letters that have run together are a word, which lies along its line.
-    const length = Math.log2(letter.width / letter.height);
-    if (Math.abs(length) > 1.3 && Math.max(letter.width, letter.height) > 2 * size) cosines += 2 * Math.sign(length);
+    const length = Math.log2(width(letter) / height(letter));
+    if (Math.abs(length) > 1.3 && Math.max(width(letter), height(letter)) > 2 * size) cosines += 2 * Math.sign(length);
     else if (nearest.angle === nearest.angle) {
       cosines += Math.cos(2 * nearest.angle);
       sines += Math.sin(2 * nearest.angle);

@@ -4,8 +4,8 @@ import createCore from "tesseract.js-core/tesseract-core-relaxedsimd-lstm.js";
 import { readAsset } from "#base/assets.ts";
 import { ToolError } from "#base/errors.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
-import type { OcrSettings } from "./config.ts";
-import { languageData } from "./languages.ts";
+import type { OcrSettings } from "../config.ts";
+import { languageData } from "../languages.ts";
 
 /** A word as the engine gives it, with the columns of the strip that it covers. */
 export interface RawWord {

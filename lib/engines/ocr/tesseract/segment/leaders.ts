@@ -1,3 +1,4 @@
+import { centreY } from "#base/box.ts";
 import type { Blot } from "../prepare/ink.ts";
 
 const MIN_MARKS = 8;
@@ -8,9 +9,8 @@ export function withoutLeaders(marks: Blot[], usual: number): Blot[] {
   const open = new Map<number, Blot[]>();
   const lines = new Map<Blot, Blot[]>();
   for (const mark of marks) {
-    const level = Math.round((mark.y + mark.height / 2) / step);
-    const reaches = (line?: Blot[]): boolean =>
-      line !== undefined && mark.x - line.at(-1)!.x - line.at(-1)!.width < 0.6 * usual;
+    const level = Math.round(centreY(mark) / step);
+    const reaches = (line?: Blot[]): boolean => line !== undefined && mark.left - line.at(-1)!.right < 0.6 * usual;
     const line = [0, -1, 1].map((shift) => open.get(level + shift)).find(reaches) ?? [];
     line.push(mark);
     open.set(level, line);

@@ -1,8 +1,9 @@
+import { centreX, width } from "#base/box.ts";
+import { quantile } from "#base/statistics.ts";
 import { soften } from "#engines/image/filters.ts";
 import { blank, type Pixels } from "#engines/image/pixels.ts";
 import { resize } from "#engines/image/resize.ts";
-import { baselineAt, type Measured } from "./layout/metrics.ts";
-import { quantile } from "./statistics.ts";
+import { baselineAt, type Measured } from "./segment/metrics.ts";
 
 /** How a line is drawn for the engine. */
 export interface Look {
@@ -47,7 +48,7 @@ export function stripOf(phrases: Measured[], ink: Pixels, look: Look): Strip {
       ...look,
       stretch: look.stretch * widening(phrase.letters.length < 4 ? phrases : [phrase]),
     });
-    const gap = previous ? (part.left - previous.x - previous.width) * part.scale : 0;
+    const gap = previous ? (part.left - previous.box.right) * part.scale : 0;
     const start = end + Math.round(Math.min(Math.max(gap, 0), MAX_GAP * look.ascent));
     end = start + part.pixels.width;
     return { ...part, start, end };
@@ -69,24 +70,24 @@ export function stripOf(phrases: Measured[], ink: Pixels, look: Look): Strip {
 
 /** A phrase less its start, if the one before covers that: the letters there would be read twice. */
 function pastOverlap(phrase: Measured, previous?: Measured): Measured {
-  const shared = previous ? previous.x + previous.width - phrase.x : 0;
-  if (shared < phrase.ascent / 4 || shared >= phrase.width) return phrase;
-  const x = phrase.x + shared;
-  return { ...phrase, x, width: phrase.width - shared, base: baselineAt(phrase, x) };
+  const shared = previous ? previous.box.right - phrase.box.left : 0;
+  if (shared < phrase.ascent / 4 || shared >= width(phrase.box)) return phrase;
+  const left = phrase.box.left + shared;
+  return { ...phrase, box: { ...phrase.box, left }, base: baselineAt(phrase, left) };
 }
 
 /** How much condensed type, such as a till's, must be widened to have the usual proportions. */
 function widening(phrases: Measured[]): number {
-  const widths = phrases.flatMap(({ letters, ascent }) => letters.map(({ width }) => width / ascent));
-  return widths.length < 3 ? 1 : Math.min(Math.max(USUAL_WIDTH / quantile(widths, 0.7), 1), MAX_WIDENING);
+  const widths = phrases.flatMap(({ letters, ascent }) => letters.map((letter) => width(letter) / ascent));
+  return widths.length < 3 ? 1 : Math.min(Math.max(USUAL_WIDTH / quantile(widths, 0.75), 1), MAX_WIDENING);
 }
 
 function cutOut(phrase: Measured, ink: Pixels, look: Look): { pixels: Pixels; left: number; scale: number } {
   const height = Math.round(HEIGHT * phrase.ascent / look.ascent);
   const above = height * (HEIGHT * MIDDLE + look.ascent / 2) / HEIGHT;
   const fringe = Math.ceil(phrase.ascent / 12);
-  const left = Math.max(phrase.x - fringe, 0);
-  const width = Math.min(phrase.x + phrase.width + fringe, ink.width) - left;
+  const left = Math.max(phrase.box.left - fringe, 0);
+  const width = Math.min(phrase.box.right + fringe, ink.width) - left;
   const [rise, drop] = reachOf(phrase);
   const cut = blank({ width, height }, 1, 0);
   for (let x = 0; x < width; x++) {
@@ -108,10 +109,10 @@ function cutOut(phrase: Measured, ink: Pixels, look: Look): { pixels: Pixels; le
 /** How far a phrase's ink goes above its baseline, and below. */
 function reachOf(phrase: Measured): [number, number] {
   let [rise, drop] = [0, 0];
-  for (const { x, y, width, height } of [...phrase.letters, ...phrase.marks]) {
-    const base = baselineAt(phrase, x + width / 2);
-    rise = Math.max(rise, base - y);
-    drop = Math.max(drop, y + height - base);
+  for (const blot of [...phrase.letters, ...phrase.marks]) {
+    const base = baselineAt(phrase, centreX(blot));
+    rise = Math.max(rise, base - blot.top);
+    drop = Math.max(drop, blot.bottom - base);
   }
   return [rise, drop];
 }

@@ -1,10 +1,10 @@
 // Reads the rows of one page on two cores: this thread from the top, and the other from the bottom, until they meet.
 import { claim, hasSpareCore, keptThread, newClaims, type Thread } from "#sdk/thread.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
-import type { OcrSettings } from "./config.ts";
-import type { Measured } from "./layout/metrics.ts";
+import type { OcrSettings } from "../config.ts";
+import type { Measured } from "./segment/metrics.ts";
 import { readRow, type SheetWord } from "./read_row.ts";
-import { loadTesseract } from "./tesseract.ts";
+import { loadTesseract } from "./api.ts";
 
 /** The rows of a sheet, and what to read them with. */
 export interface Rows extends OcrSettings {
@@ -13,7 +13,7 @@ export interface Rows extends OcrSettings {
   languages: string[];
 }
 
-/** What a toolset's `threadWork` passes to `helpWithRows`. */
+/** Rows that two threads read. `claims` is shared, and has a slot for each row. */
 export type SharedRows = Rows & { claims: Int32Array };
 
 /** Fewer letters than this are read before a second engine has started. */
@@ -22,7 +22,7 @@ const HELP_FROM_LETTERS = 400;
 /** The words of each row. */
 export async function readRows(job: Rows): Promise<SheetWord[][]> {
   const claims = newClaims(job.rows.length);
-  const helped = (await helperFor(job))?.run<SheetWord[][]>({ ...job, claims });
+  const helped = (await helperFor(job))?.run<SheetWord[][]>("ocrRows", { ...job, claims });
   // A failure counts only if the other thread took a row.
   helped?.catch(() => {});
   const top = await readWhileFree({ ...job, claims }, [...job.rows.keys()]);

@@ -1,6 +1,6 @@
-import type { Box } from "#engines/image/pixels.ts";
+import { type Box, height, width } from "#base/box.ts";
+import { quantile } from "#base/statistics.ts";
 import type { Blot } from "../prepare/ink.ts";
-import { quantile } from "../statistics.ts";
 import type { Phrase } from "./phrases.ts";
 
 /** The share of its surroundings that stray ink must cover for a ragged phrase to be part of a picture. */
@@ -14,7 +14,7 @@ export function withoutPictures(phrases: Phrase[], blots: Blot[], usual: number)
   const stray = new Map<number, number>();
   const cellAt = (column: number, row: number): number => row * 2 ** 20 + column;
   for (const blot of blots) {
-    const isDash = blot.height < usual / 3 && blot.width > 2 * blot.height;
+    const isDash = height(blot) < usual / 3 && width(blot) > 2 * height(blot);
     if (written.has(blot) || lone.has(blot) || isDash) continue;
     for (const { y, start, end } of blot.runs) {
       for (let column = Math.floor(start / side); column * side < end; column++) {
@@ -23,10 +23,10 @@ export function withoutPictures(phrases: Phrase[], blots: Blot[], usual: number)
       }
     }
   }
-  const clutterAround = ({ x, y, width, height, letters }: Phrase): number => {
+  const clutterAround = ({ box, letters }: Phrase): number => {
     let [sum, cells] = [0, 0];
-    for (let row = Math.floor(y / side) - 2; row <= (y + height) / side + 2; row++) {
-      for (let column = Math.floor(x / side) - 2; column <= (x + width) / side + 2; column++, cells++) {
+    for (let row = Math.floor(box.top / side) - 2; row <= box.bottom / side + 2; row++) {
+      for (let column = Math.floor(box.left / side) - 2; column <= box.right / side + 2; column++, cells++) {
         sum += stray.get(cellAt(column, row)) ?? 0;
       }
     }
@@ -39,13 +39,14 @@ export function withoutPictures(phrases: Phrase[], blots: Blot[], usual: number)
 /** Whether there are enough letters standing on one line to rule out chance. */
 function isRegular(phrase: Phrase): boolean {
   const { letters } = phrase;
-  return letters.length >= 3 && phrase.width > 2 * phrase.height && isTidy(phrase);
+  return letters.length >= 3 && width(phrase.box) > 2 * height(phrase.box) && isTidy(phrase);
 }
 
-function isTidy({ letters, marks }: Phrase): boolean {
-  const size = quantile(letters.map(({ height }) => height), 0.7);
+/** Whether most letters are level with their neighbours. */
+export function isTidy({ letters, marks }: Phrase): boolean {
+  const size = quantile(letters.map(height), 0.75);
   const isLevel = (a: Box, b: Box): boolean =>
-    Math.min(Math.abs(a.y + a.height - b.y - b.height), Math.abs(a.y - b.y)) <= Math.max(0.1 * size, 1);
+    Math.min(Math.abs(a.bottom - b.bottom), Math.abs(a.top - b.top)) <= Math.max(0.1 * size, 1);
   const level = letters.slice(1).filter((letter, index) => isLevel(letter, letters[index])).length;
   return level >= 0.6 * (letters.length - 1) && marks.length <= 3 * letters.length;
 }

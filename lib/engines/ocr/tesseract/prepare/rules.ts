@@ -1,5 +1,5 @@
+import { median, quantile } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
-import { quantile } from "../statistics.ts";
 import { type Blot, grainOf, type Letter } from "./ink.ts";
 
 /** A way through a picture's bytes: `along` is the step to the next pixel of a line, and `across` to the next line. */
@@ -39,7 +39,7 @@ export function eraseRules(
     const usual = quantile(thicknesses, 0.4);
     // The feet of blurred letters join up too, but fade between one letter and the next.
     const shades = places.map((at) => Math.max(data[at], data[at - across] ?? 0, data[at + across] ?? 0));
-    if (usual > thickest || (count < 12 * letter.height && quantile(shades, 0.15) < 0.6 * quantile(shades))) return;
+    if (usual > thickest || (count < 12 * letter.height && quantile(shades, 0.15) < 0.6 * median(shades))) return;
     places.forEach((at, index) => {
       ruled[at] = 1;
       if (thicknesses[index] <= usual + 1) erased.push([at, across]);

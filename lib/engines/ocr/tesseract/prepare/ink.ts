@@ -1,8 +1,9 @@
 // A picture of ink is grey, with 0 for bare paper and 255 for full black.
+import { height, width } from "#base/box.ts";
+import { weightedMedian } from "#base/statistics.ts";
 import { brightestOfCells, dilated, eroded, meanOfCells } from "#engines/image/filters.ts";
 import { blank, type Pixels } from "#engines/image/pixels.ts";
 import { type Region, regionsOf } from "#engines/image/regions.ts";
-import { weightedMedian } from "../statistics.ts";
 
 /** A patch of ink, such as a letter, with the strength of its darkest pixel. */
 export interface Blot extends Region {
@@ -10,7 +11,10 @@ export interface Blot extends Region {
 }
 
 /** What is known of a letter before it is read. */
-export type Letter = Pick<Blot, "height" | "strength">;
+export interface Letter {
+  height: number;
+  strength: number;
+}
 
 const CELL = 4;
 /** Paper darker than this is taken as this dark, or the grain of a black border would count as ink. */
@@ -85,10 +89,12 @@ export function blotsOf(strokes: Pixels, { width, data }: Pixels): Blot[] {
 
 /** A page's usual letter. */
 export function usualLetter(blots: Blot[]): Letter {
-  const letters = blots.filter(({ width, height }) => height >= 4 && width < 12 * height && height < 12 * width);
-  const weight = ({ height, strength }: Blot): number => Math.min(height, 60) * strength ** 2;
+  const letters = blots.filter((blot) =>
+    height(blot) >= 4 && width(blot) < 12 * height(blot) && height(blot) < 12 * width(blot)
+  );
+  const weight = (blot: Blot): number => Math.min(height(blot), 60) * blot.strength ** 2;
   return {
-    height: weightedMedian(letters, ({ height }) => height, weight),
+    height: weightedMedian(letters, height, weight),
     strength: weightedMedian(letters, ({ strength }) => strength, weight),
   };
 }

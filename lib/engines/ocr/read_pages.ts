@@ -1,14 +1,8 @@
 import { hasSpareCore, keptThread } from "#sdk/thread.ts";
 import type { Picture } from "#engines/image/picture.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
-import { helpWithRows, type SharedRows } from "#engines/ocr/read_rows.ts";
-import type { Reading } from "#engines/ocr/reading.ts";
-import { type OcrOptions, recognize } from "#engines/ocr/recognize.ts";
-
-interface Task {
-  page: Pixels;
-  options: OcrOptions;
-}
+import type { Reading } from "./reading.ts";
+import { type OcrOptions, recognize } from "./recognize.ts";
 
 /** Each page with its embedded reading, in order. Pages are read two at a time where there is a second core. */
 export async function* readingsOf(
@@ -22,14 +16,8 @@ export async function* readingsOf(
     for (const number of numbers.slice(index, index + step)) pages.push(await picture.page(number, { channels: 1 }));
     const helper = pages[1] && await keptThread();
     // The other core gets its page first, since this one does not yield while it reads.
-    const second = helper ? [helper.run<Reading>({ page: pages[1], options } satisfies Task)] : [];
+    const second = helper ? [helper.run<Reading>("ocrPage", { page: pages[1], options })] : [];
     const readings = await Promise.all([recognize(pages[0], options), ...second]);
     yield* readings.map((reading, at) => ({ page: pages[at], reading }));
   }
-}
-
-/** The second core's side. */
-export function readInThread(task: unknown): Promise<unknown> {
-  const asked = task as Task | SharedRows;
-  return "rows" in asked ? helpWithRows(asked) : recognize(asked.page, asked.options);
 }

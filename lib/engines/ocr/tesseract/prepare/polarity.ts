@@ -1,4 +1,5 @@
 // Turns light text on dark into dark on light: the whole picture, and each panel, bar and button by itself.
+import { area, height, width } from "#base/box.ts";
 import { inverted } from "#engines/image/filters.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import { connect, type Region, type Run } from "#engines/image/regions.ts";
@@ -23,7 +24,7 @@ export function darkOnLight(grey: Pixels): Pixels {
   const grounds = connect(flatRuns(result), (a, b) => Math.abs(a.shade - b.shade) <= TOLERANCE / 3).filter(isPanel);
   const source = isNegative ? inverted(grey) : grey;
   // A button lies inside a panel, so it is painted after it.
-  for (const ground of grounds.sort((a, b) => b.width * b.height - a.width * a.height)) repaint(ground, source, result);
+  for (const ground of grounds.sort((a, b) => area(b) - area(a))) repaint(ground, source, result);
   return result;
 }
 
@@ -75,13 +76,15 @@ function flatRuns({ width, height, data }: Pixels): FlatRun[] {
 }
 
 /** Whether a flat region is a ground that text could stand on, and not the stroke of a large letter. */
-function isPanel({ y, width, height, area, runs }: Region<FlatRun>): boolean {
-  if (width < 20 || height < 10) return false;
-  if (runs[0].shade > PALE || runs.length >= 6 * height) return true;
-  const wide = runs.filter(({ start, end }) => end - start >= 0.7 * width);
-  const isClosed = wide.length >= 4 && wide[1].y < y + height / 4 && wide.at(-2)!.y > y + height * 0.7;
+function isPanel(region: Region<FlatRun>): boolean {
+  const { runs, top } = region;
+  const [across, down] = [width(region), height(region)];
+  if (across < 20 || down < 10) return false;
+  if (runs[0].shade > PALE || runs.length >= 6 * down) return true;
+  const wide = runs.filter(({ start, end }) => end - start >= 0.7 * across);
+  const isClosed = wide.length >= 4 && wide[1].y < top + down / 4 && wide.at(-2)!.y > top + down * 0.7;
   const holdsLetters = runs.some((run, index) => runs[index + 3]?.y === run.y);
-  return isClosed && holdsLetters && area >= 0.5 * width * height;
+  return isClosed && holdsLetters && region.area >= 0.5 * area(region);
 }
 
 /** Makes a ground white and what stands on it dark, if its text is light or if it is of one even shade. */

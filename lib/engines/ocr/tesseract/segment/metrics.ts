@@ -1,6 +1,6 @@
-import { quantile, weightedMedian } from "../statistics.ts";
+import { centreX, overlapX, width } from "#base/box.ts";
+import { clamp, median, quantile, weightedMedian } from "#base/statistics.ts";
 import type { Phrase } from "./phrases.ts";
-import type { Row } from "./rows.ts";
 
 /** A phrase, with the line that it stands on and the size of its type. */
 export interface Measured extends Phrase {
@@ -14,18 +14,18 @@ export interface Measured extends Phrase {
 const SURE_LETTERS = 5;
 
 /** The y of a phrase's baseline at some x. */
-export function baselineAt({ base, slope, x: left }: Measured, x: number): number {
-  return base + slope * (x - left);
+export function baselineAt({ base, slope, box }: Measured, x: number): number {
+  return base + slope * (x - box.left);
 }
 
 /** Measures a row's phrases. A short one may lack tall letters or have only low ones, so it leans on its neighbours. */
-export function measureRow({ phrases }: Row): Measured[] {
+export function measureRow(phrases: Phrase[]): Measured[] {
   const all = phrases.map(measure);
-  const ascent = weightedMedian(all, ({ ascent }) => ascent, ({ width }) => width);
+  const ascent = weightedMedian(all, ({ ascent }) => ascent, ({ box }) => width(box));
   const sure = all.filter((phrase) => phrase.letters.length >= SURE_LETTERS);
   return all.map((phrase) => {
     const guide = sure.toSorted((a, b) => distance(a, phrase) - distance(b, phrase))[0];
-    const guided = guide && baselineAt(guide, Math.min(Math.max(phrase.x, guide.x), guide.x + guide.width));
+    const guided = guide && baselineAt(guide, clamp(phrase.box.left, guide.box.left, guide.box.right));
     const hangs = guide && guide !== phrase && distance(guide, phrase) < 3 * ascent &&
       Math.abs(guided - phrase.base) < 0.4 * ascent;
     const base = hangs ? guided : phrase.base;
@@ -39,21 +39,21 @@ export function measureRow({ phrases }: Row): Measured[] {
 }
 
 function distance(a: Phrase, b: Phrase): number {
-  return a === b ? -Infinity : Math.max(a.x - b.x - b.width, b.x - a.x - a.width);
+  return a === b ? -Infinity : -overlapX(a.box, b.box);
 }
 
 function measure(phrase: Phrase): Measured {
-  const feet = phrase.letters.map(({ x, y, width, height }) => ({
-    x: x + width / 2 - phrase.x,
-    top: y,
-    y: y + height,
+  const feet = phrase.letters.map((letter) => ({
+    x: centreX(letter) - phrase.box.left,
+    top: letter.top,
+    y: letter.bottom,
   }));
   const half = Math.floor(feet.length / 2);
   const slopes = feet.slice(0, half).map((foot, index) =>
     (feet[index + half].y - foot.y) / (feet[index + half].x - foot.x || 1)
   );
-  const slope = feet.length < 8 ? 0 : Math.min(Math.max(quantile(slopes), -0.08), 0.08);
+  const slope = feet.length < 8 ? 0 : clamp(median(slopes), -0.08, 0.08);
   const base = quantile(feet.map(({ x, y }) => y - slope * x), 0.45);
-  const top = quantile(feet.map(({ x, top }) => top - slope * x), 0.1);
+  const top = quantile(feet.map(({ x, top }) => top - slope * x), 0.05);
   return { ...phrase, base, slope, ascent: base - top };
 }

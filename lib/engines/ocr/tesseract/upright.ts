@@ -1,12 +1,13 @@
 import { soften } from "#engines/image/filters.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
-import { blocksOf } from "./layout/blocks.ts";
-import { type Measured, measureRow } from "./layout/metrics.ts";
-import { phrasesOf } from "./layout/phrases.ts";
-import { rowsOf } from "./layout/rows.ts";
+import { blocksOf } from "../layout/blocks.ts";
+import { type Measured, measureRow } from "./segment/metrics.ts";
+import { phrasesOf } from "./segment/phrases.ts";
+import { rowsOf } from "../layout/rows.ts";
 import { inkOfPicture, type Sheet, sheetOf, upsideDown } from "./prepare/sheet.ts";
-import { confidenceOf, glanceAt, type SheetWord } from "./read_row.ts";
-import type { Tesseract } from "./tesseract.ts";
+import { confidenceOf } from "../reading.ts";
+import { glanceAt, type SheetWord } from "./read_row.ts";
+import type { Tesseract } from "./api.ts";
 
 /** A sheet and its blocks in reading order, each a list of rows, each a list of phrases. */
 export interface LaidOut {
@@ -66,8 +67,8 @@ function* waysToTry(ink: Pixels): Generator<Sheet> {
 }
 
 function layOut(sheet: Sheet): LaidOut {
-  const blocks = blocksOf(rowsOf(phrasesOf(sheet), sheet.letter.height));
-  return { sheet, blocks: blocks.map(({ rows }) => rows.map(measureRow)) };
+  const blocks = blocksOf(rowsOf(phrasesOf(sheet)));
+  return { sheet, blocks: blocks.map(({ rows }) => rows.map(({ phrases }) => measureRow(phrases))) };
 }
 
 /** The starts of some of the longer phrases. */
@@ -75,7 +76,7 @@ function samplesOf({ blocks }: LaidOut): Measured[] {
   const longest = blocks.flat(2).sort((a, b) => b.letters.length - a.letters.length);
   const step = Math.max(Math.floor(longest.length / 3 / SAMPLES), 1);
   return longest.filter((_, index) => index % step === 0).slice(0, SAMPLES).map((phrase) => {
-    const end = phrase.letters[SAMPLE_LETTERS]?.x ?? phrase.x + phrase.width;
-    return { ...phrase, width: Math.max(end - phrase.x, 1) };
+    const end = phrase.letters[SAMPLE_LETTERS]?.left ?? phrase.box.right;
+    return { ...phrase, box: { ...phrase.box, right: Math.max(end, phrase.box.left + 1) } };
   });
 }

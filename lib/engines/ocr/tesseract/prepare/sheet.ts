@@ -1,3 +1,4 @@
+import { height, width } from "#base/box.ts";
 import { meanOfCells } from "#engines/image/filters.ts";
 import { type Pixels, type Point, type Size, toGrey, type Turn, turned } from "#engines/image/pixels.ts";
 import { scaled } from "#engines/image/resize.ts";
@@ -44,27 +45,28 @@ export function inkOfPicture(pixels: Pixels): { ink: Pixels; scale: number } {
 /** Finds which way the lines run, and levels them. With `across`, they are taken to run the other way. */
 export function sheetOf(original: Pixels, { across }: { across: boolean }): Sheet {
   const found = blotsOf(strokesOf(original), original);
-  const { height, strength } = usualLetter(found);
-  const letters = found.filter((blot) =>
-    Math.max(blot.width, blot.height) >= 0.7 * height && Math.min(blot.width, blot.height) <= 2.5 * height &&
-    Math.min(blot.width, blot.height) >= 0.25 * height && blot.strength > 0.6 * strength &&
-    blot.area > 0.08 * height ** 2
-  );
-  const slant = slantOf(letters, height);
+  const usual = usualLetter(found);
+  const slant = slantOf(found.filter((blot) => resembles(blot, usual)), usual.height);
   const turn = slant > 45 !== across ? 270 : 0;
   const slope = slant > 45 ? slant - 90 : slant;
   const level = turnedSize(original, slope);
   // A long, thin picture that is turned needs a canvas of many times its size.
   const fits = level.width * level.height <= Math.max(MAX_GROWTH * original.data.length, FINE_SCAN_PIXELS);
   const skew = Math.abs(slope) < LEVEL_ENOUGH || !fits ? 0 : slope;
-  const shrink = Math.floor(height / LARGE_ENOUGH_LETTER);
-  const enlarges = height < SMALL_LETTER && 4 * original.data.length <= MAX_ENLARGED_PIXELS;
+  const shrink = Math.floor(usual.height / LARGE_ENOUGH_LETTER);
+  const enlarges = usual.height < SMALL_LETTER && 4 * original.data.length <= MAX_ENLARGED_PIXELS;
   const scale = shrink > 1 ? 1 / shrink : enlarges ? 2 : 1;
   const ink = levelled(turned(shrink > 1 ? meanOfCells(original, shrink) : scaled(original, scale), turn), skew);
-  const strokes = strokesOf(ink, strength);
-  const letter = turn === 0 && scale === 1 ? { height, strength } : usualLetter(blotsOf(strokes, ink));
+  const strokes = strokesOf(ink, usual.strength);
+  const letter = turn === 0 && scale === 1 ? usual : usualLetter(blotsOf(strokes, ink));
   const isOfRule = eraseRules({ strokes, ink }, letter);
   return { ink, blots: blotsOf(strokes, ink).filter((blot) => !isOfRule(blot)), letter, scale, turn, skew };
+}
+
+function resembles(blot: Blot, usual: Letter): boolean {
+  const [short, long] = [Math.min(width(blot), height(blot)), Math.max(width(blot), height(blot))];
+  return long >= 0.7 * usual.height && short <= 2.5 * usual.height && short >= 0.25 * usual.height &&
+    blot.strength > 0.6 * usual.strength && blot.area > 0.08 * usual.height ** 2;
 }
 
 /** The same sheet, the other way up. */
@@ -72,8 +74,10 @@ export function upsideDown(sheet: Sheet): Sheet {
   const { width, height } = sheet.ink;
   const blots = sheet.blots.map((blot) => ({
     ...blot,
-    x: width - blot.x - blot.width,
-    y: height - blot.y - blot.height,
+    left: width - blot.right,
+    top: height - blot.bottom,
+    right: width - blot.left,
+    bottom: height - blot.top,
     runs: blot.runs.map(({ y, start, end }) => ({ y: height - 1 - y, start: width - end, end: width - start })),
   }));
   return { ...sheet, ink: turned(sheet.ink, 180), blots, turn: (sheet.turn + 180) % 360 as Turn };

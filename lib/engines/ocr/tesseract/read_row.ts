@@ -1,11 +1,12 @@
-import { type Box, enclosing, type Pixels } from "#engines/image/pixels.ts";
-import { baselineAt, type Measured } from "./layout/metrics.ts";
-import { gapBetween } from "./layout/phrases.ts";
+import { type Box, centreX, height, overlapX, unionOf } from "#base/box.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
+import { baselineAt, type Measured } from "./segment/metrics.ts";
 import { withoutLookalikes } from "./lookalikes.ts";
+import { confidenceOf, lengthOf } from "../reading.ts";
 import { withSigns } from "./signs.ts";
 import { withTrueSpaces } from "./spacing.ts";
 import { type Look, stripOf } from "./strip.ts";
-import type { RawWord, Tesseract } from "./tesseract.ts";
+import type { RawWord, Tesseract } from "./api.ts";
 
 /** A word, and where it is on the sheet. */
 export interface SheetWord {
@@ -38,7 +39,7 @@ export function readRow(phrases: Measured[], reader: Reader): SheetWord[] {
     const isWhole = lengthOf(fresh) >= 0.6 * lengthOf(old);
     return isWhole && confidenceOf(fresh) > (old.length > 0 ? confidenceOf(old) : DOUBTFUL) ? fresh : old;
   });
-  const isRightToLeft = first.length > 1 && first[0].box.x > first.at(-1)!.box.x;
+  const isRightToLeft = first.length > 1 && first[0].box.left > first.at(-1)!.box.left;
   return isRightToLeft
     ? groups.reverse().flat()
     : withTrueSpaces(withSigns(groups.flat().map(withoutLookalikes), phrases), phrases);
@@ -46,7 +47,7 @@ export function readRow(phrases: Measured[], reader: Reader): SheetWord[] {
 
 /** The stretches of a phrase that hold its doubtful words. A short word keeps its neighbours, which help to read it. */
 function doubtedParts(phrase: Measured, row: SheetWord[]): Measured[] {
-  const words = row.filter(({ box }) => gapBetween(box, phrase) < 0).sort((a, b) => a.box.x - b.box.x);
+  const words = row.filter(({ box }) => overlapX(box, phrase.box) > 0).sort((a, b) => a.box.left - b.box.left);
   const isDoubted = words.map((_, index) =>
     words.some(({ text, confidence }, at) =>
       confidence < DOUBTFUL && Math.abs(at - index) <= (text.length < SHORT_WORD ? 1 : 0)
@@ -55,27 +56,23 @@ function doubtedParts(phrase: Measured, row: SheetWord[]): Measured[] {
   return words.flatMap((_, index) => {
     if (!isDoubted[index] || isDoubted[index - 1]) return [];
     const [before, after] = [words[index - 1]?.box, words[isDoubted.indexOf(false, index)]?.box];
-    const [start, end] = [before ? before.x + before.width : -Infinity, after?.x ?? Infinity];
-    const isInside = ({ x, width }: Box): boolean => x + width / 2 > start && x + width / 2 < end;
+    const [start, end] = [before?.right ?? -Infinity, after?.left ?? Infinity];
+    const isInside = (blot: Box): boolean => centreX(blot) > start && centreX(blot) < end;
     const [letters, marks] = [phrase.letters.filter(isInside), phrase.marks.filter(isInside)];
     if (letters.length === 0) return [];
-    const box = enclosing([...letters, ...marks]);
-    return [{ ...phrase, ...box, letters, marks, base: baselineAt(phrase, box.x) }];
+    const box = unionOf([...letters, ...marks]);
+    return [{ ...phrase, box, letters, marks, base: baselineAt(phrase, box.left) }];
   });
-}
-
-function lengthOf(words: { text: string }[]): number {
-  return words.reduce((sum, { text }) => sum + text.length, 0);
 }
 
 /** Groups, from the left, of the words that cover the same ink. */
 function overlapping(words: SheetWord[]): SheetWord[][] {
   const groups: SheetWord[][] = [];
   let end = -Infinity;
-  for (const word of words.toSorted((a, b) => a.box.x - b.box.x)) {
-    if (word.box.x >= end - 1) groups.push([]);
+  for (const word of words.toSorted((a, b) => a.box.left - b.box.left)) {
+    if (word.box.left >= end - 1) groups.push([]);
     groups.at(-1)!.push(word);
-    end = Math.max(end, word.box.x + word.box.width);
+    end = Math.max(end, word.box.right);
   }
   return groups;
 }
@@ -87,20 +84,15 @@ export function glanceAt(phrases: Measured[], { ink, engine }: Reader, look: Loo
   const distance = ({ left, right }: RawWord, x: number): number => Math.max(left - x, x - right, 0);
   // The engine's bounds may miss a letter at either end, which then goes to the nearest word.
   const owners = Map.groupBy(phrases.flatMap(({ letters, marks }) => [...letters, ...marks]), (blot) => {
-    const x = blot.x + blot.width / 2;
+    const x = centreX(blot);
     const nearest = words.toSorted((a, b) => distance(a, x) - distance(b, x))[0];
-    const reach = blot.height > phrases[0].ascent / 2 ? 2 * blot.height : 0;
+    const reach = height(blot) > phrases[0].ascent / 2 ? 2 * height(blot) : 0;
     return nearest && distance(nearest, x) <= reach ? nearest : undefined;
   });
   return words.map((word) => {
     const { text, confidence, left, right } = word;
-    const phrase = phrases.findLast(({ x }) => x <= (left + right) / 2) ?? phrases[0];
-    const unseen = { x: left, y: phrase.y, width: Math.max(right - left, 1), height: phrase.height };
-    return { text, confidence, box: enclosing(owners.get(word) ?? [unseen]), phrase };
+    const phrase = phrases.findLast(({ box }) => box.left <= (left + right) / 2) ?? phrases[0];
+    const unseen = { ...phrase.box, left, right: Math.max(right, left + 1) };
+    return { text, confidence, box: unionOf(owners.get(word) ?? [unseen]), phrase };
   });
-}
-
-/** The confidence of some words, each counting by its length. */
-export function confidenceOf(words: { text: string; confidence: number }[]): number {
-  return words.reduce((sum, { text, confidence }) => sum + text.length * confidence, 0) / (lengthOf(words) || 1);
 }

@@ -52,7 +52,9 @@ function tilesOf(grey: Pixels): Pixels[] {
   const [across, down] = [grey.width, grey.height].map((side) => Math.max(Math.floor(side / TILES_ACROSS), TILE));
   const tiles: Pixels[] = [];
   for (let y = 0; y + TILE <= grey.height; y += down) {
-    for (let x = 0; x + TILE <= grey.width; x += across) tiles.push(crop(grey, { x, y, width: TILE, height: TILE }));
+    for (let x = 0; x + TILE <= grey.width; x += across) {
+      tiles.push(crop(grey, { left: x, top: y, right: x + TILE, bottom: y + TILE }));
+    }
   }
   return tiles;
 }

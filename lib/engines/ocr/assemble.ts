@@ -1,0 +1,56 @@
+// Makes lines, paragraphs and text of the words that an engine found.
+import { boxAround, mapEdges, unionOf, width } from "#base/box.ts";
+import { weightedMedian } from "#base/statistics.ts";
+import type { FoundPage, FoundWord } from "./engine.ts";
+import { confidenceOf, type Line, type Reading, type Word } from "./reading.ts";
+import { startsParagraph, textOf } from "./text.ts";
+
+/** A line's size for each pixel that its capitals are high. */
+const SIZE_PER_ASCENT = 1.3;
+
+/** The reading of a page, with everything placed in the picture that the engine was given. */
+export function readingOf(page: FoundPage): Reading {
+  const lines: Line[] = [];
+  page.blocks.forEach((rows, block) => {
+    const placed = rows.filter((row) => row.length > 0).map((row) => lineOf(row, page));
+    let paragraph = lines.at(-1)?.paragraph ?? -1;
+    placed.forEach((line, index) => {
+      if (startsParagraph(placed, index)) paragraph++;
+      lines.push({ ...line, block, paragraph });
+    });
+  });
+  return {
+    text: textOf(lines),
+    lines,
+    confidence: confidenceOf(lines.flatMap(({ words }) => words)),
+    turn: page.turn,
+    skew: page.skew,
+    upright: { width: page.size.width / page.scale, height: page.size.height / page.scale },
+  };
+}
+
+function lineOf(found: FoundWord[], page: FoundPage): Omit<Line, "block" | "paragraph"> {
+  const words = found.map((word) => wordOf(word, page));
+  const across = words.toSorted((a, b) => a.upright.left - b.upright.left);
+  const ascent = weightedMedian(found, ({ ascent }) => ascent, ({ box }) => width(box));
+  return {
+    text: words.map(({ text }) => text).join(" "),
+    confidence: confidenceOf(words),
+    box: boxAround(words),
+    upright: unionOf(words.map(({ upright }) => upright)),
+    baseline: [across[0].baseline[0], across.at(-1)!.baseline[1]],
+    words,
+    size: SIZE_PER_ASCENT * ascent / page.scale,
+  };
+}
+
+function wordOf({ text, confidence, box, baseline }: FoundWord, { inPicture, scale }: FoundPage): Word {
+  const corners = [box.left, box.right].flatMap((x) => [box.top, box.bottom].map((y) => inPicture({ x, y })));
+  return {
+    text,
+    confidence,
+    box: mapEdges(unionOf(corners.map(({ x, y }) => ({ left: x, top: y, right: x, bottom: y }))), Math.round),
+    upright: mapEdges(box, (edge) => edge / scale),
+    baseline: [inPicture({ x: box.left, y: baseline[0] }), inPicture({ x: box.right, y: baseline[1] })],
+  };
+}
