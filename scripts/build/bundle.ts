@@ -1,6 +1,7 @@
 import { globSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { build, stop } from "esbuild";
+import { build, type Metafile, stop } from "esbuild";
+import { assetsInUse } from "./assets.ts";
 import {
   builtInsOnDemand,
   commanderWithoutPrograms,
@@ -11,10 +12,12 @@ import {
 import { PROJECT, run } from "./shell.ts";
 
 /** Bundles a program into a folder, split so that an engine loads only when it is used, with its assets beside it. */
-export async function bundle(entry: string, folder: string): Promise<void> {
+export async function bundle(entry: string, folder: string): Promise<Metafile> {
   rmSync(folder, { recursive: true, force: true });
   await run(Deno.execPath(), ["install", "--quiet"]);
-  await build({
+  const { metafile } = await build({
+    absWorkingDir: PROJECT,
+    metafile: true,
     entryPoints: [entry],
     outdir: folder,
     bundle: true,
@@ -36,18 +39,10 @@ export async function bundle(entry: string, folder: string): Promise<void> {
     await Deno.mkdir(dirname(target), { recursive: true });
     await Deno.copyFile(join(PROJECT, "node_modules", asset), target);
   }
+  return metafile;
 }
 
 /** At its start, Deno reads every file that an `import("…")` names, used or not. It cannot follow an expression. */
 function withImportsHidden(chunk: string): string {
   return chunk.replace(/\bimport\(("\.\/[\w.-]+-[A-Z0-9]{8}\.js")\)/g, "import(String($1))");
-}
-
-/** The files that the source names in calls to `readAsset` and `assetPath`. */
-export function assetsInUse(): Set<string> {
-  const sources = globSync(["lib/**/*.ts", "tools/**/*.ts"], { cwd: PROJECT });
-  const calls = sources.flatMap((
-    file,
-  ) => [...Deno.readTextFileSync(join(PROJECT, file)).matchAll(/(?:readAsset|assetPath)\(\s*"(.+?)"/g)]);
-  return new Set(calls.map(([, asset]) => asset));
 }

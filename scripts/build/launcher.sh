@@ -1,5 +1,5 @@
 #!/bin/sh
-# toolbox, self-extracting: unpacks its bundle and its Deno into the cache once, and runs them from there.
+# toolbox, self-extracting: unpacks its code and its Deno into the cache once, and runs them from there.
 # A start that finds every file in place runs only shell built-ins before Deno.
 fail() {
   echo "ERROR: $1. Set XDG_CACHE_HOME to a folder that you can write to and run programs from." >&2
@@ -29,14 +29,14 @@ unpack() (
   trap 'exit 1' HUP INT TERM
   tail -c +@APP_START@ "$0" | head -c @APP_BYTES@ | tar -xzmof - -C "$draft" || exit 1
   if [ ! -f "$runtime/deno" ]; then
-    tail -c +@DENO_START@ "$0" | gzip -dc >"$draft/deno" && chmod 700 "$draft/deno" || exit 1
+    tail -c +@DENO_START@ "$0" | head -c @DENO_BYTES@ | gzip -dc >"$draft/deno" && chmod 700 "$draft/deno" || exit 1
   fi
   for folder in $folders; do
     set --
     for file in "$draft/$folder"/*; do
       [ -f "$file" ] && [ ! -f "$runtime/$folder/${file##*/}" ] && set -- "$@" "$file"
     done
-    [ $# = 0 ] || { mkdir -p "$runtime/$folder" && mv -f "$@" "$runtime/$folder/"; } || exit 1
+    mkdir -p "$runtime/$folder" && { [ $# = 0 ] || mv -f "$@" "$runtime/$folder/"; } || exit 1
   done
   # Other builds that have not been started for a long time.
   for other in "$runtimes"/????????????????; do

@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { assetsInUse } from "../build/bundle.ts";
+import { assetsInUse } from "../build/assets.ts";
 import { PROJECT, run } from "../build/shell.ts";
 
 interface Graph {
@@ -12,7 +12,8 @@ const NOT_FROM_NPM =
   `toolbox holds the Deno runtime (MIT, https://github.com/denoland/deno/blob/main/LICENSE.md), with V8
 (BSD-3-Clause) and SQLite (public domain), and the npm packages below. The WebAssembly in them is built from MuPDF
 (AGPL-3.0-or-later), Tesseract (Apache-2.0), Leptonica (BSD-2-Clause), qpdf (Apache-2.0), libwebp (BSD-3-Clause),
-ONNX Runtime (MIT), libpg_query (BSD-3-Clause) and PostgreSQL (the PostgreSQL License).`;
+ONNX Runtime (MIT), libpg_query (BSD-3-Clause) and PostgreSQL (the PostgreSQL License). It also holds the model all-MiniLM-L6-v2
+(Apache-2.0, https://huggingface.co/sentence-transformers/all-MiniLM-L6-v2).`;
 
 /** The licence of every package whose code or data the program holds. */
 export async function thirdPartyLicences(): Promise<string> {

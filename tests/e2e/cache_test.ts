@@ -106,11 +106,23 @@ Deno.test("a start clears up after a killed one, and restores any missing file",
   assert.deepEqual([existsSync(stale), existsSync(recent)], [false, true]);
 
   const whole = machine.find("runtime/*/app/**").sort();
-  for (const pattern of ["runtime/*/app/chunk-[A-F]*.js", "runtime/*/app/assets/mupdf"]) {
-    machine.remove(pattern);
-    assert.equal((await machine.run(["--version"])).code, 0);
-    assert.deepEqual(machine.find("runtime/*/app/**").sort(), whole);
-  }
+  machine.remove("runtime/*/app/chunk-[A-F]*.js");
+  assert.equal((await machine.run(["--version"])).code, 0);
+  assert.deepEqual(machine.find("runtime/*/app/**").sort(), whole);
+});
+
+Deno.test("engines and models are unpacked only for a toolset that uses them", selfExtracting, async () => {
+  await using machine = ownCacheMachine();
+  const session = await machine.serve();
+  await session.toolNames();
+  await session.data("disk_free");
+  assert.deepEqual(machine.find("runtime/*/app/{assets,models}/*"), []);
+  await session.data("create_pdf", { path: "notes/plan.md", output: "plan.pdf" });
+  assert.deepEqual(machine.find("runtime/*/app/{assets/libpg-query,models/*}"), []);
+
+  const [wasm] = machine.find("runtime/*/app/assets/mupdf/**/*.wasm");
+  Deno.truncateSync(wasm, 100);
+  assert.match((await machine.run(["extract_pdf", "plan.pdf"])).stdout, /launch moves to Thursday/);
 });
 
 Deno.test("the build's trial run rejects a program that fails, or that starts and does no work", async () => {

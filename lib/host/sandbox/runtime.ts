@@ -8,6 +8,7 @@ import { removeQuietly } from "../files/leftovers.ts";
 
 /** A deletion that is still going on can undo an attempt. */
 const MAX_ATTEMPTS = 3;
+const CHUNK_BYTES = 1024 * 1024;
 
 const launcher = launcherPath();
 const runtime = dirname(programFolder);
@@ -16,6 +17,9 @@ const files = launcher ? Deno.env.get("TOOLBOX_RUNTIME_FILES")?.split(" ") ?? []
 const watched = [...new Set(files.map((file) => file.includes("/") ? dirname(file) : file))];
 // Held open, so that this build can still be unpacked after an upgrade has moved or replaced the file.
 const packed = openLauncher();
+
+/** Whether this program was unpacked by a launcher. */
+export const isSelfExtracting: boolean = files.length > 0;
 
 let lastWhole: string | undefined;
 let unpacking: Promise<void> | undefined;
@@ -50,11 +54,10 @@ function openLauncher(): Deno.FsFile | undefined {
 }
 
 async function unpack(): Promise<void> {
-  // The launcher removes a file of this name if its process was killed.
-  const copy = join(dirname(runtime), `unpacking.${Deno.pid}.launcher`);
+  const copy = draftPath("launcher");
   try {
     await Deno.mkdir(dirname(copy), { recursive: true, mode: 0o700 });
-    await Deno.writeFile(copy, ReadableStream.from(launcherBytes()), { mode: 0o600 });
+    await Deno.writeFile(copy, ReadableStream.from(readLauncherEnd()), { mode: 0o600 });
     const { success } = await new Deno.Command("/bin/sh", { args: [copy, UNPACK_ARGUMENT], cwd: "/" }).output();
     if (!success) throw new Error("unpacking failed");
   } finally {
@@ -62,14 +65,24 @@ async function unpack(): Promise<void> {
   }
 }
 
-/** The launcher's content. Its own `readable` would close it at the end. */
-async function* launcherBytes(): AsyncGenerator<Uint8Array> {
+/** A place for a file that is being unpacked. The launcher removes it if this process is killed. */
+export function draftPath(name: string): string {
+  return join(dirname(runtime), `unpacking.${Deno.pid}.${name}`);
+}
+
+/** Some bytes of the launcher, from a place counted back from its end. By default, all of them. */
+export function* readLauncherEnd(fromEnd?: number, length = Infinity): Generator<Uint8Array<ArrayBuffer>> {
   if (!packed) throw new Error(`${launcher} has gone`);
-  await packed.seek(0, Deno.SeekMode.Start);
-  while (true) {
-    const chunk = new Uint8Array(1024 * 1024);
-    const count = await packed.read(chunk);
+  const { size } = packed.statSync();
+  const start = size - (fromEnd ?? size);
+  const end = Math.min(start + length, size);
+  for (let at = start; at < end;) {
+    const chunk = new Uint8Array(Math.min(CHUNK_BYTES, end - at));
+    // Several readers share the file, so each read has its own seek.
+    packed.seekSync(at, Deno.SeekMode.Start);
+    const count = packed.readSync(chunk);
     if (count === null) return;
+    at += count;
     yield chunk.subarray(0, count);
   }
 }

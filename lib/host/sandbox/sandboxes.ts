@@ -11,6 +11,7 @@ import type { SandboxSpec } from "../catalog/sandbox_spec.ts";
 import { CallFiles } from "../files/call_files.ts";
 import { Background } from "./background.ts";
 import type { Job, JobResult, Method, Progress, Setup } from "./messages.ts";
+import { type PackedFile, packedFilesFor, packedStamp, unpackFiles } from "./packed_files.ts";
 import { Pool } from "./pool.ts";
 import { restoreRuntime, runtimeStamp } from "./runtime.ts";
 
@@ -35,6 +36,7 @@ export class Sandboxes {
   #services = new Map<SandboxSpec, HostService>();
   /** The state of the cache that each pool's sandboxes were started on. */
   #stamps = new Map<Pool, string>();
+  #packedFiles = new Map<SandboxSpec, PackedFile[]>();
   #background = new Background();
   #backgroundPools = new Map<SandboxSpec, Pool>();
 
@@ -60,7 +62,7 @@ export class Sandboxes {
         if (files.outputs?.planned) await files.outputs.prepare();
         return result;
       } catch (error) {
-        const wasDeleted = files.lostScratch || stamp !== cacheStamp(spec, runtimeStamp());
+        const wasDeleted = files.lostScratch || stamp !== cacheStamp(spec, runtimeStamp(), this.#packedFilesOf(spec));
         if (signal.aborted || !wasDeleted) throw error;
         if (!files.isRepeatable && toFailure(error).code !== "internal") throw error;
       }
@@ -76,11 +78,20 @@ export class Sandboxes {
   async #restoreCache(spec: SandboxSpec, pool: Pool): Promise<string> {
     const runtime = await restoreRuntime();
     makeOwnFolder(spec.cache, "XDG_CACHE_HOME");
-    const stamp = cacheStamp(spec, runtime);
+    const packed = this.#packedFilesOf(spec);
+    await unpackFiles(packed);
+    const stamp = cacheStamp(spec, runtime, packed);
     // Older sandboxes hold deleted files open, and remember the imports that failed.
     if (stamp !== this.#stamps.get(pool)) pool.retire();
     this.#stamps.set(pool, stamp);
     return stamp;
+  }
+
+  #packedFilesOf(spec: SandboxSpec): PackedFile[] {
+    if (!this.#packedFiles.has(spec)) {
+      this.#packedFiles.set(spec, packedFilesFor(spec.toolset.name, this.catalog.grantOf(spec).read));
+    }
+    return this.#packedFiles.get(spec)!;
   }
 
   /** The folder in which a sandbox spec stores the user's data, if it does. */
@@ -189,8 +200,8 @@ export class Sandboxes {
 }
 
 /** A sandbox works in its cache folder, so a new folder cannot get that inode while the sandbox lives. */
-function cacheStamp({ cache }: SandboxSpec, runtime: string): string {
-  return `${statSync(cache, { throwIfNoEntry: false })?.ino} ${runtime}`;
+function cacheStamp({ cache }: SandboxSpec, runtime: string, packed: PackedFile[]): string {
+  return `${statSync(cache, { throwIfNoEntry: false })?.ino} ${runtime} ${packedStamp(packed)}`;
 }
 
 function makeOwnFolder(folder: string, variable: string): void {

@@ -1,0 +1,81 @@
+// Wasm engines, their data and models are most of a self-extracting build's bytes. They lie at the end of its file, and
+// the host unpacks each one when a sandbox that can use it is first called.
+
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { messageOf, ToolError } from "#base/errors.ts";
+import { programFolder } from "#base/self.ts";
+import { removeQuietly } from "../files/leftovers.ts";
+import { draftPath, isSelfExtracting, readLauncherEnd } from "./runtime.ts";
+
+/** The list of packed files, beside the code. */
+export const PACKED_INDEX = "packed.json";
+
+/** A file that is stored, gzipped, in the launcher. */
+export interface PackedFile {
+  /** From the program's folder. */
+  path: string;
+  bytes: number;
+  /** The toolsets whose code names it. Another one gets it by having its folder in its grant, as with a model. */
+  toolsets: string[];
+  /** Where it starts, counted back from the launcher's end, and how long it is there. */
+  fromEnd: number;
+  packedBytes: number;
+}
+
+let index: PackedFile[] | undefined;
+const unpacking = new Map<PackedFile, Promise<void>>();
+
+/** The packed files that a sandbox may read, given its toolset and the folders that its grant names. */
+export function packedFilesFor(toolset: string, granted: string[]): PackedFile[] {
+  return packedFiles().filter((file) => file.toolsets.includes(toolset) || granted.includes(dirname(pathOf(file))));
+}
+
+/** Whether the build has files for this folder, unpacked or not. */
+export function isInBuild(folder: string): boolean {
+  return existsSync(folder) || packedFiles().some((file) => dirname(pathOf(file)) === folder);
+}
+
+/** A text that changes whenever one of these files is removed or restored. */
+export function packedStamp(files: PackedFile[]): string {
+  return files.map((file) => statSync(pathOf(file), { throwIfNoEntry: false }))
+    .map((info) => `${info?.ino}@${info?.mtimeMs}`).join();
+}
+
+/** Unpacks those of some files that are missing or cut short. */
+export async function unpackFiles(files: PackedFile[]): Promise<void> {
+  for (const file of files) {
+    if (isUnpacked(file)) continue;
+    if (!unpacking.has(file)) unpacking.set(file, unpack(file).finally(() => unpacking.delete(file)));
+    await unpacking.get(file);
+  }
+}
+
+function packedFiles(): PackedFile[] {
+  return index ??= isSelfExtracting ? JSON.parse(readFileSync(join(programFolder, PACKED_INDEX), "utf8")) : [];
+}
+
+function pathOf({ path }: PackedFile): string {
+  return join(programFolder, path);
+}
+
+function isUnpacked(file: PackedFile): boolean {
+  return statSync(pathOf(file), { throwIfNoEntry: false })?.size === file.bytes;
+}
+
+async function unpack(file: PackedFile): Promise<void> {
+  const draft = draftPath(crypto.randomUUID());
+  try {
+    const bytes = ReadableStream.from(readLauncherEnd(file.fromEnd, file.packedBytes));
+    mkdirSync(dirname(draft), { recursive: true, mode: 0o700 });
+    await Deno.writeFile(draft, bytes.pipeThrough(new DecompressionStream("gzip")), { mode: 0o600 });
+    mkdirSync(dirname(pathOf(file)), { recursive: true, mode: 0o700 });
+    // Another server may have been quicker, and replacing its copy would look like a deletion to it.
+    if (!isUnpacked(file)) renameSync(draft, pathOf(file));
+  } catch (error) {
+    const remedy = "Check that the folder is writable and has space, or restart toolbox";
+    throw new ToolError("unavailable", `${pathOf(file)} cannot be unpacked (${messageOf(error)})`, remedy);
+  } finally {
+    await removeQuietly(draft);
+  }
+}
