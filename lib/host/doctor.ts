@@ -9,6 +9,7 @@ import type { Catalog } from "./catalog/catalog.ts";
 import { checkOperation, confinementOperation } from "./catalog/operations.ts";
 import type { SandboxSpec } from "./catalog/sandbox_spec.ts";
 import { temporaryPath } from "./files/leftovers.ts";
+import { lackingModels } from "./models/status.ts";
 
 /** A check, and the toolset that made it, or "core". */
 export type Finding = Check & { toolset: string };
@@ -40,7 +41,7 @@ export async function examine(load: () => Catalog): Promise<Finding[]> {
   const sound = core.at(-1)!.status === "ok";
   const findings = sound ? await map(specs, (spec) => checkSandbox(calls, spec), { concurrency: AT_ONCE }) : [];
   await calls.close();
-  return config.masker.data([...ofCore(core), ...findings.flat()]);
+  return config.masker.data([...ofCore([...core, ...await lackingModels(catalog)]), ...findings.flat()]);
 }
 
 function userFile({ config }: Catalog): string {

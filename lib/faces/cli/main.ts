@@ -5,7 +5,7 @@ import type { AnyToolset } from "#sdk/toolset.ts";
 import { parseArguments } from "#sdk/validate.ts";
 import { Catalog, type Target } from "#host/catalog/catalog.ts";
 import { Config } from "#host/config/load.ts";
-import type { Options } from "#host/config/options.ts";
+import { type Options, RESERVED_TOOLS } from "#host/config/options.ts";
 import { kebab, readArguments } from "./arguments.ts";
 import type { Invocation, Signature } from "./command.ts";
 import { commands } from "./commands/mod.ts";
@@ -34,7 +34,7 @@ async function dispatch(args: string[], literal: string[], toolsets: AnyToolset[
   const [name = "serve", ...words] = rest;
   const invocation = invocationOf(toolsets, options);
   const command = commands.find((command) => command.name === name);
-  if (command) {
+  if (command && !isDeclaredByUser(name, invocation)) {
     if (help) return console.log(commandHelp(command));
     return command.run(parseArguments(command, readArguments(command, words, literal).given), invocation);
   }
@@ -47,6 +47,16 @@ async function dispatch(args: string[], literal: string[], toolsets: AnyToolset[
   if (!tool) throw unknownName(name, catalog);
   if (help) return console.log(commandHelp({ ...tool, name: target ? tool.name.replace("_", " ") : tool.name }));
   return await runTool({ name: tool.name, target, ...readArguments(tool, words, literal) }, catalog, invocation);
+}
+
+/** A command whose name is not reserved yields to a tool that the user has declared under that name. */
+function isDeclaredByUser(name: string, invocation: Invocation): boolean {
+  try {
+    return !RESERVED_TOOLS.includes(name) && invocation.catalog("cli").lookUp(name) !== undefined;
+  } catch {
+    // The command may not need the config that is broken.
+    return false;
+  }
 }
 
 function invocationOf(toolsets: AnyToolset[], options: Options): Invocation {

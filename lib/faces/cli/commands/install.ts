@@ -17,8 +17,12 @@ export const install = defineCommand({
   },
   positional: ["client"],
   async run(request, { catalog, print }) {
-    const done = await (await import("../../install/install.ts")).install(request, catalog("stdio"));
-    print(done, request.dry_run ? plan(done) : account(done));
+    const served = catalog("stdio");
+    const done = await (await import("../../install/install.ts")).install(request, served);
+    if (request.dry_run) return print(done, plan(done));
+    // A team's server has its own models.
+    const lacking = request.url ? [] : await (await import("#host/models/status.ts")).lackingModels(served);
+    print(done, [account(done), ...lacking.map(({ detail }) => detail)].join("\n"));
   },
 });
 

@@ -3,10 +3,11 @@ import { audit } from "./audit.ts";
 import { completion } from "./completion.ts";
 import { doctor } from "./doctor.ts";
 import { install } from "./install.ts";
+import { models } from "./models.ts";
 import { permissions } from "./permissions.ts";
 import { serve } from "./serve.ts";
 import { token } from "./token.ts";
 import { tools } from "./tools.ts";
 
 /** The commands that are not tools. */
-export const commands: AnyCommand[] = [serve, install, doctor, tools, permissions, audit, token, completion];
+export const commands: AnyCommand[] = [serve, install, doctor, models, tools, permissions, audit, token, completion];
