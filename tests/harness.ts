@@ -77,6 +77,8 @@ export class Machine {
     // Empty, so that no test meets the machine's own systemctl or ssh by accident.
     PATH: join(this.root, "bin"),
     TZ: "UTC",
+    // Embedding in the background would cost CPU time, and change rankings in the middle of a test.
+    TOOLBOX_BUILT_IN_EMBEDDINGS: "off",
     OLLAMA_URL: `http://127.0.0.1:${freePort()}`,
     DOCKER_HOST: `unix://${this.root}/no-docker.sock`,
   };

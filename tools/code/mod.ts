@@ -1,6 +1,13 @@
 import { isInside, realPath } from "#base/paths.ts";
 import { checkThat, defineToolset } from "#sdk";
-import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "#engines/search/meaning.ts";
+import {
+  checkMeaning,
+  configureMeaning,
+  type EmbeddingTask,
+  embedInBackground,
+  meaningGrant,
+  meaningSections,
+} from "#engines/search/meaning.ts";
 import type { Batch } from "#engines/search/preparing.ts";
 import { codeIndex } from "./code_index.ts";
 import { codeSearch } from "./code_search.ts";
@@ -19,11 +26,18 @@ export const code = defineToolset({
     const hasCode = project !== undefined || host.commandLine || roots.some((root) => !temporary.includes(root));
     return { project, roots, hasCode, meaning: configureMeaning(config, host) };
   },
-  grant: ({ roots, meaning }) => ({ read: roots, net: meaningAddresses(meaning) }),
+  grant: ({ roots, meaning }) => ({ read: [...roots, ...meaningGrant(meaning).read], net: meaningGrant(meaning).net }),
   tools: [codeSearch, codeIndex],
   threadWork: {
     prepareFiles: async (batch: Batch) =>
       (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).CODE, batch),
+  },
+  async backgroundStep(task, context) {
+    const [{ Collection }, { CODE }] = await Promise.all([
+      import("#engines/search/collection.ts"),
+      import("./format.ts"),
+    ]);
+    return embedInBackground(Collection.of(CODE, (task as EmbeddingTask).embed, context), context);
   },
   async check(context) {
     const open = async (): Promise<string> => {

@@ -1,7 +1,14 @@
 import { plural } from "#base/format.ts";
 import { realPath } from "#base/paths.ts";
 import { type Check, checkThat, type Context, defineToolset, type Resource } from "#sdk";
-import { checkMeaning, configureMeaning, meaningAddresses, meaningSections } from "#engines/search/meaning.ts";
+import {
+  builtInMeaning,
+  checkMeaning,
+  configureMeaning,
+  embedInBackground,
+  meaningGrant,
+  meaningSections,
+} from "#engines/search/meaning.ts";
 import type { Batch } from "#engines/search/preparing.ts";
 import { findSupersedes } from "./find_supersedes.ts";
 import { getEntity } from "./get_entity.ts";
@@ -46,14 +53,19 @@ export const recall = defineToolset({
   content: "prose",
   on: "default",
   sections: { recall: recallSection, ...meaningSections },
-  configure: (config, host): Settings => ({
-    folders: outermost([...config.recall?.notes ?? [], ...host.flags.notes]),
-    home: realPath(host.env("HOME") ?? "/"),
-    meaning: configureMeaning(config, host),
-  }),
+  configure(config, host): Settings {
+    const folders = outermost([...config.recall?.notes ?? [], ...host.flags.notes]);
+    const builtIn = folders.length ? builtInMeaning(host, "toolbox recall-stats") : undefined;
+    const meaning = configureMeaning(config, host) ?? builtIn;
+    return {
+      folders,
+      home: realPath(host.env("HOME") ?? "/"),
+      meaning: config.recall?.meaning === false ? undefined : meaning,
+    };
+  },
   grant: ({ folders, meaning }) => ({
-    read: folders,
-    net: meaningAddresses(meaning),
+    read: [...folders, ...meaningGrant(meaning).read],
+    net: meaningGrant(meaning).net,
     sys: folders.length ? ["statfs"] : [],
   }),
   tools: [
@@ -71,6 +83,13 @@ export const recall = defineToolset({
   threadWork: {
     prepareFiles: async (batch: Batch) =>
       (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).NOTES, batch),
+  },
+  async backgroundStep(_task, context) {
+    const [{ Collection }, { NOTES }] = await Promise.all([
+      import("#engines/search/collection.ts"),
+      import("./format.ts"),
+    ]);
+    return embedInBackground(Collection.of(NOTES, context.settings.folders, context), context);
   },
   check: checkNotes,
   resources: ({ folders }) => folders.length ? [noteResource] : [],

@@ -33,6 +33,8 @@ export const recallStats = defineTool({
         formatBytes(data.index_bytes)
       }`,
       data.embedded > 0 && !data.notice && `${plural(data.embedded, "passage")} embedded`,
+      data.not_english !== undefined &&
+      `${plural(data.not_english, "passage")} not in English: keywords only, unless [embeddings] names a model`,
       data.skipped.length > 0 && "Skipped, in whole or in part:",
       ...data.skipped.map(({ path, reason }) => `  ${path}: ${reason}`),
     ], data),

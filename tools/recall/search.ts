@@ -1,6 +1,6 @@
 import { shorten } from "#base/format.ts";
 import { type Candidate, type Condition, conditionsOf, Keywords, timesIn } from "#engines/search/keywords.ts";
-import { type Near, searchByMeaning } from "#engines/search/meaning.ts";
+import { type Found, type Near, searchByMeaning } from "#engines/search/meaning.ts";
 import { bestLine, linesOf } from "#engines/search/places.ts";
 import { hasPhrase, parseQuery, type Query } from "#engines/search/query.ts";
 import { listOf, proseTerms } from "#engines/search/terms.ts";
@@ -36,6 +36,7 @@ export class Search {
   #keywords: Keywords;
   #weights: Map<string, number>;
   #near = new Map<number, Near>();
+  #closenessOf: Found["closenessOf"];
 
   constructor(private notes: Notes, typed: string) {
     this.query = parseQuery(typed, proseTerms);
@@ -47,7 +48,12 @@ export class Search {
   async addMeaning(filters: Condition[]): Promise<{ notice?: string }> {
     const { collection, context } = this.notes;
     const conditions = [...filters, ...conditionsOf(this.query, collection)];
-    const { near, notice } = await searchByMeaning(collection, { text: this.query.text, conditions }, context);
+    const { near, closenessOf, notice } = await searchByMeaning(
+      collection,
+      { text: this.query.text, conditions },
+      context,
+    );
+    this.#closenessOf = closenessOf;
     this.#near = new Map(
       near.filter(({ closeness }) => closeness > 0).reverse().map((passage) => [passage.id, passage]),
     );
@@ -68,9 +74,10 @@ export class Search {
       .filter(({ path }) => this.#hasPhrases(path));
     const scores = scoreNotes(query, candidates, this.#keywords);
     const best = Math.max(...scores.values()) || 1;
+    const closeness = this.#closenessOf?.(scores);
     return candidates.map((candidate) => {
       const note = notes.get(candidate.id);
-      const meaning = MEANING_WEIGHT * (this.#near.get(note.id)?.closeness ?? 0);
+      const meaning = MEANING_WEIGHT * (closeness?.get(note.id) ?? 0);
       const fit = scores.get(note.id)! / best + meaning + (named.includes(note.id) ? NAMED_BONUS : 0);
       const score = fit * (isAside(note) ? ASIDE_SHARE : 1);
       return { note, score, terms: candidate };

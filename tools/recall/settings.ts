@@ -7,6 +7,7 @@ import type * as Engine from "./engine.ts";
 /** The `[recall]` section. */
 export const recallSection = z.strictObject({
   notes: configPaths.optional().describe("Folders of Markdown and text notes. --notes adds to them"),
+  meaning: z.boolean().optional().describe("False searches by keywords only, and embeds nothing"),
 }).optional();
 
 export interface Settings {

@@ -8,6 +8,8 @@ export interface Embedder {
   readonly batch: { size: number; mostAtOnce: number };
   /** The cosine below which two texts are unrelated, if that is known for this model. */
   readonly unrelatedBelow?: number;
+  /** Whether it gives no vector for a text in another language. */
+  readonly isEnglishOnly?: boolean;
   /** Called whenever the model says that it is busy. */
   onBusy?: () => void;
   /** None for a query in a language that the model does not know. */

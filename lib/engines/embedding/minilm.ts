@@ -20,6 +20,7 @@ export class MiniLm implements Embedder {
   /** In wasm a batch is no faster than its passages one by one, and a small one loses little to a kill. */
   readonly batch = { size: 4, mostAtOnce: 1 };
   readonly unrelatedBelow = 0.2;
+  readonly isEnglishOnly = true;
   #tokenizer: Promise<Tokenizer> | undefined;
   #network: Promise<{ onnx: Onnx; session: InferenceSession }> | undefined;
 

@@ -2,14 +2,15 @@ import { hostname } from "node:os";
 import * as z from "zod";
 import { type Failure, toFailure } from "#base/errors.ts";
 import { configPath, configSecret } from "#sdk/config_keys.ts";
-import type { Host } from "#sdk/toolset.ts";
+import type { ModelLocation } from "#sdk/models.ts";
+import type { Grant, Host } from "#sdk/toolset.ts";
 import { type Endpoint, endpointFrom, hostAndPort } from "#clients/http/mod.ts";
-import { configureOllama, ollamaGrant, ollamaSection, type OllamaSettings } from "#clients/ollama/config.ts";
-import type { ModelChoice } from "#clients/ollama/remote.ts";
+import { configureOllama, ollamaGrant, ollamaSection } from "#clients/ollama/config.ts";
+import type { OllamaEmbedderSettings } from "#engines/embedding/ollama.ts";
 
 const DEFAULT_MODEL = "nomic-embed-text";
 
-/** The sections of the config that turn on search by meaning. */
+/** The sections of the config that move search by meaning to Ollama. */
 export const meaningSections = {
   ollama: ollamaSection,
   embeddings: z.strictObject({
@@ -22,13 +23,19 @@ export const meaningSections = {
 };
 
 /** How texts are embedded, and where their vectors are kept. */
-export interface MeaningSettings extends ModelChoice {
-  ollama: OllamaSettings;
-  prefixes: { query: string; document: string };
+export interface MeaningSettings {
+  embedder: BuiltInSettings | OllamaEmbedderSettings & { kind: "ollama" };
   /** `owner` keeps apart the machines that share one Qdrant. */
   qdrant?: { endpoint: Endpoint; owner: string };
   /** What is wrong with the config. Keywords still answer. */
   problem?: Failure;
+}
+
+interface BuiltInSettings {
+  kind: "built-in";
+  model: ModelLocation;
+  /** The command that embeds everything, for where there is no server. */
+  command: string;
 }
 
 const RETRIEVE = "Represent this sentence for searching relevant passages: ";
@@ -41,7 +48,7 @@ const PREFIXES: [model: RegExp, query: string, document: string][] = [
   [/\be5\b/, "query: ", "passage: "],
 ];
 
-/** The settings for search by meaning, if the config asks for it. */
+/** The settings for search by meaning through Ollama, if the config asks for that. */
 export function configureMeaning(
   { embeddings, ollama }: z.output<z.ZodObject<typeof meaningSections>>,
   host: Host,
@@ -53,7 +60,14 @@ export function configureMeaning(
   const [, query = "", document = ""] = PREFIXES.find(([names]) => names.test(model.toLowerCase())) ?? [];
   const prefixes = { query: query_prefix ?? query, document: document_prefix ?? document };
   const configuredModels = embeddings.model ? [embeddings.model] : [];
-  const settings = { ollama: configureOllama(ollama, host), model, configuredModels, prefixes, problem };
+  const embedder = {
+    kind: "ollama" as const,
+    ollama: configureOllama(ollama, host),
+    model,
+    configuredModels,
+    prefixes,
+  };
+  const settings = { embedder, problem };
   if (!qdrant || problem) return settings;
   try {
     const endpoint = endpointFrom({ service: "Qdrant", variable: "embeddings.qdrant" }, qdrant, host);
@@ -63,8 +77,16 @@ export function configureMeaning(
   }
 }
 
-/** The addresses that search by meaning must reach. */
-export function meaningAddresses(settings: MeaningSettings | undefined): string[] {
-  if (!settings) return [];
-  return [...ollamaGrant(settings.ollama).net, ...settings.qdrant ? [hostAndPort(settings.qdrant.endpoint.url)] : []];
+/** The settings for search by meaning with the built-in model, unless the environment turns that off. */
+export function builtInMeaning(host: Host, command: string): MeaningSettings | undefined {
+  if (host.env("TOOLBOX_BUILT_IN_EMBEDDINGS") === "off") return undefined;
+  return { embedder: { kind: "built-in", model: host.model("embeddings"), command } };
+}
+
+/** What a sandbox that searches by meaning must be granted. */
+export function meaningGrant(settings: MeaningSettings | undefined): Pick<Grant, "read" | "net"> {
+  if (!settings) return { read: [], net: [] };
+  const { embedder, qdrant } = settings;
+  if (embedder.kind === "built-in") return { read: embedder.model.folders, net: [] };
+  return { read: [], net: [...ollamaGrant(embedder.ollama).net, ...qdrant ? [hostAndPort(qdrant.endpoint.url)] : []] };
 }

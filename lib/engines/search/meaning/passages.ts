@@ -2,23 +2,30 @@ import { setImmediate as breathe } from "node:timers/promises";
 import type { Collection } from "../collection.ts";
 import { contentKey } from "../reading.ts";
 
-const FILES_AT_ONCE = 100;
+const FILES_AT_ONCE = 50;
+const UNCUT = "documents WHERE NOT is_cut AND length NOT NULL";
 
-/** Records the passages of every file that has none yet. Keywords need none, so indexing leaves this undone. */
-export async function cutPassages(collection: Collection): Promise<void> {
+/** Whether some files' passages are not recorded yet. Keywords need none, so indexing leaves that undone. */
+export function hasUncutFiles({ database }: Collection): boolean {
+  return database.value(`SELECT 1 FROM ${UNCUT} LIMIT 1`) !== undefined;
+}
+
+/** Records the passages of the files that have none yet, as far as time allows. */
+export async function cutPassages(collection: Collection, hasTime: () => boolean): Promise<void> {
   const { database } = collection;
-  const files = database.all<{ id: number; path: string }>(
-    "SELECT id, path FROM documents WHERE NOT is_cut AND length NOT NULL",
-  );
+  const files = database.all<{ id: number; path: string }>(`SELECT id, path FROM ${UNCUT}`);
   const claim = "UPDATE documents SET is_cut = 1 WHERE id = ? AND path = ? AND NOT is_cut RETURNING 1";
-  for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
+  for (let first = 0; first < files.length && hasTime(); first += FILES_AT_ONCE) {
+    // The files are read before the transaction, which a search may have to wait for.
+    const cut = files.slice(first, first + FILES_AT_ONCE).map(({ id, path }) => {
+      const rows = collection.passagesOf(path).map(({ start, end, text }) => [id, start, end, contentKey(text)]);
+      return { id, path, rows };
+    });
     database.transaction(() => {
-      for (const { id, path } of files.slice(first, first + FILES_AT_ONCE)) {
+      for (const { id, path, rows } of cut) {
         // Another process may have done it meanwhile.
         if (!database.value(claim, id, path)) continue;
-        for (const { start, end, text } of collection.passagesOf(path)) {
-          database.run("INSERT INTO passages VALUES (?, ?, ?, ?)", id, start, end, contentKey(text));
-        }
+        for (const row of rows) database.run("INSERT INTO passages VALUES (?, ?, ?, ?)", ...row);
       }
     });
     await breathe();

@@ -1,15 +1,13 @@
 import { Database } from "../database.ts";
+import { Matrix } from "./matrix.ts";
 import type { Match, VectorStore } from "./store.ts";
-
-interface Held {
-  values: Int8Array;
-  length: number;
-}
 
 /** Vectors in a SQLite file, at a byte for each number, and scanned in memory. */
 export class SqliteStore implements VectorStore {
   #database: Database;
-  #held = new Map<number, Held>();
+  #matrix = new Matrix();
+  /** Stored keys that are not in memory yet. A process that only embeds never loads them. */
+  #unloaded = new Set<number>();
 
   constructor(file: string) {
     this.#database = new Database(file, "CREATE TABLE vectors (key INTEGER PRIMARY KEY, vector BLOB)");
@@ -17,12 +15,9 @@ export class SqliteStore implements VectorStore {
 
   keys(): Promise<Set<number>> {
     return this.#database.mending(() => {
-      const keys = new Set(this.#database.column<number>("SELECT key FROM vectors"));
-      for (const key of this.#held.keys()) if (!keys.has(key)) this.#held.delete(key);
-      for (const key of keys.difference(this.#held)) {
-        const bytes = this.#database.value<Uint8Array>("SELECT vector FROM vectors WHERE key = ?", key);
-        if (bytes) this.#hold(key, new Int8Array(bytes));
-      }
+      const keys = new Set<number>(JSON.parse(this.#database.value("SELECT json_group_array(key) FROM vectors")!));
+      for (const key of this.#matrix.keys()) if (!keys.has(key)) this.#matrix.delete(key);
+      this.#unloaded = new Set(keys.values().filter((key) => !this.#matrix.has(key)));
       return keys;
     });
   }
@@ -33,7 +28,7 @@ export class SqliteStore implements VectorStore {
         const scale = 127 / Math.max(...vector.map(Math.abs));
         const values = Int8Array.from(vector, (value) => Math.round(value * scale));
         this.#database.run("INSERT OR REPLACE INTO vectors VALUES (?, ?)", key, new Uint8Array(values.buffer));
-        this.#hold(key, values);
+        this.#unloaded.add(key);
       }
     });
   }
@@ -42,37 +37,23 @@ export class SqliteStore implements VectorStore {
     return this.#write(() => {
       for (const key of keys) {
         this.#database.run("DELETE FROM vectors WHERE key = ?", key);
-        this.#held.delete(key);
+        this.#matrix.delete(key);
       }
     });
   }
 
   nearest(vector: number[], { most, among }: { most: number; among?: number[] }): Promise<Match[]> {
-    const length = Math.hypot(...vector) || 1;
-    const query = Float32Array.from(vector, (value) => value / length);
-    let [matches, least]: [Match[], number] = [[], -Infinity];
-    const best = (): Match[] => matches.sort((a, b) => b[1] - a[1]).slice(0, most);
-    for (const key of among ?? this.#held.keys()) {
-      const held = this.#held.get(key);
-      const similarity = held ? dot(query, held.values) / held.length : -Infinity;
-      if (similarity > least && matches.push([key, similarity]) > most * 4) least = (matches = best()).at(-1)![1];
-    }
-    return Promise.resolve(best());
+    return this.#database.mending(() => {
+      for (const key of this.#unloaded) {
+        const bytes = this.#database.value<Uint8Array>("SELECT vector FROM vectors WHERE key = ?", key);
+        if (bytes) this.#matrix.set(key, new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length));
+      }
+      this.#unloaded.clear();
+      return this.#matrix.nearest(vector, most, among);
+    });
   }
 
   #write(change: () => void): Promise<void> {
     return this.#database.mending(() => this.#database.transaction(change));
   }
-
-  #hold(key: number, values: Int8Array): void {
-    let squares = 0;
-    for (let index = 0; index < values.length; index++) squares += values[index] ** 2;
-    this.#held.set(key, { values, length: Math.sqrt(squares) || 1 });
-  }
-}
-
-function dot(query: Float32Array, values: Int8Array): number {
-  let sum = 0;
-  for (let index = 0; index < values.length; index++) sum += query[index] * values[index];
-  return sum;
 }

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,34 +7,40 @@ import { cutAt } from "#base/format.ts";
 import type { Deadline } from "#clients/http/mod.ts";
 import { OllamaError, withOllama } from "#clients/ollama/client.ts";
 import { requireModel } from "#clients/ollama/models.ts";
-import { isSameModel, refuseRemoteHost } from "#clients/ollama/remote.ts";
-import { contentKey } from "../reading.ts";
-import type { MeaningSettings } from "./config.ts";
+import type { OllamaSettings } from "#clients/ollama/config.ts";
+import { isSameModel, type ModelChoice, refuseRemoteHost } from "#clients/ollama/remote.ts";
+import type { Embedder } from "./embedder.ts";
+
+/** Which of Ollama's models embeds, and what it wants before each text. */
+export interface OllamaEmbedderSettings extends ModelChoice {
+  ollama: OllamaSettings;
+  prefixes: { query: string; document: string };
+}
 
 const BUSY_PAUSES_MS = [250, 500, 1_000, 2_000, 4_000, 8_000, 16_000];
 const MAX_QUERY_CHARS = 2_000;
 const MIN_CUT_CHARS = 100;
+const ID_LENGTH = 13;
 
 /** An embedding model in Ollama. */
-export class Model {
-  /** Called whenever Ollama says that it is busy. */
-  onBusy = (): void => {};
+export class OllamaEmbedder implements Embedder {
+  readonly batch = { size: 50, mostAtOnce: 5 };
+  onBusy?: () => void;
   #cpuMarker: string;
 
-  /** `id` differs for any two models whose vectors cannot be compared, even under one name. */
-  private constructor(private settings: MeaningSettings, readonly id: string, cache: string) {
+  private constructor(private settings: OllamaEmbedderSettings, readonly id: string, cache: string) {
     this.#cpuMarker = join(cache, `on-cpu-${id}`);
   }
 
   /** Asks Ollama which weights the configured name stands for now. */
-  static find(settings: MeaningSettings, cache: string, deadline: Deadline): Promise<Model> {
-    if (settings.problem) throw ToolError.from(settings.problem);
+  static find(settings: OllamaEmbedderSettings, cache: string, deadline: Deadline): Promise<OllamaEmbedder> {
     return withOllama(settings.ollama, deadline, async (ollama) => {
       const listed = (await ollama.list()).models?.find(({ name }) => isSameModel(name, settings.model));
       if (listed) refuseRemoteHost(settings, listed);
       else await requireModel(ollama, settings, "embedding");
-      const id = contentKey(`${listed?.digest ?? settings.model}\n${settings.prefixes.document}`).toString(16);
-      return new Model(settings, id, cache);
+      const digest = hash("sha256", `${listed?.digest ?? settings.model}\n${settings.prefixes.document}`);
+      const id = digest.slice(0, ID_LENGTH);
+      return new OllamaEmbedder(settings, id, cache);
     });
   }
 
@@ -43,7 +50,6 @@ export class Model {
     return vector;
   }
 
-  /** A vector for each text, or none for a text that the model fails on. */
   embedPassages(texts: string[], deadline: Deadline): Promise<(number[] | undefined)[]> {
     return this.#embed(texts.map((text) => this.settings.prefixes.document + text), deadline);
   }
@@ -90,7 +96,7 @@ export class Model {
           error instanceof OllamaError && [429, 503].includes(error.status);
         const pause = BUSY_PAUSES_MS[attempt] ?? Infinity;
         if (!isBusy || pause * 2 >= deadline.timeLeft()) throw error;
-        this.onBusy();
+        this.onBusy?.();
         await sleep(pause * (1 + Math.random() / 2));
       }
     }
