@@ -38,7 +38,8 @@ const KINDS: Record<string, Shape[]> = {
     expression: ALONE(
       String.raw`(?=[3-6]|2[2-7])(?:\d{13,19}|\d{4}(?:(?:${DASH}|[\s.])\d{4,6}){2,3}(?:(?:${DASH}|\s)\d{1,3})?)`,
     ),
-    verified: (match) => longestStart(match, passesLuhn),
+    // One in ten columns of four amounts would pass the check.
+    verified: (match) => /^(\d+\n){3}/.test(match) ? undefined : longestStart(match, passesLuhn),
   }],
   phone: [
     { expression: ALONE(String.raw`(?:\+?1${JOINT}?)?(?:\(\d{3}\)${JOINT}?|\d{3}${JOINT})\d{3}${JOINT}\d{4}`) },

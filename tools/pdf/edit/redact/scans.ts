@@ -17,7 +17,7 @@ import { distinct, type Found, hitsInBoth, hitsInScan, nearHitsInScan } from "./
 import { drawImage, withImages } from "./images.ts";
 import { showAllLayers } from "./pages.ts";
 import type { Targets } from "./targets.ts";
-import { doubtfulRows, unreadRows } from "./unread.ts";
+import { doubtfulRows, likelyText, unreadRows } from "./unread.ts";
 
 /** What OCR found on a page. It `isScan` when most of the page had to be read. */
 export interface Scanned extends Found {
@@ -136,7 +136,7 @@ export class Scanner implements Disposable {
       const [before, after] = [words.filter(({ box }) => holds(row, box)), again.lines.flat()];
       if (legibility(after) > legibility(before)) words = [...words.filter((word) => !before.includes(word)), ...after];
     }
-    this.#known.set(key, { words, unread: unreadRows(raster, words) });
+    this.#known.set(key, { words, unread: likelyText(unreadRows(raster, words), words) });
     return this.#known.get(key)!;
   }
 

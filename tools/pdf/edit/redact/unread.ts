@@ -100,6 +100,13 @@ function transposed({ data, width, height }: Pixels): Pixels {
   return { data: turned, width: height, height: width, channels: 1 };
 }
 
+/** The rows that may be text although OCR has failed on them twice. Beside level words, an upright one is a chart's. */
+export function likelyText(rows: Box[], words: ScannedWord[]): Box[] {
+  const isLevel = (box: Box): boolean => width(box) > height(box);
+  const long = words.filter(({ text, confidence }) => confidence >= SURE && text.length > 3);
+  return fraction(long, ({ box }) => isLevel(box)) > 0.5 ? rows.filter(isLevel) : rows;
+}
+
 /** Those of a page's unread rows that are a reason to doubt. The lettering of a logo at its head or foot is not. */
 export function doubtfulRows(rows: Box[], page: Box): Box[] {
   const head = rows.filter((row) => centreY(row) < page.top + LETTERHEAD * height(page));
