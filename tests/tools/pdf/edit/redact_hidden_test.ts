@@ -265,6 +265,12 @@ Deno.test("redact_pdf finds what a reader sees", JUDGED, async (test) => {
     assert.doesNotMatch(JSON.stringify(await machine.json(["audit"])), /CASE-/);
   });
 
+  await test.step("a label whose number is gone does not condemn the next number", async () => {
+    const file = makePdf([lines(["Phone: 555-0134", "Invoice 20240314"], 72, 100)]);
+    const { output } = await redact(file, { terms: undefined, patterns: ["phone"] });
+    assert.equal(await textOf(output, "-raw"), "Phone: Invoice 20240314");
+  });
+
   await test.step("a region takes the text and the fields in it, and nothing else", async () => {
     const page = lines(["First line", "Second line", "Third line"], 72, 100);
     const { output } = await redact(makePdf([page, page]), { terms: undefined, regions: ["2:60,104,300,117"] });

@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { distance } from "fastest-levenshtein";
 import type { Font, Rect } from "mupdf";
+import type { Box } from "#base/box.ts";
 import { chunkBy, chunks, maxBy } from "#base/lists.ts";
 import { fraction, median, sum } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
@@ -11,6 +12,7 @@ import { borrow, type Mupdf } from "#engines/mupdf.ts";
 import type { OcrOptions } from "#engines/ocr/recognize.ts";
 import { readRaster } from "../page/scanned_words.ts";
 import { type DrawnGlyph, UNREADABLE } from "../page/survey.ts";
+import { boxOfGlyphs } from "./hits.ts";
 import { separator } from "./readings.ts";
 import { looseKey } from "./terms.ts";
 
@@ -26,6 +28,12 @@ export interface Sign {
   isWrong: boolean;
 }
 
+/** Text that may show other letters than it claims. Unless it `isGarbled`, that is true of only a symbol or two. */
+export interface Untrusted {
+  box: Box;
+  isGarbled: boolean;
+}
+
 /** A few glyphs of one line and one font. `x` is in font sizes from its start. */
 interface Sample {
   glyphs: { sign: Sign; font: Font; id: number; x: number }[];
@@ -38,6 +46,8 @@ interface Sample {
 const SHORTEST_RUN = 3;
 /** A sample takes whole words until it has this many glyphs, and is cut at the longest. */
 const [SHORTEST_SAMPLE, LONGEST_SAMPLE] = [4, 24];
+/** Garbled text has this many different wrong signs. A formula has fewer. */
+const FEWEST_GARBLED = 4;
 const SAMPLES_PER_SIGN = 3;
 /** OCR's confidence, out of 100, from which its reading of a sample counts. */
 const SURE = 80;
@@ -93,8 +103,12 @@ export class FontCheck {
   }
 
   /** The runs of glyphs that hold a sign which is wrong. */
-  untrusted(glyphs: DrawnGlyph[]): DrawnGlyph[][] {
-    return runsOf(glyphs).filter((run) => run.some((glyph) => this.#signOf(glyph).isWrong));
+  untrusted(glyphs: DrawnGlyph[]): Untrusted[] {
+    return runsOf(glyphs).flatMap((run) => {
+      const wrong = run.map((glyph) => this.#signOf(glyph)).filter(({ isWrong }) => isWrong);
+      const isGarbled = new Set(wrong).size >= FEWEST_GARBLED && wrong.length > run.length / 2;
+      return wrong.length > 0 ? [{ box: boxOfGlyphs(run), isGarbled }] : [];
+    });
   }
 
   /** A glyph's sign, if a page has used such a glyph of its typeface. */

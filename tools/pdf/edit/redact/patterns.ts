@@ -4,6 +4,8 @@ import { BARRIER, type Match, type Source } from "./terms.ts";
 /** One way to write something. In its text, a tab is a wide gap, as between cells, and any other gap is one character. */
 interface Shape {
   expression: RegExp;
+  /** It is known by a label that comes before it. */
+  isLabelled?: boolean;
   /** The part of a match that has the right length and check digits, if any has. */
   verified?(match: string): string | undefined;
 }
@@ -32,7 +34,7 @@ const KINDS: Record<string, Shape[]> = {
     { expression: ALONE(String.raw`\d{3}${DASH}\d\d${DASH}\d{4}|\d{3}([. ])\d\d\1\d{4}`) },
     // In cells of their own, the parts could also be two amounts and a year.
     { expression: ALONE(String.raw`\d{3}[ \t]\d\d[ \t](?!19|20)\d{4}`) },
-    { expression: AFTER(SSN_LABEL, String.raw`\d{3}\s?\d\d\s?\d{4}`) },
+    { isLabelled: true, expression: AFTER(SSN_LABEL, String.raw`\d{3}\s?\d\d\s?\d{4}`) },
   ],
   card: [{
     expression: ALONE(
@@ -51,6 +53,7 @@ const KINDS: Record<string, Shape[]> = {
     },
     { expression: ALONE(String.raw`0[1-9](?:[ .]\d\d){4}`) },
     {
+      isLabelled: true,
       expression: AFTER(PHONE_LABEL, String.raw`(?!\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4})\d(?:[ ./-]?\d)+`),
       verified(match) {
         const { length } = digitsOf(match);
@@ -81,10 +84,10 @@ export class Patterns {
   #shapes: (Shape & { target: number })[];
 
   /** `firstTarget` is the number that matches of the first pattern carry. */
-  constructor(given: string[], firstTarget: number) {
+  constructor(given: string[], firstTarget: number, usesLabels: boolean) {
     this.#shapes = given.flatMap((pattern, index) =>
       shapesOf(pattern, index).map((shape) => ({ ...shape, target: firstTarget + index }))
-    );
+    ).filter(({ isLabelled }) => usesLabels || !isLabelled);
   }
 
   /** The matches in pieces of text. */

@@ -6,8 +6,8 @@ import type { PdfContext } from "../../settings.ts";
 import type { Showing } from "./annotations.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { repairFontMaps } from "./font_maps.ts";
-import { FontCheck } from "./fonts.ts";
-import { boxOfGlyphs, type Found, type Hit } from "./hits.ts";
+import { FontCheck, type Untrusted } from "./fonts.ts";
+import type { Found, Hit } from "./hits.ts";
 import { matchedHalves } from "./page_ends.ts";
 import { drawnOn, type Searched, searchPage } from "./pages.ts";
 import { type Scanned, Scanner } from "./scans.ts";
@@ -19,8 +19,7 @@ export interface PagePlan {
   inPixels: Hit[];
   showing: Showing[];
   regions: Box[];
-  /** Around the text in fonts with wrong maps. */
-  untrusted: Box[];
+  untrusted: Untrusted[];
   scanned?: Scanned;
 }
 
@@ -68,7 +67,7 @@ export async function planPages(
 async function searchText(
   pdf: OpenPdf,
   { targets, options, context }: Job,
-): Promise<{ searched: Searched[]; untrusted: Box[][]; repairedFonts: string[] }> {
+): Promise<{ searched: Searched[]; untrusted: Untrusted[][]; repairedFonts: string[] }> {
   const fonts = new FontCheck(pdf.mupdf);
   const pages = Array.from({ length: pdf.pageCount }, (_, index) => {
     context.progress(index, pdf.pageCount, `Searching page ${index + 1}`);
@@ -77,7 +76,7 @@ async function searchText(
   });
   await fonts.judge(options);
   const untrusted = pages.map(({ signs }, index) =>
-    [...signs].some(({ isWrong }) => isWrong) ? fonts.untrusted(drawnOn(pdf, index).glyphs).map(boxOfGlyphs) : []
+    [...signs].some(({ isWrong }) => isWrong) ? fonts.untrusted(drawnOn(pdf, index).glyphs) : []
   );
   const isRepaired = repairFontMaps(pdf, fonts);
   return {

@@ -119,7 +119,9 @@ function cleanElsewhere({ document }: OpenPdf, targets: Targets): Pick<Work, "el
 }
 
 /** Fails if a target is left in the new file, and returns the near matches that it has. */
-async function examine(output: OpenPdf, plans: PagePlan[], { targets, options, checkpoint }: Job): Promise<Doubt[]> {
+async function examine(output: OpenPdf, plans: PagePlan[], job: Job): Promise<Doubt[]> {
+  const { options, checkpoint } = job;
+  const targets = job.targets.withoutLabels();
   showAllLayers(output);
   using scanner = new Scanner(output, targets, options);
   const examination = { output, targets, scanner, options };

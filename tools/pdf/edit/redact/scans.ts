@@ -1,7 +1,19 @@
 // Searches with OCR what no search of the text can see.
 import { createHash } from "node:crypto";
 import type { PDFPage, Rect } from "mupdf";
-import { area, type Box, boxOf, edgesOf, fractionInside, grow, height, holds, intersection, width } from "#base/box.ts";
+import {
+  area,
+  type Box,
+  boxOf,
+  edgesOf,
+  fractionInside,
+  grow,
+  height,
+  holds,
+  intersection,
+  touches,
+  width,
+} from "#base/box.ts";
 import { clamp, sum } from "#base/statistics.ts";
 import { painted, pixelsOf } from "#engines/image/pixmap.ts";
 import { borrow } from "#engines/mupdf.ts";
@@ -14,6 +26,7 @@ import { appearancesOf } from "./annotations.ts";
 import { clustered, type Patch, patchesOf, type Picture, surveyArtwork } from "./artwork.ts";
 import type { Doubt } from "./doubts.ts";
 import { distinct, type Found, hitsInBoth, hitsInScan, nearHitsInScan } from "./hits.ts";
+import type { Untrusted } from "./fonts.ts";
 import { drawImage, withImages } from "./images.ts";
 import { showAllLayers } from "./pages.ts";
 import type { Targets } from "./targets.ts";
@@ -33,6 +46,8 @@ interface View extends Patch {
   annotation?: number;
   /** It shows a picture without what covers it, and so may repeat what another view shows. */
   isExtra?: boolean;
+  /** If it shows text, the only parts where OCR has to be able to read it. */
+  garbled?: Box[];
 }
 
 interface Read {
@@ -58,8 +73,8 @@ export class Scanner implements Disposable {
 
   constructor(private pdf: OpenPdf, private targets: Targets, private options: OcrOptions) {}
 
-  /** Searches a page, counted from 0. `untrusted` is around its text in fonts with wrong maps. */
-  async search(index: number, untrusted: Box[]): Promise<Scanned> {
+  /** Searches a page, counted from 0. */
+  async search(index: number, untrusted: Untrusted[]): Promise<Scanned> {
     this.#textless ??= await openPdfBytes(this.pdf.bytes, this.pdf);
     showAllLayers(this.#textless);
     const page = this.pdf.document.loadPage(index);
@@ -86,7 +101,7 @@ export class Scanner implements Disposable {
 
   #viewsOf(
     page: PDFPage,
-    { index, untrusted }: { index: number; untrusted: Box[] },
+    { index, untrusted }: { index: number; untrusted: Untrusted[] },
   ): { views: View[]; bare: PDFPage; text: Glyph[] } {
     const { mupdf } = this.pdf;
     const bounds = boxOf(page.getBounds());
@@ -108,8 +123,18 @@ export class Scanner implements Disposable {
     const drawn = patches.filter((patch) => !obscured.some((picture) => isAlone(picture, patch)))
       .map((patch) => ({ ...patch, run: bare.runPageContents.bind(bare) }));
     // The margin takes in the words around, and the line that a term may wrap into.
-    const lines = untrusted.map((box) => ({ box: grow(box, width(bounds), 2 * height(box)), density: 0, count: 1 }));
-    const written = clustered(lines).map((patch) => ({ ...patch, box: intersection(patch.box, bounds), run: whole }));
+    const lines = untrusted.map(({ box }) => ({
+      box: grow(box, width(bounds), 2 * height(box)),
+      density: 0,
+      count: 1,
+    }));
+    const garbled = untrusted.filter(({ isGarbled }) => isGarbled).map(({ box }) => box);
+    const written = clustered(lines).map((patch) => ({
+      ...patch,
+      box: intersection(patch.box, bounds),
+      run: whole,
+      garbled,
+    }));
     const annotated = appearancesOf(page).flatMap(({ object, run }) =>
       patchesOf(surveyArtwork(mupdf, run, bounds)).map((patch) => ({ ...patch, run, annotation: object.asIndirect() }))
     );
@@ -130,13 +155,14 @@ export class Scanner implements Disposable {
     if (this.#known.has(key)) return this.#known.get(key)!;
     let words = (await readRaster(raster, this.options)).lines.flat();
     // OCR fits itself to the usual size and shade of a picture's letters, and so may pass over a row of others.
-    for (const row of unreadRows(raster, words).slice(0, MOST_RETRIES)) {
+    const isDue = (row: Box): boolean => view.garbled?.some((box) => touches(box, row)) ?? true;
+    for (const row of unreadRows(raster, words).filter(isDue).slice(0, MOST_RETRIES)) {
       const thickness = Math.min(width(row), height(row));
       const again = await readRaster(this.#draw({ ...view, box: grow(row, thickness / 3) }), this.options);
       const [before, after] = [words.filter(({ box }) => holds(row, box)), again.lines.flat()];
       if (legibility(after) > legibility(before)) words = [...words.filter((word) => !before.includes(word)), ...after];
     }
-    this.#known.set(key, { words, unread: likelyText(unreadRows(raster, words), words) });
+    this.#known.set(key, { words, unread: likelyText(unreadRows(raster, words).filter(isDue), words) });
     return this.#known.get(key)!;
   }
 

@@ -12,12 +12,17 @@ export class Targets {
   #terms: Terms;
   #patterns: Patterns;
 
-  constructor(request: { terms?: string[]; patterns?: string[]; whole_words?: boolean }) {
+  constructor(request: { terms?: string[]; patterns?: string[]; whole_words?: boolean }, usesLabels = true) {
     this.terms = [...new Set(request.terms)];
     this.patterns = [...new Set(request.patterns)];
     this.wholeWords = request.whole_words ?? false;
     this.#terms = new Terms(this.terms, this.wholeWords);
-    this.#patterns = new Patterns(this.patterns, this.terms.length);
+    this.#patterns = new Patterns(this.patterns, this.terms.length, usesLabels);
+  }
+
+  /** The same targets for checking the new file, where a label whose number is gone would mark the next number. */
+  withoutLabels(): Targets {
+    return new Targets({ terms: this.terms, patterns: this.patterns, whole_words: this.wholeWords }, false);
   }
 
   /** True for a call that only has regions. */

@@ -51,14 +51,9 @@ export async function checkPage(examination: Examination, index: number, plan: P
     ...options,
     ocr: plan.scanned?.isScan ? "never" : "auto",
   });
-  const flows = chunkBy(passages, ({ flows }, before) => flows && before.at(-1)!.flows).filter(({ length }) =>
-    length > 1
-  );
-  for (const run of [...passages.map((passage) => [passage]), ...flows]) {
-    const matches = targets.find(run.map(({ text }) => `\n${text}`), { isOcr, isRearranged: true });
-    // A term may go on in the next paragraph, but a label such as "Phone" says nothing about a number there.
-    const match = matches.find(({ target }) => run.length === 1 || target < targets.terms.length);
-    if (match) refuse(boxAround(run.slice(match.first, match.last + 1)), match.target);
+  for (const flow of chunkBy(passages, ({ flows }, before) => flows && before.at(-1)!.flows)) {
+    const [match] = targets.find(flow.map(({ text }) => `\n${text}`), { isOcr, isRearranged: true });
+    if (match) refuse(boxAround(flow.slice(match.first, match.last + 1)), match.target);
   }
 
   // The pixels of a page that did not change are those that were read already.
