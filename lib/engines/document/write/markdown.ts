@@ -21,7 +21,7 @@ const INDENT = "    ";
 /** A whole document as Markdown. */
 export function writeMarkdown({ sections }: Document): string {
   const bare = sections.every(({ kind }) => kind === "page");
-  return `${toMarkdown(flowOf(writable(sections)), { bare })}\n`;
+  return writable(`${toMarkdown(flowOf(sections), { bare })}\n`);
 }
 
 /** Blocks as Markdown. A table with merged cells, or with a table inside it, is written as HTML. */

@@ -24,7 +24,7 @@ const MARKS: Mark[] = [
 
 /** Runs as Markdown, with their marks. */
 export function runsMarkdown(runs: Run[]): string {
-  return withMarks(runs, MARKS);
+  return withMarks(runs, MARKS.filter((mark) => runs.some(mark.of)));
 }
 
 /** Keeps text that looks like a tag or an image from becoming one. */

@@ -3,17 +3,23 @@ import { Parser } from "htmlparser2";
 import { damaged } from "./zip.ts";
 import { MAX_DEPTH, nestedTooDeeply } from "../../limits.ts";
 
+/** Builds a tree, and refuses one that is too deep. */
+class BoundedHandler extends DomHandler {
+  constructor(private name: string, private isXml: boolean) {
+    super(undefined, { xmlMode: isXml });
+  }
+
+  override onopentag(tag: string, attributes: Record<string, string>): void {
+    if (this.tagStack.length > MAX_DEPTH) throw nestedTooDeeply(this.name);
+    // Office files differ in the prefixes that they give to the same elements.
+    if (this.isXml) super.onopentag(localName(tag), localAttributes(attributes));
+    else super.onopentag(tag, attributes);
+  }
+}
+
 /** Parses HTML or XML, however broken. No entity is ever fetched or defined. */
 export function parseMarkup(text: string, name: string, { xmlMode = false } = {}): Document {
-  class BoundedHandler extends DomHandler {
-    override onopentag(tag: string, attributes: Record<string, string>): void {
-      if (this.tagStack.length > MAX_DEPTH) throw nestedTooDeeply(name);
-      // Office files differ in the prefixes that they give to the same elements.
-      if (xmlMode) super.onopentag(localName(tag), localAttributes(attributes));
-      else super.onopentag(tag, attributes);
-    }
-  }
-  const handler = new BoundedHandler(undefined, { xmlMode });
+  const handler = new BoundedHandler(name, xmlMode);
   new Parser(handler, { xmlMode }).end(text);
   return handler.root;
 }
