@@ -12,6 +12,8 @@ export const MAX_UNPACKED_BYTES = 512 * MB;
 export const MAX_XML_BYTES = 24 * MB;
 /** The largest XML part that is parsed item by item: a sheet, or a workbook's strings. */
 export const MAX_XML_LIST_BYTES = 200 * MB;
+/** The most elements that are parsed from one file, apart from the rows of sheets. */
+export const MAX_ELEMENTS = 1_500_000;
 /** The deepest nesting of elements, in HTML and XML. */
 export const MAX_DEPTH = 200;
 /** The most cells in one table of a document, or in one that is printed, empty ones included. */

@@ -7,7 +7,7 @@ import { graphicsIn } from "../office/graphics.ts";
 import { altTextOf, EMU, isOn, numberIn } from "../office/package.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import type { Field, Story } from "./story.ts";
-import { checkBox, type RunLook } from "../parsing/text.ts";
+import { checkBox, type RunLook, SMALLEST_READABLE_SIZE } from "../parsing/text.ts";
 import { type Chain, lookUp } from "./styles.ts";
 import { symbolOf } from "./symbols.ts";
 
@@ -25,7 +25,6 @@ const CHARACTERS: Record<string, string> = { tab: "\t", ptab: "\t", cr: "\n", no
 const COUNTERS: Record<string, RunStyle["counter"]> = { PAGE: "page", NUMPAGES: "page_count" };
 const NOT_CONTENT = /^(\w+Pr|Fallback)$/;
 const MARKED_HIDDEN = "marked as hidden";
-const SMALLEST_READABLE_SIZE = 2;
 
 /** Reads the runs of a paragraph, whose style gives them the `inherited` properties. */
 export function contentOf(paragraph: Element, inherited: Chain, story: Story): Content {

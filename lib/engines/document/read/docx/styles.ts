@@ -15,10 +15,20 @@ export const TWIPS = 20;
 export const ALIGNS: Record<string, Align> = { center: "center", right: "right", end: "right", both: "justify" };
 
 const HIGHLIGHTS: Record<string, string> = {
-  green: "#00ff00",
+  black: "#000000",
+  blue: "#0000ff",
   cyan: "#00ffff",
+  green: "#00ff00",
   magenta: "#ff00ff",
   red: "#ff0000",
+  white: "#ffffff",
+  darkBlue: "#000080",
+  darkCyan: "#008080",
+  darkGreen: "#008000",
+  darkMagenta: "#800080",
+  darkRed: "#800000",
+  darkYellow: "#808000",
+  darkGray: "#808080",
   lightGray: "#d3d3d3",
 };
 const SCRIPTS: Record<string, RunLook["script"]> = { superscript: "super", subscript: "sub" };

@@ -68,9 +68,9 @@ export class Flow {
 
   /** Whether an element is left out. If so, its text is counted as hidden. */
   leavesOut(element: Element, { style }: Scope): boolean {
-    if (style.display !== "none") return false;
-    this.#hide(contentText(element), "not displayed");
-    return true;
+    const reason = style.display === "none" ? "not displayed" : !this.page.forPrint && style.whyUnseen;
+    if (reason) this.#hide(contentText(element), reason);
+    return Boolean(reason);
   }
 
   /** The blocks inside an element, whose own scope is given. */

@@ -47,9 +47,6 @@ export function asListItem(blocks: Block[], mark: Pick<ListItem, "marker" | "ord
   if (first?.kind === "heading") {
     return mark.ordered ? blocks.with(at, { ...first, marker: mark.marker, style: marked(first.style) }) : blocks;
   }
-  if (first?.kind === "group" && !first.style?.isRow) {
-    return blocks.with(at, { ...first, blocks: asListItem(first.blocks, mark, scope) });
-  }
   return mark.marker ? [{ ...item, runs: [], style: marked() }, ...blocks] : blocks;
 }
 

@@ -10,7 +10,7 @@ import {
   type Length,
   type Sides,
 } from "../../style.ts";
-import type { RunLook } from "../parsing/text.ts";
+import { type RunLook, SMALLEST_READABLE_SIZE } from "../parsing/text.ts";
 import { presentationOf } from "./attributes.ts";
 import { type Cascade, type Declaration, parseDeclarations } from "./cascade.ts";
 import { type Ems, longhands, parseColor, parseLength } from "./values.ts";
@@ -35,7 +35,8 @@ const ALIGNS: Record<string, Align> = {
 };
 const BORDER_WIDTHS: Record<string, number> = { thin: 0.75, medium: 2.25, thick: 3.75 };
 const [SMALLEST_TEXT, LARGEST_TEXT] = [1, 400];
-const SMALLEST_READABLE_TEXT = 2;
+/** Pages hide text by moving it at least this many points to the left or up. */
+const OFF_THE_PAGE = 700;
 const NORMAL_LINE_HEIGHT = 1.2;
 // Percentages in margins and padding are taken of this, as the real width is not known yet.
 const USUAL_WIDTH = 480;
@@ -115,10 +116,18 @@ export class Style {
     return ALIGNS[this.get("text-align") ?? ""];
   }
 
+  /** Why no one sees an element that is displayed in this style, if that is so. */
+  get whyUnseen(): string | undefined {
+    const isAnimated = ["animation", "animation-name", "transition"].some((name) => this.get(name));
+    if (parseFloat(this.get("opacity") ?? "") === 0 && !isAnimated) return "invisible";
+    const offsets = /absolute|fixed/.test(this.get("position") ?? "") ? ["left", "top"] : [];
+    return offsets.some((name) => Number(this.length(name)) <= -OFF_THE_PAGE) ? "off the page" : undefined;
+  }
+
   /** Why no one could read text in this style, if that is so. */
   get whyUnreadable(): string | undefined {
     if (/hidden|collapse/.test(this.get("visibility") ?? "")) return "invisible";
-    if (this.look.style.size < SMALLEST_READABLE_TEXT) return "too small to read";
+    if (this.look.style.size < SMALLEST_READABLE_SIZE) return "too small to read";
     return this.look.style.color === this.#backdrop ? "in the colour of its background" : undefined;
   }
 

@@ -27,8 +27,7 @@ export function chartOf(
   name: string,
   readRange?: RangeReader,
 ): Pick<Figure, "text" | "data"> {
-  const text = findAll(root, "title").map((title) => paragraphTexts(title).join(" ") || textOf(findAll(title, "v")[0]))
-    .filter(Boolean).join("\n") || undefined;
+  const text = titlesOf(root).join("\n") || undefined;
   const series = [...classicSeries(root, readRange), ...extendedSeries(root)];
   // Series share a row where they agree on its category. Those of a scatter chart often do not.
   const rows = new Map<string, string[]>();
@@ -52,6 +51,15 @@ export function chartTypeOf(root: Element | undefined): string {
   const plots = childrenOf(childOf(root, "chart", "plotArea")).map(({ name }) => /^(.+?)(3D)?Chart$/.exec(name)?.[1]);
   const layouts = findAll(root, "series").map(({ attribs }) => attribs.layoutId);
   return [...new Set([...plots, ...layouts].filter(Boolean))].join(" and ");
+}
+
+/** The title of a chart, then those of its axes. */
+function titlesOf(root: Element | undefined): string[] {
+  return findAll(root, "title").flatMap((title) => {
+    const text = paragraphTexts(title).join(" ") || textOf(findAll(title, "v")[0]);
+    if (!text) return [];
+    return /Ax$|^axis$/.test((title.parent as Element).name) ? `Axis: ${text}` : text;
+  });
 }
 
 function classicSeries(root: Element | undefined, readRange?: RangeReader): Series[] {

@@ -4,7 +4,7 @@ import { shorten } from "#base/format.ts";
 import { MAX_XML_BYTES } from "../../limits.ts";
 import { safeLink } from "../../links.ts";
 import type { Document, Picture, Section } from "../../model.ts";
-import { childOf, findAll, parseXml, textOf } from "../parsing/markup.ts";
+import { childOf, findAll, parseXml, type Tally, textOf } from "../parsing/markup.ts";
 import type { ReadOptions, Source } from "../parsing/reader.ts";
 import { damaged, Zip } from "../parsing/zip.ts";
 
@@ -27,6 +27,7 @@ export class OfficeFile {
   readonly main: Part;
   readonly warnings = new Set<string>();
   #root: Part;
+  #tally: Tally = { elements: 0 };
   #parts = new Map<string, Part>();
   #pictures = new Map<string, Uint8Array | undefined>();
 
@@ -47,7 +48,7 @@ export class OfficeFile {
   /** The top element of a part; undefined if the file lacks it. */
   parse(path: string): Element | undefined {
     const bytes = this.zip.read(path, MAX_XML_BYTES);
-    return bytes && parseXml(bytes, this.name, path);
+    return bytes && parseXml(bytes, { name: this.name, path }, this.#tally);
   }
 
   /** The document that has these sections, with the file's title and the warnings so far. */

@@ -1,16 +1,25 @@
 import { type Document, DomHandler, type Element, isTag, isText, type ParentNode } from "domhandler";
 import { Parser } from "htmlparser2";
+import { ToolError } from "#base/errors.ts";
 import { damaged } from "./zip.ts";
-import { MAX_DEPTH, nestedTooDeeply } from "../../limits.ts";
+import { MAX_DEPTH, MAX_ELEMENTS, nestedTooDeeply } from "../../limits.ts";
 
-/** Builds a tree, and refuses one that is too deep. */
+/** How many elements have been parsed from one file, which may have many parts. */
+export interface Tally {
+  elements: number;
+}
+
+/** Builds a tree, and refuses one that is too deep or too large. */
 class BoundedHandler extends DomHandler {
-  constructor(private name: string, private isXml: boolean) {
+  constructor(private name: string, private isXml: boolean, private tally: Tally) {
     super(undefined, { xmlMode: isXml });
   }
 
   override onopentag(tag: string, attributes: Record<string, string>): void {
     if (this.tagStack.length > MAX_DEPTH) throw nestedTooDeeply(this.name);
+    if (++this.tally.elements > MAX_ELEMENTS) {
+      throw new ToolError("too_large", `${this.name} has more than ${MAX_ELEMENTS} elements`, "Split the file");
+    }
     // Office files differ in the prefixes that they give to the same elements.
     if (this.isXml) super.onopentag(localName(tag), localAttributes(attributes));
     else super.onopentag(tag, attributes);
@@ -18,17 +27,17 @@ class BoundedHandler extends DomHandler {
 }
 
 /** Parses HTML or XML, however broken. No entity is ever fetched or defined. */
-export function parseMarkup(text: string, name: string, { xmlMode = false } = {}): Document {
-  const handler = new BoundedHandler(name, xmlMode);
+export function parseMarkup(text: string, name: string, { xmlMode = false, tally = { elements: 0 } } = {}): Document {
+  const handler = new BoundedHandler(name, xmlMode, tally);
   new Parser(handler, { xmlMode }).end(text);
   return handler.root;
 }
 
 /** The top element of an XML part, at `path` in the file `name`. It throws if the part is cut short. */
-export function parseXml(bytes: Uint8Array, name: string, path: string): Element {
+export function parseXml(bytes: Uint8Array, { name, path }: { name: string; path: string }, tally?: Tally): Element {
   // The parts of a package are in UTF-8, or in UTF-16 after a byte order mark.
   const text = new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes);
-  const [root] = childrenOf(parseMarkup(text, name, { xmlMode: true }));
+  const [root] = childrenOf(parseMarkup(text, name, { xmlMode: true, tally }));
   if (!root || !new RegExp(`(/|${root.name.replace(/\W/g, ".")}\\s*)>$`).test(text.trimEnd().slice(-200))) {
     throw damaged(name, `${path} is broken`);
   }

@@ -4,6 +4,9 @@ import type { RunStyle } from "../../style.ts";
 /** All that a run has but its text, as a reader works it out from the styles of its format. */
 export type RunLook = Omit<Run, "text"> & { style: RunStyle & Required<Pick<RunStyle, "family" | "size" | "color">> };
 
+/** Text smaller than this, in points, counts as hidden. */
+export const SMALLEST_READABLE_SIZE = 2;
+
 const TAB_WIDTH = 8;
 
 /** Text with spaces that reach each tab stop. */

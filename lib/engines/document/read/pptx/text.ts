@@ -1,13 +1,15 @@
 import type { Element } from "domhandler";
+import { partition } from "#base/lists.ts";
 import { clamp } from "#base/statistics.ts";
 import type { HiddenText, ListItem, Paragraph, Run } from "../../model.ts";
 import { numeral } from "../../numerals.ts";
 import { type Align, type BlockStyle, LINK_COLOR, type Size } from "../../style.ts";
+import { runsText } from "../../text.ts";
 import { equationOf } from "../office/equations.ts";
 import { EMU, isTrue, numberIn, type Part } from "../office/package.ts";
 import type { Theme } from "../office/theme.ts";
 import { childOf, childrenOf, textOf } from "../parsing/markup.ts";
-import type { RunLook } from "../parsing/text.ts";
+import { type RunLook, SMALLEST_READABLE_SIZE } from "../parsing/text.ts";
 
 /** The slide that is being read. `part` is the slide itself, or the layout or master whose shapes it shows. */
 export interface Slide {
@@ -48,7 +50,8 @@ export function paragraphsOf(body: Element | undefined, inherited: Inherited, sl
     const defaults = chain.map((link) => childOf(link, "defRPr"));
     const lookOf = (properties?: Element): RunLook => runLook([properties, ...defaults], inherited, slide);
     const pieces = childrenOf(element).filter(({ name }) => /^(r|fld|br|m)$/.test(name));
-    const runs = pieces.map((piece): Run => ({ ...lookOf(childOf(piece, "rPr")), ...contentOf(piece, slide) }));
+    const all = pieces.map((piece) => ({ ...lookOf(childOf(piece, "rPr")), ...contentOf(piece, slide) }));
+    const runs = slide.part.file.options.forPrint ? all : readable(all, slide);
     const isEmpty = !runs.some(({ text }) => text.trim());
     if (isEmpty && !slide.part.file.options.forPrint) return [];
     const look = lookOf(pieces.length > 0 ? childOf(pieces[0], "rPr") : childOf(element, "endParaRPr"));
@@ -61,6 +64,13 @@ export function paragraphsOf(body: Element | undefined, inherited: Inherited, sl
     if (marker) return [{ kind: "list_item", marker, ordered, depth, runs, style }];
     return [{ kind: "paragraph", runs: isEmpty ? [{ ...look, text: " " }] : runs, style }];
   });
+}
+
+/** The runs that are large enough to read. The others are counted as hidden. */
+function readable(runs: (Run & RunLook)[], { hidden }: Slide): Run[] {
+  const [tiny, rest] = partition(runs, ({ text, style }) => text.trim() && style.size < SMALLEST_READABLE_SIZE);
+  if (tiny.length > 0) hidden.push({ reason: "too small to read", text: runsText(tiny) });
+  return rest;
 }
 
 function contentOf(piece: Element, slide: Slide): Pick<Run, "text" | "latex"> {

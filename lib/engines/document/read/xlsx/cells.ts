@@ -3,6 +3,7 @@ import { MAX_XML_LIST_BYTES } from "../../limits.ts";
 import { isTrue, numberIn, type Part } from "../office/package.ts";
 import { childOf, childrenOf, textOf } from "../parsing/markup.ts";
 import { XmlList } from "../parsing/xml_list.ts";
+import { damaged } from "../parsing/zip.ts";
 import { formatNumber } from "../sheets/number_formats.ts";
 import { columnOf, LAST_CELL } from "../sheets/ranges.ts";
 import { type CellStyle, cellStyles } from "./styles.ts";
@@ -51,6 +52,7 @@ export class Cells {
     let number = 0;
     for (const row of sheet) {
       number = Math.max(Math.floor(numberIn(row, "r") ?? 0), number + 1);
+      if (number > LAST_CELL.row) throw damaged(this.workbook.file.name, "a sheet has more rows than a sheet can have");
       let column = 0;
       const cells = childrenOf(row, "c").map((cell) => {
         column = Math.max(Math.min(columnOf(cell.attribs.r ?? ""), LAST_CELL.column), column + 1);
