@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { ToolError } from "#base/errors.ts";
 import { formatOf } from "#engines/document/formats.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { stringify } from "csv-stringify/sync";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { gridOf } from "#engines/document/table_grid.ts";
 import { blockText, cellText } from "#engines/document/text.ts";
 import { read, sheetData, workbookFile } from "./office_files.ts";

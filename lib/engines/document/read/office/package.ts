@@ -48,7 +48,7 @@ export class OfficeFile {
   /** The top element of a part; undefined if the file lacks it. */
   parse(path: string): Element | undefined {
     const bytes = this.zip.read(path, MAX_XML_BYTES);
-    return bytes && parseXml(bytes, { name: this.name, path }, this.#tally);
+    return bytes && parseXml(bytes, this.name, path, this.#tally);
   }
 
   /** The document that has these sections, with the file's title and the warnings so far. */

@@ -4,6 +4,9 @@ import { ToolError } from "#base/errors.ts";
 import { damaged } from "./zip.ts";
 import { MAX_DEPTH, MAX_ELEMENTS, nestedTooDeeply } from "../../limits.ts";
 
+/** Only in XHTML does a tag such as `<title/>` close itself. */
+const XHTML_START = /^\s*<\?xml/;
+
 /** How many elements have been parsed from one file, which may have many parts. */
 export interface Tally {
   elements: number;
@@ -13,6 +16,11 @@ export interface Tally {
 class BoundedHandler extends DomHandler {
   constructor(private name: string, private isXml: boolean, private tally: Tally) {
     super(undefined, { xmlMode: isXml });
+  }
+
+  /** The name of the innermost element that is open. */
+  get openName(): string {
+    return (this.tagStack.at(-1) as Element).name;
   }
 
   override onopentag(tag: string, attributes: Record<string, string>): void {
@@ -26,15 +34,34 @@ class BoundedHandler extends DomHandler {
   }
 }
 
+/** htmlparser2 lets a new item or cell end the last one only if no paragraph is open in it. A browser ends both. */
+class HtmlParser extends Parser {
+  /** Where the name of the last `<p>` is in the text. */
+  #paragraphAt = 0;
+
+  constructor(private handler: BoundedHandler, private text: string) {
+    super(handler, { recognizeSelfClosing: XHTML_START.test(text) });
+  }
+
+  override onopentagname(start: number, end: number): void {
+    const name = this.text.slice(start, end).toLowerCase();
+    if (this.handler.openName === "p" && /^(li|d[dt]|t[dhr])$/.test(name)) {
+      this.onclosetag(this.#paragraphAt, this.#paragraphAt + 1);
+    }
+    if (name === "p") this.#paragraphAt = start;
+    super.onopentagname(start, end);
+  }
+}
+
 /** Parses HTML or XML, however broken. No entity is ever fetched or defined. */
 export function parseMarkup(text: string, name: string, { xmlMode = false, tally = { elements: 0 } } = {}): Document {
   const handler = new BoundedHandler(name, xmlMode, tally);
-  new Parser(handler, { xmlMode }).end(text);
+  (xmlMode ? new Parser(handler, { xmlMode }) : new HtmlParser(handler, text)).end(text);
   return handler.root;
 }
 
 /** The top element of an XML part, at `path` in the file `name`. It throws if the part is cut short. */
-export function parseXml(bytes: Uint8Array, { name, path }: { name: string; path: string }, tally?: Tally): Element {
+export function parseXml(bytes: Uint8Array, name: string, path: string, tally?: Tally): Element {
   // The parts of a package are in UTF-8, or in UTF-16 after a byte order mark.
   const text = new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes);
   const [root] = childrenOf(parseMarkup(text, name, { xmlMode: true, tally }));

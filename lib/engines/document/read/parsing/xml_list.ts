@@ -32,7 +32,7 @@ export class XmlList {
     this.#end = opening ? Math.max(this.#bytes.lastIndexOf(Buffer.from(`</${prefix}${list}`)), start) : 0;
     this.#tag = Buffer.from(`<${prefix}${item}`);
     const shell = Buffer.concat([bytes.subarray(0, start), bytes.subarray(this.#end)]);
-    this.shell = parseXml(shell, { name, path });
+    this.shell = parseXml(shell, name, path);
     this.#starts.push(this.#findItem(start));
   }
 
