@@ -24,7 +24,7 @@ export interface Excerpt {
   matched: string[];
 }
 
-const MEANING_WEIGHT = 0.7;
+const MEANING_WEIGHT = 0.6;
 const NAMED_BONUS = 1;
 const ASIDE_SHARE = 0.4;
 const SNIPPET_CHARS = 280;

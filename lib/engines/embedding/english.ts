@@ -12,12 +12,12 @@ const FOREIGN_WORDS = wordsOf(
 );
 /** Shorter words are in the vocabulary whatever their language. */
 const MIN_TELLING_LETTERS = 4;
-/** Medical abstracts score above this, and French, with its many shared words, below. */
-const MIN_ENGLISH_FRACTION = 0.5;
+/** A word outside the vocabulary may be English jargon, such as "kubernetes", so it counts for less. */
+const UNKNOWN_WORD_WEIGHT = 0.5;
 /** Scripts without spaces count a word for every two characters. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|\p{sc=Latin}+|[\p{L}\p{M}]+/gu;
 
-/** Whether most of a text's words are English. `isInVocabulary` knows the common English words, in lower case. */
+/** Whether a text's words speak for English more than against it. `isInVocabulary` knows the common English words, in lower case. */
 export function isEnglish(text: string, isInVocabulary: (word: string) => boolean): boolean {
   let [english, other] = [0, 0];
   for (const word of text.normalize().toLowerCase().match(WORD) ?? []) {
@@ -25,7 +25,7 @@ export function isEnglish(text: string, isInVocabulary: (word: string) => boolea
     else if (FOREIGN_WORDS.has(word) || /[^a-z]/.test(word)) other++;
     else if (word.length < MIN_TELLING_LETTERS) continue;
     else if (isInVocabulary(word)) english++;
-    else other++;
+    else other += UNKNOWN_WORD_WEIGHT;
   }
-  return english >= (english + other) * MIN_ENGLISH_FRACTION;
+  return english >= other;
 }

@@ -4,7 +4,7 @@ import process from "node:process";
 import { Machine, runProgram } from "../../harness.ts";
 import { startOllama } from "../../servers/ollama.ts";
 import { type Bench, medianMs, peakMegabytes, percentile } from "../bench.ts";
-import { jsonLines, ndcg } from "../retrieval.ts";
+import { jsonLines, ndcg, noteWriter } from "../retrieval.ts";
 
 /** The model to embed with, and an Ollama that has it. With no address, the tests' own Ollama is started. */
 const MODEL = Deno.env.get("TOOLBOX_BENCH_MODEL");
@@ -56,24 +56,14 @@ async function relations(bench: Bench) {
   }
 }
 
-/** Notes of six sentences drawn from SciFact's abstracts, searched with its claims. */
+/** Notes made from SciFact's abstracts, searched with its claims. */
 export async function speed(bench: Bench) {
   const folder = bench.data("retrieval/scifact", "The speed of recall");
   if (!folder) return;
   await using machine = new Machine();
-  const corpus = jsonLines(folder, "corpus");
-  const sentences = corpus.flatMap(({ text }) => text.split(/(?<=\.) /));
   const queries = jsonLines(folder, "queries").map(({ text }) => text);
-  let [seed, written] = [1, 0];
-  const pick = (items) => items[(seed = seed * 48_271 % 2_147_483_647) % items.length];
-  const grow = (count: number) => {
-    for (; written < count; written++) {
-      const text = Array.from({ length: 6 }, () => pick(sentences)).join("\n\n");
-      const note = `---\ntags: [t${written % 50}]\n---\n# ${pick(corpus).title}\n\n${text} [[n${written >> 1}]]\n`;
-      machine.write(`f${written % 200}/n${written}.md`, note);
-    }
-  };
-  const warm = async (atMost: number, mostMegabytes?: number) => {
+  const grow = noteWriter(machine, folder);
+  const warm = async (written: number, atMost: number, mostMegabytes?: number) => {
     const session = await machine.serve(["--notes", machine.project]);
     while ((await session.data("recall_stats")).notice);
     const times = [];
@@ -92,11 +82,11 @@ export async function speed(bench: Bench) {
   // The first start unpacks the runtime, which is no part of these figures.
   await machine.run(["--version"]);
   grow(5_000);
-  await warm(50);
+  await warm(5_000, 50);
   grow(15_000);
   await indexing(bench, machine.project);
   grow(100_000);
-  await warm(300, 500);
+  await warm(100_000, 300, 500);
 }
 
 async function indexing(bench: Bench, notes: string) {

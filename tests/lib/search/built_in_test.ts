@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { globSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MODELS, packedFolder } from "#host/models/manifest.ts";
 import { needingFiles, PROJECT, until } from "../../harness.ts";
 import { notebook } from "../../tools/recall/notebook.ts";
@@ -31,7 +32,8 @@ Deno.test("with no config, a server answers at once and then finds notes by mean
   assert.match(first.notice, /^Embedded: 0 of/);
   // On a laptop that is unplugged, only a command embeds.
   if (first.notice.includes("mains power")) await book.json(["recall-stats"]);
-  await until(async () => !(await book.session.data("recall_stats")).notice, "the embedding", BACKGROUND_SECONDS);
+  const isDone = async () => !(await sleep(500).then(() => book.session.data("recall_stats"))).notice;
+  await until(isDone, "the embedding", BACKGROUND_SECONDS);
 
   assert.equal((await book.found(DOG))[0], "one.md");
   assert.equal((await book.found("making bread"))[0], "work/three.md");

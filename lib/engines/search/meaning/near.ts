@@ -1,10 +1,10 @@
 import type { Collection } from "../collection.ts";
 import { allOf, type Condition } from "../keywords.ts";
+import { closenessByKey, fairCloseness, MAX_MATCHES } from "./closeness.ts";
 import { advance, unusable } from "./coverage.ts";
 import type { Embedding, Survey } from "./embedding.ts";
 import { briefly, type Call, openEmbedding } from "./open.ts";
 import { keysIn } from "./passages.ts";
-import type { Match } from "./store.ts";
 
 /** A passage that means much the same as a query. */
 export interface Near {
@@ -27,10 +27,6 @@ export interface Found {
   closenessOf?(keywordScores: Map<number, number>): Map<number, number>;
   notice?: string;
 }
-
-const MAX_MATCHES = 150;
-/** A few passages that are all alike have no spread to speak of, and none of them should stand out. */
-const MIN_SPREAD = 0.15;
 
 /** The passages nearest to a text. Whatever is down, this gives none and says why. */
 export async function findNear(
@@ -63,25 +59,17 @@ export async function findNear(
     const keys = JSON.stringify(matches.map(([key]) => key));
     const rows = collection.database.all<Near & { key: number }>(sql, keys, ...values);
     const used = new Set(rows.map(({ key }) => key));
-    const closeness = scaled(matches.filter(([key]) => used.has(key)), model.unrelatedBelow);
+    const closeness = closenessByKey(matches.filter(([key]) => used.has(key)), model.unrelatedBelow);
     const near = rows.map(({ key, ...place }) => ({ ...place, closeness: closeness.get(key)! }))
       .sort((a, b) => b.closeness - a.closeness);
+    const byFile = new Map(near.toReversed().map(({ id, closeness }) => [id, closeness]));
     const closenessOf = (scores: Map<number, number>): Map<number, number> =>
-      withEstimates(near, scores, embeddedAmong([...scores.keys()], collection, survey));
+      fairCloseness(byFile, scores, embeddedAmong([...scores.keys()], collection, survey));
     return { near, closenessOf, notice };
   } catch (error) {
     embedding?.doubt();
     return { near: [], notice: unusable(error).notice };
   }
-}
-
-/** Each model has its own range of cosines, so closeness is a match's place in their spread. */
-function scaled(matches: Match[], unrelatedBelow: number | undefined): Map<number, number> {
-  const [best, worst] = [matches[0]?.[1], matches.at(-1)?.[1] ?? 0];
-  const lowest = matches.length < MAX_MATCHES / 2 ? Math.min(worst, best - MIN_SPREAD) : worst;
-  const floor = Math.max(lowest, unrelatedBelow ?? -1);
-  const spread = Math.max(best - floor, unrelatedBelow === undefined ? Number.EPSILON : MIN_SPREAD);
-  return new Map(matches.map(([key, similarity]) => [key, Math.max(similarity - floor, 0) / spread]));
 }
 
 /** Those of some files that have a vector, and no passage that waits for one. */
@@ -91,14 +79,4 @@ function embeddedAmong(ids: number[], { database }: Collection, { embedded, refu
   const isEmbedded = (passages: { key: number }[]): boolean =>
     passages.some(({ key }) => embedded.has(key)) && passages.every(({ key }) => embedded.has(key) || refused.has(key));
   return new Set(files.keys().filter((id) => isEmbedded(files.get(id)!)));
-}
-
-/** Each file's closeness. One that is not embedded gets what embedded files have for the same keyword score. */
-function withEstimates(near: Near[], scores: Map<number, number>, embedded: Set<number>): Map<number, number> {
-  const closeness = new Map(near.toReversed().map(({ id, closeness }) => [id, closeness]));
-  const best = Math.max(...scores.values()) || 1;
-  for (const [id, score] of scores) {
-    if (!embedded.has(id)) closeness.set(id, Math.max(closeness.get(id) ?? 0, score / best));
-  }
-  return closeness;
 }
