@@ -1,9 +1,10 @@
 // Recall with the built-in model. The first run embeds for half an hour, and later runs reuse its vectors.
-import { copyFileSync, existsSync, globSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, globSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
 import { INSTALLED, Machine, until } from "../../harness.ts";
-import { type Bench, medianMs, peakMegabytes, percentile } from "../bench.ts";
+import { type Bench, medianMs, peakMegabytes, percentile, processTree } from "../bench.ts";
 import { jsonLines, ndcg, noteWriter } from "../retrieval.ts";
 
 const TARGETS = { scifact: 0.735, cranfield: 0.445 };
@@ -88,9 +89,13 @@ export async function speed(bench: Bench) {
   const queries = jsonLines(folder, "queries").slice(0, 65).map(({ text }) => text);
   for (const [count, atMost] of [[5_000, 100], [100_000, 300]]) {
     grow(count);
-    const cutter = await machine.serve();
-    await until(async () => (await cutter.data("recall_stats")).passages >= count, "the passages", 3_600);
-    await cutter.client.close();
+    await machine.json(["recall", "first"]);
+    // It is stopped once it has recorded every note's passages.
+    const embedder = machine.spawn(["recall-stats"]);
+    const uncut = (index) => index.prepare("SELECT 1 FROM documents WHERE NOT is_cut").get();
+    await until(() => sleep(1_000).then(() => !withDatabase(machine.cached("index-*.db"), uncut)), "passages", 3_600);
+    embedder.kill();
+    await embedder.output();
     const rows = withDatabase(machine.cached("index-*.db"), (index) => index.prepare("SELECT key FROM passages").all());
     withDatabase(machine.cached("vectors-*.db"), (database) => {
       const insert = database.prepare("INSERT OR REPLACE INTO vectors VALUES (?, ?)");
@@ -100,20 +105,31 @@ export async function speed(bench: Bench) {
     });
 
     const session = await machine.serve();
-    const times = [];
+    const [times, cpuTimes] = [[], []];
     for (const query of queries) {
+      const before = cpuMs(session.transport.pid);
       times.push(
         await medianMs(1, async () => {
           const { notice } = await session.data("recall", { query });
           if (notice) throw new Error(notice);
         }),
       );
+      cpuTimes.push(cpuMs(session.transport.pid) - before);
     }
     const figure = `Warm recall with meaning over ${count} notes`;
     bench.report(figure, { value: percentile(times.slice(5)), unit: "ms", atMost });
+    bench.report("  CPU time", { value: percentile(cpuTimes.slice(5)), unit: "ms" });
     bench.report("  95th percentile", { value: percentile(times.slice(5), 0.95), unit: "ms" });
     bench.report("  the first call", { value: times[0], unit: "ms" });
     bench.report("  peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
     await session.client.close();
   }
+}
+
+/** The CPU time that a server and its sandboxes have used. Linux counts it in hundredths of a second. */
+function cpuMs(pid: number) {
+  return processTree(pid).reduce((sum, member) => {
+    const [user, system] = readFileSync(`/proc/${member}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
+    return sum + 10 * (Number(user) + Number(system));
+  }, 0);
 }

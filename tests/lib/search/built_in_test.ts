@@ -29,7 +29,7 @@ Deno.test("with no config, a server answers at once and then finds notes by mean
   await using book = await notebook(NOTES, "", AS_BY_DEFAULT);
   const first = await book.session.data("recall", { query: "mortgage" });
   assert.deepEqual(book.names(first.results), ["two.md"]);
-  assert.match(first.notice, /^Embedded: 0 of/);
+  assert.match(first.notice, /^Embedded: 0 passages so far/);
   // On a laptop that is unplugged, only a command embeds.
   if (first.notice.includes("mains power")) await book.json(["recall-stats"]);
   const isDone = async () => !(await sleep(500).then(() => book.session.data("recall_stats"))).notice;

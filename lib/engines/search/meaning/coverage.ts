@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ToolError } from "#base/errors.ts";
+import { plural } from "#base/format.ts";
 import { loadTokenRules } from "#base/secrets/tokens.ts";
 import { getModelCommand } from "#sdk/models.ts";
 import type { StepOutcome } from "#sdk/toolset.ts";
@@ -70,8 +71,11 @@ export async function advance(embedding: Embedding, context: Call, patience: Pat
   const passages = survey.hasUncutFiles ? undefined : passageCount(survey);
   const { isEnglishOnly } = embedding.model;
   const counts = { embedded, passages, ...isEnglishOnly && refused > 0 && { not_english: refused } };
+  const howMany = passages === undefined
+    ? `${plural(embedded, "passage")} so far`
+    : `${embedded} of ${passages} passages`;
   const partial = (reason: string): Coverage => (
-    { ...counts, notice: `Embedded: ${embedded} of ${passages ?? "the"} passages; keywords cover all. ${reason}` }
+    { ...counts, notice: `Embedded: ${howMany}; keywords cover all. ${reason}` }
   );
   if (failure) return partial(messageOf(failure));
   if (!isFinished(survey)) return partial(await leaveToBackground(embedding, context));
