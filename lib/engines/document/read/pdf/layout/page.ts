@@ -6,7 +6,8 @@ import { transform } from "#engines/pdf/geometry.ts";
 import type { Block, Figure, ListItem, Paragraph, Run } from "../../../model.ts";
 import { blockText } from "../../../text.ts";
 import { toTable } from "../tables/candidate.ts";
-import { findRuledTables, findUnruledTables } from "../tables/find.ts";
+import { findAlignedTables, findEvidentTables } from "../tables/find.ts";
+import { withoutSpacedLeaders } from "../tables/leaders.ts";
 import { guttersOf } from "../text/gutters.ts";
 import type { Marks, Word } from "../text/marks.ts";
 import type { PageBlock } from "../text/page.ts";
@@ -24,7 +25,7 @@ import { type Passage, passagesOf } from "./paragraphs.ts";
 
 /** Turns what is on a page into blocks, in reading order. */
 export function layOut(marks: Marks): PageBlock[] {
-  const phrases = phrasesOf(withDrawnBullets(withRaisedInitials(marks.words), marks), marks.down);
+  const phrases = phrasesOf(withDrawnBullets(withRaisedInitials(withoutSpacedLeaders(marks.words)), marks), marks.down);
   const gutters = guttersOf(phrases, marks);
   const barriers = [...marks.down, ...gutters];
   const all = withJustifiedLines(phrases, barriers);
@@ -32,10 +33,10 @@ export function layOut(marks: Marks): PageBlock[] {
   const body = bodyStyle(draft);
   const page = { marks, size: body.size, gutters, vocabulary: vocabularyOf(draft) };
 
-  const ruled = findRuledTables(all, page);
+  const ruled = findEvidentTables(all, page);
   const drawings = findDrawings(marks, ruled.rest, { tables: ruled.tables.map(({ box }) => box), size: body.size });
   const labels = new Set(drawings.flatMap((drawing) => drawing.labels));
-  const unruled = findUnruledTables(withValuesAtLabels(ruled.rest.filter((phrase) => !labels.has(phrase))), page);
+  const unruled = findAlignedTables(withValuesAtLabels(ruled.rest.filter((phrase) => !labels.has(phrase))), page);
   const others = [...[...ruled.tables, ...unruled.tables].map(toTable), ...drawings.map(figureOf)];
   const passages = passagesOf(linesOf(unruled.rest, barriers, marks.shapes), marks);
 

@@ -1,17 +1,22 @@
 import type { Box, Boxed } from "#base/box.ts";
 import type { Cell, Run, Table } from "../../../model.ts";
+import { runsText } from "../../../text.ts";
+import { joinPhrases, type Phrase, rowsOf } from "../text/phrases.ts";
+import { runsOfLines, type Vocabulary } from "../text/runs.ts";
+
+/** What a cell says. */
+export interface Content {
+  runs: Run[];
+  text: string;
+}
 
 /** A cell of a candidate. `row` and `column` are the first that it takes, from 0. */
-export interface CandidateCell {
-  text: string;
-  /** The same text with its marks: struck words, links, and raised or lowered characters. */
-  runs: Run[];
+export interface CandidateCell extends Content {
   box: Box;
   row: number;
   column: number;
   rowspan: number;
   colspan: number;
-  bold?: boolean;
 }
 
 /** A grid of text that may prove to be a table. A row lists only the cells that start in it, empty ones included. */
@@ -19,7 +24,17 @@ export interface Candidate {
   box: Box;
   rows: CandidateCell[][];
   columns: number;
+  /** 0 if its first row is data. */
   headerRows: number;
+  /** Drawn rules part its columns. */
+  isGrid?: boolean;
+}
+
+/** The phrases in a cell as flowing text. */
+export function contentOf(phrases: Phrase[], vocabulary: Vocabulary): Content {
+  const lines = phrases.length > 1 ? rowsOf(phrases).map((line) => joinPhrases(line.phrases)) : phrases;
+  const runs = runsOfLines(lines, vocabulary);
+  return { runs, text: runsText(runs) };
 }
 
 /** A candidate that has been accepted, as a table of the document. */
@@ -27,11 +42,26 @@ export function toTable({ box, rows, headerRows }: Candidate): Table & Boxed {
   return { kind: "table", box, headerRows, rows: rows.map((row) => row.map(toCell)) };
 }
 
-function toCell({ text, runs, box, rowspan, colspan }: CandidateCell): Cell {
+function toCell({ runs, box, rowspan, colspan }: CandidateCell): Cell {
   return {
     box,
-    blocks: text ? [{ kind: "paragraph", runs }] : [],
+    blocks: runs.length > 0 ? [{ kind: "paragraph", runs }] : [],
     ...rowspan > 1 && { rowspan },
     ...colspan > 1 && { colspan },
   };
+}
+
+/** The cells that have text. */
+export function filledCells({ rows }: Candidate): CandidateCell[] {
+  return rows.flat().filter(({ text }) => text);
+}
+
+/** The fraction of a table's grid in which a cell with text starts. */
+export function filledFraction(table: Candidate): number {
+  return filledCells(table).length / (table.rows.length * table.columns);
+}
+
+/** The texts of the cells that start in a column. */
+export function columnTexts(table: Candidate, column: number): string[] {
+  return filledCells(table).filter((cell) => cell.column === column).map(({ text }) => text);
 }

@@ -1,12 +1,12 @@
 import { type Axis, type Box, boxAround, centreX, centreY, endOn, startOn, width } from "#base/box.ts";
 import { maxBy } from "#base/lists.ts";
 import { fraction } from "#base/statistics.ts";
-import { runsText } from "../../../text.ts";
-import { joinPhrases, type Phrase, rowsOf } from "../text/phrases.ts";
-import { runsOfLines, type Vocabulary } from "../text/runs.ts";
-import type { Candidate, CandidateCell } from "./candidate.ts";
+import type { Phrase } from "../text/phrases.ts";
+import type { Vocabulary } from "../text/runs.ts";
+import { type Candidate, type CandidateCell, contentOf } from "./candidate.ts";
 import { columnEdges, partedAtEdges } from "./columns.ts";
-import { columnsOf, type Edge, isQuantity, type Region, slotOf } from "./region.ts";
+import { isQuantity } from "./figures.ts";
+import { columnsOf, type Edge, type Region, slotOf } from "./region.ts";
 import { rowEdges } from "./rows.ts";
 
 /** A table's finest grid, and the phrases whose middle lies in each square of it. */
@@ -49,7 +49,6 @@ export function tableOf(found: Region, vocabulary: Vocabulary): Candidate | unde
     column: first,
     rowspan,
     colspan: last - first + 1,
-    ...phrases.length > 0 && phrases.every(({ bold }) => bold) && { bold: true },
   }));
   return assembled(cells, headerRows);
 }
@@ -188,11 +187,6 @@ export function assembled(cells: CandidateCell[], headerRows: number): Candidate
     box: boxAround(placed),
     rows: rows.map((_, row) => (byRow.get(row) ?? []).sort((a, b) => a.column - b.column)),
     columns: columns.length,
-    headerRows: Math.max(before(rows, headerRows), 1),
+    headerRows: headerRows && Math.max(before(rows, headerRows), 1),
   };
-}
-
-function contentOf(phrases: Phrase[], vocabulary: Vocabulary): Pick<CandidateCell, "text" | "runs"> {
-  const runs = runsOfLines(rowsOf(phrases).map((line) => joinPhrases(line.phrases)), vocabulary);
-  return { text: runsText(runs), runs };
 }

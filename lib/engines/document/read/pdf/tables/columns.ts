@@ -4,7 +4,9 @@ import { fraction } from "#base/statistics.ts";
 import type { Word } from "../text/marks.ts";
 import { countWords } from "../text/patterns.ts";
 import { type Phrase, type Row, rowOf } from "../text/phrases.ts";
-import { columnsOf, cutPhrase, type Edge, isQuantity, type Region, ruledEdges } from "./region.ts";
+import { cutPhrase } from "./cell_lines.ts";
+import { isQuantity } from "./figures.ts";
+import { columnsOf, type Edge, type Region, ruledEdges } from "./region.ts";
 
 /** A strip of a table, with the number of lines that have text on both sides of it, and that run across it. */
 interface Strip {

@@ -3,7 +3,8 @@ import { chunkBy } from "#base/lists.ts";
 import { median, sum } from "#base/statistics.ts";
 import { BULLET } from "../text/patterns.ts";
 import { type Phrase, type Row, rowsOf } from "../text/phrases.ts";
-import { columnsOf, type Edge, isQuantity, type Region, ruledEdges, slotOf } from "./region.ts";
+import { isQuantity, YEAR } from "./figures.ts";
+import { columnsOf, type Edge, type Region, ruledEdges, slotOf } from "./region.ts";
 
 /** A line of a table, with its phrases by the column that each starts in. */
 interface Line extends Row {
@@ -19,8 +20,6 @@ interface Frame {
   /** A gap between lines that is narrower than this lies inside a row; 0 if all are much alike. */
   tight: number;
 }
-
-const YEAR = /^(FY ?)?(19|20)\d\d([-–/]\d{2,4})?\D{0,2}$/;
 
 /** The edges of a table's rows, outer ones included, and how many of the rows are its header. */
 export function rowEdges(region: Region, columns: Edge[]): { rows: Edge[]; headerRows: number } {

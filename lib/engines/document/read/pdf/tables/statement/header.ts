@@ -1,0 +1,108 @@
+// Finds the lines of headings above a statement's body.
+import { centreX, centreY, overlapX, width } from "#base/box.ts";
+import { fraction } from "#base/statistics.ts";
+import type { Rule } from "../../text/marks.ts";
+import type { Phrase, Row } from "../../text/phrases.ts";
+import { isAmount, isPeriod } from "../figures.ts";
+import { type Body, gapBetween, isForeign, partsOf, runsAcross, withoutSideText } from "./body.ts";
+import { columnsUnder } from "./columns.ts";
+
+/** The lines above a body that belong to its table, each list from the top. */
+export interface Top {
+  header: Row[];
+  /** Titles of sections, and rows of words, between the header and the first row of amounts. */
+  lead: Row[];
+}
+
+/** In ems: the widest gap under the header, and between two of its lines. */
+const GAP_UNDER_HEADER = 3.6;
+const GAP_IN_HEADER = 1.6;
+/** How many titles of sections, and lines of a long first label, may stand under the header. */
+const MAX_LEAD = 7;
+/** No header has more lines. */
+const MAX_HEADER_LINES = 12;
+/** In ems: how far to the left of its narrow amounts a heading may end. */
+const HEADING_OFFSET = 3;
+/** In ems: a title whose middle is this close to the table's is centred on the whole of it. */
+const CENTRED = 1.5;
+/** In ems: a heading's own rule is no further below it. */
+const RULE_DEPTH = 1.1;
+/** A rule that is longer than this fraction of the table's width runs under all of it. */
+const FULL_RULE = 0.9;
+/** In ems: the lines of a wrapped heading are no further apart. */
+const WRAP_GAP = 0.5;
+/** Small print is common in headings, down to this fraction of the body's size. */
+const SMALLEST_HEADING = 0.55;
+
+/** Climbs from a body through the lines above it, which are given from the nearest. */
+export function topOf(body: Body, above: Iterable<Row>, rules: Rule[]): Top {
+  const [header, lead]: Row[][] = [[], []];
+  let last = body.lines[0];
+  for (const whole of above) {
+    if (gapBetween(whole, last) > (header.length > 0 ? GAP_IN_HEADER : GAP_UNDER_HEADER) * body.em) break;
+    const line = withoutSideText(whole, body);
+    if (!line) continue;
+    const isSmall = line.size < body.em && line.size > SMALLEST_HEADING * body.em;
+    if (isForeign(line, isSmall ? line.size : body.em) || header.length >= MAX_HEADER_LINES) break;
+    if (hasHeadings(line, body, rules)) header.unshift(line);
+    else if (header.length === 0) {
+      if (lead.unshift(line) > MAX_LEAD || lead.filter((each) => runsAcross(each, body)).length > 1) break;
+    } else if (isStubHeading(line, last, body)) header.unshift(line);
+    else break;
+    last = line;
+  }
+  // A line that has only the labels' heading is in the header if it is beside or below other headings.
+  while (header.length > 0 && !hasHeadings(header[0], body, rules) && gapBetween(header[0], header[1]) >= 0) {
+    header.shift();
+  }
+  return header.length > 0 ? withoutRowsOfWords({ header, lead }, body, rules) : { header, lead: [] };
+}
+
+/** The drawn rule just under a heading, unless it runs under the whole table. */
+export function ruleUnder({ box, size }: Phrase, rules: Rule[], tableWidth: number): Rule | undefined {
+  return rules.find((rule) =>
+    !rule.faint && rule.box.top > centreY(box) && rule.box.top < box.bottom + RULE_DEPTH * size &&
+    rule.box.left < centreX(box) && rule.box.right > centreX(box) && width(rule.box) < FULL_RULE * tableWidth
+  );
+}
+
+function hasHeadings(line: Row, body: Body, rules: Rule[]): boolean {
+  if (runsAcross(line, body)) return false;
+  const { box, columns, em } = body;
+  const last = line.phrases.at(-1)!;
+  if (last.box.right < columns[0].left - HEADING_OFFSET * em || last.box.left < box.left + em) return false;
+  if (line.phrases.length > 1) return true;
+  if (ruleUnder(last, rules, width(box))) return true;
+  const isTitle = Math.abs(centreX(last.box) - centreX(box)) < CENTRED * em &&
+    columnsUnder(last.box, columns).length !== 1;
+  return !isTitle && partsOf(line, body).values.length > 0;
+}
+
+function isStubHeading(line: Row, below: Row, body: Body): boolean {
+  return line.box.right < body.columns[0].left && gapBetween(line, below) < WRAP_GAP * body.em;
+}
+
+/** Rows such as "Term | 5 years" look like headings, but have labels and stand under the rule that ends the header. */
+function withoutRowsOfWords({ header, lead }: Top, body: Body, rules: Rule[]): Top {
+  const hasRuleAbove = (line: Row, index: number): boolean =>
+    index > 0 &&
+    rules.some(({ box, faint }) =>
+      !faint && box.top > centreY(header[index - 1].box) && box.top < centreY(line.box) &&
+      overlapX(box, body.columns.at(-1)!) > 0
+    );
+  const end = header.findLastIndex(hasRuleAbove);
+  if (end < 0) return { header, lead };
+  const isRow = (line: Row): boolean => {
+    const { label, values } = partsOf(line, body);
+    return label.length > 0 && !label[0].text.startsWith("(") && fraction(values, isPeriod) < 1 ||
+      values.length === 0 || values.some(isAmount);
+  };
+  const isRuledOff = rules.some(({ box, faint }) =>
+    !faint && box.top > centreY(header.at(-1)!.box) && box.top < centreY(body.lines[0].box) &&
+    overlapX(box, body.columns.at(-1)!) > 0
+  );
+  const rows = header.slice(end);
+  return !isRuledOff && rows.every(isRow)
+    ? { header: header.slice(0, end), lead: [...rows, ...lead] }
+    : { header, lead };
+}

@@ -1,0 +1,86 @@
+// Groups the lines of a statement's body into rows: a label may wrap before or after the line with its amounts.
+import { type Box, boxAround, centreY, overlapX, overlapY, width } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
+import { fraction } from "#base/statistics.ts";
+import type { Rule } from "../../text/marks.ts";
+import type { Phrase } from "../../text/phrases.ts";
+import { isAmount } from "../figures.ts";
+import type { Parts } from "./body.ts";
+
+/** A line of the body. */
+export interface Line extends Parts {
+  box: Box;
+}
+
+/** What the choice between a new row and a wrapped label rests on. */
+interface Layout {
+  rules: Rule[];
+  em: number;
+  /** Rules or stripes part nearly all the rows. */
+  isStriped: boolean;
+  /** How far the labels reach to the right. */
+  labelsEnd: number;
+}
+
+/** In ems: the lines of a wrapped label are no further apart. */
+const WRAP_GAP = 0.55;
+/** In ems: amounts that are centred beside a label of two lines overlap each line by more than this. */
+const CENTRED_OVERLAP = 0.2;
+/** In a striped statement, a rule or a stripe's edge parts this fraction of the neighbouring records. */
+const STRIPED = 0.8;
+/** In ems: labels that end further from the first amounts than this had room to go on. */
+const LABEL_MARGIN = 8;
+
+/** The end of a text that cannot stop there. */
+const UNFINISHED = /([,/&–—-]|\b(and|or|of|the|for|in|to|with|from|on|by|at|per|before|after))$/;
+
+/** The lines of each row. `valuesStart` is where the first column of values begins. */
+export function rowsOfBody(
+  lines: Line[],
+  { rules, em, valuesStart }: { rules: Rule[]; em: number; valuesStart: number },
+): Line[][] {
+  const pairs = lines.slice(1).map((line, index) => [lines[index], line])
+    .filter((pair) => pair.every(({ label, values }) => label.length > 0 && values.length > 0));
+  const isStriped = fraction(pairs, ([upper, lower]) => isParted(upper, lower, rules)) >= STRIPED;
+  const reach = boxAround(lines.flatMap(({ label }) => label)).right;
+  const layout = {
+    rules,
+    em,
+    isStriped,
+    labelsEnd: Math.max(Math.min(reach, valuesStart), valuesStart - LABEL_MARGIN * em),
+  };
+  return chunkBy(lines, (line, row) => continuesRow(line, row, layout));
+}
+
+/** Whether a label reads as the rest of the one above it. */
+export function readsOn(upper: Phrase, lower: Phrase): boolean {
+  return !upper.text.endsWith(":") &&
+    (UNFINISHED.test(upper.text) || /^\(?\p{Ll}{2}/u.test(lower.text) && !/^\p{Ll}/u.test(upper.text));
+}
+
+function continuesRow(line: Line, row: Line[], layout: Layout): boolean {
+  const { em, rules, isStriped, labelsEnd } = layout;
+  const last = row.at(-1)!;
+  const hasAmounts = ({ values }: Line): boolean => values.some(isAmount);
+  if (hasAmounts(line) && row.some(hasAmounts)) return false;
+  const gap = -overlapY(line.box, last.box) / em;
+  if (gap < -CENTRED_OVERLAP) return true;
+  if (gap > WRAP_GAP || isParted(last, line, rules)) return false;
+  const [upper, lower] = [row.findLast(({ label }) => label.length > 0)?.label.at(-1), line.label[0]];
+  const hasValues = row.some(({ values }) => values.length > 0);
+  if (!lower) return hasAmounts(line) || hasValues;
+  if (!upper || upper.text.endsWith(":") || hasValues && line.values.length > 0) return false;
+  if (readsOn(upper, lower) || /^\(?\p{Ll}{2}/u.test(lower.text) && line.values.length === 0) return true;
+  if (upper.bold !== lower.bold) return false;
+  const isFull = upper.box.right + width(lower.words[0].box) + em > labelsEnd;
+  if (hasValues) return isStriped && isFull && !lower.text.endsWith(":");
+  return isStriped || isFull;
+}
+
+/** Whether a rule, or the edge of a stripe, runs between the labels of two lines. */
+function isParted(upper: Line, lower: Line, rules: Rule[]): boolean {
+  const across = (lower.label[0] ?? lower).box;
+  return rules.some(({ box }) =>
+    box.top > centreY(upper.box) && box.top < centreY(lower.box) && overlapX(box, across) > 0
+  );
+}
