@@ -110,6 +110,8 @@ export interface Table extends BlockBase {
   headerRows: number;
   /** Its cells on a sheet, such as "A1:D20". */
   range?: string;
+  /** Nothing is drawn around its merged cells: they only say which columns a heading stands over. */
+  impliedSpans?: boolean;
 }
 
 export interface Cell {

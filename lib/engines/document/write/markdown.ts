@@ -6,6 +6,7 @@ import { cellHtml, spansOf } from "./html_blocks.ts";
 import { commentLine, LABELS, placeholderOf } from "./labels.ts";
 import { escapeTags, escapeText, fenceFor, footnoteMark, runsMarkdown } from "./markdown_runs.ts";
 import { markedRuns, notBold } from "./runs.ts";
+import { unmerged } from "./unmerged.ts";
 import { writable } from "./xml.ts";
 
 export interface MarkdownOptions {
@@ -100,6 +101,9 @@ function figure({ picture, text = "", data }: Figure, options: MarkdownOptions):
 function table(block: Table, options: MarkdownOptions): string {
   const holdsTable = ({ blocks }: Cell): boolean => allBlocks(blocks).some(({ kind }) => kind === "table");
   const needsHtml = block.rows.some((row) => row.some((cell) => isMerged(cell) || holdsTable(cell)));
+  const saysMerged = block.rows.flat().some((cell) => isMerged(cell) && cellText(cell) !== "");
+  const plain = options.bare && (block.impliedSpans || !saysMerged) ? unmerged(block) : undefined;
+  if (plain) return pipeTable(plain, options);
   return needsHtml ? htmlTable(block, options) : pipeTable(block, options);
 }
 

@@ -5,6 +5,7 @@ import type { OpenPdf } from "#engines/pdf/open.ts";
 import { withRunningText } from "./layout/margins.ts";
 import type { OcrMode } from "./page.ts";
 import { PageReader } from "./reader.ts";
+import { withCarriedHeader } from "./tables/continued.ts";
 import type { PdfPage } from "./text/page.ts";
 
 /** Which pages to read, counted from 1, and how to treat scans. */
@@ -46,6 +47,7 @@ export async function* readPages(
   const isLate = (): boolean => partly === true && context.timeLeft() < 2 * reader.slowest + spare;
   const near = new Map<number, PdfPage>();
   let taken = 0;
+  let last: PdfPage | undefined;
   for (const [index, number] of pages.entries()) {
     while (taken < Math.min(index + REACH + 1, pages.length) && (taken === 0 || !isLate())) {
       context.signal.throwIfAborted();
@@ -57,7 +59,12 @@ export async function* readPages(
     for (let other = Math.max(number - REACH, 1); other <= Math.min(number + REACH, pdf.pageCount); other++) {
       if (other !== number) neighbours.push(near.get(other) ?? await reader.glance(other));
     }
-    yield withRunningText(near.get(number)!, neighbours);
+    const page = withRunningText(near.get(number)!, neighbours);
+    last = await withCarriedHeader(page, async (other) => {
+      context.signal.throwIfAborted();
+      return other === last?.number ? last : withRunningText(await reader.glance(other), [page, ...neighbours]);
+    });
+    yield last;
     near.delete(pages[index - REACH]);
   }
 }

@@ -7,6 +7,8 @@ import type { Ink, PaintedShape } from "./record.ts";
 const SHORTEST = 5;
 /** More shaded areas than this make a map or a mosaic, and no table. */
 const MAX_FILLS = 4_000;
+/** Less of a line than this fraction is drawn where a shade's edge only meets the corners of other rules. */
+const LEAST_DRAWN = 0.15;
 const WHITE = 0xffffff;
 
 /** A page's level and plumb lines: those that are drawn, and the edges where one shade meets another. */
@@ -28,18 +30,17 @@ export function joinRules(pieces: Rule[]): Pick<Marks, "across" | "down"> {
 function joinLevel(pieces: Rule[]): Rule[] {
   const byHeight = pieces.toSorted((a, b) => centreY(a.box) - centreY(b.box));
   return chunkBy(byHeight, ({ box }, [first]) => centreY(box) - centreY(first.box) < 1.3).flatMap((level) => {
-    const joined: Rule[] = [];
+    const lines: { box: Box; drawn: number }[] = [];
     for (const { box, faint } of level.sort((a, b) => a.box.left - b.box.left)) {
-      const last = joined.at(-1);
+      const [last, drawn] = [lines.at(-1), faint ? 0 : width(box)];
       if (last && box.left - last.box.right < 2.6) {
-        Object.assign(last, { box: union(last.box, box), faint: faint && last.faint });
-      } else joined.push({ box, faint });
+        Object.assign(last, { box: union(last.box, box), drawn: last.drawn + drawn });
+      } else lines.push({ box, drawn });
     }
-    return joined.filter(({ box }) => width(box) >= SHORTEST)
-      .map(({ box, faint }): Rule => ({
-        box: { left: box.left, top: centreY(box), right: box.right, bottom: centreY(box) },
-        faint,
-      }));
+    return lines.filter(({ box }) => width(box) >= SHORTEST).map(({ box, drawn }): Rule => ({
+      box: { left: box.left, top: centreY(box), right: box.right, bottom: centreY(box) },
+      faint: drawn < LEAST_DRAWN * width(box),
+    }));
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Box, Boxed } from "#base/box.ts";
+import { type Box, boxAround, type Boxed } from "#base/box.ts";
 import type { Cell, Run, Table } from "../../../model.ts";
 import { runsText } from "../../../text.ts";
 import { joinPhrases, type Phrase, rowsOf } from "../text/phrases.ts";
@@ -8,6 +8,8 @@ import { runsOfLines, type Vocabulary } from "../text/runs.ts";
 export interface Content {
   runs: Run[];
   text: string;
+  /** Where the text is, which may be a small part of its cell. */
+  textBox: Box;
 }
 
 /** A cell of a candidate. `row` and `column` are the first that it takes, from 0. */
@@ -26,20 +28,27 @@ export interface Candidate {
   columns: number;
   /** 0 if its first row is data. */
   headerRows: number;
-  /** Drawn rules part its columns. */
-  isGrid?: boolean;
+  /** What drawn rules, and not mere shades, part: its columns, or its rows as well. */
+  drawn?: "columns" | "cells";
+  impliedSpans?: boolean;
 }
 
 /** The phrases in a cell as flowing text. */
 export function contentOf(phrases: Phrase[], vocabulary: Vocabulary): Content {
   const lines = phrases.length > 1 ? rowsOf(phrases).map((line) => joinPhrases(line.phrases)) : phrases;
   const runs = runsOfLines(lines, vocabulary);
-  return { runs, text: runsText(runs) };
+  return { runs, text: runsText(runs), textBox: boxAround(phrases) };
 }
 
 /** A candidate that has been accepted, as a table of the document. */
-export function toTable({ box, rows, headerRows }: Candidate): Table & Boxed {
-  return { kind: "table", box, headerRows, rows: rows.map((row) => row.map(toCell)) };
+export function toTable({ box, rows, headerRows, impliedSpans }: Candidate): Table & Boxed {
+  return {
+    kind: "table",
+    box,
+    headerRows,
+    rows: rows.map((row) => row.map(toCell)),
+    ...impliedSpans && { impliedSpans },
+  };
 }
 
 function toCell({ runs, box, rowspan, colspan }: CandidateCell): Cell {

@@ -73,13 +73,23 @@ function isLoose(bar: Box, bars: Shape[], frame: Box): boolean {
   );
 }
 
-/** Whether a table is really a chart's values, scattered beside a scale that counts down in even steps. */
+/** Whether a table is really a chart's values: scattered beside a scale that counts down, or over one from zero. */
 export function isPlot(table: Candidate): boolean {
-  const labels = columnTexts(table, 0).filter((text) => isQuantity({ text })).flatMap((text) => text.split(" "));
-  const scale = labels.map((text) => parseFloat(text.replace(/[,$€£]/g, "").replace("−", "-")));
-  const steps = scale.slice(1).map((value, index) => scale[index] - value);
+  if (filledFraction(table) >= AXIS.filled) return false;
+  const side = columnTexts(table, 0).filter((text) => isQuantity({ text }));
+  if (evenStep(numbersIn(side)) < 0 && !side.every((text) => YEAR.test(text))) return true;
+  const bottom = numbersIn((table.rows.findLast((row) => row.some(isQuantity)) ?? []).map(({ text }) => text));
+  return bottom[0] === 0 && evenStep(bottom) > 0;
+}
+
+function numbersIn(texts: string[]): number[] {
+  return texts.filter((text) => isQuantity({ text })).flatMap((text) => text.split(" "))
+    .map((text) => parseFloat(text.replace(/[,$€£]/g, "").replace("−", "-")));
+}
+
+/** The step by which the numbers of an axis rise, or 0 if these are none. */
+function evenStep(scale: number[]): number {
+  const steps = scale.slice(1).map((value, index) => value - scale[index]);
   const usual = median(steps);
-  return steps.length >= AXIS.steps && usual > 0 &&
-    fraction(steps, (step) => Math.abs(step - usual) < 1e-6) > AXIS.even &&
-    filledFraction(table) < AXIS.filled && !labels.every((text) => YEAR.test(text));
+  return steps.length >= AXIS.steps && fraction(steps, (step) => Math.abs(step - usual) < 1e-6) > AXIS.even ? usual : 0;
 }

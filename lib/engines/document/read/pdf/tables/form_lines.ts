@@ -4,9 +4,9 @@ import { chunkBy, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import type { Rule } from "../text/marks.ts";
 import { countWords } from "../text/patterns.ts";
-import { type Phrase, rowsOf } from "../text/phrases.ts";
+import { type Phrase, phraseOf, rowsOf } from "../text/phrases.ts";
 import { type Candidate, contentOf } from "./candidate.ts";
-import { cellLines } from "./cell_lines.ts";
+import { withoutLeaders } from "./leaders.ts";
 import type { Sheet } from "./sheet.ts";
 
 /** A line's number in its box, and the box after it. */
@@ -38,14 +38,14 @@ export function takeFormLines(sheet: Sheet): void {
   const entries = entriesOf(sheet);
   if (entries.length < FEWEST_LINES) return;
   const index = new SpatialIndex(sheet.rest.filter(({ words }) => !words[0].turned));
-  const used = new Set(entries.map(({ number }) => number));
+  const used = new Set<Phrase>();
   const freeIn = (box: Box): Phrase[] =>
     index.meeting(box).filter((phrase) => holds(box, phrase.box) && !used.has(phrase));
   const rows = entries.flatMap((entry): Cells[] => {
     const label = labelOf(entry, freeIn);
     if (label.length === 0) return [];
     const amount = freeIn(entry.amountBox);
-    for (const phrase of [...label, ...amount]) used.add(phrase);
+    for (const phrase of [...label, entry.number, ...amount]) used.add(phrase);
     return [[label, [entry.number], amount]];
   });
   const isNear = (row: Cells, part: Cells[]): boolean =>
@@ -104,7 +104,7 @@ function tableOfRows(rows: Cells[], { vocabulary }: Sheet): Candidate {
   const cells = rows.map((row, index) => {
     const line = boxAround(row.flat());
     return row.map((phrases, column) => ({
-      ...contentOf(cellLines(phrases, []).flatMap((line) => line.phrases), vocabulary),
+      ...contentOf(phrases.flatMap(withoutDots), vocabulary),
       box: phrases.length > 0 ? boxAround(phrases) : { ...line, left: line.right },
       row: index,
       column,
@@ -113,4 +113,11 @@ function tableOfRows(rows: Cells[], { vocabulary }: Sheet): Candidate {
     }));
   });
   return { box: boxAround(cells.flat()), rows: cells, columns: 3, headerRows: 0 };
+}
+
+function withoutDots(phrase: Phrase): Phrase[] {
+  const words = phrase.words.flatMap((word) =>
+    word.glued || word.field !== undefined ? [word] : withoutLeaders([word])
+  );
+  return words.length > 0 ? [phraseOf(words)] : [];
 }

@@ -1,6 +1,7 @@
 // Tables that are drawn as a grid of rules or of shaded cells.
 import { area, boxAround, height } from "#base/box.ts";
 import { clusters } from "#base/spatial_index.ts";
+import { fraction } from "#base/statistics.ts";
 import type { Rule } from "../text/marks.ts";
 import { CAPTION, NOTE } from "../text/patterns.ts";
 import type { Candidate, CandidateCell } from "./candidate.ts";
@@ -8,6 +9,7 @@ import { assembled, tableOf } from "./cells.ts";
 import { isChart } from "./charts.ts";
 import { withOuterLines } from "./outer_lines.ts";
 import { isRuledTable } from "./judge.ts";
+import type { Region } from "./region.ts";
 import { regionAt, type Sheet, take } from "./sheet.ts";
 
 /** In points: rules that come this close to each other meet. */
@@ -16,6 +18,8 @@ const JOINT_GAP = 2.5;
 const FEWEST_RULES = 4;
 /** A frame's side runs along this fraction of its height. */
 const SIDE_LENGTH = 0.9;
+/** A full grid has a rule over this fraction of its rows. Other tables have rules only between groups of rows. */
+const RULED_ROWS = 0.8;
 
 /** Takes the grids, smallest first, so that a frame around a table does not swallow it. */
 export function takeGrids(sheet: Sheet): void {
@@ -33,13 +37,19 @@ export function takeGrids(sheet: Sheet): void {
     const whole = tableOf(region, sheet.vocabulary);
     const table = whole && withoutCaptions(whole);
     if (!table || !isRuledTable(table) || isChart(region, sheet.marks)) continue;
-    if (hasColumns || table.columns === 1) {
-      take(sheet, {
-        ...withOuterLines(table, region, sheet),
-        isGrid: rules.some((rule) => partsColumns(rule) && !rule.faint),
-      });
-    }
+    if (!hasColumns && table.columns > 1) continue;
+    const grown = withOuterLines(table, region, sheet);
+    const isDrawn = grown.box.top >= table.box.top - JOINT_GAP &&
+      rules.some((rule) => partsColumns(rule) && !rule.faint);
+    const drawn = hasRuledRows(table, region) ? "cells" : "columns";
+    take(sheet, { ...grown, ...isDrawn && { drawn } });
   }
+}
+
+function hasRuledRows({ rows }: Candidate, { across }: Region): boolean {
+  const isRuled = ({ box }: CandidateCell): boolean =>
+    across.some((rule) => Math.abs(rule.box.top - box.top) < JOINT_GAP);
+  return fraction(rows.slice(1), (row) => row.some(isRuled)) >= RULED_ROWS;
 }
 
 /** Leaves out a caption or a note that shares the table's frame. */

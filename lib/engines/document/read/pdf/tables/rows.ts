@@ -47,7 +47,9 @@ export function rowEdges(region: Region, columns: Edge[]): { rows: Edge[]; heade
   }).concat(ruled.at(-1)!);
   return {
     rows,
-    headerRows: Math.max(rows.slice(1).filter(({ at }, index) => (rows[index].at + at) / 2 < headerEnd).length, 1),
+    headerRows: headerEnd === -Infinity
+      ? 0
+      : Math.max(rows.slice(1).filter(({ at }, index) => (rows[index].at + at) / 2 < headerEnd).length, 1),
   };
 }
 
@@ -85,7 +87,10 @@ function endOfHeader(lines: Line[], ruled: Edge[], { box }: Region): number {
     rule && above(rule.at) <= 12 &&
     (data < 0 || above(rule.at) <= data || above(rule.at) < Math.min(6, lines.length / 2) && data > 0)
   ) return rule.at;
-  if (data === 0 && figuresOf(lines[0]).length > 0) return -Infinity;
+  if (data === 0) {
+    const isBold = ({ phrases }: Line): boolean => phrases.every(({ bold }) => bold);
+    return isBold(lines[0]) && lines.length > 1 && !isBold(lines[1]) ? lines[0].box.bottom : -Infinity;
+  }
   let count = data > 0 && data <= 6 ? data : 1;
   while (count > 1 && lines[count - 1].cells.size === 1 && lines[count - 1].cells.has(0)) count--;
   return lines[count - 1].box.bottom;

@@ -121,7 +121,7 @@ function roleOf(line: Row, { body, titles }: { body: Body; titles: Row[] }): Rol
   const under = values.map((value) => columnsUnder(digitsBox(value), body.columns).length);
   if (fraction(values, isAmount) >= AMOUNTS) {
     const isAligned = fraction(under, (count) => count === 1) >= AMOUNTS;
-    const isPageNumber = line.phrases.length === 1 && gap > ROW_GAP && /^\d+$/.test(values[0].text);
+    const isPageNumber = line.phrases.length === 1 && gap > ROW_GAP && /^[-– ]*\d+[-– ]*$/.test(values[0].text);
     const fillsEmptyColumns = gap <= ROW_GAP && under.every((count) => count <= 1);
     const fits = isAligned || fillsEmptyColumns ||
       label.length > 0 && body.records.length === 1 && !under.some((count) => count > 1);
@@ -135,7 +135,7 @@ function roleOf(line: Row, { body, titles }: { body: Body; titles: Row[] }): Rol
   const followsHeading = titles.some((title) => partsOf(title, body).values.length > 0);
   const looksLikeHeadings = values.every(isPeriod) ||
     values.every(({ bold }) => bold) && !body.records.at(-1)!.phrases.at(-1)!.bold;
-  if (followsHeading || gap > ROW_GAP || under.some((count) => count > 1)) return "other";
+  if (followsHeading || gap > ROW_GAP || under.some((count) => count !== 1)) return "other";
   if (values.some(isAmount)) return "record";
   return label.length > 0 && !(looksLikeHeadings && (titles.length > 0 || gap > ROW_GAP / 2)) ? "record" : "other";
 }

@@ -6,6 +6,8 @@ import { CURRENCY } from "../figures.ts";
 
 /** In ems: right-aligned amounts and the centred dashes among them are no further apart. */
 const STRAY_GAP = 2.5;
+/** In ems: words that are closer are one heading, such as a name and its unit. */
+const HEADING_GAP = 1.5;
 
 /** The box of a value without the currency sign before it, which may stand far off. */
 export function digitsBox({ words, box }: Phrase): Box {
@@ -56,8 +58,10 @@ export function columnsOfValues(rows: Phrase[][], headings: Phrase[][], em: numb
 export function withEmptyColumns(columns: Box[], headings: Phrase[]): Box[] {
   const rivals = Map.groupBy(headings, ({ box }) => nearestColumn(box, columns));
   const empty = [...rivals].flatMap(([index, group]) => {
-    const owner = maxBy(group, ({ box }) => overlapX(box, columns[index]));
-    return group.filter((heading) => heading !== owner && overlapX(heading.box, columns[index]) <= 0);
+    const owner = maxBy(group, ({ box }) => overlapX(box, columns[index]))!;
+    return group.filter((heading) =>
+      overlapX(heading.box, columns[index]) <= 0 && -overlapX(heading.box, owner.box) > HEADING_GAP * heading.size
+    );
   });
   return [...columns, ...empty.map((heading) => boxAround([heading]))].sort((a, b) => centreX(a) - centreX(b));
 }

@@ -1,6 +1,6 @@
 // Statements: tables of labels and amounts, as in accounts, price lists and statistics. Their rules and stripes follow
 // the arithmetic and not the grid, so they are found from their text.
-import { boxAround, grow, overlapX, overlapY } from "#base/box.ts";
+import { boxAround, grow, overlapX, overlapY, width } from "#base/box.ts";
 import { fraction } from "#base/statistics.ts";
 import { isProse } from "../../text/gutters.ts";
 import type { Row } from "../../text/phrases.ts";
@@ -8,6 +8,7 @@ import type { Candidate } from "../candidate.ts";
 import { isChart, isPlot } from "../charts.ts";
 import { isAmount } from "../figures.ts";
 import { isContents, isEquations } from "../judge.ts";
+import type { Region } from "../region.ts";
 import { freeLines, regionAt, type Sheet } from "../sheet.ts";
 import { type Body, bodyFrom, gapBetween, partsOf } from "./body.ts";
 import { type Top, topOf } from "./header.ts";
@@ -41,7 +42,12 @@ export function findStatements(sheet: Sheet): Candidate[] {
     const all = [...top.header, ...top.lead, ...withWrappedLabels(body, lines)];
     const region = regionAt(grow(boxAround(all), 1), sheet.rest, sheet.across);
     const headerEnd = top.header.at(-1)?.box.bottom ?? -Infinity;
-    const table = statementTable(region, { body, headerEnd, vocabulary: sheet.vocabulary });
+    const table = statementTable(region, {
+      body,
+      headerEnd,
+      isFramed: hasRuleOver(region, sheet),
+      vocabulary: sheet.vocabulary,
+    });
     if (table && !isContents(table) && !isEquations(table) && !isPlot(table) && !isChart(region, sheet.marks)) {
       tables.push(table);
     }
@@ -56,6 +62,12 @@ function* linesFrom(lines: Row[], start: number, way: 1 | -1, used?: Set<Row>): 
     if (!used?.has(lines[index])) yield lines[index];
     else if (overlapX(lines[index].box, lines[start].box) > 0) return;
   }
+}
+
+function hasRuleOver({ box, em }: Region, { across }: Sheet): boolean {
+  return across.some((rule) =>
+    !rule.faint && Math.abs(rule.box.top - box.top) < em && overlapX(rule.box, box) > width(box) - em
+  );
 }
 
 function isStatement(body: Body, { header }: Top): boolean {

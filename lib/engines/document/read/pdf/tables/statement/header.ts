@@ -1,9 +1,8 @@
 // Finds the lines of headings above a statement's body.
 import { centreX, centreY, overlapX, width } from "#base/box.ts";
-import { fraction } from "#base/statistics.ts";
 import type { Rule } from "../../text/marks.ts";
 import type { Phrase, Row } from "../../text/phrases.ts";
-import { isAmount, isPeriod } from "../figures.ts";
+import { isPeriod } from "../figures.ts";
 import { type Body, gapBetween, isForeign, partsOf, runsAcross, withoutSideText } from "./body.ts";
 import { columnsUnder } from "./columns.ts";
 
@@ -44,6 +43,7 @@ export function topOf(body: Body, above: Iterable<Row>, rules: Rule[]): Top {
     if (!line) continue;
     const isSmall = line.size < body.em && line.size > SMALLEST_HEADING * body.em;
     if (isForeign(line, isSmall ? line.size : body.em) || header.length >= MAX_HEADER_LINES) break;
+    if (header.length > 0 && line.phrases.length === 1 && isUnderlinedInFull(line, last, body, rules)) break;
     if (hasHeadings(line, body, rules)) header.unshift(line);
     else if (header.length === 0) {
       if (lead.unshift(line) > MAX_LEAD || lead.filter((each) => runsAcross(each, body)).length > 1) break;
@@ -66,16 +66,32 @@ export function ruleUnder({ box, size }: Phrase, rules: Rule[], tableWidth: numb
   );
 }
 
+/** Whether a phrase of the header heads values, and not the labels. */
+export function standsOverValues({ box }: Phrase, { box: table, columns: [first], em }: Body): boolean {
+  return box.right > first.left - HEADING_OFFSET * em && box.left > table.left + em &&
+    centreX(box) > (table.left + first.left) / 2;
+}
+
 function hasHeadings(line: Row, body: Body, rules: Rule[]): boolean {
   if (runsAcross(line, body)) return false;
   const { box, columns, em } = body;
   const last = line.phrases.at(-1)!;
-  if (last.box.right < columns[0].left - HEADING_OFFSET * em || last.box.left < box.left + em) return false;
+  if (!standsOverValues(last, body)) return false;
   if (line.phrases.length > 1) return true;
   if (ruleUnder(last, rules, width(box))) return true;
   const isTitle = Math.abs(centreX(last.box) - centreX(box)) < CENTRED * em &&
     columnsUnder(last.box, columns).length !== 1;
-  return !isTitle && partsOf(line, body).values.length > 0;
+  return !isTitle;
+}
+
+/** A single line over the rule that starts a table is its title. */
+function isUnderlinedInFull(line: Row, below: Row, body: Body, rules: Rule[]): boolean {
+  return below.phrases.length > 1 &&
+    rulesBetween(line, below, rules).some(({ box }) => overlapX(box, body.box) > FULL_RULE * width(body.box));
+}
+
+function rulesBetween(upper: Row, lower: Row, rules: Rule[]): Rule[] {
+  return rules.filter(({ box, faint }) => !faint && box.top > centreY(upper.box) && box.top < centreY(lower.box));
 }
 
 function isStubHeading(line: Row, below: Row, body: Body): boolean {
@@ -84,25 +100,15 @@ function isStubHeading(line: Row, below: Row, body: Body): boolean {
 
 /** Rows such as "Term | 5 years" look like headings, but have labels and stand under the rule that ends the header. */
 function withoutRowsOfWords({ header, lead }: Top, body: Body, rules: Rule[]): Top {
-  const hasRuleAbove = (line: Row, index: number): boolean =>
-    index > 0 &&
-    rules.some(({ box, faint }) =>
-      !faint && box.top > centreY(header[index - 1].box) && box.top < centreY(line.box) &&
-      overlapX(box, body.columns.at(-1)!) > 0
-    );
-  const end = header.findLastIndex(hasRuleAbove);
-  if (end < 0) return { header, lead };
+  const isRuled = (upper: Row, lower: Row): boolean =>
+    rulesBetween(upper, lower, rules).some(({ box }) => overlapX(box, body.columns.at(-1)!) > 0);
+  const end = header.findLastIndex((line, index) => index > 0 && isRuled(header[index - 1], line));
+  if (end < 0 || isRuled(header.at(-1)!, body.lines[0])) return { header, lead };
   const isRow = (line: Row): boolean => {
-    const { label, values } = partsOf(line, body);
-    return label.length > 0 && !label[0].text.startsWith("(") && fraction(values, isPeriod) < 1 ||
-      values.length === 0 || values.some(isAmount);
+    const { label: [label], values } = partsOf(line, body);
+    if (!label || standsOverValues(label, body)) return false;
+    return values.length === 0 || !label.text.startsWith("(") && !values.every(isPeriod);
   };
-  const isRuledOff = rules.some(({ box, faint }) =>
-    !faint && box.top > centreY(header.at(-1)!.box) && box.top < centreY(body.lines[0].box) &&
-    overlapX(box, body.columns.at(-1)!) > 0
-  );
   const rows = header.slice(end);
-  return !isRuledOff && rows.every(isRow)
-    ? { header: header.slice(0, end), lead: [...rows, ...lead] }
-    : { header, lead };
+  return rows.every(isRow) ? { header: header.slice(0, end), lead: [...rows, ...lead] } : { header, lead };
 }

@@ -1,5 +1,5 @@
 // Makes the cells of a statement from its lines.
-import { type Box, boxAround, centreX, centreY, overlapX } from "#base/box.ts";
+import { type Box, boxAround, centreY, overlapX } from "#base/box.ts";
 import { partition } from "#base/lists.ts";
 import { type Phrase, type Row, rowOf } from "../../text/phrases.ts";
 import type { Vocabulary } from "../../text/runs.ts";
@@ -9,6 +9,7 @@ import { isAmount, isQuantity } from "../figures.ts";
 import type { Region } from "../region.ts";
 import { type Body, partsOf } from "./body.ts";
 import { columnsOfValues, columnsUnder, digitsBox, nearestColumn, withEmptyColumns } from "./columns.ts";
+import { standsOverValues } from "./header.ts";
 import { type Heading, headingsOf, partedHeadings } from "./headings.ts";
 import { type Line, rowsOfBody } from "./rows.ts";
 
@@ -20,20 +21,20 @@ interface Slot {
   colspan: number;
 }
 
-/** In ems: how far to the left of its narrow amounts a heading may end. */
-const HEADING_OFFSET = 3;
-
 /** The table in a region, whose lines above `headerEnd` are its header. */
 export function statementTable(
   region: Region,
-  { body, headerEnd, vocabulary }: { body: Body; headerEnd: number; vocabulary: Vocabulary },
+  { body, headerEnd, isFramed, vocabulary }: {
+    body: Body;
+    headerEnd: number;
+    isFramed: boolean;
+    vocabulary: Vocabulary;
+  },
 ): Candidate | undefined {
   const { box, em, across: rules } = region;
   const [header, rest] = partition(region.lines, (line) => centreY(line.box) < headerEnd);
   const lines = rest.map((line) => lineOf(line, body));
-  const isHeading = (phrase: Phrase): boolean =>
-    phrase.box.right > body.columns[0].left - HEADING_OFFSET * em && phrase.box.left > box.left + em &&
-    centreX(phrase.box) > (box.left + body.columns[0].left) / 2;
+  const isHeading = (phrase: Phrase): boolean => standsOverValues(phrase, body);
   const parted = header.map(({ phrases }) => partedHeadings(phrases, { box, columns: body.columns, rules }));
   const overValues = parted.map((phrases) => phrases.filter(isHeading)).filter(({ length }) => length > 0);
   const values = lines.map((line) => line.values).filter((row) => row.some(isAmount));
@@ -58,7 +59,10 @@ export function statementTable(
       colspan,
     }))
   );
-  return { box, rows, columns: columns.length + 1, headerRows: headerSlots.length };
+  // Papers frame a table and its groups of columns with rules. Accounts draw much the same rules for their totals.
+  const isAccounts = values.some((row) => row.some(({ text }) => /[$€£¥]/.test(text)));
+  const impliedSpans = isAccounts || !isFramed;
+  return { box, rows, columns: columns.length + 1, headerRows: headerSlots.length, impliedSpans };
 }
 
 function lineOf(row: Row, body: Body): Line {
