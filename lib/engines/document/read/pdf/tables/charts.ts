@@ -3,7 +3,7 @@ import { area, type Box, boxAround, type Boxed, fractionInside, grow, height, ho
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { fraction, median } from "#base/statistics.ts";
 import type { Marks, Shape } from "../text/marks.ts";
-import { type Candidate, columnTexts, filledFraction } from "./candidate.ts";
+import { type Candidate, type CandidateCell, columnTexts, filledCells, filledFraction } from "./candidate.ts";
 import { isQuantity, YEAR } from "./figures.ts";
 import type { Region } from "./region.ts";
 
@@ -78,6 +78,9 @@ export function isPlot(table: Candidate): boolean {
   if (filledFraction(table) >= AXIS.filled) return false;
   const side = columnTexts(table, 0).filter((text) => isQuantity({ text }));
   if (evenStep(numbersIn(side)) < 0 && !side.every((text) => YEAR.test(text))) return true;
+  // Stacked bars make a grid of numbers with an empty row between each two.
+  const isGap = (row: CandidateCell[], index: number): boolean => row.every(({ text }) => !text) === (index % 2 === 1);
+  if (table.rows.length > AXIS.steps && table.rows.every(isGap) && filledCells(table).every(isQuantity)) return true;
   const bottom = numbersIn((table.rows.findLast((row) => row.some(isQuantity)) ?? []).map(({ text }) => text));
   return bottom[0] === 0 && evenStep(bottom) > 0;
 }

@@ -62,12 +62,12 @@ export function regionAt(box: Box, phrases: Phrase[], rules: Rule[]): Region {
 }
 
 /** The upright lines that are in no table yet, from the top, each within one column of the page. */
-export function freeLines({ rest, marks, gutters }: Sheet): Row[] {
+export function freeLines({ rest, gutters }: Sheet): Row[] {
   const isParted = (left: Phrase, right: Phrase): boolean =>
     gutters.some(({ box }) =>
       box.left > left.box.right - 1 && box.left < right.box.left + 1 && overlapY(box, right.box) > 0
     );
-  return cellLines(rest.filter(({ words }) => !words[0].turned), marks.down).flatMap((line) =>
+  return cellLines(rest.filter(({ words }) => !words[0].turned), []).flatMap((line) =>
     chunkBy(line.phrases, (phrase, run) => !isParted(run.at(-1)!, phrase)).map(rowOf)
   );
 }

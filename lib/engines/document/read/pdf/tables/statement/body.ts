@@ -16,6 +16,7 @@ export interface Body {
   columns: Box[];
   box: Box;
   em: number;
+  hasLabels: boolean;
 }
 
 /** A line, parted into what is in the column of labels and what is to its right. */
@@ -46,9 +47,20 @@ const SENTENCE_WORDS = 5;
 
 /** The body that starts with this line, if it is a row of amounts. `below` has the lines after it. */
 export function bodyFrom(first: Row, below: Iterable<Row>): Body | undefined {
-  const values = first.phrases.slice(isAmount(first.phrases[0]) ? 0 : 1);
-  if (first.phrases.length < 2 || fraction(values, isAmount) < AMOUNTS || values.some(isProse)) return undefined;
-  const body = { lines: [first], records: [first], columns: withColumnsOf(values, []), box: first.box, em: first.size };
+  const label = first.phrases.slice(0, 2).findIndex((phrase) => countWords(phrase.text) > 0 && !isAmount(phrase));
+  const start = first.phrases.findIndex((phrase, index) => index > label && isAmount(phrase));
+  const values = first.phrases.slice(start);
+  if (first.phrases.length < 2 || start < 0 || fraction(values, isAmount) < AMOUNTS || values.some(isProse)) {
+    return undefined;
+  }
+  const body = {
+    lines: [first],
+    records: [first],
+    columns: withColumnsOf(values, []),
+    box: first.box,
+    em: first.size,
+    hasLabels: start > 0,
+  };
   let titles: Row[] = [];
   let hasLongTitle = false;
   for (const whole of below) {
@@ -61,6 +73,7 @@ export function bodyFrom(first: Row, below: Iterable<Row>): Body | undefined {
     if (role === "record") {
       body.lines.push(...titles, line);
       body.records.push(line);
+      body.hasLabels ||= partsOf(line, body).label.length > 0;
       body.columns = withColumnsOf(partsOf(line, body).values, body.columns);
       body.box = union(body.box, boxAround([...titles, line]));
       [titles, hasLongTitle] = [[], false];
@@ -137,11 +150,12 @@ function roleOf(line: Row, { body, titles }: { body: Body; titles: Row[] }): Rol
     values.every(({ bold }) => bold) && !body.records.at(-1)!.phrases.at(-1)!.bold;
   if (followsHeading || gap > ROW_GAP || under.some((count) => count !== 1)) return "other";
   if (values.some(isAmount)) return "record";
+  if (label.length > 0 && values.length < body.columns.length / 2 && !looksLikeHeadings) return "title";
   return label.length > 0 && !(looksLikeHeadings && (titles.length > 0 || gap > ROW_GAP / 2)) ? "record" : "other";
 }
 
 /** Whether a line is the end of a sentence, or one that introduces a table, and no title of a section. */
-function endsSentence({ phrases }: Row): boolean {
+export function endsSentence({ phrases }: Row): boolean {
   const { text } = phrases.at(-1)!;
-  return countWords(text) >= SENTENCE_WORDS && /(\p{Ll}{3}\.|\bfollow(s|ing)\b.*:)$/u.test(text);
+  return countWords(text) >= SENTENCE_WORDS && /(\p{Ll}{3}\.|\b(follow(s|ing)|below)\b.*:)$/u.test(text);
 }

@@ -1,13 +1,17 @@
 // A statement's columns are where its values stand one under another.
 import { type Box, boxAround, centreX, overlapX, union, width } from "#base/box.ts";
 import { maxBy } from "#base/lists.ts";
-import type { Phrase } from "../../text/phrases.ts";
+import { type Phrase, rowOf } from "../../text/phrases.ts";
+import { columnEdges } from "../columns.ts";
 import { CURRENCY } from "../figures.ts";
+import type { Region } from "../region.ts";
 
 /** In ems: right-aligned amounts and the centred dashes among them are no further apart. */
 const STRAY_GAP = 2.5;
 /** In ems: words that are closer are one heading, such as a name and its unit. */
 const HEADING_GAP = 1.5;
+/** Labels are in several columns if this fraction of them have a wide gap. */
+const SEVERAL_LABELS = 0.25;
 
 /** The box of a value without the currency sign before it, which may stand far off. */
 export function digitsBox({ words, box }: Phrase): Box {
@@ -64,4 +68,11 @@ export function withEmptyColumns(columns: Box[], headings: Phrase[]): Box[] {
     );
   });
   return [...columns, ...empty.map((heading) => boxAround([heading]))].sort((a, b) => centreX(a) - centreX(b));
+}
+
+/** Where the labels part into columns, such as a date and a description. `rows` has the labels of each record. */
+export function labelEdges(rows: Phrase[][], region: Region): number[] {
+  const several = rows.filter(({ length }) => length > 1);
+  if (several.length < Math.max(Math.min(2, rows.length), SEVERAL_LABELS * rows.length)) return [];
+  return columnEdges({ ...region, lines: several.map(rowOf), down: [] }).slice(1, -1).map(({ at }) => at);
 }

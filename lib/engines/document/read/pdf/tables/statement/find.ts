@@ -2,15 +2,15 @@
 // the arithmetic and not the grid, so they are found from their text.
 import { boxAround, grow, overlapX, overlapY, width } from "#base/box.ts";
 import { fraction } from "#base/statistics.ts";
-import { isProse } from "../../text/gutters.ts";
+import { isProse, startsMidway } from "../../text/gutters.ts";
 import type { Row } from "../../text/phrases.ts";
-import type { Candidate } from "../candidate.ts";
+import { type Candidate, filledCells } from "../candidate.ts";
 import { isChart, isPlot } from "../charts.ts";
 import { isAmount } from "../figures.ts";
 import { isContents, isEquations } from "../judge.ts";
 import type { Region } from "../region.ts";
 import { freeLines, regionAt, type Sheet } from "../sheet.ts";
-import { type Body, bodyFrom, gapBetween, partsOf } from "./body.ts";
+import { type Body, bodyFrom, gapBetween, type Parts, partsOf } from "./body.ts";
 import { type Top, topOf } from "./header.ts";
 import { readsOn } from "./rows.ts";
 import { statementTable } from "./table.ts";
@@ -18,6 +18,8 @@ import { statementTable } from "./table.ts";
 /** At least this fraction of a statement's records have a label, and of its values are amounts. */
 const LABELLED = 0.5;
 const AMOUNTS = 0.6;
+/** At most this fraction of its records have more words than amounts, or prose beside them. */
+const WORDY = 0.3;
 /** Without a header, it takes this many records to make a statement. */
 const FEWEST_RECORDS = 3;
 /** In ems: the lines of a wrapped label are no further apart. */
@@ -42,15 +44,11 @@ export function findStatements(sheet: Sheet): Candidate[] {
     const all = [...top.header, ...top.lead, ...withWrappedLabels(body, lines)];
     const region = regionAt(grow(boxAround(all), 1), sheet.rest, sheet.across);
     const headerEnd = top.header.at(-1)?.box.bottom ?? -Infinity;
-    const table = statementTable(region, {
-      body,
-      headerEnd,
-      isFramed: hasRuleOver(region, sheet),
-      vocabulary: sheet.vocabulary,
-    });
-    if (table && !isContents(table) && !isEquations(table) && !isPlot(table) && !isChart(region, sheet.marks)) {
-      tables.push(table);
-    }
+    const table = statementTable({ region, body, headerEnd }, sheet.vocabulary);
+    if (!table || isContents(table) || isEquations(table) || isPlot(table) || isChart(region, sheet.marks)) return;
+    // Papers frame a table and its groups of columns with rules. Accounts draw much the same rules for their totals.
+    const isAccounts = filledCells(table).some(({ text }) => /[$€£¥]/.test(text));
+    tables.push({ ...table, impliedSpans: isAccounts || !hasRuleOver(region, sheet) });
   });
   return tables;
 }
@@ -73,12 +71,17 @@ function hasRuleOver({ box, em }: Region, { across }: Sheet): boolean {
 function isStatement(body: Body, { header }: Top): boolean {
   const records = body.records.map((record) => partsOf(record, body));
   const values = records.flatMap((record) => record.values);
-  if (fraction(records, ({ label }) => label.length > 0) < LABELLED || fraction(values, isAmount) < AMOUNTS) {
+  if (fraction(values, isAmount) < AMOUNTS) return false;
+  // A single row of amounts under its headings needs no label.
+  const isFormatted = values.some(({ text }) => FORMATTED.test(text));
+  if ((records.length > 1 || !isFormatted) && fraction(records, ({ label }) => label.length > 0) < LABELLED) {
     return false;
   }
-  // Two texts before the amounts are a column of prose beside the table, or a table of words, which other finders read.
-  if (fraction(records, ({ label }) => label.length > 1 && label.some(isProse)) > LABELLED) return false;
-  const isFormatted = values.some(({ text }) => FORMATTED.test(text));
+  // Tables that are mostly words wrap their cells in more ways, so other finders read them.
+  const isWordy = ({ label, values }: Parts): boolean =>
+    label.length > Math.max(2, values.length) || label.length > 1 && isProse(label[0]) && startsMidway(label[0].text) ||
+    values.some(isProse);
+  if (fraction(records, isWordy) > WORDY) return false;
   if (body.columns.length === 1) return isFormatted && records.length >= FEWEST_RECORDS - Math.min(header.length, 1);
   if (header.some(({ phrases }) => phrases.length > 1)) return true;
   return records.length >= FEWEST_RECORDS - Number(isFormatted);

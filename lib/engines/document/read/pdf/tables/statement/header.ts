@@ -1,9 +1,10 @@
 // Finds the lines of headings above a statement's body.
 import { centreX, centreY, overlapX, width } from "#base/box.ts";
+import { isProse } from "../../text/gutters.ts";
 import type { Rule } from "../../text/marks.ts";
 import type { Phrase, Row } from "../../text/phrases.ts";
 import { isPeriod } from "../figures.ts";
-import { type Body, gapBetween, isForeign, partsOf, runsAcross, withoutSideText } from "./body.ts";
+import { type Body, endsSentence, gapBetween, isForeign, partsOf, runsAcross, withoutSideText } from "./body.ts";
 import { columnsUnder } from "./columns.ts";
 
 /** The lines above a body that belong to its table, each list from the top. */
@@ -67,20 +68,21 @@ export function ruleUnder({ box, size }: Phrase, rules: Rule[], tableWidth: numb
 }
 
 /** Whether a phrase of the header heads values, and not the labels. */
-export function standsOverValues({ box }: Phrase, { box: table, columns: [first], em }: Body): boolean {
+export function standsOverValues({ box }: Phrase, { box: table, columns: [first], em, hasLabels }: Body): boolean {
+  if (!hasLabels) return box.right > table.left;
   return box.right > first.left - HEADING_OFFSET * em && box.left > table.left + em &&
     centreX(box) > (table.left + first.left) / 2;
 }
 
 function hasHeadings(line: Row, body: Body, rules: Rule[]): boolean {
-  if (runsAcross(line, body)) return false;
+  if (runsAcross(line, body) || line.phrases.length === 1 && endsSentence(line)) return false;
   const { box, columns, em } = body;
   const last = line.phrases.at(-1)!;
   if (!standsOverValues(last, body)) return false;
   if (line.phrases.length > 1) return true;
   if (ruleUnder(last, rules, width(box))) return true;
   const isTitle = Math.abs(centreX(last.box) - centreX(box)) < CENTRED * em &&
-    columnsUnder(last.box, columns).length !== 1;
+    (columnsUnder(last.box, columns).length !== 1 || isProse(last));
   return !isTitle;
 }
 

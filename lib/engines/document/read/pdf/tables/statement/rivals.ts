@@ -29,6 +29,9 @@ function knowsMore(table: Candidate, statement: Candidate, statements: Candidate
   const headings = statement.rows[statement.headerRows - 1] ?? [];
   const hasHeadings = headings.every(({ text, textBox }) => !text || overlapY(table.box, textBox) > 0);
   if (table.drawn === "cells" && hasHeadings) return true;
+  if (
+    !statement.impliedSpans && hasHeadings && table.columns >= statement.columns && coverage(statement, [table]) === 1
+  ) return true;
   if (coverage(table, statements) < (table.drawn === "columns" ? NEARLY_ALL : FRAGMENT)) return true;
   const startsHigher = table.rows[0].some(({ textBox, text }) => text && !holds(statement.box, textBox));
   const isFirst = !statements.some((other) => overlap(other, table) && other.box.top < statement.box.top);

@@ -20,6 +20,8 @@ interface Layout {
   isStriped: boolean;
   /** How far the labels reach to the right. */
   labelsEnd: number;
+  /** Where the labels part into columns, if they do. */
+  labelEdges: number[];
 }
 
 /** In ems: the lines of a wrapped label are no further apart. */
@@ -37,7 +39,7 @@ const UNFINISHED = /([,/&–—-]|\b(and|or|of|the|for|in|to|with|from|on|by|at|
 /** The lines of each row. `valuesStart` is where the first column of values begins. */
 export function rowsOfBody(
   lines: Line[],
-  { rules, em, valuesStart }: { rules: Rule[]; em: number; valuesStart: number },
+  { rules, em, labelEdges, valuesStart }: Pick<Layout, "rules" | "em" | "labelEdges"> & { valuesStart: number },
 ): Line[][] {
   const pairs = lines.slice(1).map((line, index) => [lines[index], line])
     .filter((pair) => pair.every(({ label, values }) => label.length > 0 && values.length > 0));
@@ -46,6 +48,7 @@ export function rowsOfBody(
   const layout = {
     rules,
     em,
+    labelEdges,
     isStriped,
     labelsEnd: Math.max(Math.min(reach, valuesStart), valuesStart - LABEL_MARGIN * em),
   };
@@ -59,7 +62,7 @@ export function readsOn(upper: Phrase, lower: Phrase): boolean {
 }
 
 function continuesRow(line: Line, row: Line[], layout: Layout): boolean {
-  const { em, rules, isStriped, labelsEnd } = layout;
+  const { em, rules, isStriped, labelsEnd, labelEdges } = layout;
   const last = row.at(-1)!;
   const hasAmounts = ({ values }: Line): boolean => values.some(isAmount);
   if (hasAmounts(line) && row.some(hasAmounts)) return false;
@@ -69,6 +72,7 @@ function continuesRow(line: Line, row: Line[], layout: Layout): boolean {
   const [upper, lower] = [row.findLast(({ label }) => label.length > 0)?.label.at(-1), line.label[0]];
   const hasValues = row.some(({ values }) => values.length > 0);
   if (!lower) return hasAmounts(line) || hasValues;
+  if (lower.box.left > labelEdges[0]) return true;
   if (!upper || upper.text.endsWith(":") || hasValues && line.values.length > 0) return false;
   if (readsOn(upper, lower) || /^\(?\p{Ll}{2}/u.test(lower.text) && line.values.length === 0) return true;
   if (upper.bold !== lower.bold) return false;

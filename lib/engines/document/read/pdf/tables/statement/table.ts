@@ -1,5 +1,5 @@
 // Makes the cells of a statement from its lines.
-import { type Box, boxAround, centreY, overlapX } from "#base/box.ts";
+import { type Box, boxAround, centreX, centreY, overlapX } from "#base/box.ts";
 import { partition } from "#base/lists.ts";
 import { type Phrase, type Row, rowOf } from "../../text/phrases.ts";
 import type { Vocabulary } from "../../text/runs.ts";
@@ -8,12 +8,12 @@ import { cutPhrase } from "../cell_lines.ts";
 import { isAmount, isQuantity } from "../figures.ts";
 import type { Region } from "../region.ts";
 import { type Body, partsOf } from "./body.ts";
-import { columnsOfValues, columnsUnder, digitsBox, nearestColumn, withEmptyColumns } from "./columns.ts";
+import { columnsOfValues, columnsUnder, digitsBox, labelEdges, nearestColumn, withEmptyColumns } from "./columns.ts";
 import { standsOverValues } from "./header.ts";
-import { type Heading, headingsOf, partedHeadings } from "./headings.ts";
+import { type Heading, headingsOf, isUnitsNote, meet, partedHeadings } from "./headings.ts";
 import { type Line, rowsOfBody } from "./rows.ts";
 
-/** A cell before it has a box. Column 0 has the labels. */
+/** A cell before it has a box. */
 interface Slot {
   phrases: Phrase[];
   column: number;
@@ -21,34 +21,56 @@ interface Slot {
   colspan: number;
 }
 
-/** The table in a region, whose lines above `headerEnd` are its header. */
-export function statementTable(
-  region: Region,
-  { body, headerEnd, isFramed, vocabulary }: {
-    body: Body;
-    headerEnd: number;
-    isFramed: boolean;
-    vocabulary: Vocabulary;
-  },
-): Candidate | undefined {
+/** A statement's text, and the height at which its header ends. */
+export interface Statement {
+  region: Region;
+  body: Body;
+  headerEnd: number;
+}
+
+/** In ems: how far into a label lies the point that says which column it is in. */
+const LABEL_ANCHOR = 3;
+
+/** Reads a statement as a table. Its labels fill the first columns. */
+export function statementTable({ region, body, headerEnd }: Statement, vocabulary: Vocabulary): Candidate | undefined {
   const { box, em, across: rules } = region;
   const [header, rest] = partition(region.lines, (line) => centreY(line.box) < headerEnd);
   const lines = rest.map((line) => lineOf(line, body));
-  const isHeading = (phrase: Phrase): boolean => standsOverValues(phrase, body);
-  const parted = header.map(({ phrases }) => partedHeadings(phrases, { box, columns: body.columns, rules }));
-  const overValues = parted.map((phrases) => phrases.filter(isHeading)).filter(({ length }) => length > 0);
   const values = lines.map((line) => line.values).filter((row) => row.some(isAmount));
   if (values.length === 0) return undefined;
+  const labels = lines.filter((line) => line.values.length > 0).map(({ label }) => label);
+  const edges = labelEdges(labels, region);
+  const lastLabels = boxAround(labels.flat().filter((phrase) => phrase.box.left > edges.at(-1)!));
+  const { overLabels, overValues } = partedHeader(header, { body, region, lastLabels });
   const columns = withEmptyColumns(columnsOfValues(values, overValues, em), overValues.at(-1) ?? []);
 
-  const headings = headingsOf(overValues.map(rowOf), { box, columns, rules });
-  const headerSlots = slotsOfHeader(headings, parted.flat().filter((phrase) => !isHeading(phrase)), columns.length);
-  const bodySlots = rowsOfBody(lines, { rules, em, valuesStart: columns[0].left }).map((row) =>
-    slotsOfRow(row, columns)
+  const hasLabels = overLabels.length > 0 || lines.some((line) => cellsOfRow([line]).label.length > 0);
+  const labelCells = (phrases: Phrase[]): Phrase[][] => {
+    // A long title starts in its column, and a short heading is centred on it.
+    const anchor = ({ box }: Phrase): number => Math.min(centreX(box), box.left + LABEL_ANCHOR * em);
+    const byColumn = Map.groupBy(phrases, (phrase) => edges.filter((edge) => edge < anchor(phrase)).length);
+    return hasLabels ? [0, ...edges].map((_, column) => byColumn.get(column) ?? []) : [];
+  };
+
+  const headerSlots = slotsOfHeader(
+    headingsOf(overValues, { box, columns, rules }),
+    labelCells(overLabels),
+    columns.length,
   );
+  const bodySlots = rowsOfBody(lines, { rules, em, labelEdges: edges, valuesStart: columns[0].left }).map((row) => {
+    const { label, values } = cellsOfRow(row);
+    const byColumn = Map.groupBy(values, (value) => nearestColumn(digitsBox(value), columns));
+    return [...labelCells(label), ...columns.map((_, column) => byColumn.get(column) ?? [])].map(single);
+  });
   const slots = [...headerSlots, ...bodySlots];
-  const xs = columnEdges(box, columns, values);
-  const ys = rowEdges(box, slots);
+  const valuesStart = Math.min(columns[0].left, boxAround(values.flat()).left);
+  const between = columns.slice(1).map((column, index) => (columns[index].right + column.left) / 2);
+  const xs = [box.left, ...edges, ...hasLabels ? [valuesStart] : [], ...between, box.right];
+  const ys = [
+    box.top,
+    ...slots.slice(1).map((row) => boxAround(row.flatMap(({ phrases }) => phrases)).top),
+    box.bottom,
+  ];
   const rows = slots.map((row, index) =>
     row.map(({ phrases, column, rowspan, colspan }): CandidateCell => ({
       ...contentOf(phrases, vocabulary),
@@ -59,72 +81,73 @@ export function statementTable(
       colspan,
     }))
   );
-  // Papers frame a table and its groups of columns with rules. Accounts draw much the same rules for their totals.
-  const isAccounts = values.some((row) => row.some(({ text }) => /[$€£¥]/.test(text)));
-  const impliedSpans = isAccounts || !isFramed;
-  return { box, rows, columns: columns.length + 1, headerRows: headerSlots.length, impliedSpans };
+  return { box, rows, columns: xs.length - 1, headerRows: headerSlots.length };
 }
 
 function lineOf(row: Row, body: Body): Line {
   const parted = rowOf(row.phrases.flatMap((phrase) => partedAtColumns(phrase, body.columns)));
-  const { label, values } = partsOf(parted, body);
-  return { box: row.box, label, values };
+  return { box: row.box, ...partsOf(parted, body) };
 }
 
-/** Parts the amounts of narrow columns, which stand only a space apart from each other or from a long label. */
+/** Parts the amounts of narrow columns, which stand only a space apart. */
 function partedAtColumns(phrase: Phrase, columns: Box[]): Phrase[] {
-  const last = phrase.words.at(-1)!;
-  if (phrase.words.length < 2 || !/[\d)%]$/.test(last.text)) return [phrase];
   return cutPhrase(phrase, (word, before) => {
+    if (!/\d/.test(word.text) || !/[\d)%]$/.test(before.text) || !isQuantity(word) || !isQuantity(before)) return false;
     const [column] = columnsUnder(word.box, columns);
-    return column !== undefined && /\d/.test(word.text) && isQuantity(word) && /[\d)%]$/.test(before.text) &&
-      isQuantity(before) && overlapX(before.box, columns[column]) <= 0 && columnsUnder(before.box, columns).length > 0;
+    return column !== undefined && overlapX(before.box, columns[column]) <= 0 &&
+      columnsUnder(before.box, columns).length > 0;
   });
 }
 
-function slotsOfRow(lines: Line[], columns: Box[]): Slot[] {
+/** The header's phrases that head the labels or the whole table, and its lines of those that head values. */
+function partedHeader(
+  header: Row[],
+  { body, region: { box, across }, lastLabels }: { body: Body; region: Region; lastLabels: Box },
+): { overLabels: Phrase[]; overValues: Phrase[][] } {
+  const frame = { box, columns: body.columns, rules: across };
+  const lines = header.map(({ phrases }) =>
+    partition(
+      partedHeadings(phrases, frame),
+      (phrase) =>
+        standsOverValues(phrase, body) &&
+        overlapX(phrase.box, lastLabels) <= Math.max(overlapX(phrase.box, body.columns[0]), 0),
+    )
+  );
+  const filled = lines.map(([headings]) => headings).filter(({ length }) => length > 0);
+  const [units, overValues] = partition(filled, (line) => filled.length > 1 && isUnitsNote(line, frame));
+  const atLeft = (phrase: Phrase): Phrase => ({ ...phrase, box: { ...phrase.box, left: box.left } });
+  return { overLabels: [...lines.flatMap(([, stub]) => stub), ...units.flat().map(atLeft)], overValues };
+}
+
+/** A title that is centred over the values heads the rows below it, so it is a label. */
+function cellsOfRow(lines: Line[]): { label: Phrase[]; values: Phrase[] } {
   const [label, values] = [lines.flatMap((line) => line.label), lines.flatMap((line) => line.values)];
-  const slot = (phrases: Phrase[], column: number): Slot => ({ phrases, column, rowspan: 1, colspan: 1 });
-  // A title that is centred over the values heads the rows below it, and is no value itself.
   const isTitle = label.length === 0 && lines.every((line) => line.values.length === 1) && !values.some(isAmount);
-  if (isTitle) return [slot(values, 0), ...columns.map((_, index) => slot([], index + 1))];
-  const byColumn = Map.groupBy(values, (value) => nearestColumn(digitsBox(value), columns));
-  return [slot(label, 0), ...columns.map((_, index) => slot(byColumn.get(index) ?? [], index + 1))];
+  return isTitle ? { label: values, values: [] } : { label, values };
+}
+
+function single(phrases: Phrase[], column: number): Slot {
+  return { phrases, column, rowspan: 1, colspan: 1 };
 }
 
 /** The rows of the header. Each heading reaches down to the next one under it, and empty cells fill the rest. */
-function slotsOfHeader(headings: Heading[], stub: Phrase[], columnCount: number): Slot[][] {
-  if (headings.length === 0) {
-    return stub.length === 0 ? [] : [
-      [stub, ...Array(columnCount).fill([])].map((phrases, column) => ({ phrases, column, rowspan: 1, colspan: 1 })),
-    ];
-  }
-  const height = Math.max(...headings.map(({ row }) => row)) + 1;
+function slotsOfHeader(headings: Heading[], stubs: Phrase[][], columnCount: number): Slot[][] {
+  const height = Math.max(stubs.flat().length > 0 ? 1 : 0, ...headings.map(({ row }) => row + 1));
   const freeFrom = Array<number>(columnCount).fill(0);
   return Array.from({ length: height }, (_, row) => {
-    const slots: Slot[] = row === 0 ? [{ phrases: stub, column: 0, rowspan: height, colspan: 1 }] : [];
+    const slots = row === 0 ? stubs.map((phrases, column) => ({ ...single(phrases, column), rowspan: height })) : [];
     for (let column = 0; column < columnCount; column++) {
       if (freeFrom[column] > row) continue;
-      const { phrases, first, last } = headings.find((each) => each.row === row && each.first === column) ??
+      const heading = headings.find((each) => each.row === row && each.first === column) ??
         { phrases: [], first: column, last: column };
-      const under = headings.filter((each) => each.row > row && each.first <= last && each.last >= first);
-      const end = Math.min(height, ...under.map((each) => each.row));
+      const { phrases, first, last } = heading;
+      const end = Math.min(
+        height,
+        ...headings.filter((each) => each.row > row && meet(each, heading)).map((each) => each.row),
+      );
       freeFrom.fill(end, first, last + 1);
-      slots.push({ phrases, column: first + 1, rowspan: end - row, colspan: last - first + 1 });
+      slots.push({ phrases, column: stubs.length + first, rowspan: end - row, colspan: last - first + 1 });
     }
     return slots;
   });
-}
-
-/** The edges of the columns, outer ones included. A column starts at its currency signs. */
-function columnEdges(box: Box, columns: Box[], values: Phrase[][]): number[] {
-  const start = Math.min(columns[0].left, boxAround(values.flat()).left);
-  const inner = columns.slice(1).map((column, index) => (columns[index].right + column.left) / 2);
-  return [box.left, start, ...inner, box.right];
-}
-
-/** The edges of the rows, outer ones included. */
-function rowEdges(box: Box, slots: Slot[][]): number[] {
-  const tops = slots.slice(1).map((row) => boxAround(row.flatMap(({ phrases }) => phrases)).top);
-  return [box.top, ...tops, box.bottom];
 }
