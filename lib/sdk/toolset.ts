@@ -24,6 +24,8 @@ export interface Host {
   flags: { notes: string[]; workflows: string[] };
   /** Whether this is one call typed in a shell, whose files and standard input are the user's to give. */
   commandLine: boolean;
+  /** What the token of a caller over HTTP was made with. Undefined for any other caller. */
+  token?: { systemWide: boolean };
   /** Whether `--write` names this toolset. */
   write: boolean;
   /** This toolset's folder for what cannot be rebuilt. It is made when the grant writes to it. */

@@ -67,6 +67,7 @@ function hostFor(toolset: AnyToolset, surroundings: Surroundings, asked: KeyPath
     roots: workspace.roots,
     flags: { notes: absolute(options.notes), workflows: absolute(options.workflows) },
     commandLine: caller.face === "cli",
+    token: caller.token && { systemWide: caller.token.systemWide === true },
     write: options.write.includes(toolset.name),
     data: join(workspace.data, toolset.name),
     reserved: { tools: [...RESERVED_TOOLS, ...names.map(({ name }) => name)], arguments: RESERVED_ARGUMENTS },

@@ -30,6 +30,8 @@ export interface Token {
   roots?: string[];
   project?: string;
   readOnly: boolean;
+  /** Whether the system toolset may reach other hosts, the processes, and disks outside its roots. */
+  systemWide?: true;
 }
 
 /** Names that no tool may take, being commands. */
