@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import * as docx from "docx";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import Pptx from "pptxgenjs";
+import { sheetData, workbookFile } from "../../../engines/document/read/office_files.ts";
 import { Machine } from "../../../harness.ts";
 import { png } from "./images.ts";
 import { bookmarksOf, colorAt, linksOf, listed, pagesOf, savedAs, sizesOf, textOf, WITH_OFFICE } from "./judges.ts";
@@ -88,6 +89,13 @@ Deno.test("create_pdf from Office files", WITH_OFFICE, async (test) => {
     const csv = machine.write("orders.csv", "Item,Day,Share,Total\nTea,2025-03-14,12.5%,=6*7\n");
     const { output } = await session.data("create_pdf", { path: await savedAs(csv, "xlsx") });
     assert.match(await textOf(output), /^orders\nItem Day Share Total\nTea 2025-03-14 12\.50?% 42/);
+  });
+
+  await test.step("a long id in a narrow column is not cut", async () => {
+    const id = "KD55".repeat(11);
+    const book = workbookFile({ Stock: sheetData([["Code", "Count"], [id, 4]]) });
+    const { output } = await session.data("create_pdf", { path: machine.write("stock.xlsx", book) });
+    assert.match(await textOf(output), new RegExp(`${id} 4`));
   });
 
   await test.step("each visible slide is a page, and a chart is given as its numbers", async () => {

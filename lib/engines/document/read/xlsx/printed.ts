@@ -21,6 +21,9 @@ const CHARACTER = 5.4;
 const USUAL_COLUMN = 9;
 const EMPTY_ROW = 13;
 const MOST_HEADER_ROWS = 6;
+const CODE = /^[\w-]{20,80}$/;
+/** The width of a capital letter, as a share of the font size. */
+const CAPITAL_WIDTH = 0.7;
 const LETTER_PAPER = "1";
 
 /** The table and the paper of the sheet at an index. `blank` is the style of a cell that the file does not list. */
@@ -53,6 +56,7 @@ function tableOf(sheet: Sheet, { area, titles }: Printing, blankStyle: CellStyle
   const links = linksOf(sheet);
   const mergeAt = new Map(mergesOf(sheet).map((merge) => [cellName(merge.top, merge.left), merge]));
   const blank: ShownCell = { column: 0, text: "", isNumber: false, style: blankStyle };
+  const codeWidths = widths.map(() => 0);
   const takenUntil: number[] = [];
   const body = rows.map((row, down) => {
     const shown = columns.map((column) => grid.get(row)?.get(column) ?? blank);
@@ -71,6 +75,7 @@ function tableOf(sheet: Sheet, { area, titles }: Printing, blankStyle: CellStyle
         room += widths[across + colspan++];
       }
       while (merge && rows[down + rowspan] <= merge.bottom) rowspan++;
+      if (colspan === 1) codeWidths[across] = Math.max(codeWidths[across], codeWidth(cell));
       for (let at = across; at < across + colspan; at++) takenUntil[at] = down + rowspan;
       return [{ ...cellOf(cell, links.get(name)), colspan, rowspan }];
     });
@@ -79,8 +84,13 @@ function tableOf(sheet: Sheet, { area, titles }: Printing, blankStyle: CellStyle
   const lastHeader = titles?.bottom ?? (pane?.attribs.state === "frozen" ? numberIn(pane, "ySplit") : undefined);
   const isHeader = columns.every((column) => grid.get(rows[0])?.get(column)?.isNumber === false);
   const headerRows = lastHeader ? rows.filter((row) => row <= lastHeader).length : Number(isHeader);
-  const style = { frame: {}, columnWidths: widths };
+  const style = { frame: {}, columnWidths: widths.map((width, index) => Math.max(width, codeWidths[index])) };
   return { kind: "table", rows: body, headerRows: headerRows > MOST_HEADER_ROWS ? 0 : headerRows, style };
+}
+
+/** The width that keeps a cell's text whole if it is one word, such as an id, which a line break would falsify. */
+function codeWidth({ text, isNumber, style }: ShownCell): number {
+  return !isNumber && CODE.test(text) ? text.length * style.look.style.size * CAPITAL_WIDTH : 0;
 }
 
 function cellOf({ text, isNumber, style }: ShownCell, link: string | undefined): Cell {
