@@ -34,6 +34,8 @@ export interface SheetFacts {
 const PART_CELLS = 20_000;
 /** Empty rows and columns inside a table are kept, so that its range locates each cell, unless they outnumber the rest. */
 const MOST_LINES_PER_FILLED = 2;
+/** More rows of one cell than this are a list, and no titles. */
+const MOST_TITLES = 20;
 const EMPTY_CELL: Cell = { blocks: [] };
 
 /** How much has been read from the sheets of one file. */
@@ -156,6 +158,7 @@ function titleCount(rows: Region[], region: Region): number {
   if (region[0].isCarried) return 0;
   const { left } = rangeAround(region);
   const count = rows.findIndex(([first, second]) => second || first.left !== left || first.bottom > first.top);
+  if (count > MOST_TITLES) return 0;
   // One cell that is left is no table either, but a column of several is.
   const isLone = rows.at(-1)!.length === 1 && (region.length === 1 || count === rows.length - 1);
   return isLone ? rows.length : Math.max(count, 0);
