@@ -3,6 +3,7 @@ import { code } from "./code/mod.ts";
 import { context } from "./context/mod.ts";
 import { custom } from "./custom/mod.ts";
 import { docker } from "./docker/mod.ts";
+import { documents } from "./documents/mod.ts";
 import { env } from "./env/mod.ts";
 import { flags } from "./flags/mod.ts";
 import { grafana } from "./grafana/mod.ts";
@@ -18,6 +19,7 @@ import { vision } from "./vision/mod.ts";
 /** Every toolset, in the order in which they are listed. */
 export const toolsets: AnyToolset[] = [
   system,
+  documents,
   pdf,
   vision,
   recall,

@@ -23,6 +23,11 @@ export function inputPath(description?: string): z.ZodString {
   return path({ kind: "any" }, description);
 }
 
+/** A file, a folder or a glob, for `expand`. */
+export function inputFiles(description?: string): z.ZodString {
+  return path({ kind: "glob" }, description);
+}
+
 const overwrite = z.boolean().optional();
 
 /** `output` and `overwrite`, where the default is an unused name beside the input, such as `report-SUFFIX.pdf`. */

@@ -2,7 +2,8 @@ import * as z from "zod";
 
 /** How the host treats a path. `beside` gives an output its default name. */
 export interface PathRole {
-  kind: "file" | "folder" | "any" | "output";
+  /** "any" is a file or a folder, and "glob" is either of those or a glob. */
+  kind: "file" | "folder" | "any" | "glob" | "output";
   beside?: {
     suffix?: string;
     extension?: string;

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Content } from "#base/secrets/content.ts";
+import type { ParsedDocument, ParseRequest } from "./documents.ts";
 
 /** What a call does: nothing, a new file, a write to toolbox's own store, or a change to a service. */
 export type Effect = "reads" | "makes_file" | "stores" | "changes";
@@ -10,6 +11,12 @@ export interface FileInfo {
   bytes: number;
   /** Milliseconds since 1970. */
   modified: number;
+}
+
+/** The files that a folder or a glob stands for, and how many folders that folder holds besides. */
+export interface Listing {
+  files: string[];
+  subfolders: number;
 }
 
 /** A part of a file, and the size past which the file is refused unread. */
@@ -55,6 +62,8 @@ export interface Context<Settings = unknown> {
   readLinked(path: string, options?: ReadOptions): Promise<Uint8Array<ArrayBuffer>>;
   stat(path: string): Promise<FileInfo>;
   list(folder: string): Promise<(FileInfo & { name: string })[]>;
+  /** The files of an `inputFiles` argument, which can then be read; undefined if it is one file. */
+  expand(path: string): Promise<Listing | undefined>;
   /** Makes the call's output from bytes, text or a file in `scratch`; `n` numbers one of several. */
   publish(content: Uint8Array | string | { file: string }, n?: number): Promise<Published>;
   attach(image: Attachment): void;
@@ -65,6 +74,8 @@ export interface Context<Settings = unknown> {
    * names what is worked on, such as an index. Equal tasks have one worker, however many calls and servers ask.
    */
   inBackground(task: unknown): Promise<BackgroundState>;
+  /** Has a document of any format parsed in the sandbox of the documents toolset, within this call's deadline. */
+  parseDocument(request: ParseRequest): Promise<ParsedDocument>;
   /** Asks the toolset's `hostService`. */
   ask<Reply>(request: unknown): Promise<Reply>;
 }

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Failure, UsageError } from "#base/errors.ts";
 import type { Content } from "#base/secrets/content.ts";
+import type { ParsedDocument, ParseRequest } from "./documents.ts";
 import type { ModelLocation, ModelName } from "./models.ts";
 import type { Program } from "./programs.ts";
 import type { ThreadWork } from "./thread.ts";
@@ -125,6 +126,8 @@ export interface Toolset<Settings, Sections extends z.ZodRawShape> {
    * may be killed at any time, so it saves as it goes. It must not hold a lock for long that a call would wait for.
    */
   backgroundStep?(task: unknown, context: Context<Settings>): Promise<StepOutcome>;
+  /** Answers other toolsets' `parseDocument`. One toolset has it, and its grant holds no network and no user's folder. */
+  parseDocument?(request: ParseRequest, context: Context<Settings>): Promise<ParsedDocument>;
   /** What a `Thread` that one of its tools has started can do. */
   threadWork?: ThreadWork;
   /** Tries each engine or service for `toolbox doctor`. Runs in the sandbox. */

@@ -12,21 +12,20 @@ import { createScripted } from "../servers/scripted_models.ts";
 import { formPdf, makePdf, scanOf, table, text } from "../tools/pdf/fixtures.ts";
 import { installSystemctl } from "../tools/system/systemctl.ts";
 
-Deno.test("the README's call prints what the README shows", async () => {
-  await using machine = new Machine();
-  symlinkSync(dirname(TOOLBOX), machine.path("dist"));
-  const lines = Object.groupBy(
-    examplesIn("README.md", "console")[0].split("\n"),
-    (line) => String(line.startsWith("$ ")),
-  );
-  const script = lines.true!.map((line) => line.slice(2)).join("\n");
-  const { stdout, stderr } = await runProgram("/bin/sh", ["-c", script], {
-    cwd: machine.project,
-    clearEnv: true,
-    env: machine.env,
+for (const page of ["README.md", "docs/documents.md"]) {
+  Deno.test(`the calls in ${page} print what it shows`, async () => {
+    await using machine = new Machine();
+    symlinkSync(dirname(TOOLBOX), machine.path("dist"));
+    symlinkSync(TOOLBOX, join(machine.env.PATH, "toolbox"));
+    for (const example of examplesIn(page, "console")) {
+      const { typed, shown } = Object.groupBy(example.split("\n"), (line) => line.startsWith("$ ") ? "typed" : "shown");
+      const script = typed!.map((line) => line.slice(2)).join("\n");
+      const options = { cwd: machine.project, clearEnv: true, env: machine.env };
+      const { stdout, stderr } = await runProgram("/bin/sh", ["-c", script], options);
+      assert.equal(stdout + stderr, shown!.join("\n"));
+    }
   });
-  assert.equal(stdout + stderr, lines.false!.join("\n"));
-});
+}
 
 Deno.test("every config in the manual is accepted", async () => {
   await using machine = new Machine();

@@ -1,8 +1,7 @@
-import { realpathSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { configProgram, type Context, type Grant, type Host } from "#sdk";
 import type { Program } from "#sdk/programs.ts";
+import { fontFoldersOf } from "#engines/document/font_folders.ts";
 import { configureOcr, ocrGrant, ocrSection, type OcrSettings } from "#engines/ocr/config.ts";
 
 /** The config sections that the pdf toolset reads. */
@@ -30,7 +29,7 @@ export function configure(config: z.output<z.ZodObject<typeof sections>>, host: 
   const name = config.pdf?.libreoffice;
   return {
     ...name && { libreoffice: { name, program: host.program(name) } },
-    fontFolders: fontFolders(host),
+    fontFolders: fontFoldersOf(host),
     ocr: configureOcr(config.ocr),
   };
 }
@@ -38,17 +37,4 @@ export function configure(config: z.output<z.ZodObject<typeof sections>>, host: 
 /** Fonts and OCR languages to read and, if configured, LibreOffice to run. */
 export function grant({ fontFolders, libreoffice, ocr }: PdfSettings): Partial<Grant> {
   return { read: [...fontFolders, ...ocrGrant(ocr).read], run: libreoffice?.program ? [libreoffice.program.path] : [] };
-}
-
-function fontFolders(host: Host): string[] {
-  const home = host.env("HOME");
-  const shared = ["/usr/share/fonts", "/usr/local/share/fonts", "/System/Library/Fonts", "/Library/Fonts"];
-  const personal = home ? [".local/share/fonts", ".fonts", "Library/Fonts"].map((folder) => join(home, folder)) : [];
-  return [...shared, ...personal].flatMap((folder) => {
-    try {
-      return [realpathSync(folder)];
-    } catch {
-      return [];
-    }
-  });
 }

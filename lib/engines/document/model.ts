@@ -13,6 +13,13 @@ export interface Document {
   sectionCount?: number;
   /** Reading stopped at the amount of text that was asked for, and more follows. */
   hasMore?: boolean;
+  attachments?: Attachment[];
+}
+
+/** A file that a message carries. */
+export interface Attachment {
+  name: string;
+  bytes: Uint8Array;
 }
 
 /** A page of a PDF, a sheet, a slide, a chapter of a book, or a stretch of text that flows over pages. */

@@ -14,12 +14,15 @@ export function renderBounded(
   const field = [tool.paged ?? []].flat().find((name) => name in data) ?? "";
   const whole = data[field];
   const rest = typeof whole === "string" ? whole.slice(start) : Array.isArray(whole) ? whole : undefined;
+  // Masks change the length of a text, so its offsets are counted here, even when the tool knows that more follows.
+  const stopsShort = typeof rest === "string" && "next_offset" in data;
 
   const keeping = (count: number): { data: Data; body: string; hint: string } => {
     const part = rest === undefined ? data : {
       ...data,
       [field]: rest.slice(0, count),
-      ...count < rest.length && { next_offset: start + count, ..."truncated" in data && { truncated: true } },
+      ...(count < rest.length || stopsShort) &&
+        { next_offset: start + count, ..."truncated" in data && { truncated: true } },
     };
     const goesOn = tool.paged && typeof part.next_offset === "number";
     const body = mark(tool.render(part, input));

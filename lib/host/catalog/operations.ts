@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { ParseRequest } from "#sdk/documents.ts";
 import { type AnyTool, defineTool } from "#sdk/tool.ts";
 import type { AnyToolset, Resource } from "#sdk/toolset.ts";
 
@@ -16,6 +17,7 @@ export function operationsOf(toolset: AnyToolset, settings: unknown): AnyTool[] 
     ...resources.flatMap((resource) => [readOperation(resource), namesOperation(resource)]),
     checkOperation(toolset),
     backgroundOperation(toolset),
+    ...toolset.parseDocument ? [parseOperation(toolset)] : [],
     confinementOperation,
   ];
 }
@@ -59,6 +61,18 @@ export function backgroundOperation(toolset: AnyToolset): AnyTool {
     run: async ({ task }, context) => ({
       outcome: await toolset.backgroundStep?.(JSON.parse(task), context) ?? "done",
     }),
+    render: () => "",
+  });
+}
+
+/** Parses a document for another toolset. */
+export function parseOperation(toolset: AnyToolset): AnyTool {
+  return defineTool({
+    name: "parse a document",
+    description: toolset.summary,
+    effect: "reads",
+    input: { request: z.custom<ParseRequest>() },
+    run: ({ request }, context) => toolset.parseDocument!(request, context),
     render: () => "",
   });
 }

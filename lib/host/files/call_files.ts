@@ -4,7 +4,8 @@ import { ToolError } from "#base/errors.ts";
 import { absolutePath, fileError, isInside, realPath } from "#base/paths.ts";
 import { type Admitted, requireKind, statFile } from "#sdk/file_info.ts";
 import { pathRoleOf, schemaOf } from "#sdk/schema.ts";
-import type { AnyTool, FileInfo, Published, ReadOptions } from "#sdk/tool.ts";
+import type { AnyTool, FileInfo, Listing, Published, ReadOptions } from "#sdk/tool.ts";
+import { globFolder, matchesOf } from "./expand.ts";
 import { removeQuietly, sweepLeftovers, temporaryPath } from "./leftovers.ts";
 import { Outputs } from "./outputs.ts";
 import { admit, type PathPolicy } from "./policy.ts";
@@ -28,6 +29,10 @@ export class CallFiles {
   readonly folders: string[] = [];
   readonly outputs: Outputs | undefined;
   #inputs = new Map<string, string>();
+  /** The folder in which each glob starts. */
+  #globs = new Map<string, string>();
+  /** The files that `expand` has named. Each is checked when it is read. */
+  #expanded = new Set<string>();
   #policy: PathPolicy;
   #scratch: string;
   #madeScratch: Promise<void> | undefined;
@@ -44,7 +49,12 @@ export class CallFiles {
       if (!kind || value === undefined) continue;
       const take = (typed: string): string => {
         const path = absolutePath(typed, access.base);
-        return kind === "output" ? path : this.#takeInput({ path, real: admit(path, "read", policy) }, kind);
+        if (kind === "output") return path;
+        const start = kind === "glob" && globFolder(path);
+        if (!start) return this.#takeInput({ path, real: admit(path, "read", policy) }, kind);
+        admit(start, "read", policy);
+        this.#globs.set(path, start);
+        return path;
       };
       this.input[name] = Array.isArray(value) ? value.map(take) : take(value);
     }
@@ -58,8 +68,8 @@ export class CallFiles {
     for (const real of this.#inputs.values()) this.outputs.deriveFrom(real);
   }
 
-  #takeInput(file: Admitted, kind: "file" | "folder" | "any"): string {
-    if (kind === "any") statFile(file);
+  #takeInput(file: Admitted, kind: "file" | "folder" | "any" | "glob"): string {
+    if (kind === "any" || kind === "glob") statFile(file);
     else requireKind(file, kind);
     const path = kind === "folder" ? file.real : file.path;
     if (kind === "folder") this.folders.push(path);
@@ -77,7 +87,9 @@ export class CallFiles {
     const real = this.#inputs.get(path);
     if (real && realPath(real) === real) return { path, real };
     const whole = resolve(path);
-    if (this.#inputs.has(dirname(whole))) return { path, real: admit(whole, "read", this.#policy) };
+    if (this.#inputs.has(dirname(whole)) || this.#expanded.has(whole)) {
+      return { path, real: admit(whole, "read", this.#policy) };
+    }
     const served = this.access.served.filter((place) => isInside(whole, place));
     if (served.length === 0) throw notGiven(path);
     const policy = { ...this.access.policy, roots: served.map(realPath), readRoots: [] };
@@ -119,6 +131,14 @@ export class CallFiles {
         return [];
       }
     });
+  }
+
+  async expand(path: string): Promise<Listing | undefined> {
+    const start = this.#globs.get(path);
+    if (!start && this.stat(path).kind !== "folder") return undefined;
+    const listing = await matchesOf(path, start ?? path);
+    for (const file of listing.files) this.#expanded.add(file);
+    return listing;
   }
 
   async scratch(): Promise<string> {

@@ -31,7 +31,17 @@ export interface Progress {
 }
 
 /** What a tool can ask of the host. */
-export type Method = "read" | "readLinked" | "stat" | "list" | "scratch" | "publish" | "ask" | "inBackground";
+export type Method =
+  | "read"
+  | "readLinked"
+  | "stat"
+  | "list"
+  | "expand"
+  | "parseDocument"
+  | "scratch"
+  | "publish"
+  | "ask"
+  | "inBackground";
 
 /** A finished call. The data crosses as JSON, so the host gets nothing but plain values. */
 export interface JobResult {

@@ -6,7 +6,7 @@ import { isInside } from "#base/paths.ts";
 import type { BackgroundState, ReadOptions } from "#sdk/tool.ts";
 import type { HostService, StepOutcome } from "#sdk/toolset.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import { backgroundOperation } from "../catalog/operations.ts";
+import { backgroundOperation, parseOperation } from "../catalog/operations.ts";
 import type { SandboxSpec } from "../catalog/sandbox_spec.ts";
 import { CallFiles } from "../files/call_files.ts";
 import { Background } from "./background.ts";
@@ -52,7 +52,11 @@ export class Sandboxes {
     job: Job,
     { files, signal, progress }: Running,
   ): Promise<JobResult> {
-    const answer = (method: Method, args: unknown[]): unknown => this.#answer({ spec, files }, method, args);
+    const answer = (method: Method, args: unknown[]): unknown => {
+      if (method !== "parseDocument") return this.#answer({ spec, files }, method, args);
+      const isBackground = pool === this.#backgroundPools.get(spec);
+      return this.#parseDocument(args[0], { deadline: job.deadline, isBackground, signal, progress });
+    };
     const data = files.outputs && this.#dataFolderOf(spec);
     if (data) files.outputs?.deriveFrom(data);
     for (let runs = 1;; runs++) {
@@ -109,6 +113,14 @@ export class Sandboxes {
     return this.#pools.get(spec)!;
   }
 
+  #backgroundPoolOf(spec: SandboxSpec): Pool {
+    if (!this.#backgroundPools.has(spec)) {
+      const setup = (): Setup => ({ ...this.#prepare(spec, []), isBackground: true });
+      this.#backgroundPools.set(spec, new Pool(setup, (line) => this.#log(spec, line)));
+    }
+    return this.#backgroundPools.get(spec)!;
+  }
+
   #log(spec: SandboxSpec, line: string): void {
     console.error(`[${spec.name}] ${this.catalog.config.masker.text(line, "records")}`);
   }
@@ -122,10 +134,6 @@ export class Sandboxes {
   #inBackground(spec: SandboxSpec, task: string): BackgroundState | Promise<BackgroundState> {
     // A command's process ends with its call.
     if (this.catalog.caller.face === "cli") return "unavailable";
-    if (!this.#backgroundPools.has(spec)) {
-      const setup = (): Setup => ({ ...this.#prepare(spec, []), isBackground: true });
-      this.#backgroundPools.set(spec, new Pool(setup, (line) => this.#log(spec, line)));
-    }
     const name = process.getBuiltinModule("node:crypto").hash("sha256", task).slice(0, 16);
     return this.#background.add({
       lockFile: join(spec.cache, `background-${name}.lock`),
@@ -146,8 +154,28 @@ export class Sandboxes {
     const job = { tool: tool.name, input: { task }, deadline: Date.now() + STEP_MS, maxChars: Infinity };
     try {
       const running = { files, signal: AbortSignal.timeout(MAX_STEP_MS), progress() {} };
-      const { json } = await this.#runIn({ spec, pool: this.#backgroundPools.get(spec)! }, job, running);
+      const { json } = await this.#runIn({ spec, pool: this.#backgroundPoolOf(spec) }, job, running);
       return JSON.parse(json).outcome;
+    } finally {
+      await files.close();
+    }
+  }
+
+  /** Runs the reader of documents for another sandbox. It gets the bytes, and no file. */
+  async #parseDocument(
+    request: unknown,
+    { deadline, isBackground, ...caller }: { deadline: number; isBackground: boolean } & Omit<Running, "files">,
+  ): Promise<unknown> {
+    const toolset = this.catalog.toolsets.find(({ parseDocument }) => parseDocument);
+    if (!toolset) throw new ToolError("unavailable", "This program has no reader of documents", "Use a full build");
+    const [spec] = this.catalog.sandboxSpecsOf(toolset);
+    if (spec.problem) throw ToolError.from(spec.problem);
+    const tool = parseOperation(toolset);
+    const files = new CallFiles(tool, {}, { policy: this.catalog.policy, typed: false, served: [], cache: spec.cache });
+    const pool = isBackground ? this.#backgroundPoolOf(spec) : this.#poolOf(spec, files);
+    try {
+      const job = { tool: tool.name, input: { request }, deadline, maxChars: Infinity };
+      return JSON.parse((await this.#runIn({ spec, pool }, job, { ...caller, files })).json);
     } finally {
       await files.close();
     }
@@ -170,7 +198,7 @@ export class Sandboxes {
 
   #answer(
     { spec, files }: { spec: SandboxSpec; files: CallFiles },
-    method: Method,
+    method: Exclude<Method, "parseDocument">,
     [first, second]: unknown[],
   ): unknown {
     switch (method) {
@@ -179,6 +207,7 @@ export class Sandboxes {
         return files[method](String(first), second as ReadOptions | undefined);
       case "stat":
       case "list":
+      case "expand":
         return files[method](String(first));
       case "scratch":
         return files.scratch();

@@ -88,6 +88,7 @@ function contextFor(job: Job, { setup, signal }: { setup: Setup; signal: AbortSi
     readLinked: (path, options) => request("readLinked", path, options),
     stat: (path) => request("stat", path),
     list: (folder) => request("list", folder),
+    expand: (path) => request("expand", path),
     async publish(content, n) {
       if (typeof content === "object" && "file" in content) return request("publish", content.file, n);
       const file = join(await request<string>("scratch"), crypto.randomUUID());
@@ -97,6 +98,7 @@ function contextFor(job: Job, { setup, signal }: { setup: Setup; signal: AbortSi
     },
     isSecret: (path) => isSecretPath(path, setup.own),
     inBackground: (task) => request("inBackground", JSON.stringify(task)),
+    parseDocument: (document) => request("parseDocument", document),
     ask: (question) => request("ask", question),
   };
 }

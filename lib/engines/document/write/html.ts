@@ -10,6 +10,8 @@ th, td { border: 1px solid #c5ced8; padding: .25em .6em; text-align: left; verti
 th { background: #e9eef4 }
 .number { text-align: right }
 .caption, .footnote, .header, .footer { font-size: .85em }
+del { color: #b3261e }
+ins { color: #1a7f37 }
 img { max-width: 100% }
 pre { overflow-x: auto }`;
 
