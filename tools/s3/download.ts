@@ -20,6 +20,10 @@ export interface Part extends ObjectFacts {
   text?: string;
   hex?: string;
   next_range?: string;
+  /** Set when `text` is what a document says, and not its bytes. */
+  format?: string;
+  /** Why a document was not read, or not all of it. */
+  warnings?: string[];
 }
 
 /** The bytes from `start` to before `end` of an object of this size. */
@@ -142,7 +146,7 @@ async function describeObject(place: Place, context: Context<S3Source>): Promise
 }
 
 /** A range is always asked for, since `fetch` would unpack a whole object that is stored gzipped. */
-async function* fetchSpan(
+export async function* fetchSpan(
   place: Place,
   { start, end, size }: ObjectSpan,
   context: Context<S3Source>,

@@ -3,12 +3,15 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
+import { zipSync } from "fflate";
 import { pathOf } from "../../../tools/s3/place.ts";
+import { wordFile } from "../../engines/document/read/office_files.ts";
 import { Machine, runProgram } from "../../harness.ts";
 import { makeCertificates } from "../../servers/certificates.ts";
 import { NEEDS_MINIO, S3_KEYS, startMinio } from "../../servers/minio.ts";
 import { tryOutages } from "../../servers/outages.ts";
 import { HAS_IPV6, Proxy } from "../../servers/proxy.ts";
+import { numberedPdf } from "../pdf/fixtures.ts";
 
 Deno.test("objects in MinIO", NEEDS_MINIO, async (t) => {
   await using minio = await startMinio("media", "many");
@@ -33,6 +36,21 @@ Deno.test("objects in MinIO", NEEDS_MINIO, async (t) => {
     assert.match((await session.call("s3_get", { bucket, key: "s3://media/a/b" })).text, /the key "a\/b"/);
     await session.fails("s3_get", { bucket: "nowhere", key: "x" }, "not_found", /NoSuchBucket/);
     assert.deepEqual((await session.data("s3_list")).buckets, ["many", "media"]);
+  });
+
+  await t.step("a document comes as its text, in parts, and other zips as bytes", async () => {
+    const files = { "a.bin": numberedPdf(900), "b.docx": wordFile("<w:p><w:r><w:t>Rent</w:t></w:r></w:p>") };
+    for (const [key, bytes] of Object.entries({ ...files, "c.zip": zipSync({ a: new Uint8Array(9) }) })) {
+      await session.data("s3_put", { bucket, key, path: machine.write(key, bytes) });
+    }
+    const { format, text } = await session.data("s3_get", { bucket, key: "b.docx" });
+    assert.deepEqual([format, text], ["docx", "Rent"]);
+    const start = await session.data("s3_get", { bucket, key: "a.bin" });
+    const next = await session.data("s3_get", { bucket, key: "a.bin", offset: start.next_offset });
+    const pages = [...(start.text + next.text).matchAll(/This is page (\d+)/g)].map(([, number]) => Number(number));
+    assert.ok(pages.length > 600 && pages.every((number, index) => number === index + 1));
+    assert.match((await session.call("s3_get", { bucket, key: "c.zip" })).text, /holds no document.*\nIt is binary/);
+    for (const key of ["a.bin", "b.docx", "c.zip"]) await session.data("s3_delete", { bucket, key });
   });
 
   await t.step("a listing goes past 1,000 keys, and folds them into folders", async () => {
