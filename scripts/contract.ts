@@ -3,7 +3,7 @@ import { type Schema, schemaOf } from "#sdk/schema.ts";
 import type { AnyToolset } from "#sdk/toolset.ts";
 import { configShape } from "#host/config/load.ts";
 import { commands } from "#faces/cli/commands/mod.ts";
-import { COMMON_FLAGS } from "#faces/cli/common_flags.ts";
+import { COMMON_FLAGS } from "#faces/common_flags.ts";
 
 /**
  * All that callers may rely on, one promise to a line. Removing a name or a choice, changing a type, moving a

@@ -9,7 +9,7 @@ import type { Catalog } from "./catalog/catalog.ts";
 import { checkOperation, confinementOperation } from "./catalog/operations.ts";
 import type { SandboxSpec } from "./catalog/sandbox_spec.ts";
 import { temporaryPath } from "./files/leftovers.ts";
-import { lackingModels } from "./models/status.ts";
+import { lackingModels } from "./model_status.ts";
 
 /** A check, and the toolset that made it, or "core". */
 export type Finding = Check & { toolset: string };

@@ -4,8 +4,8 @@ import { isRecord, parseExactJson } from "#base/json.ts";
 import { suggest } from "#base/nearest.ts";
 import { absolutePath, fileError } from "#base/paths.ts";
 import { type Schema, schemaOf } from "#sdk/schema.ts";
+import { COMMON_FLAGS, parseFlags } from "../common_flags.ts";
 import type { Signature } from "./command.ts";
-import { COMMON_FLAGS, parseFlags } from "./common_flags.ts";
 
 type Values = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 import { type Schema, schemaOf } from "#sdk/schema.ts";
+import { COMMON_FLAGS, parseCommonFlags } from "../common_flags.ts";
 import { flagsOf, kebab } from "./arguments.ts";
 import type { Invocation, Signature } from "./command.ts";
-import { COMMON_FLAGS, parseCommonFlags } from "./common_flags.ts";
 
 /** Each asks the program what can come next, so declared tools complete too, and offers files when it has no answer. */
 export const SCRIPTS = {

@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
 import { type Schema, schemaOf } from "#sdk/schema.ts";
 import type { AnyToolset } from "#sdk/toolset.ts";
+import { COMMON_FLAGS } from "../common_flags.ts";
 import { flagsOf, kebab } from "./arguments.ts";
 import type { Signature } from "./command.ts";
-import { COMMON_FLAGS } from "./common_flags.ts";
 
 /** The first sentence of a description. */
 export function summaryOf({ description }: { description: string }): string {

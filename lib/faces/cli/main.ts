@@ -6,10 +6,10 @@ import { parseArguments } from "#sdk/validate.ts";
 import { Catalog, type Target } from "#host/catalog/catalog.ts";
 import { Config } from "#host/config/load.ts";
 import { type Options, RESERVED_TOOLS } from "#host/config/options.ts";
+import { COMMON_FLAGS, parseCommonFlags } from "../common_flags.ts";
 import { kebab, readArguments } from "./arguments.ts";
 import type { Invocation, Signature } from "./command.ts";
 import { commands } from "./commands/mod.ts";
-import { COMMON_FLAGS, parseCommonFlags } from "./common_flags.ts";
 import { commandHelp, programHelp, subcommandsOf } from "./help.ts";
 import { printFailure, runTool } from "./run_tool.ts";
 

@@ -2,7 +2,7 @@
 
 import { absolutePath } from "#base/paths.ts";
 import type { Options } from "#host/config/options.ts";
-import { parseFlags } from "../cli/common_flags.ts";
+import { parseFlags } from "../common_flags.ts";
 
 /** The values of each flag that is set, by its name without dashes. A switch has none. */
 export type Flags = Partial<Record<FlagName, string[]>>;

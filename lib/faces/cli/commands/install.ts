@@ -21,7 +21,7 @@ export const install = defineCommand({
     const done = await (await import("../../install/install.ts")).install(request, served);
     if (request.dry_run) return print(done, plan(done));
     // A team's server has its own models.
-    const lacking = request.url ? [] : await (await import("#host/models/status.ts")).lackingModels(served);
+    const lacking = request.url ? [] : await (await import("#host/model_status.ts")).lackingModels(served);
     print(done, [account(done), ...lacking.map(({ detail }) => detail)].join("\n"));
   },
 });

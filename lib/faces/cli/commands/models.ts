@@ -11,7 +11,7 @@ import { progressBar } from "../progress_bar.ts";
 const MEGABYTE = 1024 * 1024;
 
 /** Loaded on first use, to keep hashing off the way to the tool list. */
-const load = async () => ({ ...await import("#host/models/store.ts"), ...await import("#host/models/status.ts") });
+const load = async () => ({ ...await import("#host/models/store.ts"), ...await import("#host/model_status.ts") });
 
 export const models = defineCommand({
   name: "models",

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { formatBytes } from "#base/format.ts";
 import { getModelCommand } from "#sdk/models.ts";
 import type { Check } from "#sdk/toolset.ts";
-import type { Catalog } from "../catalog/catalog.ts";
-import { isInBuild } from "../sandbox/packed_files.ts";
-import { type Model, MODELS, packedFolder, storedFolder } from "./manifest.ts";
-import { holdsModel, sizeOf } from "./store.ts";
+import type { Catalog } from "./catalog/catalog.ts";
+import { type Model, MODELS, packedFolder, storedFolder } from "./models/manifest.ts";
+import { holdsModel, sizeOf } from "./models/store.ts";
+import { isInBuild } from "./sandbox/packed_files.ts";
 
 export type ModelStatus = "installed" | "built in" | "damaged" | "not installed";
 
