@@ -29,6 +29,11 @@ const DETECTED: Record<string, string> = {
   "big5hkscs": "big5",
 };
 
+/** A few words are too little to tell Windows code pages apart ("café" passes for Greek), so they get the commonest. */
+const SHORT_TEXT_BYTES = 48;
+const ALL_ENCODINGS = Object.keys(DETECTED);
+const SHORT_TEXT_ENCODINGS = ALL_ENCODINGS.filter((name) => name === "cp1252" || !name.startsWith("cp125"));
+
 /** The text of a file or a reply. A declared `charset` wins over detection, and a byte order mark over both. */
 export function decodeText(bytes: Uint8Array, charset: string = encodingOf(bytes)): string {
   if (isCharset(charset)) return legacyHookDecode(bytes, charset);
@@ -43,7 +48,8 @@ export function isCharset(name: string | undefined): boolean {
 
 /** The encoding that `decodeText` would use, for a file that is read in parts. Binary data counts as UTF-8. */
 export function encodingOf(bytes: Uint8Array): string {
+  const includeEncodings = bytes.length < SHORT_TEXT_BYTES ? SHORT_TEXT_ENCODINGS : ALL_ENCODINGS;
   // By default only the start is looked at, and the first letter outside ASCII may come after it.
-  const options = { includeEncodings: Object.keys(DETECTED), compatNames: false, maxBytes: bytes.length || 1 };
+  const options = { includeEncodings, compatNames: false, maxBytes: bytes.length || 1 };
   return DETECTED[chardet.detect(bytes, options).encoding ?? "utf-8"];
 }

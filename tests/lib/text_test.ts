@@ -21,6 +21,13 @@ Deno.test("a text comes out the same however it was saved", () => {
   assert.equal(decodeText(Buffer.from("93fa967b8cea82cc95b68e9a82c582b78142", "hex")), "日本語の文字です。");
 });
 
+Deno.test("a few words in Windows-1252 are not taken for another code page, and a sentence in another is found", () => {
+  for (const text of ["The café opens.", "déjà vu", "Tea,£3.50"]) assert.equal(decodeText(western(text)), text);
+  const russian = "завтра утром мы обсудим новый договор аренды и сроки оплаты";
+  const bytes = Uint8Array.from(russian, (letter) => letter === " " ? 0x20 : letter.charCodeAt(0) - 0x430 + 0xe0);
+  assert.equal(decodeText(bytes), russian);
+});
+
 Deno.test("UTF-8 stays UTF-8, however little of it shows that", () => {
   const texts = [
     "",
