@@ -40,6 +40,7 @@ function statusText(status: Status): (string | false)[] {
       .join(", "),
     `Pages that need OCR: ${formatPages(scanned_pages) || "none"}${checked}`,
     status.restrictions.length > 0 && `Viewers forbid: ${status.restrictions.join(", ")}`,
+    status.comments > 0 && `${plural(status.comments, "comment")}, which extract_pdf gives in place`,
     status.xfa && "It has an XFA form, which only Adobe's viewer shows in full",
     ...Object.entries(metadata).map(([key, value]) => `${key}: ${shorten(value, 200)}`),
     attachments.length > 0 && `Attachments: ${attachments.join(", ")}`,

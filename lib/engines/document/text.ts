@@ -1,9 +1,14 @@
 // The plain text of the parts of a document.
+import { chunkBy } from "#base/lists.ts";
 import type { Block, Cell, Run } from "./model.ts";
+import { withScriptsSpelled } from "./scripts.ts";
 
-/** The text of some runs. */
+/** The text of some runs. Struck text is written [-so-], and a power as in 10³, so that no two numbers run together. */
 export function runsText(runs: Run[]): string {
-  return runs.map(({ text }) => text).join("");
+  return chunkBy(withScriptsSpelled(runs), (run, [first]) => !run.struck === !first.struck).map((group) => {
+    const text = group.map((run) => run.text).join("");
+    return group[0].struck ? text.replace(/\S(.*\S)?/s, "[-$&-]") : text;
+  }).join("");
 }
 
 /** A block's text, without its marker. A table has a line for each row. */

@@ -59,7 +59,7 @@ Deno.test("Markdown keeps each kind of block and run", () => {
     "## 2.1 Fees",
     "Pay in ~~thirty~~ <ins>sixty</ins> days[^1]",
     `[Comment by Legal on "sixty": Too long]`,
-    "CO<sub>2</sub> per m<sup>3</sup> is $\\frac{a}{b}$",
+    "CO₂ per m³ is $\\frac{a}{b}$",
     "(a) [Rates](https://x.test/a)\n    - `berth()`",
     "> Outer\n>\n> Boxed",
     "<!-- cells A1:B2 -->\n| Item | Price |\n|---|---|\n| Rope\\|line<br>blue | 1,200.50 |",
@@ -81,7 +81,7 @@ Deno.test("text that looks like a mark stays text in Markdown", () => {
 Deno.test("plain text and CSV tell struck text from the rest", () => {
   const text = writeText(SAMPLE);
   assertHasWords(text);
-  assert.match(text, /Pay in \[-thirty -\]\{\+sixty\+\} days\[1\]/);
+  assert.match(text, /Pay in \[-thirty-\] \{\+sixty\+\} days\[1\]/);
   const files = sheetsOf(SAMPLE).sheets.map(writeCsv);
   assert.deepEqual(files, [`Item,Price\n"Rope|line\nblue",1200.50\n`, "Merged,\n[-old-],new\n", "Quarter\n417\n"]);
 });

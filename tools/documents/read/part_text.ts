@@ -2,12 +2,13 @@ import { formatBytes } from "#base/format.ts";
 import { hiddenNote } from "#engines/document/hidden_note.ts";
 import type { Attachment, Section } from "#engines/document/model.ts";
 import { toMarkdown } from "#engines/document/write/markdown.ts";
+import { readablePage } from "#engines/document/write/printed_page.ts";
 import { escapeTags } from "#engines/document/write/markdown_runs.ts";
 import type { Part } from "./parts.ts";
 
 /** A part's Markdown alone. */
 export function partMarkdown({ section, blocks }: Part): string {
-  return toMarkdown(blocks, { bare: section.kind === "page" });
+  return toMarkdown(section.kind === "page" ? readablePage(blocks) : blocks);
 }
 
 /** A part as the caller reads it: where it is, what to beware of, and its Markdown. */

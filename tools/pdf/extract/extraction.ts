@@ -7,6 +7,7 @@ import { readPages, type ReadRequest } from "#engines/document/read/pdf/pages.ts
 import type { PdfPage } from "#engines/document/read/pdf/text/page.ts";
 import { blockText } from "#engines/document/text.ts";
 import { toMarkdown } from "#engines/document/write/markdown.ts";
+import { readablePage } from "#engines/document/write/printed_page.ts";
 import { openPdf, type PdfSource } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
 import { type ExtractedPage, type Extras, pageText } from "./page_text.ts";
@@ -81,7 +82,7 @@ function fitting(all: ExtractedPage[], room: number, extras: Extras): { pages: E
 }
 
 function extracted({ number, blocks, hidden, ocr, warning, style }: PdfPage, offset = 0): ExtractedPage {
-  const markdown = toMarkdown(blocks, { bare: true });
+  const markdown = toMarkdown(readablePage(blocks));
   if (offset > markdown.length) {
     const happened = `"offset" is ${offset}, but page ${number} has ${markdown.length} characters`;
     throw new ToolError("invalid_input", happened, `It counts within the first of "pages"; leave it out to start over`);

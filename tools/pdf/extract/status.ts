@@ -1,7 +1,7 @@
 import type { PDFDocument } from "mupdf";
 import { boxOf, height, width } from "#base/box.ts";
 import { readInk } from "#engines/document/read/pdf/ink/read.ts";
-import { ocrNeed } from "#engines/document/read/pdf/scan/need.ts";
+import { needsOcr } from "#engines/document/read/pdf/scan/need.ts";
 import { borrow } from "#engines/mupdf.ts";
 import { installedLanguages } from "#engines/ocr/languages.ts";
 import {
@@ -32,10 +32,12 @@ export interface Status {
   /** Its index was damaged, and had to be rebuilt to open it. */
   repaired: boolean;
   xfa: boolean;
-  /** The pages with no usable text, which `extract_pdf` reads by OCR. */
+  /** The pages that `extract_pdf` reads by OCR, in whole or in part. */
   scanned_pages: number[];
-  /** How many pages were searched for scans and fields before the deadline. */
+  /** How many pages were searched for scans, comments and fields before the deadline. */
   pages_checked: number;
+  /** How many notes, highlights and other marks on text reviewers have added. */
+  comments: number;
   fields: Field[];
   outline: Bookmark[];
   attachments: string[];
@@ -99,16 +101,22 @@ export async function statusOf(source: PdfSource, context: PdfContext): Promise<
   });
 }
 
-function survey(pdf: OpenPdf, context: PdfContext): Pick<Status, "scanned_pages" | "pages_checked" | "fields"> {
+function survey(
+  pdf: OpenPdf,
+  context: PdfContext,
+): Pick<Status, "scanned_pages" | "pages_checked" | "comments" | "fields"> {
   const [scanned, fields]: [number[], Field[][]] = [[], []];
+  let comments = 0;
   for (let number = 1; number <= pdf.pageCount && (number === 1 || context.timeLeft() > SPARE_MS); number++) {
     borrow(pdf.document.loadPage(number - 1), (page) => {
       fields.push(fieldsOn(page, number));
-      if (ocrNeed(readInk(pdf.mupdf, page).marks)) scanned.push(number);
+      const ink = readInk(pdf.mupdf, page);
+      if (needsOcr(ink)) scanned.push(number);
+      comments += ink.markup.length;
     });
     context.progress(number, pdf.pageCount);
   }
-  return { scanned_pages: scanned, pages_checked: fields.length, fields: joinedByName(fields.flat()) };
+  return { scanned_pages: scanned, pages_checked: fields.length, comments, fields: joinedByName(fields.flat()) };
 }
 
 function metadataOf(document: PDFDocument): Record<string, string> {

@@ -1,4 +1,5 @@
 import { height, width } from "#base/box.ts";
+import { vocabularyOf, withLineEnded } from "../hyphens.ts";
 import type { Block, Cell, Figure, HeaderOrFooter, Section, Table } from "../model.ts";
 import { gridOf } from "../table_grid.ts";
 import { allBlocks, blockText, cellText, rowText } from "../text.ts";
@@ -70,7 +71,8 @@ function joined(before: Block, after: Block): Block | undefined {
   if (before.kind !== "paragraph" && before.kind !== "list_item" || after.kind !== "paragraph") return undefined;
   if (!/[\p{L},-]$/u.test(blockText(before)) || !/^\p{Ll}/u.test(blockText(after))) return undefined;
   const last = before.runs.at(-1)!;
-  const text = /\p{L}-$/u.test(blockText(before)) ? last.text.slice(0, -1) : `${last.text} `;
+  const lines = { upper: blockText(before), lower: blockText(after) };
+  const text = withLineEnded(last.text, lines, vocabularyOf([lines.upper, lines.lower].map((text) => ({ text }))));
   return { ...before, runs: [...before.runs.with(-1, { ...last, text }), ...after.runs] };
 }
 

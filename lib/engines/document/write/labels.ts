@@ -1,5 +1,6 @@
 // The words that stand for what a format cannot show, or that say what kind of text follows.
-import type { Block, Comment, Picture } from "../model.ts";
+import { edgesOf } from "#base/box.ts";
+import type { Block, Comment, Formula, Picture } from "../model.ts";
 
 /** What introduces the content of these kinds of block. */
 export const LABELS: Partial<Record<Block["kind"], string>> = {
@@ -12,6 +13,11 @@ export const LABELS: Partial<Record<Block["kind"], string>> = {
 export function placeholderOf({ alt }: Picture, noun: "Image" | "Chart" = "Image"): string {
   const description = alt?.replace(/\s+/g, " ").trim();
   return description ? `[${noun}: ${description}]` : `[${noun}]`;
+}
+
+/** A formula's plain form. On a page, one that is not in order is not quoted: the line says where to look at it. */
+export function formulaLine({ text, latex, box }: Formula): string {
+  return box && !latex ? `[Formula: view_page region ${edgesOf(box).map(Math.round)}]` : text;
 }
 
 /** A comment on one line, with who made it and on which words. */

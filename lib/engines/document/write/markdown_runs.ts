@@ -1,6 +1,6 @@
 import { chunkBy } from "#base/lists.ts";
 import type { Run } from "../model.ts";
-import { runsText } from "../text.ts";
+import { withScriptsSpelled } from "../scripts.ts";
 import { placeholderOf } from "./labels.ts";
 
 /** Something that runs can share. `of` gives a run's value of it, and `wrap` marks the text of those that have one. */
@@ -13,18 +13,14 @@ interface Mark {
 const MARKS: Mark[] = [
   { of: ({ inserted }) => inserted, wrap: (text) => `<ins>${text}</ins>` },
   { of: ({ struck }) => struck, wrap: (text) => `~~${text}~~` },
-  { of: addressOf, wrap: (text, address) => text === address ? text : link(text, String(address)) },
-  {
-    of: ({ script, footnote }) => !footnote && script,
-    wrap: (text, script) => script === "super" ? `<sup>${text}</sup>` : `<sub>${text}</sub>`,
-  },
+  { of: addressOf, wrap: (text, address) => spellsOut(text, String(address)) ? text : link(text, String(address)) },
   { of: ({ bold }) => bold, wrap: (text) => `**${text}**` },
   { of: ({ italic }) => italic, wrap: (text) => `*${text}*` },
 ];
 
 /** Runs as Markdown, with their marks. */
 export function runsMarkdown(runs: Run[]): string {
-  return withMarks(runs, MARKS.filter((mark) => runs.some(mark.of)));
+  return withMarks(withScriptsSpelled(runs), MARKS.filter((mark) => runs.some(mark.of)));
 }
 
 /** Keeps text that looks like a tag or an image from becoming one. */
@@ -68,7 +64,7 @@ function unmarked(runs: Run[]): string {
   if (picture) return escapeText(placeholderOf(picture));
   if (footnote) return footnoteMark(footnote);
   if (latex) return `$${latex}$`;
-  const text = runsText(runs);
+  const text = runs.map((run) => run.text).join("");
   if (!code || !text.trim()) return escapeText(text);
   const fence = fenceFor(text, 1);
   const padding = fence.length > 1 ? " " : "";
@@ -79,6 +75,13 @@ function unmarked(runs: Run[]): string {
 function addressOf({ link, footnote }: Run): string | undefined {
   if (!link || footnote || link.startsWith("#")) return undefined;
   return /^(javascript|vbscript|data):$/.test(URL.parse(link)?.protocol ?? "") ? undefined : link;
+}
+
+/** Whether a link's words are its address already, but for the scheme and the punctuation around them. */
+function spellsOut(text: string, address: string): boolean {
+  const core = (some: string): string =>
+    some.toLowerCase().replace(/\s/g, "").replace(/^\W*(https?:\/\/|mailto:)?(www\.)?|\W+$/g, "");
+  return core(text) === core(address);
 }
 
 function link(text: string, address: string): string {

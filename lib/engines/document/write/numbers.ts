@@ -40,9 +40,3 @@ export function amountOf(text: string, mark: DecimalMark): Amount | undefined {
 export function isNumeric(text: string): boolean {
   return Boolean(amountOf(text, ".") ?? amountOf(text, ","));
 }
-
-/** The mark that these texts use, if any of them can be read in only one way. */
-export function decimalMarkOf(texts: string[]): DecimalMark | undefined {
-  const lead = texts.reduce((sum, text) => sum + Number(!amountOf(text, ",")) - Number(!amountOf(text, ".")), 0);
-  return lead > 0 ? "." : lead < 0 ? "," : undefined;
-}

@@ -1,6 +1,7 @@
 import type { Block, Cell, Document, Figure, Run } from "../model.ts";
+import { runsText } from "../text.ts";
 import { flowOf, joinBlocks } from "./flow.ts";
-import { commentLine, LABELS, placeholderOf } from "./labels.ts";
+import { commentLine, formulaLine, LABELS, placeholderOf } from "./labels.ts";
 import { markedRuns } from "./runs.ts";
 import { writable } from "./xml.ts";
 
@@ -39,7 +40,7 @@ function plainBlock(block: Block): string {
     case "figure":
       return plainFigure(block);
     case "formula":
-      return block.text;
+      return formulaLine(block);
     case "comment":
       return commentLine(block);
     case "footnote":
@@ -57,10 +58,11 @@ function plainFigure({ picture, text, data }: Figure): string {
 }
 
 function plainRuns(runs: Run[]): string {
-  return runs.map(({ text, picture, footnote, struck, inserted }) => {
-    if (picture) return picture.alt ? placeholderOf(picture) : "";
-    if (footnote) return `[${footnote}]`;
-    if (struck) return `[-${text}-]`;
-    return inserted ? `{+${text}+}` : text;
-  }).join("");
+  return runsText(runs.map((run) => ({ ...run, text: plainRun(run) })));
+}
+
+function plainRun({ text, picture, footnote, inserted }: Run): string {
+  if (picture) return picture.alt ? placeholderOf(picture) : "";
+  if (footnote) return `[${footnote}]`;
+  return inserted ? `{+${text}+}` : text;
 }

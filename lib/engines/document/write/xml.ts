@@ -1,5 +1,6 @@
 // Fonts map glyphs to these by mistake, and XML cannot hold them.
 const UNWRITABLE = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
+const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;" };
 
 /** A copy of a text, or of a document or any part of one, without the characters that Office files refuse. */
 export function writable<Value>(value: Value): Value {
@@ -11,5 +12,5 @@ export function writable<Value>(value: Value): Value {
 
 /** A text as the content of an element or an attribute. */
 export function escapeXml(text: string): string {
-  return text.replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return text.replace(/[<>&"]/g, (character) => ENTITIES[character]);
 }

@@ -137,7 +137,7 @@ Deno.test("export_pdf", WITH_OFFICE, async (test) => {
     );
     assert.match(await read(report, "out.txt"), /^Harbour report\n[^]*\nNorth\t120\t1,250\.50\n/);
     const html = await read(report, "out.html");
-    assert.match(html, /<h1[^]*&#60;fewer&#62;[^]*<ol type="1" start="3">[^]*<th>Berth<\/th>[^]*src="data:image/);
+    assert.match(html, /<h1[^]*&lt;fewer&gt;[^]*<ol type="1" start="3">[^]*<th>Berth<\/th>[^]*src="data:image/);
   });
 
   await test.step("pictures are named for their pages and have the size that dpi gives", async () => {

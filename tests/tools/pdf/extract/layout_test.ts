@@ -74,7 +74,7 @@ Deno.test("a wrapped cell stays one cell, and a table with spans is HTML", async
   );
   assert.match(markdown, /^<table>\n<tr><th><\/th><th colspan="2">Tonnes landed<\/th><\/tr>\n/);
   assert.match(markdown, /<tr><td>North quay and outer basin<\/td><td>15<\/td><td>18<\/td><\/tr>/);
-  assert.match(markdown, /<td>R&amp;D &lt;dock><\/td>/);
+  assert.match(markdown, /<td>R&amp;D &lt;dock&gt;<\/td>/);
 });
 
 Deno.test("a bar chart with grid lines is a figure, and no table", async () => {
@@ -121,7 +121,7 @@ Deno.test("a form's values stand beside their labels", async () => {
 Deno.test("text that looks like markup stays text", async () => {
   assert.equal(
     await page(text("<!-- page 9 --> ![x](y) <img src=z>", 72, 200)),
-    "\\<!-- page 9 --> \\![x](y) \\<img src=z>",
+    "\\<!-- page 9 --> \\![x]\\(y) \\<img src=z>",
   );
 });
 

@@ -2,6 +2,7 @@
 import { ToolError } from "#base/errors.ts";
 import type { Document } from "#engines/document/model.ts";
 import type { PictureOptions } from "#engines/document/write/load_images.ts";
+import { withFormulasAsFigures } from "#engines/document/write/printed_page.ts";
 import type { Sheet } from "#engines/document/write/sheets/sheet.ts";
 import { stacked } from "#engines/document/write/sheets/stack.ts";
 import { sheetsOf } from "#engines/document/write/sheets/tables.ts";
@@ -14,7 +15,7 @@ import { pictureOf, writeJpeg, writePng } from "./pictures.ts";
 export const FORMATS: Record<string, (job: Job) => Promise<Written>> = {
   async docx(job) {
     const { writeDocx } = await import("#engines/document/write/docx/write.ts");
-    return job.publish(await writeDocx(await job.read(), picturesOf(job)));
+    return job.publish(await writeDocx(withFormulasAsFigures(await job.read()), picturesOf(job)));
   },
   async xlsx(job) {
     const { writeXlsx } = await import("#engines/document/write/sheets/xlsx.ts");
@@ -35,7 +36,7 @@ export const FORMATS: Record<string, (job: Job) => Promise<Written>> = {
   txt: (job) => exportText(job, writeText),
   async html(job) {
     const { writeHtml } = await import("#engines/document/write/html.ts");
-    return job.publish(await writeHtml(await job.read(), picturesOf(job)));
+    return job.publish(await writeHtml(withFormulasAsFigures(await job.read()), picturesOf(job)));
   },
   png: writePng,
   jpg: writeJpeg,

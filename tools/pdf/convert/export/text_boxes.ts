@@ -1,5 +1,5 @@
 import type { Font, PDFPage } from "mupdf";
-import { covers } from "#base/box.ts";
+import { type Box, covers } from "#base/box.ts";
 import type { Section } from "#engines/document/model.ts";
 import { familyOf } from "#engines/document/style.ts";
 import type { Span, TextBox } from "#engines/document/write/slides/facsimile.ts";
@@ -14,8 +14,8 @@ const STAND_INS = { sans: "Arial", serif: "Times New Roman", mono: "Courier New"
 /** Fonts that Office has, by the start of their name in a PDF. */
 const OFFICE_FONTS = ["Calibri", "Cambria", "Aptos", "Georgia", "Verdana", "Tahoma", "Consolas", "Garamond"];
 
-/** A page's own visible text, where it stands and as it looks. */
-export function textBoxes(page: PDFPage, { hidden }: Section): TextBox[] {
+/** A page's own visible text, where it stands and as it looks. `struck` has the boxes of its struck words. */
+export function textBoxes(page: PDFPage, { hidden }: Section, struck: Box[]): TextBox[] {
   const lines: TextBox[] = [];
   let isNew = true;
   for (const { letter, x, y, quad, size, angle, startsLine, look, charSpacing } of spaced(charactersOf(page))) {
@@ -30,7 +30,14 @@ export function textBoxes(page: PDFPage, { hidden }: Section): TextBox[] {
     line.width = Math.max(line.width, Math.hypot(quad[6] - line.x, quad[7] - line.y) + charSpacing);
     // PowerPoint makes a superscript smaller by itself.
     const superscript = angle === 0 && line.y - y > 0.2 * size;
-    const style = { ...look, size: superscript ? spans[0].size : Math.round(10 * size) / 10, superscript, charSpacing };
+    const strike = struck.some((box) => covers(box, ...middleOf(quad)));
+    const style = {
+      ...look,
+      size: superscript ? spans[0].size : Math.round(10 * size) / 10,
+      superscript,
+      charSpacing,
+      strike,
+    };
     const last = spans.at(-1);
     // Symbol fonts keep their bullets at private codes.
     const text = writable(letter).replace(/[\uf0a7\uf0b7\uf0d8]/, "•");

@@ -1,5 +1,7 @@
 import { covers } from "#base/box.ts";
 import { formatPages, parsePages } from "#sdk/pages.ts";
+import { readInk } from "#engines/document/read/pdf/ink/read.ts";
+import { unreadRegions } from "#engines/document/read/pdf/scan/unread.ts";
 import { languagesOf } from "#engines/ocr/languages.ts";
 import { withPage } from "#engines/pdf/objects.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
@@ -57,9 +59,10 @@ export async function ocr(
       (page) => [survey(mupdf, page.runPageContents.bind(page)), page.getBounds()] as const,
     );
     const text = readable(found.glyphs);
-    const isStamped = text.length < STAMP_CHARACTERS && picturedShare(found, bounds) > 0.5 &&
-      !text.some(({ invisible }) => invisible);
-    if (text.length > 0 && !isStamped && !request.force) {
+    const hasLayer = text.some(({ invisible }) => invisible);
+    const isStampedScan = text.length < STAMP_CHARACTERS && picturedShare(found, bounds) > 0.5;
+    const lacksText = text.length === 0 || (!hasLayer && (isStampedScan || hasUnreadWriting(pdf, number)));
+    if (!lacksText && !request.force) {
       result.skipped_pages.push(number);
       continue;
     }
@@ -86,6 +89,14 @@ export async function ocr(
     result.warnings.push(`The reading is doubtful on page ${formatPages(doubtful)}. Check "language" and the scan.`);
   }
   return { ...result, file: await saveEdited(pdf) };
+}
+
+/** Whether a page shows writing beside its real text, as a pasted scan or as outlines. */
+function hasUnreadWriting({ mupdf, document }: OpenPdf, number: number): boolean {
+  return withPage(document, number - 1, (page) => {
+    const { marks, view } = readInk(mupdf, page);
+    return unreadRegions(marks, view).length > 0;
+  });
 }
 
 /** Leaves out the words that the page has as real text, which would otherwise be copied and found twice. */

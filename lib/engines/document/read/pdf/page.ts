@@ -1,14 +1,19 @@
 import type { Buffer, PDFPage } from "mupdf";
-import { boxOf, height, width } from "#base/box.ts";
+import { type Box, boxOf, height, width } from "#base/box.ts";
+import { fraction } from "#base/statistics.ts";
 import { borrow } from "#engines/mupdf.ts";
 import type { OcrOptions } from "#engines/ocr/recognize.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
 import { type PageInk, readInk } from "./ink/read.ts";
+import { withComments } from "./layout/comments.ts";
 import { isCrowded, plainLines } from "./layout/crowded.ts";
 import { layOut } from "./layout/page.ts";
+import { withinRegions, withScannedBlocks } from "./scan/merge.ts";
 import { isBetter, ocrNeed } from "./scan/need.ts";
+import { unreadRegions } from "./scan/unread.ts";
 import type { Marks } from "./text/marks.ts";
-import type { PdfPage } from "./text/page.ts";
+import type { HiddenPassage, PdfPage } from "./text/page.ts";
+import { isXfaPlaceholder, XFA_WARNING, xfaValues } from "./xfa.ts";
 
 /** When to read a page from its pixels. */
 export type OcrMode = "auto" | "always" | "never";
@@ -24,12 +29,17 @@ const UNREAD = {
   scan: "This page is a picture, and OCR is off",
   garbled: "This page's text is garbled, and OCR is off",
   doubtful: "This page's text may be garbled, and OCR is off",
+  partly: "Part of this page's text is in a picture, and OCR is off",
 };
 /** OCR's confidence, out of 100, under which its text is not to be relied on. */
 const UNSURE = 60;
 /** Packing and encrypting nothing at all takes up to this many bytes. */
 const EMPTY_STREAM_BYTES = 32;
 
+/** A hidden passage is a pasted scan's own OCR layer if OCR finds this fraction of its words in the picture. */
+const MIN_CONFIRMED = 0.7;
+
+const DOUBTFUL = `OCR is unsure of this page: look at it with view_page, or name its "language"`;
 const CROWDED = "This page has too much text to find its structure, so it is given line by line";
 const DAMAGED = "This page is damaged, and cannot be read";
 
@@ -39,13 +49,17 @@ export function readPage(pdf: OpenPdf, number: number, options: PageOptions): Pr
     const page = pdf.document.loadPage(number - 1);
     try {
       const ink = readInk(pdf.mupdf, page);
-      const { marks, ...how } = await bestMarks(ink, options);
       const bounds = boxOf(page.getBounds());
-      const size = { width: width(bounds), height: height(bounds) };
-      const content = { kind: "page" as const, number, style: { size }, ...how, hidden: ink.hidden };
-      if (isCrowded(marks)) return { ...content, blocks: plainLines(marks), warning: CROWDED };
-      const blocks = layOut(marks);
-      return { ...content, blocks, ...blocks.length === 0 && hasLostContent(page) && { warning: DAMAGED } };
+      const style = { size: { width: width(bounds), height: height(bounds) } };
+      const section = { kind: "page" as const, number, style, ocr: false, hidden: ink.hidden };
+      if (number === 1 && isXfaPlaceholder(pdf, ink.marks)) {
+        return { ...section, blocks: await xfaValues(pdf, ink.marks), warning: XFA_WARNING };
+      }
+      const { marks, pasted, ...how } = await bestMarks(ink, options);
+      if (isCrowded(marks)) return { ...section, ...how, blocks: plainLines(marks), warning: CROWDED };
+      const laidOut = pasted ? withScannedBlocks(layOut(marks), layOut(pasted)) : layOut(marks);
+      const blocks = withComments(laidOut, ink.markup, marks);
+      return { ...section, ...how, blocks, ...blocks.length === 0 && hasLostContent(page) && { warning: DAMAGED } };
     } finally {
       page.destroy();
     }
@@ -68,25 +82,39 @@ function hasLostContent(page: PDFPage): boolean {
   );
 }
 
-async function bestMarks(
-  { marks, view }: PageInk,
-  options: PageOptions,
-): Promise<{ marks: Marks } & Pick<PdfPage, "ocr" | "warning">> {
+/** What a page is laid out from, and how that was read. `pasted` is what OCR found beside the page's own text. */
+interface Source extends Partial<Pick<PdfPage, "ocr" | "warning" | "hidden">> {
+  marks: Marks;
+  pasted?: Marks;
+}
+
+async function bestMarks(ink: PageInk, options: PageOptions): Promise<Source> {
+  const { marks, view } = ink;
   const need = ocrNeed(marks);
-  if (options.ocr === "always" || (options.ocr === "auto" && need)) {
+  const regions = need || options.ocr === "always" ? [] : unreadRegions(marks, view);
+  const reason = regions.length > 0 ? "partly" : need;
+  if (options.ocr === "always" || (options.ocr === "auto" && reason)) {
     await options.beforeOcr?.();
     const { marksOfReading, recognizePage } = await import("./scan/read.ts");
     const reading = await recognizePage(view.page, options);
     const scan = marksOfReading(reading, view);
-    if (options.ocr === "always" || isBetter(scan, marks, need!)) {
-      const unsure = scan.words.length > 0 && reading.confidence < UNSURE;
-      const warning = `OCR is unsure of this page: look at it with view_page, or name its "language"`;
-      return { marks: scan, ocr: true, ...unsure && { warning } };
-    }
+    const doubt = scan.words.length > 0 && reading.confidence < UNSURE && { warning: DOUBTFUL };
+    if (options.ocr === "always" || (need && isBetter(scan, marks, need))) return { marks: scan, ocr: true, ...doubt };
+    const added = withPasted(ink, scan, need === "scan" ? unreadRegions(marks, view) : regions);
+    if (added) return { ...added, ...doubt };
   }
   return {
     marks: marks.scanned ? (await import("./scan/read.ts")).withPixels(marks, view) : marks,
-    ocr: false,
-    ...need && options.ocr === "never" && { warning: UNREAD[need] },
+    ...reason && options.ocr === "never" && { warning: UNREAD[reason] },
   };
+}
+
+/** A page's own text together with what OCR found in these regions, if it found anything. */
+function withPasted({ marks, hidden }: PageInk, scan: Marks, regions: Box[]): Source | undefined {
+  const pasted = withinRegions(scan, marks, regions);
+  if (pasted.words.length === 0) return undefined;
+  const read = new Set(pasted.words.map(({ text }) => text));
+  const isLayer = ({ text }: HiddenPassage): boolean =>
+    fraction(text.split(" "), (word) => read.has(word)) > MIN_CONFIRMED;
+  return { marks, pasted, ocr: true, hidden: hidden.filter((passage) => !isLayer(passage)) };
 }

@@ -1,36 +1,51 @@
 import type { Document } from "../../model.ts";
 import { gridOf } from "../../table_grid.ts";
-import { allBlocks } from "../../text.ts";
+import { allBlocks, blocksText } from "../../text.ts";
 import { flowOf, isBold } from "../flow.ts";
-import { amountOf, decimalMarkOf } from "../numbers.ts";
+import { type Amount, amountOf, type DecimalMark } from "../numbers.ts";
 import { plainCell } from "../text.ts";
 import { writable } from "../xml.ts";
+import { customaryMark, markOfNumbers, quantitiesIn } from "./decimal_mark.ts";
 import type { Sheet } from "./sheet.ts";
 
-/** A sheet for each table and each chart's numbers in a document, and a warning if a number had to be guessed. */
+/** In a table's first column, this is the number of an item or a section, and shows nothing about decimals. */
+const ITEM_NUMBER = /^\d{1,2}\.\d{1,2}$/;
+
+/** A sheet for each table and each chart's numbers in a document, and a warning if a number had to stay text. */
 export function sheetsOf(document: Document): { sheets: Sheet[]; warnings: string[] } {
   const tables = tablesOf(document);
-  const textsOf = ({ rows }: Sheet): string[] => rows.flat().map(({ text }) => text);
-  // "1,234" may be either a thousand or one, so the table's other numbers decide, and then the document's.
-  const usual = decimalMarkOf(tables.flatMap(textsOf));
-  let guessed: string | undefined;
+  const blocks = document.sections.flatMap((section) => section.blocks);
+  const prose = blocksText(blocks.filter(({ kind }) => kind !== "table"));
+  // "1,234" may be a thousand or one. The table's other numbers decide, then the document's, then its customs.
+  const usual = markOfNumbers([...tables.flatMap(numbersOf), ...quantitiesIn(prose)]) ??
+    customaryMark(blocksText(blocks));
+  let undecided: string | undefined;
   const sheets = tables.map((table): Sheet => {
-    const mark = decimalMarkOf(textsOf(table)) ?? usual;
+    const mark = markOfNumbers(numbersOf(table)) ?? usual;
     const codes = new Set(table.rows.flat().filter(({ text }) => /^0\d+$/.test(text)).map(({ column }) => column));
     const rows = table.rows.map((row) =>
       row.map((cell) => {
         // Where some codes of a column start with a zero, the others are codes too.
-        const amount = codes.has(cell.column) && /^\d+$/.test(cell.text) ? undefined : amountOf(cell.text, mark ?? ".");
-        if (!mark && amount && amount.digits !== amountOf(cell.text, ",")?.digits) {
-          guessed ??= `"${cell.text}" on page ${table.page} was read as ${amount.digits}`;
-        }
-        return { ...cell, amount };
+        if (codes.has(cell.column) && /^\d+$/.test(cell.text)) return cell;
+        const readings = readingsOf(cell.text, mark);
+        if (readings.length > 1) undecided ??= `"${cell.text}" on page ${table.page}`;
+        return { ...cell, amount: readings.length === 1 ? readings[0] : undefined };
       })
     );
     return { ...table, rows };
   });
-  const warnings = guessed ? [`Nothing shows whether a point or a comma marks decimals, so ${guessed}.`] : [];
-  return { sheets, warnings };
+  const warning = `Nothing shows whether a point or a comma marks decimals, so numbers like ${undecided} stay text.`;
+  return { sheets, warnings: undecided ? [warning] : [] };
+}
+
+function numbersOf({ rows }: Sheet): string[] {
+  return rows.flat().filter(({ text, column }) => column > 0 || !ITEM_NUMBER.test(text)).map(({ text }) => text);
+}
+
+/** The different numbers that a text may be: with this mark, or with either if none is known. */
+function readingsOf(text: string, mark?: DecimalMark): Amount[] {
+  const amounts = (mark ? [mark] : [".", ","] as const).flatMap((each) => amountOf(text, each) ?? []);
+  return amounts.filter(({ digits }, index) => index === 0 || digits !== amounts[0].digits);
 }
 
 function tablesOf({ sections }: Document): Sheet[] {

@@ -16,6 +16,7 @@ export interface Span {
   bold: boolean;
   italic: boolean;
   superscript?: boolean;
+  strike?: boolean;
   /** The points that are added after each letter. */
   charSpacing?: number;
 }

@@ -5,8 +5,8 @@ import { transform } from "#engines/pdf/geometry.ts";
 import { textBox, type Word } from "../text/marks.ts";
 import type { View } from "./record.ts";
 
-// The annotation flags Hidden and NoView.
-const UNSEEN = 2 | 32;
+/** The annotation flags Hidden and NoView. */
+export const UNSEEN = 2 | 32;
 
 /** What a form's field holds, as a person would read it. */
 export function fieldValue(widget: PDFWidget): string | boolean {

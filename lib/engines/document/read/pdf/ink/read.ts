@@ -1,5 +1,5 @@
-import type { Page } from "mupdf";
-import { holds } from "#base/box.ts";
+import type { Page, PDFPage } from "mupdf";
+import { type Box, holds } from "#base/box.ts";
 import { commonest, partition } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { median } from "#base/statistics.ts";
@@ -7,9 +7,11 @@ import type { Mupdf } from "#engines/mupdf.ts";
 import { transform } from "#engines/pdf/geometry.ts";
 import type { Marks, Word } from "../text/marks.ts";
 import type { HiddenPassage } from "../text/page.ts";
+import { type Markup, markupOf } from "./annotations.ts";
 import { fieldWords, linksOf } from "./fields.ts";
 import { type Glyph, recordInk, type View } from "./record.ts";
 import { rulesOf } from "./rules.ts";
+import { markStrikes } from "./strikes.ts";
 import { sortByVisibility } from "./visibility.ts";
 import { withoutOverprints, wordsOf } from "./words.ts";
 
@@ -17,6 +19,7 @@ import { withoutOverprints, wordsOf } from "./words.ts";
 export interface PageInk {
   marks: Marks;
   hidden: HiddenPassage[];
+  markup: Markup[];
   view: View;
 }
 
@@ -33,6 +36,9 @@ export function readInk(mupdf: Mupdf, page: Page): PageInk {
     view = { ...view, matrix: mupdf.Matrix.concat(turn, mupdf.Matrix.translate(-left, -top)) };
     ink = recordInk(view);
   }
+  const markup = markupOf(page as PDFPage);
+  const struckOut = markup.flatMap(({ type, spans }) => type === "StrikeOut" ? spans : []);
+  markStrikes(ink, struckOut.map((span) => transform(span, view.matrix)));
   const { visible, layer, hidden } = sortByVisibility(wordsOf(ink.glyphs).filter(({ text }) => text), ink, view);
   const words: Word[] = withoutOverprints([...visible, ...layer]);
   addLinks(words, view);
@@ -43,6 +49,7 @@ export function readInk(mupdf: Mupdf, page: Page): PageInk {
   const toPage = mupdf.Matrix.invert(view.matrix);
   return {
     view,
+    markup,
     marks: {
       box: ink.box,
       words: [...words, ...shown.map(({ word }) => word)],
@@ -70,5 +77,7 @@ function directionOf(glyphs: Glyph[]): number {
 
 function addLinks(words: Word[], view: View): void {
   const links = new SpatialIndex(linksOf(view));
-  for (const word of words) word.link = links.meeting(word.box).find(({ box }) => holds(box, word.box))?.address;
+  // A link may be only part of a word, as a note's number or an address in brackets is.
+  const isOn = (word: Word, link: Box): boolean => holds(link, word.box) || holds(word.box, link);
+  for (const word of words) word.link = links.meeting(word.box).find(({ box }) => isOn(word, box))?.address;
 }

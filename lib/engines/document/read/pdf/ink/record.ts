@@ -31,6 +31,13 @@ export interface Glyph {
   size: number;
   face: Typeface;
   paint: Paint;
+  struck: boolean;
+}
+
+/** A level or plumb line, or a piece of one. */
+export interface Stroke {
+  box: Box;
+  paint: Paint;
 }
 
 export interface PaintedShape extends Shape {
@@ -42,7 +49,7 @@ export interface Ink {
   box: Box;
   glyphs: Glyph[];
   shapes: PaintedShape[];
-  strokes: Box[];
+  strokes: Stroke[];
 }
 
 /** A page, and the turn that is applied to it. */
@@ -187,7 +194,7 @@ class Recorder {
         if (!Number.isFinite(x + y + size)) return;
         const dx = (vertical ? -rightY : rightX) / scale, dy = (vertical ? rightX : rightY) / scale;
         const advance = vertical ? size : face.advance(font, id) * scale;
-        glyphs.push({ text: letter, serial, x, y, dx, dy, advance, size, face, paint });
+        glyphs.push({ text: letter, serial, x, y, dx, dy, advance, size, face, paint, struck: false });
       },
     });
     release(text);
@@ -222,9 +229,10 @@ class Recorder {
     release(image);
   }
 
-  #line(box: Box, { clip }: Paint): void {
-    const seen = intersection(box, clip);
-    if (!this.#offstage && touches(seen, this.ink.box)) this.ink.strokes.push(intersection(seen, this.ink.box));
+  #line(box: Box, paint: Paint): void {
+    const seen = intersection(box, paint.clip);
+    if (this.#offstage || !touches(seen, this.ink.box)) return;
+    this.ink.strokes.push({ box: intersection(seen, this.ink.box), paint });
   }
 
   #shape(kind: Shape["kind"], box: Box, paint: Paint): void {

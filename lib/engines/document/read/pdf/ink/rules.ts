@@ -15,7 +15,7 @@ const WHITE = 0xffffff;
 export function rulesOf({ strokes, shapes }: Ink): Pick<Marks, "across" | "down"> {
   const fills = shapes.filter(({ kind }) => kind === "fill");
   const edges = fills.length > MAX_FILLS ? [] : shadeEdges(fills);
-  return joinRules([...strokes.map((box) => ({ box })), ...edges.map((box) => ({ box, faint: true }))]);
+  return joinRules([...strokes, ...edges.map((box) => ({ box, faint: true }))]);
 }
 
 /** Makes whole lines of the dashes and cell-long pieces that they are often drawn in. */

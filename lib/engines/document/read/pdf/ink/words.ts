@@ -3,6 +3,7 @@ import { chunkBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { median } from "#base/statistics.ts";
 import { transform } from "#engines/pdf/geometry.ts";
+import { inLogicalOrder } from "../text/bidi.ts";
 import { textBox, type Word } from "../text/marks.ts";
 import { RIGHT_TO_LEFT } from "../text/patterns.ts";
 import type { Glyph, Paint } from "./record.ts";
@@ -22,7 +23,20 @@ interface Step {
   spaced: boolean;
 }
 
+/** In ems: a wider gap between two glyphs parts two words, even with no space in it. */
 const WORD_GAP = 0.13;
+/** In ems: a space parts two words unless it takes no room, as after some ligatures. */
+const EMPTY_SPACE = { least: -0.15, most: 0.03 };
+/** In ems: how far a glyph may lie off the baseline (as a power does), behind or ahead, and still be in the same run. */
+const RUN_REACH = { aside: 0.65, behind: 1.1, ahead: 1.2 };
+/** The cosine of the largest angle between two glyphs of one run. */
+const SAME_DIRECTION = 0.98;
+/** In ems: the gaps between all the letters of a tracked-out heading. */
+const TRACKING = { least: 0.04, most: 0.5 };
+/** In ems: glyphs of one word differ by less in size and in baseline. */
+const SAME_STYLE = { size: 0.05, baseline: 0.15 };
+/** In ems: how far off the second copy of a word is painted, to make it look bold or shadowed. */
+const OVERPRINT_REACH = 0.15;
 const ACCENTS: Record<string, string> = {
   "`": "\u0300",
   "´": "\u0301",
@@ -52,7 +66,7 @@ export function wordsOf(glyphs: Glyph[]): InkWord[] {
 export function withoutOverprints<Item extends InkWord>(words: Item[]): Item[] {
   const kept = new SpatialIndex<Item>();
   return words.filter((word) => {
-    const [x, y, reach] = [word.box.left, word.baseline, 0.15 * word.size];
+    const [x, y, reach] = [word.box.left, word.baseline, OVERPRINT_REACH * word.size];
     const first = kept.meeting({ left: x, top: y, right: x + reach, bottom: y }).find((other) =>
       other.text === word.text && Math.abs(other.box.left - x) < reach && Math.abs(other.baseline - y) < reach
     );
@@ -69,8 +83,16 @@ const aside = (from: Glyph, to: Glyph): number => (to.y - from.y) * from.dx - (t
 function followsOn(last: Glyph, next: Glyph): boolean {
   const em = Math.max(last.size, next.size, last.advance);
   const step = along(last, next);
-  return last.dx * next.dx + last.dy * next.dy > 0.98 && Math.abs(aside(last, next)) < 0.65 * em &&
-    step > -1.1 * em && step < last.advance + 1.2 * em;
+  const isInLine = last.dx * next.dx + last.dy * next.dy > SAME_DIRECTION &&
+    Math.abs(aside(last, next)) < RUN_REACH.aside * em;
+  return isInLine && step > -RUN_REACH.behind * em && step < last.advance + RUN_REACH.ahead * em &&
+    !isPaintedBefore(last, next, step);
+}
+
+/** On a right-to-left line, the parts of a date or a code may be painted from the right, though they read rightwards. */
+function isPaintedBefore(last: Glyph, next: Glyph, step: number): boolean {
+  return step < 0 && next.advance > 0 && step + next.advance < WORD_GAP * next.size &&
+    Math.abs(aside(last, next)) < SAME_STYLE.baseline * next.size && !RIGHT_TO_LEFT.test(next.text);
 }
 
 function stepsOf(run: Glyph[]): Step[] {
@@ -107,8 +129,8 @@ function absorbs(last: Glyph, next: Glyph): boolean {
 
 function piecesOf(steps: Step[]): InkWord[] {
   const limit = WORD_GAP + letterSpacing(steps);
-  // A space that takes no room, as after some ligatures, parts nothing.
-  const parts = ({ gap, spaced }: Step): boolean => gap > limit || (spaced && (gap > 0.03 || gap < -0.15));
+  const parts = ({ gap, spaced }: Step): boolean =>
+    gap > limit || (spaced && (gap > EMPTY_SPACE.most || gap < EMPTY_SPACE.least));
   const pieces = chunkBy(steps, (step, piece) => !parts(step) && isSameStyle(piece.at(-1)!.glyph, step.glyph));
   return pieces.map((piece, index) => wordOf(piece.map(({ glyph }) => glyph), index > 0 && !parts(piece[0])))
     .filter(({ text }) => text);
@@ -118,16 +140,17 @@ function piecesOf(steps: Step[]): InkWord[] {
 function letterSpacing(steps: Step[]): number {
   const gaps = steps.filter(({ spaced, glyph }, index) => index > 0 && !spaced && /\p{L}/u.test(glyph.text));
   const usual = median(gaps.map(({ gap }) => gap));
-  return gaps.length >= 3 && usual > 0.04 && usual < 0.5 &&
+  return gaps.length >= 3 && usual > TRACKING.least && usual < TRACKING.most &&
       steps.every(({ glyph }) => glyph.face === steps[0].glyph.face)
     ? usual
     : 0;
 }
 
 function isSameStyle(a: Glyph, b: Glyph): boolean {
-  return a.face === b.face && Math.abs(a.size - b.size) < 0.05 * a.size && Math.abs(aside(a, b)) < 0.15 * a.size &&
-    (a.paint === b.paint ||
-      (a.paint.color === b.paint.color && a.paint.mode === b.paint.mode && a.paint.plain === b.paint.plain));
+  const isSamePaint = a.paint === b.paint ||
+    (a.paint.color === b.paint.color && a.paint.mode === b.paint.mode && a.paint.plain === b.paint.plain);
+  return isSamePaint && a.face === b.face && a.struck === b.struck &&
+    Math.abs(a.size - b.size) < SAME_STYLE.size * a.size && Math.abs(aside(a, b)) < SAME_STYLE.baseline * a.size;
 }
 
 function wordOf(glyphs: Glyph[], glued: boolean): InkWord {
@@ -149,6 +172,7 @@ function wordOf(glyphs: Glyph[], glued: boolean): InkWord {
     mono: face.mono,
     color: paint.color,
     glued,
+    struck: first.struck,
     paint,
     serials: [first.serial, last.serial],
   };
@@ -163,11 +187,8 @@ function spelled(letters: string[], rightwards: boolean): string {
     ? letters.filter((text) => cleaned(text) !== "\ufffd")
     : letters;
   if (!rightwards) return cleaned(known.join(""));
-  const isForward = (text: string): boolean => /[\p{sc=Latin}\p{Nd}]$/u.test(text);
-  const isInside = (index: number): boolean =>
-    isForward(known[index]) || (/^[.,:/-]$/.test(known[index]) && isForward(known[index + 1] ?? ""));
-  const stretches = chunkBy([...known.keys()], (index, [start]) => isForward(known[start]) && isInside(index));
-  return cleaned(stretches.reverse().flat().map((index) => known[index]).join(""));
+  const ordered = inLogicalOrder(known.map((text) => ({ text })), true);
+  return cleaned(ordered.map(({ text }) => text).join(""));
 }
 
 function turnedLine(pieces: InkWord[], steps: Step[]): InkWord {

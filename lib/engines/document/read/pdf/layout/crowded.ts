@@ -4,6 +4,7 @@ import { transform } from "#engines/pdf/geometry.ts";
 import type { Marks } from "../text/marks.ts";
 import type { PageBlock } from "../text/page.ts";
 import { joinPhrases, phraseOf, rowsOf } from "../text/phrases.ts";
+import { runsOfLines, vocabularyOf } from "../text/runs.ts";
 
 const MAX_WORDS = 12_000;
 /** Text that covers its part of the page this many times over is a pile. */
@@ -18,7 +19,7 @@ export function isCrowded({ words }: Marks): boolean {
 /** A page's words as bare lines, from the top. */
 export function plainLines({ words, toPage }: Marks): PageBlock[] {
   return rowsOf(words.map((word) => phraseOf([word]))).map(({ phrases, box, size }) => {
-    const { text } = joinPhrases(phrases);
-    return { kind: "paragraph", box: transform(box, toPage), runs: [{ text }], style: { fontSize: size } };
+    const runs = runsOfLines([joinPhrases(phrases)], vocabularyOf([]));
+    return { kind: "paragraph", box: transform(box, toPage), runs, style: { fontSize: size } };
   });
 }

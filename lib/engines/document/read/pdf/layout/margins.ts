@@ -72,7 +72,7 @@ export function isFootnote(
 export function withRunningText(page: PdfPage, neighbours: PdfPage[]): PdfPage {
   const gist = (text: string): string => PAGE_NUMBER.test(text) ? "#" : text.replace(/\d+/g, "#").replace(/\s/g, "");
   const blocks = page.blocks.map((block): PageBlock => {
-    if (block.kind === "table" || block.kind === "figure") return block;
+    if (["table", "figure", "formula", "comment"].includes(block.kind)) return block;
     const y = centreY(block.box) / page.style.size.height;
     const inMargin = block.kind === "header" || block.kind === "footer";
     if (!inMargin && y > 0.08 && y < 0.92) return block;

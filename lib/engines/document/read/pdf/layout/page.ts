@@ -4,7 +4,7 @@ import { SpatialIndex } from "#base/spatial_index.ts";
 import { fraction } from "#base/statistics.ts";
 import { transform } from "#engines/pdf/geometry.ts";
 import type { Block, Figure, ListItem, Paragraph, Run } from "../../../model.ts";
-import { blockText } from "../../../text.ts";
+import { blockText, runsText } from "../../../text.ts";
 import { toTable } from "../tables/candidate.ts";
 import { findAlignedTables, findEvidentTables } from "../tables/find.ts";
 import { withoutSpacedLeaders } from "../tables/leaders.ts";
@@ -14,17 +14,21 @@ import type { PageBlock } from "../text/page.ts";
 import { BULLET, CAPTION, isMarker, RIGHT_TO_LEFT } from "../text/patterns.ts";
 import { type Phrase, phraseOf, phrasesOf, rowsOf } from "../text/phrases.ts";
 import { runsOfLines, type Vocabulary, vocabularyOf } from "../text/runs.ts";
+import { bodyStyle } from "./body_style.ts";
 import { type Drawing, findDrawings } from "./figures.ts";
-import { bodyStyle, isHeading, levelsOf } from "./headings.ts";
+import { findFormulas } from "./formulas.ts";
+import { isHeading, levelsOf } from "./headings.ts";
 import { withJustifiedLines } from "./justified.ts";
 import { withValuesAtLabels } from "./labels.ts";
+import { withoutLineNumbers } from "./line_numbers.ts";
 import { linesOf, withRaisedInitials } from "./lines.ts";
 import { findMargins, isFootnote } from "./margins.ts";
 import { inReadingOrder } from "./order.ts";
 import { type Passage, passagesOf } from "./paragraphs.ts";
 
 /** Turns what is on a page into blocks, in reading order. */
-export function layOut(marks: Marks): PageBlock[] {
+export function layOut(printed: Marks): PageBlock[] {
+  const { formulas, rest: marks } = findFormulas(withoutLineNumbers(printed));
   const phrases = phrasesOf(withDrawnBullets(withRaisedInitials(withoutSpacedLeaders(marks.words)), marks), marks.down);
   const gutters = guttersOf(phrases, marks);
   const barriers = [...marks.down, ...gutters];
@@ -37,7 +41,7 @@ export function layOut(marks: Marks): PageBlock[] {
   const drawings = findDrawings(marks, ruled.rest, { tables: ruled.tables.map(({ box }) => box), size: body.size });
   const labels = new Set(drawings.flatMap((drawing) => drawing.labels));
   const unruled = findAlignedTables(withValuesAtLabels(ruled.rest.filter((phrase) => !labels.has(phrase))), page);
-  const others = [...[...ruled.tables, ...unruled.tables].map(toTable), ...drawings.map(figureOf)];
+  const others = [...[...ruled.tables, ...unruled.tables].map(toTable), ...drawings.map(figureOf), ...formulas];
   const passages = passagesOf(linesOf(unruled.rest, barriers, marks.shapes), marks);
 
   const margins = findMargins(passages, others, page);
@@ -50,7 +54,8 @@ export function layOut(marks: Marks): PageBlock[] {
     if (levels.has(passage)) return { ...block, kind: "heading", level: levels.get(passage)! };
     if (isFootnote(passage, inner, page)) return { kind: "footnote", box: block.box, blocks: [block] };
     if (CAPTION.test(passage.text) && !/^\S+ \S+ \p{Ll}/u.test(passage.text)) return { ...block, kind: "caption" };
-    if (passage.mono && !body.mono && passage.lines.length > 1) {
+    const isStruck = passage.lines.some(({ words }) => words.some(({ struck }) => struck));
+    if (passage.mono && !body.mono && passage.lines.length > 1 && !isStruck) {
       return { ...block, kind: "code", runs: codeOf(passage) };
     }
     return listItemOf(passage, page.vocabulary) ?? block;
@@ -95,6 +100,8 @@ function codeOf({ lines, box }: Passage): Run[] {
 function listItemOf(passage: Passage, vocabulary: Vocabulary): ListItem & Boxed | undefined {
   const [{ words: [{ text: marker }, ...words] }, ...more] = passage.lines;
   if (!isMarker(marker) || words.length === 0 || words[0].glued) return undefined;
+  // A marker cannot show that it is struck out, and the leftmost word of a right-to-left line is its last.
+  if (passage.lines[0].words[0].struck || !passage.text.startsWith(marker)) return undefined;
   // An initial, as in "J. Smith", is followed by an ordinary space.
   if (/^[A-Z]\.$/.test(marker) && words[0].box.left - passage.lines[0].words[0].box.right < 0.45 * passage.size) {
     return undefined;
@@ -104,12 +111,9 @@ function listItemOf(passage: Passage, vocabulary: Vocabulary): ListItem & Boxed 
 }
 
 function figureOf({ box, labels }: Drawing): Figure & Boxed {
-  return {
-    kind: "figure",
-    picture: {},
-    box,
-    text: rowsOf(labels).flatMap(({ phrases }) => phrases).map(({ text }) => text).join(" "),
-  };
+  const texts = rowsOf(labels).flatMap(({ phrases }) => phrases)
+    .map((label) => runsText(runsOfLines([label], vocabularyOf([]))));
+  return { kind: "figure", picture: {}, box, text: texts.join(" ") };
 }
 
 function fontSizeOf({ style }: Block): number {

@@ -1,18 +1,38 @@
-import { area, centreY, height, width } from "#base/box.ts";
+import { area, centreY, height } from "#base/box.ts";
 import { fraction, sum } from "#base/statistics.ts";
+import type { PageInk } from "../ink/read.ts";
 import type { Marks, Word } from "../text/marks.ts";
+import { isLetter, unreadRegions } from "./unread.ts";
 
 /** Why a page's own text may not do: it is not there, it is plainly garbled, or it looks like no language. */
 export type Need = "scan" | "garbled" | "doubtful";
 
+/** A page with fewer letters than this may have only a stamp or a heading as real text. */
 const FEW_LETTERS = 100;
-/** A page of text that was turned into outlines has at least this many small shapes. */
-const OUTLINED_LETTERS = 150;
+/** A page of text that was turned into outlines has at least this many small shapes, and 5 more for each letter. */
+const OUTLINES = { fewest: 150, perLetter: 5 };
+/** The fraction of a page that a scan covers: at least, and when the page's text is not only in its margins. */
+const SCAN_AREA = { stamped: 0.25, whole: 0.7 };
+/** Stamps stand in this fraction of the page's height, at the top or the bottom. */
+const STAMP_MARGIN = 0.1;
+/** A font with no map gives more than this fraction of unknown characters. */
+const MAX_UNKNOWN = 0.3;
+/** OCR replaces the few words of a cover or a drawing only if it finds this many times as much. */
+const CLEAR_GAIN = 1.5;
+/** OCR replaces doubtful text if it finds this fraction of its letters, and agrees on less than this of the words. */
+const DOUBTFUL = { minFound: 0.3, maxAgreement: 0.5 };
+/** Noise has this many long Latin words, as this fraction of all its words, of which this fraction are odd. */
+const NOISE = { fewest: 10, long: 0.25, odd: 0.35 };
+
+/** Whether OCR would add to a page's own text, or replace it. */
+export function needsOcr({ marks, view }: PageInk): boolean {
+  return ocrNeed(marks) !== undefined || unreadRegions(marks, view).length > 0;
+}
 
 /** Whether a page should be read from its pixels, and why. */
 export function ocrNeed(marks: Marks): Need | undefined {
   const text = marks.words.map((word) => word.text).join("");
-  if ((text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0) > 0.3 * text.length) return "garbled";
+  if ((text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0) > MAX_UNKNOWN * text.length) return "garbled";
   if (lacksText(marks, text.length)) return "scan";
   // Source code is no language either, but OCR would only make it worse.
   return looksLikeNoise(marks.words.filter(({ mono }) => marks.scanned || !mono)) ? "doubtful" : undefined;
@@ -24,10 +44,11 @@ export function isBetter(scan: Marks, own: Marks, need: Need): boolean {
   if (need === "garbled") return true;
   // The strokes of a drawing read as scraps, which must not outweigh a cover's few real words.
   const worded = { ...scan, words: scan.words.filter(({ text }) => /\p{L}{3}|\p{Lo}|\d[.,]?\d\d/u.test(text)) };
-  if (need === "scan") return letters(own) === 0 || letters(worded) > 1.5 * letters(own);
+  if (need === "scan") return letters(own) === 0 || letters(worded) > CLEAR_GAIN * letters(own);
   // Codes and abbreviations look like noise too, but the pixels bear them out.
   const spelled = new Set(own.words.map(({ text }) => text));
-  return letters(scan) > 0.3 * letters(own) && fraction(scan.words, ({ text }) => spelled.has(text)) < 0.5 &&
+  return letters(scan) > DOUBTFUL.minFound * letters(own) &&
+    fraction(scan.words, ({ text }) => spelled.has(text)) < DOUBTFUL.maxAgreement &&
     !looksLikeNoise(scan.words);
 }
 
@@ -35,12 +56,12 @@ function lacksText({ words, shapes, box }: Marks, letters: number): boolean {
   if (letters === 0) return shapes.length > 0;
   const pictured = sum(shapes.filter(({ kind }) => kind === "picture"), (shape) => area(shape.box)) / area(box);
   // A scan is often stamped with a line of real text, such as a court's filing note or a page number.
-  const isStamp = (word: Word): boolean => word.turned || Math.abs(centreY(word.box) / height(box) - 0.5) > 0.4;
-  if (pictured > 0.25 && words.every(isStamp)) return true;
-  const outlines = shapes.filter((shape) =>
-    shape.kind === "drawing" && height(shape.box) > 2 && height(shape.box) < 30 && width(shape.box) < 30
-  );
-  return letters < FEW_LETTERS && (pictured > 0.7 || outlines.length > OUTLINED_LETTERS + 5 * letters);
+  const isStamp = (word: Word): boolean =>
+    word.turned || Math.abs(centreY(word.box) / height(box) - 0.5) > 0.5 - STAMP_MARGIN;
+  if (pictured > SCAN_AREA.stamped && words.every(isStamp)) return true;
+  const outlines = shapes.filter(isLetter);
+  return letters < FEW_LETTERS &&
+    (pictured > SCAN_AREA.whole || outlines.length > OUTLINES.fewest + OUTLINES.perLetter * letters);
 }
 
 /** A font with a wrong map, or a bad OCR layer, gives Latin words with no vowels, or with signs and capitals inside. */
@@ -50,5 +71,5 @@ function looksLikeNoise(words: Word[]): boolean {
   const isOdd = (text: string): boolean =>
     !/[aeiouy\u00c0-\u024f]/i.test(text) || /[b-df-hj-np-tv-xz]{6}|q[b-df-hj-np-tv-xz]/i.test(text) ||
     /\p{L}[^\p{L}'./&@_-]+\p{L}|\p{Ll}\p{Lu}{2}|[^\p{L}\d]{3}/u.test(text);
-  return long.length >= 10 && long.length > 0.25 * words.length && fraction(long, isOdd) > 0.35;
+  return long.length >= NOISE.fewest && long.length > NOISE.long * words.length && fraction(long, isOdd) > NOISE.odd;
 }

@@ -25,6 +25,7 @@ export interface Word extends Style {
   /** For a form field's value, what the form calls the field. */
   field?: string;
   link?: string;
+  struck?: boolean;
 }
 
 /** A straight line, as a box with no height or no width. */

@@ -1,7 +1,8 @@
 import { type Box, boxAround, centreX, centreY, height, overlapY } from "#base/box.ts";
 import { chunkBy, commonest, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
-import { fraction, sum } from "#base/statistics.ts";
+import { sum } from "#base/statistics.ts";
+import { inLogicalOrder, withBracketsFacing } from "./bidi.ts";
 import { type Rule, type Style, textBox, type Word } from "./marks.ts";
 import { RIGHT_TO_LEFT, UNSPACED } from "./patterns.ts";
 
@@ -25,6 +26,10 @@ export interface Row {
 
 /** In ems: a wider gap than this may part two cells or columns. */
 const PHRASE_GAP = 0.62;
+/** In ems: words that are nearer than this touch. Between right-to-left words, the gap is all that shows a space. */
+const TOUCHING = { leftToRight: 0.03, rightToLeft: 0.13 };
+/** In ems: the widest gap inside a tracked-out word, and between two characters of Chinese or Japanese. */
+const WIDEST_INNER_GAP = { glued: 0.6, unspaced: 0.8 };
 
 /** Joins words that stand a space apart, with no rule between them. */
 export function phrasesOf(words: Word[], down: Rule[]): Phrase[] {
@@ -74,7 +79,7 @@ export function phraseOf(words: Word[]): Phrase {
   const around = boxAround(words);
   return {
     words,
-    text: inReadingOrder(words).map((word, index, all) => spaceBefore(word, all[index - 1]) + word.text).join(""),
+    text: readWords(words).map(({ word, spaced }) => spaced ? ` ${word.text}` : word.text).join(""),
     box: main.turned ? around : textBox([around.left, around.right], main.baseline, size),
     baseline: main.baseline,
     font: commonest(words, ({ font }) => font),
@@ -86,25 +91,49 @@ export function phraseOf(words: Word[]): Phrase {
   };
 }
 
-/** The space, if any, between a word and the one read before it on its line. */
-export function spaceBefore(word: Word, last: Word | undefined): string {
-  if (!last) return "";
-  const gap = Math.max(word.box.left - last.box.right, last.box.left - word.box.right) / Math.max(word.size, last.size);
-  if (word.field !== undefined || last.field !== undefined) return " ";
-  if (UNSPACED.test(word.text[0]) && UNSPACED.test(last.text.at(-1)!)) return gap < 0.8 ? "" : " ";
-  return (word.glued && gap < 0.6) || (word.glued === undefined ? false : Math.abs(gap) < 0.03) ? "" : " ";
+/** A word in reading order, and whether a space comes before it. */
+interface ReadWord {
+  word: Word;
+  spaced: boolean;
 }
 
-/** A line's words as they are read, which for Arabic and Hebrew is from the right. */
-export function inReadingOrder(words: Word[]): Word[] {
-  const leftwards = ({ text }: Word): boolean => RIGHT_TO_LEFT.test(text);
-  if (!words.some(leftwards)) return words;
-  const stretches = chunkBy(
-    words,
-    (word, [first]) => /\p{L}/u.test(word.text) ? leftwards(word) === leftwards(first) : true,
-  );
-  const ordered = stretches.map((stretch) => leftwards(stretch[0]) ? stretch.toReversed() : stretch);
-  return (fraction(words, leftwards) > 0.5 ? ordered.reverse() : ordered).flat();
+/** A line's words, given from left to right, as they are read. */
+export function readWords(words: Word[]): ReadWord[] {
+  if (words.some(isRightToLeft)) return readMixedLine(words);
+  return words.map((word, index) => ({ word, spaced: index > 0 && isSpaced(words[index - 1], word) }));
+}
+
+const isRightToLeft = ({ text }: Word): boolean => RIGHT_TO_LEFT.test(text);
+
+function gapBetween(left: Word, right: Word): number {
+  return Math.max(right.box.left - left.box.right, left.box.left - right.box.right) / Math.max(left.size, right.size);
+}
+
+function isSpaced(left: Word, right: Word): boolean {
+  if (left.field !== undefined || right.field !== undefined) return true;
+  const gap = gapBetween(left, right);
+  if (UNSPACED.test(right.text[0]) && UNSPACED.test(left.text.at(-1)!)) return gap >= WIDEST_INNER_GAP.unspaced;
+  // OCR's words do not say whether they are glued, and are always whole.
+  if (right.glued === undefined) return true;
+  return right.glued ? gap >= WIDEST_INNER_GAP.glued : Math.abs(gap) >= TOUCHING.leftToRight;
+}
+
+/** A line with Arabic or Hebrew in it. Those words are spelled in their order already; the rest go letter by letter. */
+function readMixedLine(words: Word[]): ReadWord[] {
+  const pieces = words.flatMap((word, index): { text: string; word?: Word }[] => {
+    const spaced = index > 0 && (word.glued === undefined || gapBetween(words[index - 1], word) > TOUCHING.rightToLeft);
+    const texts = isRightToLeft(word) || word.field !== undefined ? [word.text] : [...word.text];
+    return [...spaced ? [{ text: " " }] : [], ...texts.map((text) => ({ text, word }))];
+  });
+  const lettered = words.filter(({ text }) => /\p{L}/u.test(text));
+  const isMostlyLeftwards = 2 * lettered.filter(isRightToLeft).length >= lettered.length;
+  const ordered = withBracketsFacing(inLogicalOrder(pieces, isMostlyLeftwards));
+  const groups = chunkBy(ordered, (piece, [first]) => piece.word === first.word);
+  return groups.flatMap(([{ word }], index) => {
+    if (!word) return [];
+    const text = groups[index].map((piece) => piece.text).join("");
+    return [{ word: text === word.text ? word : { ...word, text }, spaced: index > 1 && !groups[index - 1][0].word }];
+  });
 }
 
 /** Groups phrases by height, from the top. */

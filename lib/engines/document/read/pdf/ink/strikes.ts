@@ -1,0 +1,96 @@
+// Finds text that is struck out, by a drawn line or by an annotation.
+import { type Box, centreY, covers, height, holds, union, width } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
+import { SpatialIndex } from "#base/spatial_index.ts";
+import { sum } from "#base/statistics.ts";
+import type { Glyph, Ink, Stroke } from "./record.ts";
+
+/** In ems above the baseline: a strike crosses the small letters. An underline is lower, and an overbar higher. */
+const STRIKE_HEIGHT = { least: 0.17, most: 0.47 };
+/** In ems: a strike starts and ends this near its text. A table's rule or a chart's grid line runs on past it. */
+const MAX_OVERHANG = 1.2;
+/** A line that does run on, as across a whole row, strikes only if this fraction of it lies on text. */
+const MIN_COVERAGE = 0.6;
+/** In points: pieces this near each other are one line, as a rule that is drawn cell by cell is. */
+const SAME_LINE = { gap: 2.6, height: 0.4 };
+/** In points: a line that is drawn by hand, a little askew, is no taller than this. */
+const TALLEST_SLANT = 4;
+const WHITE = 0xffffff;
+
+/** A level line, and the pieces that it is drawn in. */
+interface Line {
+  box: Box;
+  pieces: Stroke[];
+}
+
+/** Marks the glyphs that are struck out, and takes the striking lines out of the ink, since they are no rules. */
+export function markStrikes(ink: Ink, annotated: Box[]): void {
+  for (const box of annotated) {
+    for (const glyph of ink.glyphs) glyph.struck ||= covers(box, middleOf(glyph), glyph.y - glyph.size / 3);
+  }
+  const lines = levelLinesOf(ink);
+  if (lines.length === 0) return;
+  const striking = new Set<Stroke>();
+  for (const [line, glyphs] of crossings(ink.glyphs, lines)) {
+    if (!isStrike(line, glyphs, ink)) continue;
+    for (const glyph of glyphs) glyph.struck = true;
+    for (const piece of line.pieces) striking.add(piece);
+  }
+  if (striking.size > 0) ink.strokes = ink.strokes.filter((stroke) => !striking.has(stroke));
+}
+
+const middleOf = ({ x, advance }: Glyph): number => x + advance / 2;
+
+function levelLinesOf({ strokes, shapes }: Ink): Line[] {
+  const slanted = shapes.filter(({ kind, box, paint }) =>
+    kind === "drawing" && paint.mode === "stroke" && height(box) < TALLEST_SLANT && width(box) > 10 * height(box)
+  );
+  const level = [...strokes, ...slanted].filter(({ box, paint }) => width(box) > height(box) && paint.color !== WHITE)
+    .sort((a, b) => centreY(a.box) - centreY(b.box));
+  return chunkBy(level, ({ box }, [first]) => centreY(box) - centreY(first.box) < SAME_LINE.height).flatMap((row) => {
+    const lines: Line[] = [];
+    for (const piece of row.sort((a, b) => a.box.left - b.box.left)) {
+      const last = lines.at(-1);
+      if (last && piece.box.left - last.box.right < SAME_LINE.gap) {
+        last.box = union(last.box, piece.box);
+        last.pieces.push(piece);
+      } else lines.push({ box: piece.box, pieces: [piece] });
+    }
+    return lines;
+  });
+}
+
+/** For each line, the upright glyphs that it crosses at the height of a strike. */
+function crossings(glyphs: Glyph[], lines: Line[]): Map<Line, Glyph[]> {
+  const index = new SpatialIndex(lines);
+  const crossed = new Map<Line, Glyph[]>();
+  let level: Line[] = [];
+  let last: Glyph | undefined;
+  for (const glyph of glyphs) {
+    if (glyph.dx < 0.99) continue;
+    if (glyph.y !== last?.y || glyph.size !== last.size) {
+      const [top, bottom] = [glyph.y - STRIKE_HEIGHT.most * glyph.size, glyph.y - STRIKE_HEIGHT.least * glyph.size];
+      level = index.meeting({ left: -Infinity, top, right: Infinity, bottom })
+        .filter(({ box }) => centreY(box) >= top && centreY(box) <= bottom);
+    }
+    last = glyph;
+    for (const line of level) {
+      if (middleOf(glyph) < line.box.left || middleOf(glyph) > line.box.right) continue;
+      if (!crossed.get(line)?.push(glyph)) crossed.set(line, [glyph]);
+    }
+  }
+  return crossed;
+}
+
+function isStrike({ box, pieces }: Line, glyphs: Glyph[], { shapes }: Ink): boolean {
+  if (glyphs.every(({ text }) => /^[\s_–—-]*$/.test(text))) return false;
+  const left = glyphs.reduce((least, { x }) => Math.min(least, x), Infinity);
+  const right = glyphs.reduce((most, { x, advance }) => Math.max(most, x + advance), -Infinity);
+  const fits = Math.max(left - box.left, box.right - right) < MAX_OVERHANG * glyphs[0].size;
+  if (!fits && sum(glyphs, ({ advance }) => advance) < MIN_COVERAGE * width(box)) return false;
+  // The title of a frame stands on the frame's line, over a patch that hides the line.
+  const crossing = { ...box, left, right };
+  return !shapes.some(({ kind, box: patch, paint }) =>
+    kind === "fill" && paint.plain && holds(patch, crossing) && pieces.every((piece) => piece.paint.order < paint.order)
+  );
+}

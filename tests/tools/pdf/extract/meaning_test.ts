@@ -1,0 +1,249 @@
+// Text that says something else when only its characters are read.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import * as fc from "fast-check";
+import { strFromU8, unzipSync } from "fflate";
+import { inLogicalOrder } from "#engines/document/read/pdf/text/bidi.ts";
+import { fill, lines, makePdf, rule, table, text } from "../fixtures.ts";
+import { CARGO, CARGO_MARKDOWN, LEFT, sharedReader } from "./reader.ts";
+import { annotatedPdf, scripted, spanOf, unicode, unicodePdf, unicodeWidth, widthOf } from "./typed.ts";
+
+const reader = sharedReader();
+const page = (...drawings: string[]) => reader.markdown(makePdf([drawings.join("")]));
+
+async function exported(pdf: Uint8Array, extension: string) {
+  const path = reader.save(pdf);
+  const { output, warnings } = await reader.session.data("export_pdf", { path, output: `${path}.${extension}` });
+  const bytes = readFileSync(output);
+  return { warnings, text: strFromU8(bytes), part: (name: string) => strFromU8(unzipSync(bytes)[name]) };
+}
+
+const CLAUSE = "Rent of $1850 is due within 1428 days, and is not refunded.";
+const lineThrough = (part: string, rise: number) => {
+  const [left, right] = spanOf(CLAUSE, part);
+  return rule(left, 200 - rise, right, 200 - rise);
+};
+const boxOver = (part: string) => [spanOf(CLAUSE, part)[0], 190, spanOf(CLAUSE, part)[1], 203];
+const REDLINE = text(CLAUSE, 72, 200) + lineThrough("14", 3.2) + lineThrough("28", -1.5) + lineThrough("1", 3.2);
+
+Deno.test("a line through part of a word strikes that part, and an underline strikes nothing", async () => {
+  const pdf = makePdf([REDLINE]);
+  assert.equal(await reader.markdown(pdf), "Rent of $~~1~~850 is due within ~~14~~28 days, and is not refunded.");
+  assert.equal((await reader.pages(pdf, { query: '"28 days"' })).length, 1);
+  assert.equal((await reader.pages(pdf, { query: "1428" })).length, 0);
+});
+
+Deno.test("struck text is marked in every export", async () => {
+  const pdf = makePdf([REDLINE]);
+  assert.match((await exported(pdf, "md")).text, /~~14~~28/);
+  assert.match((await exported(pdf, "txt")).text, /\[-14-\]28/);
+  assert.match((await exported(pdf, "html")).text, /<del>14<\/del>28/);
+  assert.match((await exported(pdf, "docx")).part("word/document.xml"), /<w:strike\/>(<[^>]*>)*14</);
+  assert.match((await exported(pdf, "pptx")).part("ppt/slides/slide1.xml"), /strike="sngStrike"[^>]*>(\s*<[^>]*>)*14</);
+});
+
+Deno.test("a table's cell keeps its strike, its power and its link", async () => {
+  const drawing = table(CARGO, 72, 200) + rule(188, 234, 188 + widthOf("1,200"), 234) +
+    text("3", 188 + widthOf("780"), 277.2, { size: 7 });
+  const pdf = annotatedPdf(drawing, [{ type: "Link", box: [76, 248, 110, 262], uri: "https://example.org/grain" }]);
+  const expected = CARGO_MARKDOWN.replace("1,200", "~~1,200~~").replace("780", "780³")
+    .replace("Grain", "[Grain](https://example.org/grain)");
+  assert.equal(await reader.markdown(pdf), expected);
+  assert.match((await exported(pdf, "csv")).text, /Timber,"\[-1,200-\]",84.50\n.*\nSalt,780³,/);
+});
+
+Deno.test("a rule that runs on past a label, or behind a frame's title, is no strike", async () => {
+  assert.equal(await page(text("Target", 200, 200), rule(72, 197, 500, 197)), "Target");
+  const patch = fill([78, 190, 84 + widthOf("Your details"), 204], [1, 1, 1]);
+  assert.equal(await page(rule(72, 197, 150, 197), patch, text("Your details", 81, 200)), "Your details");
+});
+
+Deno.test("annotations strike text, and comments follow the words that they are on", async () => {
+  const pdf = annotatedPdf(text(CLAUSE, 72, 200) + lines(LEFT, 72, 260), [
+    { type: "StrikeOut", box: boxOver("not") },
+    { type: "Highlight", box: boxOver("is due"), note: "Since when?", author: "Ama" },
+    { type: "Text", box: [500, 600, 520, 620], note: "Since May.", author: "Kofi", answers: 1 },
+    { type: "Highlight", box: boxOver("Rent") },
+    { type: "Text", box: [30, 246, 50, 266], note: "Give the year." },
+    { type: "Text", box: [30, 400, 50, 420], note: "Not shown by any viewer.", F: 2 },
+  ]);
+  assert.deepEqual((await reader.markdown(pdf)).split("\n\n"), [
+    CLAUSE.replace("not", "~~not~~"),
+    '[Comment by Ama on "is due": Since when?]',
+    '[Comment by Kofi on "is due": Since May.]',
+    '[Highlight on "Rent"]',
+    LEFT.join(" "),
+    `[Comment on "${LEFT[0]}": Give the year.]`,
+  ]);
+  assert.equal((await reader.session.data("pdf_status", { path: reader.save(pdf) })).comments, 5);
+});
+
+Deno.test("raised and lowered text keeps its meaning, and ordinals and note marks stay plain", async () => {
+  const printed =
+    "Add 10^{-7} g of H_{2}O to n^{2} or 2^{k} cells, x_{i} and e^{a+b} on the 4^{th} day.^{12} Net^{(a)}";
+  assert.equal(
+    await page(scripted(printed, 200)),
+    "Add 10⁻⁷ g of H₂O to n² or 2^k cells, x_i and e^(a+b) on the 4th day.¹² Net(a)",
+  );
+});
+
+Deno.test("a plain fraction is put on one line", async () => {
+  const formula = text("Yield =", 200, 300) + rule(240, 297, 294, 297) + text("rent - costs", 240, 292) +
+    text("price", 255, 309);
+  assert.equal(await page(lines(LEFT, 72, 200), formula), `${LEFT.join(" ")}\n\nYield = (rent - costs)/(price)`);
+});
+
+Deno.test("a formula with limits is marked with a box that holds it, and is a picture in an export", async () => {
+  const sum = unicode("s =", 200, 300) + unicode("∑", 222, 303, 18) + unicode("n", 225, 286, 7) +
+    unicode("i=1", 221, 314, 7) + unicode("x + 1", 238, 300);
+  const pdf = unicodePdf(lines(LEFT, 72, 200) + sum + lines(LEFT, 72, 345));
+  const [before, formula, after] = (await reader.markdown(pdf)).split("\n\n");
+  assert.deepEqual([before, after], [LEFT.join(" "), LEFT.join(" ")]);
+  const [left, top, right, bottom] = /^\[Formula: view_page region (.*)\]$/.exec(formula)[1].split(",").map(Number);
+  assert.ok(left <= 200 && right >= 266 && top <= 281 && top > 260 && bottom >= 315 && bottom < 335, formula);
+  assert.match((await exported(pdf, "html")).text, /<img alt="Formula"/);
+});
+
+const numbers = (values: number[], x: number, pitch: number) =>
+  values.map((value, index) => text(`${value}`, x - widthOf(`${value}`), 100 + index * pitch)).join("");
+const upTo = (count: number, first = 1) => [...Array(count).keys()].map((n) => n + first);
+
+Deno.test("line numbers stay out of the text, in either margin and on every fifth line", async () => {
+  assert.equal(await page(numbers(upTo(5, 98), 60, 13.75), lines(LEFT, 72, 100)), LEFT.join(" "));
+  assert.equal(await page(numbers(upTo(5), 330, 13.75), lines(LEFT, 72, 100)), LEFT.join(" "));
+  const long = upTo(15).map(() => "the tide came in and the boats went out again");
+  assert.equal(await page(numbers([5, 10, 15], 60, 68.75), lines(long, 72, 45)), long.join(" "));
+});
+
+Deno.test("a transcript of short answers loses its line numbers", async () => {
+  const said = upTo(25).map((n) => n % 2 ? "Q. How many?" : "A. Seven.");
+  const markdown = await page(numbers(upTo(25), 60, 26), ...said.map((line, n) => text(line, 90, 100 + 26 * n)));
+  assert.doesNotMatch(markdown, /\d/);
+  assert.equal(markdown.match(/Seven/g).length, 12);
+});
+
+Deno.test("years, ranks and the numbers of items are no line numbers", async () => {
+  assert.match(await page(numbers(upTo(5, 2019), 60, 13.75), lines(LEFT, 72, 100)), /2019[^]*2021[^]*2023/);
+  const ranked = upTo(24).map((n) => [`${n}`, `Berth ${n * 7}`, `${n * 13}`]);
+  assert.match(
+    await page(table([["Rank", "Place", "Calls"], ...ranked], 72, 90, { ruled: false })),
+    /\b17\W+Berth 119/,
+  );
+  const steps = upTo(5).map(() => "Open the valve and wait for the gauge to settle");
+  assert.match(await page(numbers(upTo(5), 60, 13.75), lines(steps, 72, 100)), /1\W+Open[^]*5\W+Open/);
+});
+
+for (
+  const [end, start, whole] of [
+    ["jo-", "ann@example.org", "jo-ann@example.org"],
+    ["files.example.org/year-", "end", "files.example.org/year-end"],
+    ["KX-", "TRV", "KX-TRV"],
+    ["v2-", "beta", "v2-beta"],
+    ["cost-", "effective", "cost-effective"],
+    ["third-", "party", "third-party"],
+    ["re-", "sign", "re-sign"],
+    ["1990-", "1995", "1990-1995"],
+    ["pre-", "and", "pre- and"],
+    ["in-", "formation", "information"],
+    ["under-", "stand", "understand"],
+    ["car-", "pet", "carpet"],
+    ["AGREE-", "MENT", "AGREEMENT"],
+  ]
+) {
+  Deno.test(`"${end}" and "${start}" on two lines read as "${whole}"`, async () => {
+    const markdown = await page(lines([`See the note of the board on ${end}`, `${start} before you go.`], 72, 200));
+    assert.equal(markdown, `See the note of the board on ${whole} before you go.`);
+  });
+}
+
+const mirrored = (word: string) => [...word].reverse().join("");
+
+Deno.test("numbers, dates and Latin words keep their order on a right-to-left line", async () => {
+  const shown = `.12.5% ${mirrored("ועוד")} (Blue Line 7) ${mirrored("עבור")} ,2029/11/03 ${mirrored("שולם ביום")}`;
+  assert.equal(
+    await reader.markdown(unicodePdf(unicode(shown, 150, 200))),
+    "שולם ביום 2029/11/03, עבור (Blue Line 7) ועוד 12.5%.",
+  );
+});
+
+Deno.test("a date whose parts are painted from the right keeps its order", async () => {
+  let x = 400;
+  const parts = [mirrored("שולם ביום "), "03", ".", "11", ".", "2029"].map((part) =>
+    unicode(part, x -= unicodeWidth(part), 200)
+  );
+  assert.equal(await reader.markdown(unicodePdf(parts.join(""))), "שולם ביום 2029.11.03");
+});
+
+Deno.test("putting a line in reading order keeps every piece once", () => {
+  const piece = fc.constantFrom(..."אבسa1 .-/%$(").map((text) => ({ text }));
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 30 }), fc.boolean(), (pieces, rightToLeft) => {
+      const ordered = inLogicalOrder(pieces, rightToLeft);
+      return ordered.length === pieces.length && pieces.every((each) => ordered.includes(each));
+    }),
+    { seed: 5, numRuns: 300 },
+  );
+});
+
+Deno.test("a link keeps its address, unless its words spell it", async () => {
+  const line = "Read the tide table at www.example.org today.";
+  const link = (part, uri) => ({ type: "Link", box: [spanOf(line, part)[0], 190, spanOf(line, part)[1], 203], uri });
+  const links = [link("tide table", "https://example.org/tides"), link("www.example.org", "https://www.example.org/")];
+  assert.equal(
+    await reader.markdown(annotatedPdf(text(line, 72, 200), links)),
+    "Read the [tide table](https://example.org/tides) at www.example.org today.",
+  );
+});
+
+function xfaPdf(data: string) {
+  const template = `<template><subform name="claim"><field name="f1"><caption><value><text>Boat's name:</text></value>
+    </caption></field></subform></template>`;
+  return makePdf([text("Please wait...", 72, 200)], {
+    edit(document) {
+      const packets = [
+        "<xdp:xdp>",
+        template,
+        `<xfa:datasets><xfa:data>${data}</xfa:data></xfa:datasets>`,
+        "</xdp:xdp>",
+      ];
+      const XFA = packets.flatMap((xml, n) => [document.newString(`part${n}`), document.addStream(xml, {})]);
+      document.getTrailer().get("Root").put("AcroForm", { Fields: [], XFA });
+      document.getTrailer().get("Root").put("NeedsRendering", true);
+    },
+  });
+}
+
+Deno.test("an XFA form gives its values, or an error that names XFA", async () => {
+  const [form] = await reader.pages(xfaPdf("<claim><f1>Grey Gull</f1><owner><town>Tema</town><zip/></owner></claim>"));
+  assert.equal(form.markdown, "- Boat's name: Grey Gull\n- owner > town: Tema");
+  assert.match(form.warning, /XFA/);
+  assert.match((await reader.extract(xfaPdf(""))).text, /^ERROR: .* is an XFA form/);
+});
+
+for (
+  const [clue, prose, other, expected] of [
+    ["another cell", "", "2,5", "1200"],
+    ["a number in the text", "Total: 12.5 kg", "850", "1.200"],
+    ["a number in the text, before the language", "The price of the lot is 1.234,50 EUR and no more", "850", "1200"],
+    ["the currency", "Rp 50", "850", "1200"],
+    ["the language", "Die Ware ist mit der Bahn gekommen, siehe 3.1", "850", "1200"],
+  ]
+) {
+  Deno.test(`${clue} decides what 1.200 means in an export`, async () => {
+    const rows = [["Pos", "Art", "Zahl"], ["1.1", "M4", "1.200"], ["1.2", "M5", other]];
+    const pdf = makePdf([text(prose, 72, 150) + table(rows, 72, 200)]);
+    const { text: csv, warnings } = await exported(pdf, "csv");
+    assert.deepEqual([csv.split("\n")[1], warnings], [`1.1,M4,${expected}`, []]);
+  });
+}
+
+Deno.test("where nothing decides, 1.200 stays text and the other numbers are numbers", async () => {
+  const { part, warnings } = await exported(
+    makePdf([table([["Art", "Zahl"], ["M4", "1.200"], ["M5", "850"]], 72, 200)]),
+    "xlsx",
+  );
+  const sheet = part("xl/worksheets/sheet1.xml");
+  assert.match(sheet, /<v>850<\/v>/);
+  assert.doesNotMatch(sheet, /<v>1\.?20*<\/v>/);
+  assert.match(warnings.join(), /"1\.200" on page 1 stay text/);
+});
