@@ -1,0 +1,212 @@
+// Reads a syntax tree by the tables of its language, into symbols, imports and uses.
+
+import { Extents } from "./extents.ts";
+import type { Declaration, Expression, ImportAt, Language, Source } from "./language.ts";
+import {
+  isFunction,
+  isType,
+  type Kind,
+  type Outline,
+  type SourceSymbol,
+  UNKNOWN,
+  type Use,
+  type UseKind,
+} from "./model.ts";
+import { nameOf, Scopes } from "./scopes.ts";
+import { Node, parseTree } from "./tree.ts";
+
+/** All that is read from a file. The uses of local variables are left out. */
+export interface Parsed {
+  outline: Outline;
+  uses: Map<string, Use[]>;
+}
+
+/** Where the walk is. */
+interface Place {
+  /** The node that local names are bound in. */
+  scope: Node;
+  /** Whether that is a function or a block, and not a file, a module or a type. */
+  isLocal: boolean;
+  /** The indexes of the nearest symbol and the nearest type around. */
+  within?: number;
+  type?: number;
+}
+
+// In unparsed code: a string, a comment, or a name with what comes before and after it.
+const TOKEN = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[^]*?(?:\*\/|$)|(\.|->)?\b([A-Za-z_]\w*)(\()?/g;
+const PLAIN_NAME = /^[#~]?[\p{L}_][^\s./]*$|^\$/u;
+const DEFAULT_EXPORT = /^export\s+default\b/;
+
+/** Parses a file, as far as its syntax allows. `loadParser` must have finished. */
+export function parse(text: string, language: Language): Parsed {
+  return new Reader(text, language).read();
+}
+
+class Reader {
+  #outline: Outline = { symbols: [], imports: [] };
+  #uses = new Map<string, Use[]>();
+  #scopes: Scopes;
+  #extents: Extents;
+  /** The names that are declared or are members, and so are no use of a name that stands alone. */
+  #taken = new Set<Node>();
+  #useKinds = new Map<Node, UseKind>();
+  /** `parent name` of each symbol, to tell a second assignment from a definition. */
+  #defined = new Set<string>();
+  /** What must wait until every local is known. */
+  #afterWalk: (() => void)[] = [];
+
+  constructor(private text: string, private language: Language) {
+    this.#scopes = new Scopes(language);
+    this.#extents = new Extents(text);
+  }
+
+  read(): Parsed {
+    const root = parseTree(this.text, this.language.grammar);
+    this.#visit(root, { scope: root, isLocal: false });
+    for (const finish of this.#afterWalk) finish();
+    return { outline: this.#outline, uses: this.#uses };
+  }
+
+  #visit(node: Node, outer: Place): void {
+    const { language } = this;
+    const { type } = node;
+    if (type === "ERROR" || node.start === node.end && node.parent && type.endsWith("identifier")) {
+      this.#outline.errorLine ??= this.#extents.lineAt(node.start);
+    }
+    const imports = language.imports[type]?.(node);
+    if (imports) return imports.forEach((one) => this.#addImport(one, outer));
+    if (language.unparsedCode?.[type]?.(node)) return this.#addUsesInText(node, outer);
+    this.#outline.namespace ??= language.namespaces?.[type]?.(node);
+
+    const isBodyOfModule = node.parent === outer.scope && node.role === "body" && !outer.isLocal;
+    let inner = language.scopes.includes(type) && !isBodyOfModule ? { ...outer, scope: node, isLocal: true } : outer;
+    const declarations = language.declarations[type]?.(node);
+    for (const declaration of declarations ? [declarations].flat() : []) {
+      if (!declaration.name) continue;
+      const opened = this.#declare(node, declaration, declaration.kind === "parameter" ? inner : outer);
+      if (opened && !declaration.isOnThis) inner = opened;
+    }
+    const expression = language.expressions[type]?.(node);
+    if (expression) this.#addExpression(expression, outer);
+    if (language.names.includes(type)) {
+      if (!this.#taken.has(node) && !expression?.typeAround) this.#addUse(node, { member: node }, outer);
+    } else if (node.parent?.type === "ERROR" && type.endsWith("_identifier")) {
+      this.#addUse(node, { base: UNKNOWN, member: node }, outer);
+    } else for (const child of node.children) this.#visit(child, inner);
+  }
+
+  /** Takes in a declaration. If it makes a symbol, this returns the place inside that. */
+  #declare(node: Node, declaration: Declaration, place: Place): Place | undefined {
+    const { kind, value, isOnThis } = declaration;
+    const name = declaration.name!;
+    // Destructuring uses a member.
+    if (isExpression(value) && value.member) this.#addExpression(value, place);
+    if (kind === "parameter" || place.isLocal && (kind === "variable" || kind === "constant")) {
+      // In `x := x.next`, the second x is still the outer one. A loop's variable is in force in the loop's own node.
+      const from = node === place.scope || node.field("body") || node.type === "for_in_clause" ? 0 : node.end;
+      this.#scopes.bind(place.scope, name.text, { from, value });
+      return void this.#taken.add(name);
+    }
+    const parent = isOnThis ? place.type : place.within;
+    const key = `${parent} ${nameOf(name)}`;
+    const isAssignment = isOnThis || this.language.assignmentDeclares && kind === "variable";
+    if (isOnThis && parent === undefined || isAssignment && this.#defined.has(key)) return undefined;
+    this.#defined.add(key);
+    if (kind !== "impl") this.#taken.add(name);
+    return this.#addSymbol(node, declaration, isOnThis ? { ...place, within: parent, isLocal: false } : place);
+  }
+
+  #addSymbol(node: Node, declaration: Declaration, place: Place): Place {
+    const { symbols } = this.#outline;
+    const { value, bases = [], owner } = declaration;
+    const container = place.isLocal ? undefined : symbols[place.within ?? -1];
+    const symbol: SourceSymbol = {
+      name: nameOf(declaration.name!),
+      kind: kindIn(container?.kind, declaration),
+      ...this.#extents.of(node, declaration),
+      parent: place.within,
+    };
+    const index = symbols.push(symbol) - 1;
+    if (place.isLocal) {
+      symbol.isLocal = true;
+      if (symbol.kind !== "method") this.#scopes.bind(place.scope, symbol.name, { from: 0, value, symbol: index });
+    }
+    if (node.parent?.type === "export_statement" && DEFAULT_EXPORT.test(node.parent.text)) {
+      this.#outline.imports.push({ name: symbol.name, alias: "default", isExport: true });
+    }
+    for (const base of bases) this.#markUse(base, "implementation");
+    this.#afterWalk.push(() => {
+      if (value) symbol.value = this.#scopes.chainOf(value);
+      if (bases.length) symbol.bases = bases.map((base) => this.#scopes.chainOf(base));
+      symbol.owner = owner ? this.#scopes.chainOf(owner) : container?.kind === "impl" ? container.owner : undefined;
+    });
+
+    const holdsMembers = isType(symbol.kind) || symbol.kind === "module" && this.language.family === "ruby";
+    if (holdsMembers || owner) this.#scopes.setThis(node, owner ?? `#${index}`);
+    return { scope: node, isLocal: isFunction(symbol.kind), within: index, type: holdsMembers ? index : place.type };
+  }
+
+  #addImport({ at, ...one }: ImportAt, { within }: Place): void {
+    const target = this.#outline.imports.push(one) - 1;
+    this.#record(one.name, { line: this.#extents.lineAt(at.start), kind: "import", within, target });
+  }
+
+  #addExpression(expression: Expression, place: Place): void {
+    if (expression.isCall) this.#markUse(expression.member ?? expression.base, "call");
+    const name = expression.base ? this.#scopes.lastName(expression.member) : undefined;
+    if (!name) return;
+    // `{ name }` is both a key and a variable.
+    if (name.type !== "shorthand_property_identifier") this.#taken.add(name);
+    this.#addUse(name, expression, place);
+  }
+
+  #markUse(source: Source, kind: UseKind): void {
+    const name = this.#scopes.lastName(source);
+    if (name && !this.#useKinds.has(name)) this.#useKinds.set(name, kind);
+  }
+
+  #addUse(node: Node, expression: Expression, { within }: Place): void {
+    this.#afterWalk.push(() => {
+      const local = expression.base ? undefined : this.#scopes.bindingOf(node);
+      const name = nameOf(node);
+      if (local && local.symbol === undefined || !PLAIN_NAME.test(name)) return;
+      this.#record(name, {
+        line: this.#extents.lineAt(node.start),
+        kind: this.#useKinds.get(node) ?? "other",
+        within,
+        target: this.#scopes.chainOf(expression),
+        isKey: expression.isKey,
+      });
+    });
+  }
+
+  #addUsesInText(node: Node, { within }: Place): void {
+    for (const { 1: access, 2: name, 3: bracket, index } of node.text.matchAll(TOKEN)) {
+      if (!name) continue;
+      const line = this.#extents.lineAt(node.start + index);
+      this.#record(name, {
+        line,
+        kind: bracket ? "call" : "other",
+        within,
+        target: access ? `${UNKNOWN}.${name}` : name,
+      });
+    }
+  }
+
+  #record(name: string, use: Use): void {
+    const uses = this.#uses.get(name);
+    if (uses) uses.push(use);
+    else this.#uses.set(name, [use]);
+  }
+}
+
+function isExpression(source: Source): source is Expression {
+  return typeof source === "object" && !(source instanceof Node);
+}
+
+/** In a type, a function is a method and a variable is a field. */
+function kindIn(container: Kind | undefined, { kind, owner }: Declaration): Kind {
+  const isMember = owner !== undefined || container === "impl" || isType(container ?? "");
+  if (isMember && kind === "function") return "method";
+  return isMember && kind === "variable" ? "field" : kind as Kind;
+}

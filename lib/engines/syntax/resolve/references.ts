@@ -1,0 +1,226 @@
+import { basename, dirname, relative } from "node:path";
+import { containersOf, type Import, isType, type Use, type UseKind } from "../model.ts";
+import type { Codebase, Definition, SourceFile } from "./codebase.ts";
+import { definitionsIn, namespaceOf, type Value } from "./names.ts";
+import type { Resolver } from "./resolver.ts";
+
+/** A symbol as it is asked for. */
+export interface Wanted {
+  name: string;
+  /** The types, modules or folders around it, outermost first. */
+  qualifiers: string[];
+  /** The end of the path of the file that defines it. */
+  file?: string;
+}
+
+/** A line that uses a symbol. */
+export interface Reference {
+  file: SourceFile;
+  line: number;
+  kind: UseKind;
+  within?: number;
+  /** False when it may as well be a namesake. */
+  isCertain: boolean;
+  /** What it names, if that is known. It may be a method that the wanted one overrides, or that overrides it. */
+  target?: Definition;
+}
+
+export interface References {
+  definitions: Definition[];
+  /** The definitions of the same name that were not asked for. */
+  namesakes: Definition[];
+  references: Reference[];
+  /** The uses of the name that were shown to mean something else. */
+  excluded: number;
+}
+
+/** The order in which uses are listed, and in which one speaks for a line that has several. */
+export const USE_KINDS: UseKind[] = ["call", "implementation", "other", "import"];
+
+const CONSTRUCTOR = /^(constructor|__init__|__new__|__construct|initialize)$/;
+
+/** Finds the definitions of a symbol and every use of it. */
+export function findReferences(wanted: Wanted, codebase: Codebase, resolver: Resolver): References {
+  return new Search(wanted, codebase, resolver).run();
+}
+
+class Search {
+  #definitions: Definition[] = [];
+  /** The definitions, and the methods that they override or that override them. */
+  #related = new Set<Definition["symbol"]>();
+  #byLine = new Map<string, Reference>();
+  #excluded = 0;
+  /** The names to look for, each with the files to look in. A renaming import adds one. */
+  #searches: [name: string, paths: string[]][] = [];
+  #searched = new Set<string>();
+
+  constructor(private wanted: Wanted, private codebase: Codebase, private resolver: Resolver) {}
+
+  run(): References {
+    const { codebase, wanted: { name, qualifiers, file } } = this;
+    const paths = codebase.mentioning(name);
+    const all = paths.flatMap((path) => definitionsIn(codebase.file(path), name));
+    this.resolver.names.know(name, all);
+    this.#definitions = qualifiers.length || file ? this.#chosen(all) : all;
+    this.#addRelated(all);
+    // A type of the project that lacks the member is a mistake in the question, and not a library's symbol.
+    const isMissing = this.#definitions.length === 0 && (file || this.#holders().length > 0);
+    this.#searches.push([name, isMissing ? [] : paths]);
+    for (const { file, symbol } of this.#definitions) {
+      const isDefault = file.imports.some((one) => one.alias === "default" && one.name === symbol.name);
+      if (isDefault) this.#searches.push(["default", this.#importersOf(file)]);
+    }
+    for (const [name, paths] of this.#searches) for (const path of paths) this.#searchFile(path, name);
+    const asked = new Set(this.#definitions.map(({ symbol }) => symbol));
+    return {
+      definitions: this.#definitions,
+      namesakes: all.filter(({ symbol }) => !asked.has(symbol)),
+      references: [...this.#byLine.values()],
+      excluded: this.#excluded,
+    };
+  }
+
+  /** The definitions that the qualifiers pick: members of that type, or else the symbols of that module or package. */
+  #chosen(all: Definition[]): Definition[] {
+    const { name, qualifiers, file: path } = this.wanted;
+    const inFile = all.filter(({ file }) => !path || file.path.endsWith(path.replace(/^\.?\/?/, "/")));
+    const endsWithQualifiers = (steps: string): boolean => `.${steps}`.endsWith(`.${qualifiers.join(".")}`);
+    if (qualifiers.length === 0) {
+      const outermost = inFile.filter(({ file, symbol }) => containersOf(file.symbols, symbol).length === 0);
+      return outermost.length ? outermost : inFile;
+    }
+    const byType = inFile.filter((one) => endsWithQualifiers(namespaceOf(one)));
+    if (byType.length) return byType;
+    const inherited = this.#holders().flatMap((type) => this.resolver.membersOf(type, name));
+    if (inherited.length) return inherited;
+    return inFile.filter(({ file, symbol }) => {
+      const module = relative(dirname(this.codebase.root), moduleStem(file.path));
+      return [module, dirname(module)].some((place) =>
+        endsWithQualifiers([...place.split("/"), ...containersOf(file.symbols, symbol)].join("."))
+      );
+    });
+  }
+
+  /** The types that the last qualifier names. */
+  #holders(): Definition[] {
+    const name = this.wanted.qualifiers.at(-1);
+    const paths = name ? this.codebase.mentioning(name) : [];
+    return paths.flatMap((path) => definitionsIn(this.codebase.file(path), name!))
+      .filter(({ symbol }) => isType(symbol.kind));
+  }
+
+  #addRelated(all: Definition[]): void {
+    for (const { symbol } of this.#definitions) this.#related.add(symbol);
+    if (CONSTRUCTOR.test(this.wanted.name)) return this.#addConstructions();
+    for (const member of all) {
+      const overridden = new Set(this.resolver.overriddenBy(member, all).map(({ symbol }) => symbol));
+      if (this.#definitions.some(({ symbol }) => overridden.has(symbol))) {
+        const { file, symbol } = member;
+        this.#related.add(symbol);
+        const within = file.symbols.indexOf(symbol);
+        this.#add({ file, line: symbol.line, kind: "implementation", within, isCertain: true, target: member });
+      }
+      if (this.#definitions.some(({ symbol }) => symbol === member.symbol)) {
+        for (const symbol of overridden) this.#related.add(symbol);
+      }
+    }
+  }
+
+  /** A constructor is called by the name of its class. */
+  #addConstructions(): void {
+    if (this.wanted.qualifiers.length === 0) return;
+    const wanted = { name: this.wanted.qualifiers.at(-1)!, qualifiers: [], file: this.#definitions[0]?.file.path };
+    const { references } = findReferences(wanted, this.codebase, this.resolver);
+    for (const one of references) if (one.kind === "call") this.#add({ ...one, target: undefined });
+  }
+
+  #searchFile(path: string, name: string): void {
+    const file = this.codebase.file(path);
+    if (!file || this.#searched.has(`${path} ${name}`)) return;
+    this.#searched.add(`${path} ${name}`);
+    for (const use of file.usesOf(name)) {
+      const isDefinition = use.kind !== "call" && name === this.wanted.name &&
+        definitionsIn(file, name).some(({ symbol }) => symbol.line === use.line && this.#related.has(symbol));
+      if (isDefinition) continue;
+      const verdict = this.#judge(file, use, name);
+      if (!verdict) {
+        if (name === this.wanted.name) this.#excluded++;
+        continue;
+      }
+      this.#add({ file, line: use.line, kind: use.kind, within: use.within, ...verdict });
+      if (typeof use.target === "number") this.#followAlias(file, file.imports[use.target]);
+    }
+  }
+
+  /** Whether a use may name the symbol, and how surely. */
+  #judge(file: SourceFile, use: Use, name: string): Pick<Reference, "isCertain" | "target"> | undefined {
+    if (this.#definitions.length === 0) return this.#judgeByName(file, use);
+    const values = this.resolver.targetsOf(file, use);
+    const isOurs = (value: Value): boolean => value.is === "symbol" && this.#related.has(value.symbol);
+    const target = values.find(isOurs) as Definition | undefined;
+    // Overloads, and a prototype beside its definition, are one symbol.
+    const isSame = (value: Value): boolean =>
+      value.is === "symbol" && value.file === target!.file && value.symbol.parent === target!.symbol.parent;
+    if (target) return { isCertain: values.every((value) => isOurs(value) || isSame(value)), target };
+    const isOpen = name !== "default" && values.some(({ is }) => is === "unknown");
+    return isOpen && this.#definitions.some((one) => this.#couldName(file, use, one)) ? { isCertain: false } : undefined;
+  }
+
+  /** With no definition in the project, a use is told only by how it is written, as in `fs.readFile`. */
+  #judgeByName(file: SourceFile, use: Use): Pick<Reference, "isCertain"> | undefined {
+    const qualifier = this.wanted.qualifiers.at(-1);
+    if (!qualifier) return { isCertain: true };
+    const [start] = String(use.target).split(".");
+    const imports = typeof use.target === "number" ? [file.imports[use.target]] : file.imports.filter(({ alias }) => alias === start);
+    const words = [use.target, ...imports.flatMap(({ module, name }) => [module, name])].join(" ").split(/[^\w$]+/);
+    return words.includes(qualifier) ? { isCertain: true } : undefined;
+  }
+
+  /** Whether the rules of the language let a use whose receiver is not known name a definition. */
+  #couldName(file: SourceFile, use: Use, { file: home, symbol }: Definition): boolean {
+    if (file.family !== home.family) return false;
+    const holder = home.symbols[symbol.parent ?? -1];
+    if (use.isKey) return holder !== undefined && /^(interface|type|struct)$/.test(holder.kind);
+    if (symbol.isLocal && symbol.kind !== "method" && file !== home) return false;
+    const isPrivate = /^#|^(\w+ )*private /.test(symbol.signature);
+    if (isPrivate && file.family !== "csharp") return file === home;
+    if (file.family === "go" && /^[a-z_]/.test(symbol.name) && dirname(file.path) !== dirname(home.path)) return false;
+    // A member of a value is not a module's function, unless the module itself is what could not be found.
+    const isMember = holder !== undefined || symbol.owner !== undefined;
+    return isMember || file.family === "ruby" || typeof use.target === "number" || startsAtImport(file, use.target);
+  }
+
+  #followAlias(file: SourceFile, { name, alias, isExport }: Import): void {
+    if (alias === "default") this.#searches.push([alias, this.#importersOf(file)]);
+    else if (alias !== name) {
+      const isPassedOn = isExport || file.family === "python" || file.family === "rust";
+      this.#searches.push([alias, isPassedOn ? this.codebase.mentioning(alias) : [file.path]]);
+    }
+  }
+
+  /** A default export is imported under any name, so its importers are found by the name of its file. */
+  #importersOf({ path }: SourceFile): string[] {
+    const byName = this.codebase.mentioning(basename(moduleStem(path)));
+    // Its neighbours may write just "." or "..".
+    const neighbours = /\/index\.\w+$/.test(path) ? [...this.codebase.paths].filter((other) => dirname(dirname(other)) === dirname(path) || dirname(other) === dirname(path)) : [];
+    return [...byName, ...neighbours];
+  }
+
+  #add(reference: Reference): void {
+    const key = `${reference.file.path}:${reference.line}`;
+    const rank = ({ isCertain, kind }: Reference): number => (isCertain ? 0 : USE_KINDS.length) + USE_KINDS.indexOf(kind);
+    const other = this.#byLine.get(key);
+    if (!other || rank(reference) < rank(other)) this.#byLine.set(key, reference);
+  }
+}
+
+/** Whether a chain is a bare name, or a member of something imported. */
+function startsAtImport(file: SourceFile, chain: string): boolean {
+  const steps = chain.split(".");
+  return steps.length === 1 || steps.length === 2 && file.imports.some(({ alias }) => alias === steps[0]);
+}
+
+/** A file's path without its extension, or its folder if it stands for that. */
+function moduleStem(path: string): string {
+  return path.replace(/(\/(index|__init__|mod))?(\.d)?\.\w+$/, "");
+}

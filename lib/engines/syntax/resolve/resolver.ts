@@ -1,0 +1,190 @@
+// Follows a chain to the symbols that it may name, through declared types, return types and inheritance.
+
+import type { Family } from "../language.ts";
+import { BUILT_IN, type Chain, isType, ITEM, LIST, SUPER, UNKNOWN, type Use } from "../model.ts";
+import type { Codebase, Definition, SourceFile } from "./codebase.ts";
+import { definitionsIn, EXTERNAL, Names, namespaceOf, UNKNOWN_VALUE, type Value } from "./names.ts";
+
+// Where a method calls another of its type by the bare name.
+const IMPLICIT_THIS: Family[] = ["java", "csharp", "c", "ruby"];
+// Where a type's members may be in other files.
+const OPEN_TYPES: Family[] = ["go", "rust", "c", "csharp", "ruby"];
+// Where a type has only the members that it declares or inherits, and a variable keeps its type.
+const STATIC: Family[] = ["go", "java", "csharp"];
+const GIVES_ITEM = /^(find|findLast|get|at|pop|shift|first|last|First|Single)$/;
+const GIVES_SAME_ITEMS = /^(filter|slice|concat|sort|toSorted|reverse|values|iter|iter_mut|into_iter|Where|ToList)$/;
+const MAX_DEPTH = 12;
+
+export class Resolver {
+  readonly names: Names;
+  #resolved = new Map<SourceFile, Map<string, Value[]>>();
+
+  constructor(private codebase: Codebase) {
+    this.names = new Names(codebase, (values, name, from) => this.#step(values, name, from));
+  }
+
+  /** What a use may name. */
+  targetsOf(file: SourceFile, { target, within, isKey }: Use): Value[] {
+    if (typeof target === "number") return this.names.imported(file, file.imports[target]);
+    if (!isKey || file.family !== "go" && file.family !== "python") return this.#resolve(file, target, within);
+    const cut = target.lastIndexOf(".");
+    const [holders, name] = [this.#resolve(file, target.slice(0, cut), within), target.slice(cut + 1)];
+    const types = holders.filter((value) => value.is === "symbol" && isType(value.symbol.kind));
+    const members = this.#step(types, name, file).filter(({ is }) => is === "symbol");
+    if (members.length) return members;
+    // What looks like a field is then a parameter in Python, and in Go may be a constant that is the key of a map.
+    return file.family === "go" && types.length ? this.#resolve(file, name, within) : EXTERNAL;
+  }
+
+  /** The members of a type or a module that have a name: its own, or else those that it inherits. */
+  membersOf(holder: Definition, name: string): Definition[] {
+    for (const type of [holder, ...this.#ancestorsOf(holder)]) {
+      const own = this.#ownMembers(type, name);
+      if (own.length) return own;
+    }
+    return [];
+  }
+
+  /** Those of its namesakes that a member overrides or implements. */
+  overriddenBy(member: Definition, namesakes: Definition[]): Definition[] {
+    const { file, symbol } = member;
+    const holders = this.#holdersOf(member);
+    if (file.family === "go") {
+      const isImplemented = (other: Definition): boolean =>
+        !other.symbol.owner &&
+        this.#holdersOf(other).some((wanted) => holders.some((type) => this.#satisfies(type, wanted)));
+      return symbol.owner ? namesakes.filter(isImplemented) : [];
+    }
+    const block = file.symbols[symbol.parent ?? -1];
+    const heirs = block?.kind === "impl" ? [{ file, symbol: block }] : holders;
+    return heirs.flatMap((heir) => this.#ancestorsOf(heir)).flatMap((type) => this.#ownMembers(type, symbol.name));
+  }
+
+  /** Whether a Go type has each method of an interface, going by their names. */
+  #satisfies(type: Definition, wanted: Definition): boolean {
+    if (wanted.symbol.kind !== "interface" || type.symbol.kind === "interface") return false;
+    return [wanted, ...this.#ancestorsOf(wanted)].every(({ file, symbol }) =>
+      file.symbols.filter(({ parent }) => file.symbols[parent ?? -1] === symbol)
+        .every(({ name }) => this.membersOf(type, name).length > 0)
+    );
+  }
+
+  #resolve(file: SourceFile, chain: Chain, within: number | undefined): Value[] {
+    const known = this.#resolved.get(file) ?? new Map<string, Value[]>();
+    this.#resolved.set(file, known);
+    const key = `${within} ${chain}`;
+    if (!known.has(key)) {
+      // A chain that leads back to itself stays unknown.
+      known.set(key, UNKNOWN_VALUE);
+      const [start, ...steps] = chain.split(".");
+      known.set(key, steps.reduce((values, step) => this.#step(values, step, file), this.#start(file, start, within)));
+    }
+    return known.get(key)!;
+  }
+
+  #start(file: SourceFile, name: string, within: number | undefined): Value[] {
+    if (name === UNKNOWN) return UNKNOWN_VALUE;
+    if (name === BUILT_IN) return EXTERNAL;
+    if (/^#\d/.test(name)) return [{ is: "symbol", file, symbol: file.symbols[Number(name.slice(1))] }];
+    let isInBody = true;
+    for (let symbol = file.symbols[within ?? -1]; symbol; symbol = file.symbols[symbol.parent ?? -1]) {
+      const here = { file, symbol };
+      const seesMembers = IMPLICIT_THIS.includes(file.family) || file.family === "python" && isInBody;
+      const isOpen = symbol.kind === "module" || symbol.kind === "enum" || seesMembers && isType(symbol.kind);
+      const holders = isOpen ? [here] : seesMembers && symbol.owner ? this.#holdersOf(here) : [];
+      const members = holders.flatMap((holder) => this.membersOf(holder, name));
+      if (members.length) return members.map(asValue);
+      isInBody &&= symbol.kind === "field";
+    }
+    return this.names.inFile(file, name);
+  }
+
+  #step(values: Value[], step: string, from: SourceFile, depth = 0): Value[] {
+    if (step === LIST) return [{ is: "list", items: values }];
+    if (depth > MAX_DEPTH) return UNKNOWN_VALUE;
+    return distinct(values.flatMap((value) => {
+      switch (value.is) {
+        case "module":
+          return this.names.inModule(value.path, step, from);
+        case "namespace":
+          return step === ITEM ? UNKNOWN_VALUE : this.names.inNamespace(value.name, step, from);
+        case "list":
+          if (step === ITEM) return value.items;
+          if (GIVES_ITEM.test(step)) return [{ is: "external", gives: value.items }];
+          return [{ is: "external", gives: GIVES_SAME_ITEMS.test(step) ? [value] : UNKNOWN_VALUE }];
+        case "external":
+          if (value.gives) return this.#step(value.gives, step, from, depth + 1);
+          // What a library's function or member gives may be a value of the project's, as with `useMemo` and `cast`.
+          return [{ is: "external", gives: from.family === "go" ? undefined : UNKNOWN_VALUE }];
+        case "symbol":
+          return this.#stepFromSymbol(value, step, from, depth);
+        default:
+          return [value];
+      }
+    }));
+  }
+
+  #stepFromSymbol(holder: Definition, step: string, from: SourceFile, depth: number): Value[] {
+    const { file, symbol } = holder;
+    if (step === SUPER) return this.#basesOf(holder);
+    const members = step === ITEM ? [] : this.membersOf(holder, step);
+    if (members.length) return members.map(asValue);
+    if (symbol.kind === "module" && file.family !== "javascript") {
+      return this.names.inNamespace([namespaceOf(holder), symbol.name].filter(Boolean).join("."), step, from);
+    }
+    if (symbol.value) return this.#step(this.#resolve(file, symbol.value, symbol.parent), step, from, depth + 1);
+    if (symbol.kind === "type" && symbol.bases) return this.#step(this.#basesOf(holder), step, from, depth + 1);
+    // Elsewhere the value may have been narrowed to a subclass, or been given the member in a way that is not seen.
+    return STATIC.includes(file.family) && isType(symbol.kind) && step !== ITEM ? EXTERNAL : UNKNOWN_VALUE;
+  }
+
+  #ownMembers(holder: Definition, name: string): Definition[] {
+    const { file, symbol } = holder;
+    // A constructor has the name of its type, and the name means the type.
+    if (name === symbol.name && IMPLICIT_THIS.includes(file.family)) return [];
+    const isMember = (member: Definition): boolean =>
+      !member.symbol.isLocal &&
+      this.#holdersOf(member).some((one) => one.symbol === symbol || isSameOpenType(one, holder));
+    const here = definitionsIn(file, name).filter(isMember);
+    if (here.length || !OPEN_TYPES.includes(file.family) || !isType(symbol.kind)) return here;
+    return this.codebase.mentioning(symbol.name, name)
+      .flatMap((path) => definitionsIn(this.codebase.file(path), name)).filter(isMember);
+  }
+
+  /** What a symbol is a member of. */
+  #holdersOf({ file, symbol }: Definition): Definition[] {
+    if (!symbol.owner) return symbol.parent === undefined ? [] : [{ file, symbol: file.symbols[symbol.parent] }];
+    return this.#resolve(file, symbol.owner, symbol.parent).filter((value) => value.is === "symbol");
+  }
+
+  #basesOf({ file, symbol }: Definition): Value[] {
+    const bases = symbol.bases?.flatMap((base) => this.#resolve(file, base, symbol.parent)) ?? [];
+    return bases.length ? bases : EXTERNAL;
+  }
+
+  /** The types of the project that a type derives from, nearest first. */
+  #ancestorsOf(type: Definition): Definition[] {
+    const found = [type];
+    for (const heir of found) {
+      for (const base of this.#basesOf(heir)) {
+        if (base.is === "symbol" && !found.some(({ symbol }) => symbol === base.symbol)) found.push(base);
+      }
+    }
+    return found.slice(1);
+  }
+}
+
+function asValue({ file, symbol }: Definition): Value {
+  return { is: "symbol", file, symbol };
+}
+
+function distinct(values: Value[]): Value[] {
+  if (values.length < 2) return values;
+  return [...new Map(values.map((value) => [value.is === "symbol" ? value.symbol : value, value])).values()];
+}
+
+/** Whether two definitions are parts of one type: a partial class of C#, or a class that Ruby opens again. */
+function isSameOpenType(first: Definition, second: Definition): boolean {
+  return /^(csharp|ruby)$/.test(first.file.family) && first.symbol.name === second.symbol.name &&
+    namespaceOf(first) === namespaceOf(second);
+}
