@@ -1,49 +1,71 @@
-import { type Definition, definitionsIn } from "./definitions.ts";
+import { containersOf, type Extent, isFunction, isType, type Kind } from "#engines/syntax/model.ts";
 
 /** A run of lines, counted from 1, which is one definition where it can be. */
 export interface Chunk {
   start: number;
   end: number;
   /** `line` is where each is defined, and `nested` marks a member of something else. */
-  defines: (Definition & { line: number; nested?: boolean })[];
+  defines: { name: string; kind: Kind; line: number; nested?: boolean }[];
   /** The names of the definitions that it lies in. */
   within: string[];
 }
 
 const MAX_LINES = 70;
+// From this length on, a chunk ends at the next empty line.
+const LONG_LINES = 49;
+// Variables that follow each other share a chunk of up to this length.
 const MAX_LISTED_LINES = 9;
-const LEAD_IN = /^\s*(\/\/|\/\*|\*|#(?!include|define)|--|@|\[\w)/;
+const LINE_OF_CODE = /^\s*(?!(end|fi|done)\s*$)[^\s)\]}]/;
 
-/** Cuts a file before each definition, with its comments and decorators, and long ones at empty lines. */
-export function chunksOf(path: string, lines: string[]): Chunk[] {
-  const definitions = definitionsIn(path, lines);
-  const chunks: Chunk[] = [{ start: 1, end: lines.length, defines: [], within: [] }];
-  let open: (Definition & { indent: number })[] = [];
-  const cut = (index: number): void => {
-    chunks.at(-1)!.end = index;
-    chunks.push({ start: index + 1, end: lines.length, defines: [], within: open.map(({ name }) => name) });
-  };
-  lines.forEach((line, index) => {
-    const definition = definitions.get(index);
-    const { start, defines } = chunks.at(-1)!;
-    const length = index + 1 - start;
-    const indent = line.search(/\S/);
-    if (definition || indent === 0 && /^\w/.test(line)) open = open.filter((outer) => outer.indent < indent);
-    if (!definition) {
-      if (length >= MAX_LINES || length >= MAX_LINES * 0.7 && !lines[index - 1].trim()) cut(index);
-      return;
-    }
-    let first = index;
-    while (first >= start && definition.kind !== "heading" && LEAD_IN.test(lines[first - 1])) first--;
-    const isLocal = open.some(({ kind }) => kind === "function");
-    const isListed = definition.kind === "value" && defines.at(-1)?.kind === "value" &&
-      first + 1 - start < MAX_LISTED_LINES;
-    if (first >= start && (length >= MAX_LINES || !isLocal && !isListed)) cut(first);
-    const { owner, ...own } = definition;
-    if (owner) chunks.at(-1)!.within = [owner];
-    chunks.at(-1)!.defines.push({ ...own, line: index + 1, ...(owner || open.length > 0) && { nested: true } });
-    if (definition.kind !== "heading") open.push({ ...definition, indent });
+/** Cuts a file around each definition that is not inside a function, with its comments, and long ones at empty lines. */
+export function chunksOf(symbols: Extent[], lines: string[]): Chunk[] {
+  const cuts = cutsAround(symbols, lines);
+  const chunks: Chunk[] = [];
+  lines.forEach((text, index) => {
+    if (!text.trim()) return;
+    const [line, last] = [index + 1, chunks.at(-1)];
+    const length = last ? line - last.start : Infinity;
+    const isFull = length >= MAX_LINES || length >= LONG_LINES && last!.end < index;
+    if (isFull || cuts.has(line)) chunks.push({ start: line, end: line, defines: [], within: [] });
+    else last!.end = line;
   });
-  for (const chunk of chunks) while (chunk.end >= chunk.start && !lines[chunk.end - 1].trim()) chunk.end--;
-  return chunks.filter(({ start, end }) => end >= start);
+  const byLine = symbols.toSorted((a, b) => a.line - b.line);
+  let [next, open] = [0, [] as Extent[]];
+  for (const chunk of chunks) {
+    open = open.filter(({ end }) => end >= chunk.start);
+    const around = open.at(-1);
+    if (around) chunk.within = [...containersOf(symbols, around), around.name];
+    for (; byLine[next]?.line <= chunk.end; next++) {
+      const symbol = byLine[next];
+      const { name, kind, line, owner, parent } = symbol;
+      if (owner && chunk.defines.length === 0) chunk.within = containersOf(symbols, symbol);
+      if (kind !== "impl") {
+        chunk.defines.push({ name, kind, line, ...(owner || parent !== undefined) && { nested: true } });
+      }
+      if (kind !== "heading") open.push(symbol);
+    }
+  }
+  return chunks;
+}
+
+/** The lines at which a chunk must start. */
+function cutsAround(symbols: Extent[], lines: string[]): Set<number> {
+  const cuts = new Set<number>();
+  const isInFunction = ({ parent }: Extent): boolean =>
+    parent !== undefined && (isFunction(symbols[parent].kind) || isInFunction(symbols[parent]));
+  let listStart = -Infinity;
+  for (const symbol of symbols) {
+    const { kind, lead, end } = symbol;
+    if (kind === "field" || isInFunction(symbol)) continue;
+    const isValue = kind === "variable" || kind === "constant";
+    if (isValue && lead - listStart < MAX_LISTED_LINES) continue;
+    listStart = isValue ? lead : -Infinity;
+    cuts.add(lead);
+    if (!isFunction(kind) && !isType(kind)) continue;
+    // What follows is no part of it, but for the brackets that close its container.
+    let after = end;
+    while (after < lines.length && !LINE_OF_CODE.test(lines[after])) after++;
+    cuts.add(after + 1);
+  }
+  return cuts;
 }

@@ -1,9 +1,23 @@
 import * as z from "zod";
+import { plural } from "#base/format.ts";
 import { type Context, defineTool, inputFolder, pageOf, paging } from "#sdk";
 import { searchByMeaning } from "#engines/search/meaning.ts";
 import { withNotice } from "#engines/search/notice.ts";
+import { describeMissing, type Missing } from "./missing.ts";
 import type { Result } from "./search.ts";
-import { indexFor, needs, type Settings } from "./settings.ts";
+import { needs, type Settings, withSources } from "./settings.ts";
+
+interface Found {
+  folder: string;
+  results: Result[];
+  next_offset?: number;
+  /** How many files match at all. */
+  matching_files?: number;
+  /** The query, if it is a symbol. */
+  symbol?: string;
+  missing?: Missing;
+  notice?: string;
+}
 
 // The best few get their code, and the rest two lines of it.
 const SHOWN_WHOLE = 5;
@@ -23,31 +37,43 @@ export const codeSearch = defineTool({
   paged: "results",
   needs,
   async run(input, context: Context<Settings>) {
-    const [{ folder, collection }, { Search }] = await Promise.all([
-      indexFor(input.path, context),
-      import("./search.ts"),
-    ]);
-    return collection.use(context, async () => {
-      const search = new Search(collection, folder, input);
-      const { near, notice } = await searchByMeaning(collection, {
-        text: search.question.text,
-        conditions: search.conditions,
-      }, context);
-      const { items, next_offset } = pageOf(search.best(near), input);
+    const [{ Search }, { absenceOf }] = await Promise.all([import("./search.ts"), import("./absence.ts")]);
+    return withSources(input.path, context, async (sources, folder): Promise<Found> => {
+      const { collection } = sources;
+      const search = new Search(sources, folder, input);
+      const { question, conditions } = search;
+      const absence = absenceOf(question, sources);
+      if (absence?.isIdentifier) return { folder, results: [], missing: absence.missing, notice: collection.notice };
+      const { near, notice } = await searchByMeaning(collection, { text: question.text, conditions }, context);
+      const { items, next_offset } = pageOf(search.best(near, (input.offset ?? 0) + input.limit), input);
       return {
         folder,
         results: items.map((hit) => search.show(hit)),
         next_offset,
+        matching_files: search.matchingFiles,
+        symbol: question.isSymbol ? question.symbols.join(".") : undefined,
+        missing: absence?.missing,
         notice: collection.noticeWith(notice),
       };
     });
   },
   render: (data) =>
     withNotice([
+      data.missing && describeMissing(data.missing),
       ...data.results.map((result, rank) => show(result, rank < SHOWN_WHOLE)),
-      data.results.length === 0 && `Nothing in ${data.folder} matches. Try other words, or another path.`,
+      data.results.length > 0 && leftOut(data),
+      data.results.length === 0 && !data.missing &&
+      `Nothing in ${data.folder} matches. Try other words, or another path.`,
     ], data),
 });
+
+/** Ranked results are a selection, and a reader must not take them for every use. */
+function leftOut({ results, symbol, matching_files = 0 }: Found): string | false {
+  if (symbol) return `[Best matches only, so uses may be left out. code_references lists every use of ${symbol}]`;
+  const others = matching_files - new Set(results.map(({ path }) => path)).size;
+  return others > 0 &&
+    `[Left out: weaker matches in ${plural(others, "more file")}. code_references lists every use of a symbol]`;
+}
 
 function show({ path, start_line, end_line, symbol, snippet_line, snippet }: Result, isWhole: boolean): string {
   const heading = `${path}:${start_line}-${end_line}${symbol ? ` ${symbol}` : ""}`;

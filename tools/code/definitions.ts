@@ -1,10 +1,15 @@
+// Definitions as the shapes of lines show them. This is many times faster than parsing, and needs no grammar, so it serves
+// the index and the languages that have none.
+
+import { shorten } from "#base/format.ts";
+import type { Extent } from "#engines/syntax/model.ts";
 import { readFrontMatter } from "#engines/markdown/front_matter.ts";
 import { outlineOf } from "#engines/markdown/outline.ts";
 
 /** What a line defines. */
-export interface Definition {
+interface Definition {
   name: string;
-  kind: "type" | "function" | "value" | "heading";
+  kind: "type" | "function" | "variable" | "heading";
   /** The type of a method that is written outside it. */
   owner?: string;
 }
@@ -58,9 +63,40 @@ const STATEMENT =
   /^(if|else|elif|for|foreach|while|do|switch|case|catch|try|return|await|yield|throw|raise|new|with|match|when|using|lock|synchronized|go|defer|assert|func|function|super|import|from|select|in|not|and|or|typeof|except|print|const|var|type)\b/;
 const ALWAYS_KEYWORDS = /\.(py|pyi|rb|ex|exs|ya?ml|toml|go|rs)$/;
 const MAX_LINE = 400;
+const MAX_SIGNATURE = 200;
+const LEAD_IN = /^\s*(\/\/|\/\*|\*|#(?!include|define)|--|@|\[\w)/;
+
+/** A file's definitions, each of which is taken to end where the indentation comes back to its own. */
+export function guessSymbols(path: string, lines: string[]): Extent[] {
+  const definitions = definitionsIn(path, lines);
+  const symbols: Extent[] = [];
+  const open: { index: number; indent: number }[] = [];
+  let lastWithText = 0;
+  lines.forEach((text, index) => {
+    const definition = definitions.get(index);
+    const indent = text.search(/\S/);
+    if (indent < 0) return;
+    const isHeading = (definition ?? symbols.at(-1))?.kind === "heading";
+    let lead = index;
+    while (definition && !isHeading && lead > 0 && LEAD_IN.test(lines[lead - 1])) lead--;
+    if (definition || !isHeading && /\w/.test(text[indent])) {
+      while (open.length && open.at(-1)!.indent >= indent) {
+        const symbol = symbols[open.pop()!.index];
+        symbol.end = Math.max(Math.min(lastWithText, lead), symbol.line);
+      }
+    }
+    lastWithText = index + 1;
+    if (!definition) return;
+    const signature = shorten(text.trim().replace(/\s*[{:]$/, ""), MAX_SIGNATURE);
+    const place = { lead: lead + 1, start: index + 1, line: index + 1, end: index + 1, parent: open.at(-1)?.index };
+    open.push({ index: symbols.push({ ...definition, ...place, signature }) - 1, indent });
+  });
+  for (const { index } of open) symbols[index].end = lastWithText;
+  return symbols;
+}
 
 /** The definition on each line of a file, by its index. */
-export function definitionsIn(path: string, lines: string[]): Map<number, Definition> {
+function definitionsIn(path: string, lines: string[]): Map<number, Definition> {
   const found = new Map<number, Definition>();
   if (/\.(md|mdx|markdown|rst|txt|adoc)$/i.test(path)) {
     const { headings } = outlineOf(lines, readFrontMatter(lines).lineCount);
@@ -75,7 +111,7 @@ export function definitionsIn(path: string, lines: string[]): Map<number, Defini
     // The examples in a docstring define nothing.
     if (line.includes('"""') && line.split('"""').length % 2 === 0) inString = !inString;
     if (wasInString || line.length > MAX_LINE) return;
-    if (/^\S/.test(line)) group = /^(const|var) \($/.test(line) ? "value" : line === "type (" ? "type" : undefined;
+    if (/^\S/.test(line)) group = /^(const|var) \($/.test(line) ? "variable" : line === "type (" ? "type" : undefined;
     const member = group && GROUP_MEMBER.exec(line)?.[1];
     const definition = member
       ? { name: member, kind: group! }
@@ -93,7 +129,7 @@ function definitionOn(line: string): Definition | undefined {
     if (name) return { name, kind };
   }
   const name = TOP_LEVEL_VALUE.exec(line)?.slice(1).find(Boolean);
-  return name && !/\brequire\(/.test(line) ? { name, kind: "value" } : undefined;
+  return name && !/\brequire\(/.test(line) ? { name, kind: "variable" } : undefined;
 }
 
 /** A method or a C function has no keyword. It differs from a call in that a body follows its brackets. */

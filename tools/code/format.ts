@@ -4,9 +4,10 @@ import { Masker } from "#base/secrets/masker.ts";
 import type { Entry, Format, Passage } from "#engines/search/format.ts";
 import { codeTerms } from "#engines/search/terms.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
+import { guessSymbols } from "./definitions.ts";
 import { sourceFiles } from "./files.ts";
 
-/** What the index keeps of a file, besides its terms. */
+/** What the index keeps of a file, besides its terms. Its chunks are cut without parsing, for a first ranking. */
 export interface Facts {
   chunks: Chunk[];
   isGenerated: boolean;
@@ -19,10 +20,10 @@ const MINIFIED_LINE_CHARS = 1_000;
 
 /** Source files, as the index reads them. */
 export const CODE: Format = {
-  revision: 6,
+  revision: 7,
   maxBytes: 1024 * 1024,
   analyze: codeTerms,
-  watched: false,
+  watched: true,
   selector: (context, [root]) => sourceFiles(context, root),
   read: (path, text, [root]) => entryOf(relative(root, path), indexedText(path, text)),
   passages: passagesOf,
@@ -38,7 +39,7 @@ function entryOf(path: string, text: string): Entry | { problem: string } {
   const lines = text.split("\n");
   const inLongLines = lines.reduce((sum, { length }) => sum + (length > MINIFIED_LINE_CHARS ? length : 0), 0);
   if (inLongLines > text.length * 0.7 && !/\.(md|txt)$/.test(path)) return { problem: "it is minified" };
-  const chunks = chunksOf(path, lines);
+  const chunks = chunksOf(guessSymbols(path, lines), lines);
   const names = chunks.flatMap(({ defines }) => defines).filter(({ kind }) => kind !== "heading").map(({ name }) =>
     name
   );
@@ -59,7 +60,7 @@ export function symbolKey(name: string): string {
 /** A chunk to a passage, so that an edit changes one vector. Those too small to mean anything join the next. */
 function passagesOf(path: string, text: string): Passage[] {
   const lines = text.split("\n");
-  const chunks = chunksOf(path, lines);
+  const chunks = chunksOf(guessSymbols(path, lines), lines);
   let first: Chunk | undefined;
   return chunks.flatMap((chunk) => {
     const { start, within } = first ??= chunk;

@@ -10,12 +10,14 @@ import {
 } from "#engines/search/meaning.ts";
 import type { Batch } from "#engines/search/preparing.ts";
 import { codeIndex } from "./code_index.ts";
+import { codeOutline } from "./code_outline.ts";
+import { codeReferences } from "./code_references.ts";
 import { codeSearch } from "./code_search.ts";
 import { indexFor, type Settings } from "./settings.ts";
 
 export const code = defineToolset({
   name: "code",
-  summary: "Ranked code search.",
+  summary: "Ranked code search, outlines and references.",
   content: "prose",
   on: "default",
   sections: meaningSections,
@@ -27,7 +29,7 @@ export const code = defineToolset({
     return { project, roots, hasCode, meaning: configureMeaning(config, host) };
   },
   grant: ({ roots, meaning }) => ({ read: [...roots, ...meaningGrant(meaning).read], net: meaningGrant(meaning).net }),
-  tools: [codeSearch, codeIndex],
+  tools: [codeSearch, codeOutline, codeReferences, codeIndex],
   threadWork: {
     prepareFiles: async (batch: Batch) =>
       (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).CODE, batch),

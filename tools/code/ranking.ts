@@ -34,7 +34,9 @@ export function scoreChunks(
   return file.chunks.map((chunk, index) => {
     if (counts[index].size === 0) return ofFile;
     const length = Math.max((chunk.end - chunk.start + 1) / USUAL_CHUNK_LINES, 0.5);
-    const ofNames = chunk.defines.map(({ name }) => worthOf(name) * (1 + shareAsked(name, question)) / 2);
+    const ofNames = chunk.defines.filter(({ kind }) => kind !== "field").map(({ name }) =>
+      worthOf(name) * (1 + shareAsked(name, question)) / 2
+    );
     return ofFile + worth((term) => saturate(counts[index].get(term) ?? 0, length)) + Math.max(0, ...ofNames) +
       WEIGHT.owner * worthOf(chunk.within.join(" ")) + definitionScore(chunk, file.short, question);
   });

@@ -1,16 +1,18 @@
 import { relative } from "node:path";
-import picomatch from "picomatch";
-import { ToolError } from "#base/errors.ts";
 import { shorten } from "#base/format.ts";
+import { maxBy } from "#base/lists.ts";
 import type { Collection } from "#engines/search/collection.ts";
-import { allOf, type Condition, conditionsOf, Keywords, under } from "#engines/search/keywords.ts";
+import { allOf, type Candidate, type Condition, conditionsOf, Keywords, under } from "#engines/search/keywords.ts";
 import type { Near } from "#engines/search/meaning.ts";
 import { bestLine, linesOf } from "#engines/search/places.ts";
 import { hasPhrase } from "#engines/search/query.ts";
+import { labelOf } from "#engines/syntax/model.ts";
 import type { Chunk } from "./chunks.ts";
 import { type Facts, symbolKey } from "./format.ts";
+import { globFilter } from "./glob.ts";
 import { parseQuestion, type Question } from "./question.ts";
 import { scoreChunks, weightsOf } from "./ranking.ts";
+import { allTermsOf, type Sources } from "./sources.ts";
 import { standingOf } from "./standing.ts";
 
 /** A chunk that answers a question. */
@@ -31,7 +33,11 @@ export interface Result {
   snippet: string;
 }
 
+/** A candidate with the score of each of its chunks. `short` is its path from the folder searched. */
+type ScoredFile = Candidate & Facts & { short: string; scores: number[] };
+
 const CANDIDATES = 100;
+const FILES_IN_A_ROUND = 12;
 const MEANING_WEIGHT = 0.3;
 // Ten places in one file tell less than a place in each of ten.
 const FURTHER_CHUNK_SHARES = [1, 0.6, 0.45];
@@ -43,20 +49,22 @@ export class Search {
   readonly question: Question;
   readonly conditions: Condition[];
   #keywords: Keywords;
+  private collection: Collection;
 
   constructor(
-    private collection: Collection,
+    private sources: Sources,
     private folder: string,
     { query, glob }: { query: string; glob?: string },
   ) {
+    const collection = this.collection = sources.collection;
     this.question = parseQuestion(query);
     this.#keywords = new Keywords(collection);
     const place = folder === collection.folders[0] ? [] : [under(folder)];
     this.conditions = [...glob ? [this.#matching(glob)] : place, ...conditionsOf(this.question, collection)];
   }
 
-  /** The best chunks, best first. */
-  best(near: Near[]): Hit[] {
+  /** The best chunks, best first: more than `wanted` if there are more. */
+  best(near: Near[], wanted: number): Hit[] {
     const { question, collection } = this;
     const ids = [
       ...this.#defining(),
@@ -65,27 +73,34 @@ export class Search {
     ];
     const files = this.#keywords.load(ids).map((candidate) => {
       const facts: Facts = JSON.parse(collection.database.value("SELECT json FROM facts WHERE id = ?", candidate.id)!);
-      const file = { ...candidate, ...facts, short: relative(this.folder, candidate.path) };
-      return { ...file, scores: scoreChunks(file, question, this.#keywords) };
+      return this.#scored({ ...candidate, ...facts, short: relative(this.folder, candidate.path) });
     });
-    const top = Math.max(1, ...files.map(({ scores }) => scores.reduce((a, b) => Math.max(a, b), 0)));
-    const passages = Map.groupBy(near, ({ id }) => id);
-    return files.flatMap(({ id, path, short, isGenerated, chunks, scores }) => {
-      const standing = standingOf(short, isGenerated, question.plain);
-      const least = scores.reduce((a, b) => Math.min(a, b), Infinity);
-      const hits = chunks.map((chunk, index) => {
-        const closeness = passages.get(id)?.find(({ start, end }) =>
-          start <= chunk.start && chunk.end <= end
-        )?.closeness ?? 0;
-        return { id, path, chunk, score: standing * (scores[index] / top + MEANING_WEIGHT * closeness) };
-      });
-      return this.#withPhrases(hits, path).sort((a, b) => b.score - a.score).slice(0, FURTHER_CHUNK_SHARES.length)
-        .filter(({ score }, rank) => rank === 0 || score > standing * least / top * 1.2)
-        .map((hit, rank) => ({ ...hit, score: hit.score * FURTHER_CHUNK_SHARES[rank] }));
-    }).sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
+    const scale = { top: Math.max(1, ...files.map(({ scores }) => maxBy(scores, Number) ?? 0)), near };
+    const ranked = files.map((file) => ({ file, score: this.#hitsIn(file, scale)[0]?.score }))
+      .filter(({ score }) => score !== undefined).sort((a, b) =>
+        b.score - a.score || (a.file.path < b.file.path ? -1 : 1)
+      );
+    // Only the files that may be shown are parsed, in rounds of a fixed size so that every page has the same order.
+    const hits: Hit[] = [];
+    for (let first = 0; first < ranked.length && hits.length <= wanted; first += FILES_IN_A_ROUND) {
+      const round = ranked.slice(first, first + FILES_IN_A_ROUND).flatMap(({ file }) =>
+        this.#hitsIn(this.#cutBySyntax(file), scale)
+      );
+      hits.push(...round.sort((a, b) => b.score - a.score));
+    }
+    return hits;
   }
 
-  show({ id, path, chunk: { start, end, defines, within } }: Hit): Result {
+  /** How many files hold the query's symbol, or else any of its words. */
+  get matchingFiles(): number {
+    const { isSymbol, symbols, terms } = this.question;
+    const [where, ...values] = allOf(this.conditions);
+    const match = isSymbol ? allTermsOf(symbols.slice(-1)) : [...terms.keys()].map((term) => `"${term}"`).join(" OR ");
+    const among = this.conditions.length ? `WHERE +rowid IN (SELECT id FROM documents WHERE ${where})` : "";
+    return match ? this.collection.database.value(`SELECT count(*) FROM terms(?) ${among}`, match, ...values)! : 0;
+  }
+
+  show({ id, path, chunk: { start, end, defines } }: Hit): Result {
     const weights = weightsOf(this.question, this.#keywords);
     const found = this.#keywords.load([id]).flatMap((file) => [...linesOf(file, weights.keys())]);
     const inside = new Map(found.map(([term, lines]) => [term, lines.filter((line) => line >= start && line <= end)]));
@@ -95,15 +110,46 @@ export class Search {
     const focus = asked?.line ?? bestLine(inside, weights) ?? start;
     const opening = [start, defines[0]?.line].find((line) => line <= focus && focus < line + SNIPPET_LINES - 2);
     const first = opening ?? Math.max(Math.min(focus - 3, end + 1 - SNIPPET_LINES), start);
-    const lines = this.collection.textOf(path).split("\n").slice(first - 1, Math.min(first - 1 + SNIPPET_LINES, end));
+    const lines = this.sources.linesOf(path).slice(first - 1, Math.min(first - 1 + SNIPPET_LINES, end));
+    const symbols = this.sources.symbolsOf(path);
+    const holder = symbols.findLast(({ name, line, lead, end, kind }) =>
+      asked ? name === asked.name && line === focus : lead <= focus && focus <= end && kind !== "field"
+    );
     return {
       path,
       start_line: start,
       end_line: end,
-      symbol: [...within, (asked ?? defines[0])?.name].filter(Boolean).join(".") || undefined,
+      symbol: holder && labelOf(symbols, holder),
       snippet_line: first,
       snippet: lines.map((line) => shorten(line.trimEnd(), SNIPPET_LINE_CHARS)).join("\n"),
     };
+  }
+
+  #scored(file: Omit<ScoredFile, "scores">): ScoredFile {
+    return { ...file, scores: scoreChunks(file, this.question, this.#keywords) };
+  }
+
+  #cutBySyntax(file: ScoredFile): ScoredFile {
+    const chunks = this.sources.chunksOf(file.path);
+    return chunks ? this.#scored({ ...file, chunks }) : file;
+  }
+
+  /** A file's best chunks, best first. `top` is the score that counts as 1. */
+  #hitsIn(
+    { id, path, short, isGenerated, chunks, scores }: ScoredFile,
+    { top, near }: { top: number; near: Near[] },
+  ): Hit[] {
+    const standing = standingOf(short, isGenerated, this.question.plain);
+    const least = scores.reduce((a, b) => Math.min(a, b), Infinity);
+    const passages = near.filter((passage) => passage.id === id);
+    const hits = chunks.map((chunk, index) => {
+      const middle = (chunk.start + chunk.end) / 2;
+      const closeness = passages.find(({ start, end }) => start <= middle && middle <= end)?.closeness ?? 0;
+      return { id, path, chunk, score: standing * (scores[index] / top + MEANING_WEIGHT * closeness) };
+    });
+    return this.#withPhrases(hits, path).sort((a, b) => b.score - a.score).slice(0, FURTHER_CHUNK_SHARES.length)
+      .filter(({ score }, rank) => rank === 0 || score > standing * least / top * 1.2)
+      .map((hit, rank) => ({ ...hit, score: hit.score * FURTHER_CHUNK_SHARES[rank] }));
   }
 
   /** The files that define a symbol, which may be far from the top by words if it is much used. */
@@ -117,33 +163,18 @@ export class Search {
 
   #withPhrases(hits: Hit[], path: string): Hit[] {
     const { phrases } = this.question;
-    const lines = phrases.length ? this.collection.textOf(path).split("\n") : [];
+    const lines = phrases.length ? this.sources.linesOf(path) : [];
     return hits.filter(({ chunk }) =>
       phrases.every((phrase) => hasPhrase(lines.slice(chunk.start - 1, chunk.end).join("\n"), phrase))
     );
   }
 
-  /** As in `.gitignore`, a glob with no slash fits a name at any depth, and a folder brings all that it holds. */
   #matching(glob: string): Condition {
-    const patterns = glob.trim().split(/\s*,\s*(?![^{]*\})/).filter(Boolean);
-    const matcher = (chosen: string[]): (path: string) => boolean => {
-      const bare = chosen.map((pattern) => pattern.replace(/^!?(\.?\/)?|\/$/g, "")).filter(Boolean);
-      const deep = bare.map((pattern) => pattern.includes("/") ? pattern : `**/${pattern}`);
-      return picomatch(deep.flatMap((pattern) => [pattern, `${pattern}/**`]), { dot: true, nocase: true });
-    };
-    const { wanted = ["**"], unwanted = [] } = Object.groupBy(
-      patterns,
-      (pattern) => pattern[0] === "!" ? "unwanted" : "wanted",
-    );
-    const [isWanted, isUnwanted] = [matcher(wanted), matcher(unwanted)];
-    const [where, ...values] = under(this.folder);
-    const sql = `SELECT id, path FROM documents WHERE ${where}`;
-    const ids = this.collection.database.all<{ id: number; path: string }>(sql, ...values).flatMap(({ id, path }) => {
-      const short = path.slice(this.folder.length + 1);
-      return isWanted(short) && !isUnwanted(short) ? id : [];
-    });
-    if (ids.length) return ["id IN (SELECT value FROM json_each(?))", JSON.stringify(ids)];
-    const remedy = this.collection.notice ?? `Write it like "*.ts" or "src/**/*.go"`;
-    throw new ToolError("not_found", `No file in ${this.folder} fits the glob "${glob}"`, remedy);
+    const fits = globFilter(glob, this.folder, this.sources);
+    const rows = this.collection.database.all<{ id: number; path: string }>("SELECT id, path FROM documents");
+    return [
+      "id IN (SELECT value FROM json_each(?))",
+      JSON.stringify(rows.filter(({ path }) => fits(path)).map(({ id }) => id)),
+    ];
   }
 }

@@ -3,6 +3,7 @@ import { isInside } from "#base/paths.ts";
 import type { Context } from "#sdk";
 import type { Collection } from "#engines/search/collection.ts";
 import type { MeaningSettings } from "#engines/search/meaning.ts";
+import type { Sources } from "./sources.ts";
 
 export interface Settings {
   /** The folder searched by default, if it lies in the roots. */
@@ -13,9 +14,19 @@ export interface Settings {
   meaning?: MeaningSettings;
 }
 
-/** Both tools' `needs`. */
+/** Every tool's `needs`. */
 export function needs({ hasCode }: Settings): string | undefined {
   return hasCode ? undefined : "--project DIR, or --root DIR";
+}
+
+/** Brings the index of a folder up to date, and runs `work` on its sources. */
+export async function withSources<Result>(
+  path: string | undefined,
+  context: Context<Settings>,
+  work: (sources: Sources, folder: string) => Result | Promise<Result>,
+): Promise<Result> {
+  const [{ folder, collection }, { Sources }] = await Promise.all([indexFor(path, context), import("./sources.ts")]);
+  return collection.use(context, async () => work(await Sources.of(collection, context), folder));
 }
 
 /** The folder that a call means, and the index that covers it. A repository's folders share one. */

@@ -25,7 +25,7 @@ export function isFunction(kind: string): boolean {
 /**
  * How to reach a thing from a file, as steps joined by dots: `#3.store.get` is the member `get` of the member `store` of
  * the file's fourth symbol. It starts with a name, a symbol's number, `UNKNOWN` or `BUILT_IN`. Local variables are
- * already replaced by their types or values, and a call is no step: a function stands for what it returns.
+ * already replaced by their types or values, and a function stands for what it returns.
  */
 export type Chain = string;
 
@@ -37,6 +37,8 @@ export const BUILT_IN = "!";
 export const LIST = "[]";
 /** The step from a collection to one of its items. */
 export const ITEM = "*";
+/** The step from a plain function to its result, which for a library's function may be anything. */
+export const CALL = "()";
 /** The step from a type to those that it extends. */
 export const SUPER = "^";
 

@@ -1,5 +1,5 @@
 import type { Expression, Language, Source } from "./language.ts";
-import { type Chain, UNKNOWN } from "./model.ts";
+import { CALL, type Chain, UNKNOWN } from "./model.ts";
 import { Node } from "./tree.ts";
 
 /** A local name. `symbol` is set for a function or a type, whose uses are kept. */
@@ -83,12 +83,12 @@ export class Scopes {
     return name.type === "variable_name" && name.text.startsWith("$") ? UNKNOWN : nameOf(name);
   }
 
-  #chainOfExpression({ base, member, step, typeAround }: Expression, depth: number): Chain {
+  #chainOfExpression({ base, member, step, isCall, typeAround }: Expression, depth: number): Chain {
     const name = member && this.lastName(member);
     if (member && !name) return UNKNOWN;
     if (name && !base) return this.#chainOfName(name, depth);
     const start = this.chainOf(typeAround ? this.#thisAt(typeAround) : base, depth + 1);
-    const next = name ? nameOf(name) : step;
+    const next = name ? nameOf(name) : isCall && /^[a-z_]\w*$/.test(start) ? CALL : step;
     return next ? `${start.length > MAX_CHAIN_CHARS ? UNKNOWN : start}.${next}` : start;
   }
 

@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { languageOf } from "#engines/syntax/languages/mod.ts";
+import { parse } from "#engines/syntax/parse.ts";
+import { loadParser } from "#engines/syntax/tree.ts";
 import { chunksOf } from "../../../tools/code/chunks.ts";
+import { guessSymbols } from "../../../tools/code/definitions.ts";
+
+await loadParser();
+const guessedChunks = (path, lines) => chunksOf(guessSymbols(path, lines), lines);
+const parsedChunks = (path, lines) => chunksOf(parse(lines.join("\n"), languageOf(path)).outline.symbols, lines);
 
 /** Each defines what is spelled `yes`, and nothing else. */
 const SAMPLES = {
@@ -19,28 +27,34 @@ const SAMPLES = {
 };
 
 for (const [path, text] of Object.entries(SAMPLES)) {
-  Deno.test(`the definitions in ${path} are found`, () => {
-    const names = chunksOf(path, text.split("\n")).flatMap(({ defines }) => defines.map(({ name }) => name));
+  Deno.test(`the definitions in ${path} are found without parsing`, () => {
+    const names = guessedChunks(path, text.split("\n")).flatMap(({ defines }) => defines.map(({ name }) => name));
     assert.deepEqual(names, text.match(/yes\d/g));
   });
 }
 
-Deno.test("every line with text lies in exactly one chunk", () => {
+Deno.test("every line with text lies in exactly one chunk, however broken the syntax", () => {
   const lines = fc.array(fc.constantFrom("", "// note", ...Object.values(SAMPLES).join("\n").split("\n")), {
-    maxLength: 200,
+    maxLength: 120,
     size: "max",
   });
   fc.assert(
-    fc.property(lines, fc.constantFrom("a.ts", "a.py", "a.md"), (lines, path) => {
-      const covered = chunksOf(path, lines).flatMap(({ start, end }) => lines.slice(start - 1, end));
-      assert.deepEqual(covered.filter(Boolean), lines.filter(Boolean));
-    }),
-    { seed: 5, numRuns: 200 },
+    fc.property(
+      lines,
+      fc.constantFrom(...Object.keys(SAMPLES), "a.md", "a.cpp", "a.cs", "a.php", "a.sh"),
+      (lines, path) => {
+        for (const cut of languageOf(path) ? [guessedChunks, parsedChunks] : [guessedChunks]) {
+          const covered = cut(path, lines).flatMap(({ start, end }) => lines.slice(start - 1, end));
+          assert.deepEqual(covered.filter(Boolean), lines.filter(Boolean));
+        }
+      },
+    ),
+    { seed: 5, numRuns: 120 },
   );
 });
 
 Deno.test("a comment in a code fence or in front matter is no heading", () => {
   const lines = ["---", "# no", "title: x", "---", "# yes1", "```sh", "# no", "```", "", "yes2", "----"];
-  const names = chunksOf("a.md", lines).flatMap(({ defines }) => defines.map(({ name }) => name));
+  const names = guessedChunks("a.md", lines).flatMap(({ defines }) => defines.map(({ name }) => name));
   assert.deepEqual(names, ["yes1", "yes2"]);
 });

@@ -35,7 +35,7 @@ function typeOf(node: Node): Declaration {
 
 /** Each name with the value in the same place. */
 function pairs(names: Node[], type: Node | undefined, values: Source[] = []): Declaration[] {
-  return names.filter(({ text }) => text !== "_").flatMap((name, index) => bind(name, type ?? values[index]));
+  return names.flatMap((name, index) => name.text === "_" ? [] : bind(name, type ?? values[index]));
 }
 
 /** The variables on the left of `:=`. A plain `=` declares none. */

@@ -6,7 +6,7 @@ export interface SourceFile extends Outline {
   path: string;
   family: Family;
   usesOf(name: string): Use[];
-  usedNames(): string[];
+  allUses(): Use[];
 }
 
 /** A symbol and its file. */

@@ -59,7 +59,9 @@ export class Modules {
     const stems = [...this.#pythonByName.get(basename(tail)) ?? []].filter((stem) =>
       stem.endsWith(`/${tail}`) && !this.codebase.paths.has(`${stem.slice(0, -tail.length)}__init__.py`)
     );
-    const [nearest] = stems.sort((a, b) => sharedLength(b, importer) - sharedLength(a, importer) || a.length - b.length);
+    const [nearest] = stems.sort((a, b) =>
+      sharedLength(b, importer) - sharedLength(a, importer) || a.length - b.length
+    );
     const path = nearest && this.pythonModuleAt(nearest);
     return path ? { is: "module", path } : { is: "external" };
   }

@@ -45,14 +45,19 @@ export function namespaceOf({ file, symbol }: Definition): string {
 }
 
 export class Names {
-  #modules: Modules;
+  #knownModules: Modules | undefined;
   #globals = new Map<string, (Definition & { is: "symbol" })[]>();
   #lookups = new Map<string, Value[]>();
   #locations = new Map<string, Location>();
 
   /** `memberOf` takes a step from a value, which may be a type. */
-  constructor(private codebase: Codebase, private memberOf: (values: Value[], name: string, from: SourceFile) => Value[]) {
-    this.#modules = new Modules(codebase);
+  constructor(
+    private codebase: Codebase,
+    private memberOf: (values: Value[], name: string, from: SourceFile) => Value[],
+  ) {}
+
+  get #modules(): Modules {
+    return this.#knownModules ??= new Modules(this.codebase);
   }
 
   /** Says that these are all the definitions of a name, however many files hold it. */
@@ -170,11 +175,14 @@ export class Names {
   }
 
   #renamedTo(alias: string): Value[] {
-    return this.#once(`renamed ${alias}`, () =>
-      this.#filesFor(alias).flatMap((file) =>
-        file.imports.filter((one) => file.family === "rust" && one.alias === alias && one.name !== alias)
-          .flatMap((one) => this.imported(file, one))
-      ));
+    return this.#once(
+      `renamed ${alias}`,
+      () =>
+        this.#filesFor(alias).flatMap((file) =>
+          file.imports.filter((one) => file.family === "rust" && one.alias === alias && one.name !== alias)
+            .flatMap((one) => this.imported(file, one))
+        ),
+    );
   }
 
   #filesFor(name: string): SourceFile[] {
@@ -206,5 +214,6 @@ function isGlobal({ file, symbol }: Definition): boolean {
   if (symbol.owner || symbol.isLocal) return false;
   const parent = file.symbols[symbol.parent ?? -1];
   if (!parent) return true;
-  return (parent.kind === "module" || parent.kind === "enum" && file.family === "c") && isGlobal({ file, symbol: parent });
+  return (parent.kind === "module" || parent.kind === "enum" && file.family === "c") &&
+    isGlobal({ file, symbol: parent });
 }

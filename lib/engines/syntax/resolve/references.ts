@@ -111,19 +111,30 @@ class Search {
 
   #addRelated(all: Definition[]): void {
     for (const { symbol } of this.#definitions) this.#related.add(symbol);
+    for (const type of this.#definitions.flatMap((one) => this.resolver.implementersOf(one))) {
+      this.#addImplementation(type);
+    }
     if (CONSTRUCTOR.test(this.wanted.name)) return this.#addConstructions();
     for (const member of all) {
       const overridden = new Set(this.resolver.overriddenBy(member, all).map(({ symbol }) => symbol));
       if (this.#definitions.some(({ symbol }) => overridden.has(symbol))) {
-        const { file, symbol } = member;
-        this.#related.add(symbol);
-        const within = file.symbols.indexOf(symbol);
-        this.#add({ file, line: symbol.line, kind: "implementation", within, isCertain: true, target: member });
+        this.#related.add(member.symbol);
+        this.#addImplementation(member);
       }
       if (this.#definitions.some(({ symbol }) => symbol === member.symbol)) {
         for (const symbol of overridden) this.#related.add(symbol);
       }
     }
+  }
+
+  #addImplementation({ file, symbol }: Definition): void {
+    this.#add({
+      file,
+      line: symbol.line,
+      kind: "implementation",
+      within: file.symbols.indexOf(symbol),
+      isCertain: true,
+    });
   }
 
   /** A constructor is called by the name of its class. */
@@ -163,7 +174,9 @@ class Search {
       value.is === "symbol" && value.file === target!.file && value.symbol.parent === target!.symbol.parent;
     if (target) return { isCertain: values.every((value) => isOurs(value) || isSame(value)), target };
     const isOpen = name !== "default" && values.some(({ is }) => is === "unknown");
-    return isOpen && this.#definitions.some((one) => this.#couldName(file, use, one)) ? { isCertain: false } : undefined;
+    return isOpen && this.#definitions.some((one) => this.#couldName(file, use, one))
+      ? { isCertain: false }
+      : undefined;
   }
 
   /** With no definition in the project, a use is told only by how it is written, as in `fs.readFile`. */
@@ -171,7 +184,9 @@ class Search {
     const qualifier = this.wanted.qualifiers.at(-1);
     if (!qualifier) return { isCertain: true };
     const [start] = String(use.target).split(".");
-    const imports = typeof use.target === "number" ? [file.imports[use.target]] : file.imports.filter(({ alias }) => alias === start);
+    const imports = typeof use.target === "number"
+      ? [file.imports[use.target]]
+      : file.imports.filter(({ alias }) => alias === start);
     const words = [use.target, ...imports.flatMap(({ module, name }) => [module, name])].join(" ").split(/[^\w$]+/);
     return words.includes(qualifier) ? { isCertain: true } : undefined;
   }
@@ -202,13 +217,18 @@ class Search {
   #importersOf({ path }: SourceFile): string[] {
     const byName = this.codebase.mentioning(basename(moduleStem(path)));
     // Its neighbours may write just "." or "..".
-    const neighbours = /\/index\.\w+$/.test(path) ? [...this.codebase.paths].filter((other) => dirname(dirname(other)) === dirname(path) || dirname(other) === dirname(path)) : [];
+    const neighbours = /\/index\.\w+$/.test(path)
+      ? [...this.codebase.paths].filter((other) =>
+        dirname(dirname(other)) === dirname(path) || dirname(other) === dirname(path)
+      )
+      : [];
     return [...byName, ...neighbours];
   }
 
   #add(reference: Reference): void {
     const key = `${reference.file.path}:${reference.line}`;
-    const rank = ({ isCertain, kind }: Reference): number => (isCertain ? 0 : USE_KINDS.length) + USE_KINDS.indexOf(kind);
+    const rank = ({ isCertain, kind }: Reference): number =>
+      (isCertain ? 0 : USE_KINDS.length) + USE_KINDS.indexOf(kind);
     const other = this.#byLine.get(key);
     if (!other || rank(reference) < rank(other)) this.#byLine.set(key, reference);
   }

@@ -1,7 +1,8 @@
 // Follows a chain to the symbols that it may name, through declared types, return types and inheritance.
 
+import { maxBy } from "#base/lists.ts";
 import type { Family } from "../language.ts";
-import { BUILT_IN, type Chain, isType, ITEM, LIST, SUPER, UNKNOWN, type Use } from "../model.ts";
+import { BUILT_IN, CALL, type Chain, isType, ITEM, LIST, SUPER, UNKNOWN, type Use } from "../model.ts";
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
 import { definitionsIn, EXTERNAL, Names, namespaceOf, UNKNOWN_VALUE, type Value } from "./names.ts";
 
@@ -60,6 +61,16 @@ export class Resolver {
     return heirs.flatMap((heir) => this.#ancestorsOf(heir)).flatMap((type) => this.#ownMembers(type, symbol.name));
   }
 
+  /** The Go types that satisfy an interface, which nothing in their source says. */
+  implementersOf(wanted: Definition): Definition[] {
+    const { file, symbol } = wanted;
+    const names = file.symbols.filter(({ parent }) => file.symbols[parent ?? -1] === symbol).map(({ name }) => name);
+    const rarest = maxBy(names, (name) => -this.codebase.mentioning(name).length);
+    if (file.family !== "go" || symbol.kind !== "interface" || !rarest) return [];
+    return this.codebase.mentioning(rarest).flatMap((path) => definitionsIn(this.codebase.file(path), rarest))
+      .flatMap((method) => this.#holdersOf(method)).filter((type) => this.#satisfies(type, wanted));
+  }
+
   /** Whether a Go type has each method of an interface, going by their names. */
   #satisfies(type: Definition, wanted: Definition): boolean {
     if (wanted.symbol.kind !== "interface" || type.symbol.kind === "interface") return false;
@@ -101,6 +112,7 @@ export class Resolver {
 
   #step(values: Value[], step: string, from: SourceFile, depth = 0): Value[] {
     if (step === LIST) return [{ is: "list", items: values }];
+    if (step === CALL) return values.every(({ is }) => is === "symbol") ? values : UNKNOWN_VALUE;
     if (depth > MAX_DEPTH) return UNKNOWN_VALUE;
     return distinct(values.flatMap((value) => {
       switch (value.is) {

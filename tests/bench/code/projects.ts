@@ -1,7 +1,7 @@
 // Real projects from the package registries, on which the code tools are measured.
 import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { INSTALLED, runProgram } from "../harness.ts";
+import { INSTALLED, runProgram } from "../../harness.ts";
 
 const FOLDER = join(INSTALLED, "code-projects");
 const GO_MODULES = {
@@ -9,6 +9,7 @@ const GO_MODULES = {
   bbolt: "go.etcd.io/bbolt@v1.4.0",
   fasthttp: "github.com/valyala/fasthttp@v1.58.0",
 };
+const PYTHON_PACKAGES = { rich: "rich==13.9.4" };
 // These publish their TypeScript source, in src/.
 const NPM_PACKAGES = {
   rxjs: "rxjs@7.8.1",
@@ -27,6 +28,17 @@ export async function project(name: string) {
     const env = { GOMODCACHE: join(FOLDER, "go"), GOFLAGS: "-modcacherw" };
     const { Dir } = JSON.parse(await output("go", ["mod", "download", "-json", GO_MODULES[name]], { env }));
     cpSync(Dir, folder, { recursive: true });
+  } else if (name in PYTHON_PACKAGES) {
+    await output("python3", [
+      "-m",
+      "pip",
+      "install",
+      "--quiet",
+      "--no-deps",
+      "--target",
+      folder,
+      PYTHON_PACKAGES[name],
+    ]);
   } else {
     const archive = (await output("npm", ["pack", "--silent", NPM_PACKAGES[name]])).trim();
     await output("tar", ["xzf", archive, `--one-top-level=${name}`, "--strip-components=2", "package/src"]);
@@ -39,4 +51,14 @@ export async function output(program: string, args: string[], options: Deno.Comm
   const { code, stdout, stderr } = await runProgram(program, args, { cwd: FOLDER, ...options });
   if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
   return stdout;
+}
+
+/** The folder of Python's library, with some pinned packages installed. */
+export async function pythonLibrary(pins: string[]) {
+  const prefix = join(INSTALLED, "code-search");
+  const packages = ["python=3.13", ...pins.map((pin) => pin.replace("fastapi", "fastapi-core"))];
+  if (!existsSync(prefix)) {
+    await output("micromamba", ["create", "-y", "-p", prefix, "-c", "conda-forge", ...packages], { cwd: INSTALLED });
+  }
+  return Deno.realPathSync(join(prefix, "lib/python3.13"));
 }
