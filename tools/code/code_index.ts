@@ -3,7 +3,7 @@ import { plural } from "#base/format.ts";
 import { type Context, defineTool, inputFolder } from "#sdk";
 import { embed } from "#engines/search/meaning.ts";
 import { withNotice } from "#engines/search/notice.ts";
-import { indexFor, needs, type Settings } from "./settings.ts";
+import { indexFor, needs, parseInBackground, type Settings } from "./settings.ts";
 
 const MAX_SKIPPED = 20;
 
@@ -18,6 +18,7 @@ export const codeIndex = defineTool({
     const { collection } = await indexFor(path, context);
     if (rebuild) collection.database.discard();
     return collection.use(context, async ({ changed, pending }) => {
+      await parseInBackground(collection, changed, context);
       const coverage = await embed(collection, context, "whole");
       const { folders: [folder], size, database, skipped } = collection;
       return {

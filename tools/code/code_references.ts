@@ -49,7 +49,7 @@ export const codeReferences = defineTool({
 function summaryOf(symbol: string, { folder, total, uncertain, namesakes }: ReferenceList): string {
   return [
     `${plural(total, "line uses", "lines use")} ${symbol} in ${folder}.`,
-    uncertain > 0 && `${uncertain} marked ? may mean a namesake: the receiver's type or the import could not be told.`,
+    uncertain > 0 && `${uncertain} marked ? may mean a namesake: the receiver's type or the import does not settle it.`,
     namesakes > 0 && `Left out: ${plural(namesakes, "use")} of namesakes.`,
   ].filter(Boolean).join(" ");
 }

@@ -13,7 +13,7 @@ import { codeIndex } from "./code_index.ts";
 import { codeOutline } from "./code_outline.ts";
 import { codeReferences } from "./code_references.ts";
 import { codeSearch } from "./code_search.ts";
-import { indexFor, type Settings } from "./settings.ts";
+import { indexFor, type ParsingTask, type Settings } from "./settings.ts";
 
 export const code = defineToolset({
   name: "code",
@@ -39,6 +39,8 @@ export const code = defineToolset({
       import("#engines/search/collection.ts"),
       import("./format.ts"),
     ]);
+    const { parse } = task as Partial<ParsingTask>;
+    if (parse) return (await import("./sources.ts")).parseStep(Collection.of(CODE, parse, context), context);
     return embedInBackground(Collection.of(CODE, (task as EmbeddingTask).embed, context), context);
   },
   async check(context) {

@@ -14,6 +14,13 @@ export interface Settings {
   meaning?: MeaningSettings;
 }
 
+/** The task that the toolset's `backgroundStep` gets when files are waiting to be parsed. */
+export interface ParsingTask {
+  parse: string[];
+}
+
+const PARSE_AHEAD_FROM_FILES = 500;
+
 /** Every tool's `needs`. */
 export function needs({ hasCode }: Settings): string | undefined {
   return hasCode ? undefined : "--project DIR, or --root DIR";
@@ -26,7 +33,18 @@ export async function withSources<Result>(
   work: (sources: Sources, folder: string) => Result | Promise<Result>,
 ): Promise<Result> {
   const [{ folder, collection }, { Sources }] = await Promise.all([indexFor(path, context), import("./sources.ts")]);
-  return collection.use(context, async () => work(await Sources.of(collection, context), folder));
+  return collection.use(context, async ({ changed }) => {
+    const result = await work(await Sources.of(collection, context), folder);
+    await parseInBackground(collection, changed, context);
+    return result;
+  });
+}
+
+/** Has the server parse ahead after many files have been indexed. A few are parsed faster than a sandbox starts. */
+export async function parseInBackground(collection: Collection, changed: number, context: Context): Promise<void> {
+  if (changed >= PARSE_AHEAD_FROM_FILES) {
+    await context.inBackground({ parse: collection.folders } satisfies ParsingTask);
+  }
 }
 
 /** The folder that a call means, and the index that covers it. A repository's folders share one. */

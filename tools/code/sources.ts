@@ -1,7 +1,8 @@
 import { ToolError } from "#base/errors.ts";
 import { contentOf } from "#base/secrets/content.ts";
 import { Masker } from "#base/secrets/masker.ts";
-import type { Context } from "#sdk";
+import { loadTokenRules } from "#base/secrets/tokens.ts";
+import type { Context, StepOutcome } from "#sdk";
 import type { Collection } from "#engines/search/collection.ts";
 import { contentKey, readDocument } from "#engines/search/reading.ts";
 import { codeTerms, listOf } from "#engines/search/terms.ts";
@@ -25,6 +26,14 @@ let kept: Sources | undefined;
 /** The query for the files whose terms include all those of some identifiers. It is empty if they have none. */
 export function allTermsOf(names: string[]): string {
   return names.flatMap((name) => listOf(codeTerms(name))).map((term) => `"${term}"`).join(" AND ");
+}
+
+/** One step of parsing in the background. */
+export function parseStep(collection: Collection, context: Context): Promise<StepOutcome> {
+  return collection.database.mending(async () => {
+    await loadTokenRules();
+    return (await Sources.of(collection, context)).parseAhead(() => context.timeLeft() > 0) ? "more" : "done";
+  });
 }
 
 /** The files of an index at one revision, with their syntax. All text is masked before it is parsed. */
@@ -81,6 +90,17 @@ export class Sources implements Codebase {
     return key && (this.#store.read(key, "chunks") ?? this.#parse(path, key).chunks);
   }
 
+  /** Parses files that no call has needed yet, while there is time. It returns whether any are left. */
+  parseAhead(hasTime: () => boolean): boolean {
+    for (const path of this.paths) {
+      const key = this.#keyOf(path);
+      if (!key || this.#store.has(key)) continue;
+      if (!hasTime()) return true;
+      this.#parseNow(path, key);
+    }
+    return false;
+  }
+
   textOf(path: string): string {
     return this.collection.textOf(path);
   }
@@ -128,7 +148,7 @@ export class Sources implements Codebase {
     };
   }
 
-  #parse(path: string, { language }: SyntaxKey): ReturnType<SyntaxStore["add"]> {
+  #parse(path: string, key: SyntaxKey): ReturnType<SyntaxStore["add"]> {
     if (this.context.timeLeft() < ANSWER_RESERVE_MS) {
       // A lookup that is cut short would be remembered as finding nothing.
       kept = undefined;
@@ -138,6 +158,10 @@ export class Sources implements Codebase {
         "Call again to go on",
       );
     }
+    return this.#parseNow(path, key);
+  }
+
+  #parseNow(path: string, { language }: SyntaxKey): ReturnType<SyntaxStore["add"]> {
     const reading = readDocument(path, this.collection.format.maxBytes);
     const text = "text" in reading ? reading.text : "";
     // The file may have changed since it was indexed, so the key is that of what was read.

@@ -35,6 +35,14 @@ export class SyntaxStore {
     return text === undefined ? undefined : part === "uses" ? text as Parts[Part] : JSON.parse(text);
   }
 
+  has({ hash, language }: SyntaxKey): boolean {
+    return this.database.value(
+      "SELECT 1 FROM syntax WHERE hash = ? AND grammar = ?",
+      hash,
+      basename(language.grammar),
+    ) === 1;
+  }
+
   /** Parses a text and keeps the result. */
   add({ hash, language }: SyntaxKey, text: string): Parts {
     const { outline, uses } = parse(text, language);

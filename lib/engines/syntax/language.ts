@@ -1,6 +1,16 @@
 // How a language is described: tables from the node types of its grammar to what such a node means.
 
-import { BUILT_IN, type Chain, type Import, ITEM, type Kind, LIST, type SUPER, UNKNOWN } from "./model.ts";
+import {
+  BUILT_IN,
+  type Chain,
+  type Import,
+  ITEM,
+  type Kind,
+  LIST,
+  type ParameterStep,
+  type SUPER,
+  UNKNOWN,
+} from "./model.ts";
 import type { Node } from "./tree.ts";
 
 /** Languages of one family can use each other's symbols. */
@@ -14,7 +24,7 @@ export interface Expression {
   base?: Source;
   /** A member of the base. With no base, it is a name that stands alone. */
   member?: Node;
-  step?: typeof LIST | typeof ITEM | typeof SUPER;
+  step?: typeof LIST | typeof ITEM | typeof SUPER | ParameterStep;
   isCall?: boolean;
   /** See `Use.isKey`. */
   isKey?: boolean;
@@ -29,6 +39,7 @@ export interface Declaration {
   /** Its type or, failing that, its value. For a function, the type that it returns. */
   value?: Source;
   bases?: Source[];
+  parameters?: [ParameterStep, Node][];
   owner?: Node;
   /** The node that gives its lines, if not the one that declares it. */
   extent?: Node;
@@ -60,6 +71,8 @@ export interface Language {
   unparsedCode?: Rules<boolean>;
   /** Whether `this` inside a node is no longer the enclosing type. */
   rebindsThis?: Rules<boolean>;
+  /** Changes a text that has errors, keeping its length, to get round a known fault of the grammar. */
+  repair?(text: string): string;
   /** Whether a local variable can be used above its declaration. */
   hoists?: boolean;
   /** Whether an assignment declares a variable, so that it may get several types. */

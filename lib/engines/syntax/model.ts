@@ -42,6 +42,13 @@ export const CALL = "()";
 /** The step from a type to those that it extends. */
 export const SUPER = "^";
 
+/** The step from a function to the type of a parameter. `(0/1)` is the second parameter of its first, a callback. */
+export type ParameterStep = `(${string})`;
+
+export function parameterStep(...positions: (number | string)[]): ParameterStep {
+  return `(${positions.join("/")})`;
+}
+
 /** Where a definition stands. */
 export interface Extent {
   name: string;
@@ -63,6 +70,8 @@ export interface Extent {
 export interface SourceSymbol extends Extent {
   /** A variable's type or value, or the type that a function returns. */
   value?: Chain;
+  /** The declared types of its parameters, which tell those of the callbacks and literals that it is given. */
+  parameters?: Record<string, Chain>;
   /** What a type extends, implements or embeds. */
   bases?: Chain[];
   /** Whether only the function or block around it can name it. */

@@ -1,7 +1,7 @@
 // Reads a syntax tree by the tables of its language, into symbols, imports and uses.
 
 import { Extents } from "./extents.ts";
-import type { Declaration, Expression, ImportAt, Language, Source } from "./language.ts";
+import type { Declaration, Expression, Family, ImportAt, Language, Source } from "./language.ts";
 import {
   isFunction,
   isType,
@@ -13,7 +13,7 @@ import {
   type UseKind,
 } from "./model.ts";
 import { nameOf, Scopes } from "./scopes.ts";
-import { Node, parseTree } from "./tree.ts";
+import { Node, parseInPieces, parseTree } from "./tree.ts";
 
 /** All that is read from a file. The uses of local variables are left out. */
 export interface Parsed {
@@ -35,11 +35,21 @@ interface Place {
 // In unparsed code: a string, a comment, or a name with what comes before and after it.
 const TOKEN = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[^]*?(?:\*\/|$)|(\.|->)?\b([A-Za-z_]\w*)(\()?/g;
 const PLAIN_NAME = /^[#~]?[\p{L}_][^\s./]*$|^\$/u;
+// Where a line of code that is not indented starts a definition of the file.
+const UNINDENTED_DEFINITIONS: Family[] = ["javascript", "python", "go", "rust"];
 const DEFAULT_EXPORT = /^export\s+default\b/;
 
 /** Parses a file, as far as its syntax allows. `loadParser` must have finished. */
 export function parse(text: string, language: Language): Parsed {
-  return new Reader(text, language).read();
+  const whole = parseTree(text, language.grammar);
+  const parsed = new Reader(text, language).read(whole);
+  if (!parsed.outline.errorLine || !UNINDENTED_DEFINITIONS.includes(language.family)) return parsed;
+  // An error can swallow the definitions after it, unless each is parsed by itself.
+  const repaired = language.repair?.(text) ?? text;
+  const again = new Reader(text, language).read(parseInPieces(whole, repaired, language.grammar));
+  const topLevel = ({ outline }: Parsed): number =>
+    outline.symbols.filter(({ parent, kind }) => parent === undefined && kind !== "method").length;
+  return !again.outline.errorLine || topLevel(again) > topLevel(parsed) ? again : parsed;
 }
 
 class Reader {
@@ -55,13 +65,13 @@ class Reader {
   /** What must wait until every local is known. */
   #afterWalk: (() => void)[] = [];
 
-  constructor(private text: string, private language: Language) {
+  constructor(text: string, private language: Language) {
     this.#scopes = new Scopes(language);
     this.#extents = new Extents(text);
   }
 
-  read(): Parsed {
-    const root = parseTree(this.text, this.language.grammar);
+  read(root: Node): Parsed {
+    if (root.errorAt !== undefined) this.#outline.errorLine = this.#extents.lineAt(root.errorAt);
     this.#visit(root, { scope: root, isLocal: false });
     for (const finish of this.#afterWalk) finish();
     return { outline: this.#outline, uses: this.#uses };
@@ -70,9 +80,6 @@ class Reader {
   #visit(node: Node, outer: Place): void {
     const { language } = this;
     const { type } = node;
-    if (type === "ERROR" || node.start === node.end && node.parent && type.endsWith("identifier")) {
-      this.#outline.errorLine ??= this.#extents.lineAt(node.start);
-    }
     const imports = language.imports[type]?.(node);
     if (imports) return imports.forEach((one) => this.#addImport(one, outer));
     if (language.unparsedCode?.[type]?.(node)) return this.#addUsesInText(node, outer);
@@ -118,7 +125,7 @@ class Reader {
 
   #addSymbol(node: Node, declaration: Declaration, place: Place): Place {
     const { symbols } = this.#outline;
-    const { value, bases = [], owner } = declaration;
+    const { value, bases = [], owner, parameters } = declaration;
     const container = place.isLocal ? undefined : symbols[place.within ?? -1];
     const symbol: SourceSymbol = {
       name: nameOf(declaration.name!),
@@ -137,6 +144,9 @@ class Reader {
     for (const base of bases) this.#markUse(base, "implementation");
     this.#afterWalk.push(() => {
       if (value) symbol.value = this.#scopes.chainOf(value);
+      if (parameters?.length) {
+        symbol.parameters = Object.fromEntries(parameters.map(([step, type]) => [step, this.#scopes.chainOf(type)]));
+      }
       if (bases.length) symbol.bases = bases.map((base) => this.#scopes.chainOf(base));
       symbol.owner = owner ? this.#scopes.chainOf(owner) : container?.kind === "impl" ? container.owner : undefined;
     });

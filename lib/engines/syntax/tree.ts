@@ -1,12 +1,17 @@
-import { Language, Parser, type TreeCursor } from "web-tree-sitter";
+import { Language, type Node as WasmNode, Parser, type TreeCursor } from "web-tree-sitter";
 import { readAsset } from "#base/assets.ts";
 
 // Deeper nodes, as in a sum of thousands of terms, are attached at this depth so that no walk overflows the stack.
 const MAX_DEPTH = 400;
+const ROOT = "program";
+// A line that is not indented, after an empty one or one that closes a block.
+const STATEMENT_START = /(?<=\n\n|\n};?\n)(?!else|elif|except|finally|catch)[A-Za-z@/#]/g;
 
 /** A named node of a syntax tree. It is a plain copy, since each question to the tree in wasm costs a call. */
 export class Node {
   readonly children: Node[] = [];
+  /** On the root, the offset of the first syntax error. */
+  errorAt: number | undefined;
   /** The sibling before it. */
   readonly previous: Node | undefined;
 
@@ -63,6 +68,26 @@ export function loadParser(): Promise<void> {
 
 /** Parses a text with the grammar in a wasm file, which is loaded on first use. */
 export function parseTree(text: string, grammarFile: string): Node {
+  const root = new Node(ROOT, null, 0, text.length, text, undefined);
+  parseInto(root, { text, offset: 0 }, grammarFile);
+  return root;
+}
+
+/** Parses a tree's text again, each unindented statement by itself. `text` may differ from it, but not in length. */
+export function parseInPieces(whole: Node, text: string, grammarFile: string): Node {
+  const root = new Node(ROOT, null, 0, text.length, whole.source, undefined);
+  const cuts = [0, ...text.matchAll(STATEMENT_START).map(({ index }) => index).filter((at) => !isInText(whole, at))];
+  cuts.forEach((offset, index) => parseInto(root, { text: text.slice(offset, cuts[index + 1]), offset }, grammarFile));
+  return root;
+}
+
+/** Whether an offset lies inside a string or a comment. */
+function isInText(node: Node, offset: number): boolean {
+  const child = node.children.find(({ start, end }) => start < offset && offset < end);
+  return child !== undefined && (/string|comment/.test(child.type) || isInText(child, offset));
+}
+
+function parseInto(root: Node, { text, offset }: { text: string; offset: number }, grammarFile: string): void {
   if (!parsers.has(grammarFile)) {
     const grammar = Language.loadSync(new WebAssembly.Module(Deno.readFileSync(grammarFile)));
     parsers.set(grammarFile, new Parser().setLanguage(grammar));
@@ -70,21 +95,35 @@ export function parseTree(text: string, grammarFile: string): Node {
   const tree = parsers.get(grammarFile)!.parse(text)!;
   const cursor = tree.walk();
   try {
-    return copyTree(cursor, text);
+    // A token that the parser had to make up, such as a closing brace, has no node of its own here.
+    if (tree.rootNode.hasError) root.errorAt ??= offset + firstError(tree.rootNode).startIndex;
+    copyChildren(cursor, root, offset);
   } finally {
     cursor.delete();
     tree.delete();
   }
 }
 
-function copyTree(cursor: TreeCursor, text: string): Node {
-  const root = new Node(cursor.nodeType, null, 0, text.length, text, undefined);
+function firstError(root: WasmNode): WasmNode {
+  let node = root;
+  for (let child; (child = node.children.find(({ hasError }) => hasError));) node = child;
+  return node;
+}
+
+function copyChildren(cursor: TreeCursor, root: Node, offset: number): void {
   const parents = [root];
-  if (!cursor.gotoFirstChild()) return root;
+  if (!cursor.gotoFirstChild()) return;
   for (;;) {
     if (cursor.nodeIsNamed) {
       const parent = parents[Math.min(parents.length, MAX_DEPTH) - 1];
-      const node = new Node(cursor.nodeType, cursor.currentFieldName, cursor.startIndex, cursor.endIndex, text, parent);
+      const node = new Node(
+        cursor.nodeType,
+        cursor.currentFieldName,
+        offset + cursor.startIndex,
+        offset + cursor.endIndex,
+        root.source,
+        parent,
+      );
       if (cursor.gotoFirstChild()) {
         parents.push(node);
         continue;
@@ -92,7 +131,7 @@ function copyTree(cursor: TreeCursor, text: string): Node {
     }
     while (!cursor.gotoNextSibling()) {
       parents.pop();
-      if (!cursor.gotoParent() || parents.length === 0) return root;
+      if (!cursor.gotoParent() || parents.length === 0) return;
     }
   }
 }

@@ -2,11 +2,12 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Machine } from "../../harness.ts";
-import { type Bench, cpuSeconds, measureProgram, medianMs, peakMegabytes } from "../bench.ts";
+import { type Bench, measureProgram, medianMs, peakMegabytes, processTree } from "../bench.ts";
 import { pythonLibrary } from "../code/projects.ts";
 import { jsonLines } from "../retrieval.ts";
 
 const COPIES = 10;
+const TICKS_A_SECOND = 100;
 const SYMBOLS =
   "urlsplit Flask.route make_response copyfileobj HTTPAdapter b64encode Session.send getaddrinfo TestClient".split(" ");
 
@@ -43,4 +44,12 @@ export default async function (bench: Bench) {
     bench.report(`${tool}, warm`, { value: await medianMs(SYMBOLS.length, call), unit: "ms", peer, atMost: 1 });
   }
   bench.report("Peak memory by then", { value: peakMegabytes(pid), unit: "MB", atMost: 500 });
+}
+
+/** The processor time that a process and its live descendants have used. */
+function cpuSeconds(pid: number) {
+  const ticks = processTree(pid).flatMap((member) =>
+    readFileSync(`/proc/${member}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13)
+  );
+  return ticks.reduce((sum, count) => sum + Number(count), 0) / TICKS_A_SECOND;
 }

@@ -4,7 +4,8 @@
 export const PROJECTS = {
   "TypeScript: a method, by its receiver": {
     symbol: "Store.save",
-    "store.ts": `export interface Saver { save(): void }
+    "store.ts": `export interface Saver { save(): void } // =other
+export function visit(each: (draft: Draft, store: Store) => void) {}
 export class Store implements Saver {
   save() {}
   flush() { this.save(); } // =call
@@ -16,7 +17,7 @@ export class Cached extends Store {
 }
 export class Draft { save() {} }
 export function open(): Promise<Store> { return null!; }`,
-    "use.tsx": `import { Draft, open, type Saver, Store as Base } from "./store.js";
+    "use.tsx": `import { Draft, open, visit, type Saver, Store as Base } from "./store.js";
 // store.save() in a comment
 class App {
   constructor(private store: Base, private draft: Draft, private all: Base[]) {}
@@ -26,6 +27,8 @@ class App {
     (await open()).save(); // =call
     saver.save(); // =call
     anything.save(); // =call?
+    visit((draft) => draft.save());
+    visit((_, store) => store.save()); // =call
     this.all.forEach((one) => one.save()); // =call
     const { save } = this.store; // =other
     return <a onClick={this.store.save} />; // =other
@@ -253,9 +256,9 @@ export const OUTLINES = {
   ]],
   "a.php": ["<?php\ntrait T {\n  function f() {}\n}", ["trait T 2-4", "method T.f 3-3"]],
   "a.sh": ["X=1\nf() {\n  local y=2\n}", ["variable X 1-1", "function f 2-4"]],
-  "broken.js": ["function f() {}\nf(1, , 2 +);\nclass A { g() {} }", [
+  "broken.js": ["function f() {}\nlet = = ;\n\nclass A { g() {} }", [
     "function f 1-1",
-    "class A 3-3",
-    "method A.g 3-3",
+    "class A 4-4",
+    "method A.g 4-4",
   ]],
 };

@@ -18,7 +18,7 @@ import {
   thisType,
   union,
 } from "../language.ts";
-import { BUILT_IN, EVERYTHING, SUPER, UNKNOWN } from "../model.ts";
+import { BUILT_IN, EVERYTHING, parameterStep, SUPER, UNKNOWN } from "../model.ts";
 import type { Node } from "../tree.ts";
 
 const FUNCTION_VALUE = /^(arrow_function|function_expression|generator_function)$/;
@@ -59,8 +59,43 @@ function holder(name: Node | undefined, node: Node, kind: Declaration["kind"]): 
   const given = node.field("value") ?? node.field("right");
   const value = bare(given);
   if (value?.type === "class") return { ...classOf(value), name, body: value.field("body") };
-  if (!value || !FUNCTION_VALUE.test(value.type)) return { name, kind, value: node.field("type") ?? given };
-  return { name, kind: "function", value: value.field("return_type"), body: value.field("body") };
+  if (!value || !FUNCTION_VALUE.test(value.type)) {
+    return { name, kind, value: node.field("type") ?? given, parameters: parameterTypes(node.field("type")?.first) };
+  }
+  return {
+    name,
+    kind: "function",
+    value: value.field("return_type"),
+    body: value.field("body"),
+    parameters: parameterTypes(value),
+  };
+}
+
+function functionOf(kind: "function" | "method"): (node: Node) => Declaration {
+  return (node) => ({ ...named(kind, "return_type")(node), parameters: parameterTypes(node) });
+}
+
+/** The parameters of a function or a function type that a caller gives. */
+function givenParameters(callable: Node | undefined): Node[] {
+  return callable?.field("parameters")?.children.filter(({ type, first }) =>
+    type !== "comment" && first?.type !== "this"
+  ) ?? [];
+}
+
+/** The declared types of a function's parameters, and of the parameters of those that are callbacks. */
+function parameterTypes(callable: Node | undefined, ...outer: number[]): NonNullable<Declaration["parameters"]> {
+  return givenParameters(callable).flatMap((parameter, index) => {
+    const type = parameter.field("type")?.first;
+    if (type?.type === "function_type") return outer.length ? [] : parameterTypes(type, index);
+    return type ? [[parameterStep(...outer, index), type]] : [];
+  });
+}
+
+/** The type that a call asks of one of its arguments or, with `inner`, of a parameter of that argument. */
+function argumentType(argument: Node, ...inner: number[]): Source {
+  const call = argument.parent?.type === "arguments" ? argument.parent.parent : undefined;
+  const position = call && argument.parent!.children.filter(({ type }) => type !== "comment").indexOf(argument);
+  return call ? { base: call.first, step: parameterStep(position!, ...inner) } : UNKNOWN;
 }
 
 function classOf(node: Node): Declaration {
@@ -79,17 +114,18 @@ function variablesOf(node: Node): Declaration[] {
   }];
 }
 
-/** What the parameters of a callback to `items.map` and the like are given. */
-function visitedItem(callback: Node): Source {
+/** What a parameter of a callback is given: an item, by `items.map` and the like, or what the callee declares. */
+function givenTo(callback: Node, position: number): Source {
   const callee = callback.parent?.parent?.field("function");
-  return VISITS_ITEMS.test(callee?.field("property")?.text ?? "") ? itemOf(callee!.field("object")) : undefined;
+  const visitsItems = position === 0 && VISITS_ITEMS.test(callee?.field("property")?.text ?? "");
+  return visitsItems ? itemOf(callee!.field("object")) : argumentType(callback, position);
 }
 
 function parametersOf(list: Node): Declaration[] {
-  return list.children.flatMap((parameter, index) => {
+  return givenParameters(list.parent).flatMap((parameter, index) => {
     const pattern = parameter.field("pattern") ?? parameter;
     const value = parameter.field("type") ?? parameter.field("value") ??
-      (index === 0 ? visitedItem(list.parent!) : undefined);
+      givenTo(list.parent!, index);
     const isProperty = /\b(public|private|protected|readonly)\s/.test(
       list.source.slice(parameter.start, pattern.start),
     );
@@ -114,6 +150,8 @@ function namedPartsOf(type: Node | undefined): Node[] {
 function expectedType(node: Node): Source {
   const outer = node.parent!;
   if (TYPE_CAST.test(outer.type)) return outer.children[1] ?? UNKNOWN;
+  if (outer.type === "arguments") return argumentType(node);
+  if (outer.type === "pair") return { base: expectedType(outer.parent!), member: outer.field("key") };
   if (outer.type === "array") return itemOf(expectedType(outer));
   if (outer.type === "parenthesized_expression") return expectedType(outer);
   if (outer.type === "variable_declarator") return outer.field("type") ?? BUILT_IN;
@@ -214,26 +252,34 @@ function dialect(grammar: string, declaresFields: boolean): Language {
       ...["conditional_type", "index_signature"],
     ],
     hoists: true,
+    // With no semicolon before it, a generic call signature on a new line is read as part of the type above.
+    repair: (text) =>
+      text.replace(/(?<=[\w>\])}](?: *\/\/.*)?\n(?:\s*\/\/.*\n)*[ \t]*)[ \t](?=<[A-Z]\w*\b[^\n]*>\()/g, ";"),
     declarations: {
       ...each(
         "function_declaration generator_function_declaration function_signature",
-        named("function", "return_type"),
+        functionOf("function"),
       ),
       ...each("class_declaration abstract_class_declaration", classOf),
       ...each("module internal_module", named("module")),
-      ...each("method_definition abstract_method_signature", named("method", "return_type")),
+      ...each("method_definition abstract_method_signature", functionOf("method")),
       ...each(
         "public_field_definition field_definition",
         (node) => holder(node.field("name") ?? node.field("property"), node, "field"),
       ),
-      method_signature: (node) => isInNamedType(node) ? named("method", "return_type")(node) : undefined,
-      property_signature: (node) => isInNamedType(node) ? named("field", "type")(node) : undefined,
+      method_signature: (node) => isInNamedType(node) ? functionOf("method")(node) : undefined,
+      property_signature: (node) => isInNamedType(node) ? holder(node.field("name"), node, "field") : undefined,
       interface_declaration: (node) => (
         { name: node.field("name"), kind: "interface", bases: node.ofType("extends_type_clause")[0]?.children }
       ),
       type_alias_declaration: (node) => {
         const value = node.field("value");
-        return { name: node.field("name"), kind: "type", bases: namedPartsOf(value).map((base) => ({ base })) };
+        return {
+          name: node.field("name"),
+          kind: "type",
+          bases: namedPartsOf(value).map((base) => ({ base })),
+          parameters: parameterTypes(value),
+        };
       },
       enum_declaration: named("enum"),
       enum_body: (node) =>
@@ -246,7 +292,7 @@ function dialect(grammar: string, declaresFields: boolean): Language {
         return declaration.kind === "function" ? { ...declaration, kind: "method" } : undefined;
       },
       formal_parameters: parametersOf,
-      arrow_function: (node) => asParameters(bind(node.field("parameter"), visitedItem(node))),
+      arrow_function: (node) => asParameters(bind(node.field("parameter"), givenTo(node, 0))),
       catch_clause: (node) => asParameters(bind(node.field("parameter"))),
       for_in_statement: (node) => asParameters(bind(node.field("left"), itemOf(node.field("right")))),
       ...each("type_parameter mapped_type_clause", named("parameter", "constraint")),

@@ -37,6 +37,8 @@ export interface References {
 /** The order in which uses are listed, and in which one speaks for a line that has several. */
 export const USE_KINDS: UseKind[] = ["call", "implementation", "other", "import"];
 
+type Symbols = Set<Definition["symbol"]>;
+
 const CONSTRUCTOR = /^(constructor|__init__|__new__|__construct|initialize)$/;
 
 /** Finds the definitions of a symbol and every use of it. */
@@ -47,7 +49,9 @@ export function findReferences(wanted: Wanted, codebase: Codebase, resolver: Res
 class Search {
   #definitions: Definition[] = [];
   /** The definitions, and the methods that they override or that override them. */
-  #related = new Set<Definition["symbol"]>();
+  #related: Symbols = new Set();
+  /** Other overrides of the same method. TypeScript's types are structural, so its compiler counts their uses too. */
+  #siblings: Symbols = new Set();
   #byLine = new Map<string, Reference>();
   #excluded = 0;
   /** The names to look for, each with the files to look in. A renaming import adds one. */
@@ -69,6 +73,18 @@ class Search {
     for (const { file, symbol } of this.#definitions) {
       const isDefault = file.imports.some((one) => one.alias === "default" && one.name === symbol.name);
       if (isDefault) this.#searches.push(["default", this.#importersOf(file)]);
+    }
+    for (const { file, symbol } of all) {
+      const isKin = file.family === "javascript" && (this.#siblings.has(symbol) || this.#related.has(symbol));
+      if (isKin && !this.#definitions.some((one) => one.symbol === symbol)) {
+        this.#add({
+          file,
+          line: symbol.line,
+          kind: "other",
+          within: file.symbols.indexOf(symbol),
+          isCertain: this.#related.has(symbol),
+        });
+      }
     }
     for (const [name, paths] of this.#searches) for (const path of paths) this.#searchFile(path, name);
     const asked = new Set(this.#definitions.map(({ symbol }) => symbol));
@@ -115,14 +131,18 @@ class Search {
       this.#addImplementation(type);
     }
     if (CONSTRUCTOR.test(this.wanted.name)) return this.#addConstructions();
+    const overriddenBy = (member: Definition): Symbols =>
+      new Set(this.resolver.overriddenBy(member, all).map(({ symbol }) => symbol));
+    const asked = new Set(this.#related);
+    const roots = new Set(this.#definitions.flatMap((one) => [...overriddenBy(one)]));
+    for (const root of roots) this.#related.add(root);
     for (const member of all) {
-      const overridden = new Set(this.resolver.overriddenBy(member, all).map(({ symbol }) => symbol));
-      if (this.#definitions.some(({ symbol }) => overridden.has(symbol))) {
+      const overridden = overriddenBy(member);
+      if (!overridden.isDisjointFrom(asked)) {
         this.#related.add(member.symbol);
         this.#addImplementation(member);
-      }
-      if (this.#definitions.some(({ symbol }) => symbol === member.symbol)) {
-        for (const symbol of overridden) this.#related.add(symbol);
+      } else if (member.file.family === "javascript" && !overridden.isDisjointFrom(roots)) {
+        this.#siblings.add(member.symbol);
       }
     }
   }
@@ -173,6 +193,8 @@ class Search {
     const isSame = (value: Value): boolean =>
       value.is === "symbol" && value.file === target!.file && value.symbol.parent === target!.symbol.parent;
     if (target) return { isCertain: values.every((value) => isOurs(value) || isSame(value)), target };
+    const sibling = values.find((value) => value.is === "symbol" && this.#siblings.has(value.symbol));
+    if (sibling) return { isCertain: false, target: sibling as Definition };
     const isOpen = name !== "default" && values.some(({ is }) => is === "unknown");
     return isOpen && this.#definitions.some((one) => this.#couldName(file, use, one))
       ? { isCertain: false }

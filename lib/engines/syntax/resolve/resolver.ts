@@ -2,7 +2,7 @@
 
 import { maxBy } from "#base/lists.ts";
 import type { Family } from "../language.ts";
-import { BUILT_IN, CALL, type Chain, isType, ITEM, LIST, SUPER, UNKNOWN, type Use } from "../model.ts";
+import { BUILT_IN, CALL, type Chain, isType, ITEM, LIST, parameterStep, SUPER, UNKNOWN, type Use } from "../model.ts";
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
 import { definitionsIn, EXTERNAL, Names, namespaceOf, UNKNOWN_VALUE, type Value } from "./names.ts";
 
@@ -119,7 +119,7 @@ export class Resolver {
         case "module":
           return this.names.inModule(value.path, step, from);
         case "namespace":
-          return step === ITEM ? UNKNOWN_VALUE : this.names.inNamespace(value.name, step, from);
+          return step === ITEM || step.startsWith("(") ? UNKNOWN_VALUE : this.names.inNamespace(value.name, step, from);
         case "list":
           if (step === ITEM) return value.items;
           if (GIVES_ITEM.test(step)) return [{ is: "external", gives: value.items }];
@@ -139,6 +139,7 @@ export class Resolver {
   #stepFromSymbol(holder: Definition, step: string, from: SourceFile, depth: number): Value[] {
     const { file, symbol } = holder;
     if (step === SUPER) return this.#basesOf(holder);
+    if (step.startsWith("(")) return this.#parameterOf(holder, step, depth);
     const members = step === ITEM ? [] : this.membersOf(holder, step);
     if (members.length) return members.map(asValue);
     if (symbol.kind === "module" && file.family !== "javascript") {
@@ -148,6 +149,20 @@ export class Resolver {
     if (symbol.kind === "type" && symbol.bases) return this.#step(this.#basesOf(holder), step, from, depth + 1);
     // Elsewhere the value may have been narrowed to a subclass, or been given the member in a way that is not seen.
     return STATIC.includes(file.family) && isType(symbol.kind) && step !== ITEM ? EXTERNAL : UNKNOWN_VALUE;
+  }
+
+  /** The type of a parameter of a function, of a class's constructor, or of a function type. */
+  #parameterOf(callee: Definition, step: string, depth: number): Value[] {
+    const { file, symbol: { kind, parameters = {}, parent } } = callee;
+    const constructors = kind === "class" ? this.membersOf(callee, "constructor") : [];
+    if (constructors.length) return this.#step(constructors.map(asValue), step, file, depth + 1);
+    if (parameters[step]) return this.#resolve(file, parameters[step], parent);
+    // The callback's type may have a name, and its parameters are then that type's.
+    const [outer, inner] = step.slice(1, -1).split("/");
+    const callback = inner && parameters[parameterStep(outer)];
+    return callback
+      ? this.#step(this.#resolve(file, callback, parent), parameterStep(inner), file, depth + 1)
+      : UNKNOWN_VALUE;
   }
 
   #ownMembers(holder: Definition, name: string): Definition[] {
