@@ -1,5 +1,5 @@
 // Finds writing on a page of real text that is no part of that text: a pasted scan, or letters drawn as outlines.
-import { area, type Box, boxAround, edgesOf, height, intersection, mapEdges, width } from "#base/box.ts";
+import { area, type Box, boxAround, edgesOf, height, holds, intersection, mapEdges, width } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
 import { clusters } from "#base/spatial_index.ts";
 import { sum } from "#base/statistics.ts";
@@ -7,10 +7,17 @@ import type { Pixels } from "#engines/image/pixels.ts";
 import { painted, pixelsOf } from "#engines/image/pixmap.ts";
 import { borrow } from "#engines/mupdf.ts";
 import type { View } from "../ink/record.ts";
-import type { Marks, Shape } from "../text/marks.ts";
+import type { Marks, Shape, Word } from "../text/marks.ts";
 
 /** A picture under this fraction of the page, or narrower than this in points, is a logo, an icon or a portrait. */
 const SMALLEST_PICTURE = { area: 0.04, width: 140 };
+/**
+ * Decoding a picture costs as much as reading a page, so one is looked at only if it could hold much of the page's
+ * text: it has this fraction of the area of the page's own words. Outlines need this fraction of its own letters.
+ */
+const BESIDE_TEXT = { pictureArea: 0.75, letters: 0.2 };
+/** A picture is the background of a slide or a cover if the page's own words cover this fraction of it. */
+const BACKDROP = 0.08;
 /** A page with more pictures than this is a mosaic or a map. */
 const MAX_PICTURES = 2_000;
 /** In points: the outline of a letter, or of a word whose letters touch. A short line has `fewest` of them. */
@@ -41,11 +48,16 @@ const MIXED_TEXT = { pieces: 30, longLines: 3, ink: 0.25 };
 export function unreadRegions(marks: Marks, view: View): Box[] {
   if (marks.scanned) return [];
   const pictures = marks.shapes.filter(({ kind }) => kind === "picture");
+  const textArea = (words: Word[]): number => sum(words, ({ box }) => area(box));
+  const leastArea = Math.max(SMALLEST_PICTURE.area * area(marks.box), BESIDE_TEXT.pictureArea * textArea(marks.words));
+  const mayBeScan = (box: Box): boolean =>
+    area(box) > leastArea && width(box) > SMALLEST_PICTURE.width &&
+    textArea(marks.words.filter((word) => holds(box, word.box))) < BACKDROP * area(box);
   // A scan may be stored as many strips.
-  const pasted = pictures.length > MAX_PICTURES ? [] : clusters(pictures, 1).map(boxAround)
-    .filter((box) => area(box) > SMALLEST_PICTURE.area * area(marks.box) && width(box) > SMALLEST_PICTURE.width);
+  const pasted = pictures.length > MAX_PICTURES ? [] : clusters(pictures, 1).map(boxAround).filter(mayBeScan);
   const letters = marks.shapes.filter(isLetter);
-  const outlined = letters.length >= LETTER.fewest ? [boxAround(letters)] : [];
+  const fewest = Math.max(LETTER.fewest, BESIDE_TEXT.letters * sum(marks.words, ({ text }) => text.length));
+  const outlined = letters.length >= fewest ? [boxAround(letters)] : [];
   return [...pasted, ...outlined].filter((region) => showsWriting(drawWithoutWords(region, marks, view)));
 }
 
