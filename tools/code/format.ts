@@ -20,7 +20,8 @@ const MINIFIED_LINE_CHARS = 1_000;
 
 /** Source files, as the index reads them. */
 export const CODE: Format = {
-  revision: 7,
+  // The syntax that is kept beside the index counts too.
+  revision: 8,
   maxBytes: 1024 * 1024,
   analyze: codeTerms,
   watched: true,

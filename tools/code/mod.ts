@@ -1,6 +1,8 @@
+import * as z from "zod";
 import { isInside, realPath } from "#base/paths.ts";
 import { checkThat, defineToolset } from "#sdk";
 import {
+  builtInMeaning,
   checkMeaning,
   configureMeaning,
   type EmbeddingTask,
@@ -20,13 +22,19 @@ export const code = defineToolset({
   summary: "Ranked code search, outlines and references.",
   content: "prose",
   on: "default",
-  sections: meaningSections,
+  sections: {
+    ...meaningSections,
+    code: z.strictObject({
+      meaning: z.boolean().optional().describe("Also searches by meaning, with the built-in model; false by default"),
+    }).optional(),
+  },
   configure(config, host): Settings {
     const { roots } = host;
     const project = roots.some((root) => host.project && isInside(host.project, root)) ? host.project : undefined;
     const temporary = ["/tmp", host.env("TMPDIR") ?? "/tmp"].map(realPath);
     const hasCode = project !== undefined || host.commandLine || roots.some((root) => !temporary.includes(root));
-    return { project, roots, hasCode, meaning: configureMeaning(config, host) };
+    const builtIn = config.code?.meaning ? builtInMeaning(host, "toolbox code-index") : undefined;
+    return { project, roots, hasCode, meaning: configureMeaning(config, host) ?? builtIn };
   },
   grant: ({ roots, meaning }) => ({ read: [...roots, ...meaningGrant(meaning).read], net: meaningGrant(meaning).net }),
   tools: [codeSearch, codeOutline, codeReferences, codeIndex],

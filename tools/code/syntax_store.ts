@@ -74,12 +74,16 @@ export function allUsesIn(uses: string): Use[] {
   return (uses.match(/(?<=\t)\[.*/g) ?? []).flatMap((list) => JSON.parse(list).map(unpackUse));
 }
 
-type PackedUse = [Use["line"], Use["kind"], Use["target"], number, 0 | 1];
+type PackedUse = [Use["line"], Use["kind"], Use["target"], number, 0 | 1, number];
 
-function packUse({ line, kind, target, within = -1, isKey }: Use): PackedUse {
-  return [line, kind, target, within, isKey ? 1 : 0];
+function packUse({ line, kind, target, within = -1, isKey, argumentCount }: Use): PackedUse {
+  return [line, kind, target, within, isKey ? 1 : 0, argumentCount ?? -1];
 }
 
-function unpackUse([line, kind, target, within, isKey]: PackedUse): Use {
-  return { line, kind, target, within: within < 0 ? undefined : within, isKey: isKey === 1 };
+function unpackUse([line, kind, target, within, isKey, argumentCount]: PackedUse): Use {
+  return { line, kind, target, within: orNone(within), isKey: isKey === 1, argumentCount: orNone(argumentCount) };
+}
+
+function orNone(number: number): number | undefined {
+  return number < 0 ? undefined : number;
 }

@@ -8,6 +8,7 @@ import {
   type Kind,
   LIST,
   type ParameterStep,
+  type SourceSymbol,
   type SUPER,
   UNKNOWN,
 } from "./model.ts";
@@ -26,6 +27,7 @@ export interface Expression {
   member?: Node;
   step?: typeof LIST | typeof ITEM | typeof SUPER | ParameterStep;
   isCall?: boolean;
+  argumentCount?: number;
   /** See `Use.isKey`. */
   isKey?: boolean;
   /** For `this`, `self` and the like: the node whose enclosing type is meant. */
@@ -39,6 +41,7 @@ export interface Declaration {
   /** Its type or, failing that, its value. For a function, the type that it returns. */
   value?: Source;
   bases?: Source[];
+  arity?: SourceSymbol["arity"];
   parameters?: [ParameterStep, Node][];
   owner?: Node;
   /** The node that gives its lines, if not the one that declares it. */

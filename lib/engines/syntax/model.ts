@@ -72,6 +72,8 @@ export interface SourceSymbol extends Extent {
   value?: Chain;
   /** The declared types of its parameters, which tell those of the callbacks and literals that it is given. */
   parameters?: Record<string, Chain>;
+  /** The fewest and the most arguments that a call may give, where the language enforces that. */
+  arity?: [fewest: number, most: number];
   /** What a type extends, implements or embeds. */
   bases?: Chain[];
   /** Whether only the function or block around it can name it. */
@@ -102,6 +104,8 @@ export interface Use {
   within?: number;
   /** What it names: a chain, or the index of an import. */
   target: Chain | number;
+  /** How many arguments a call gives, if that is plain. */
+  argumentCount?: number;
   /** Whether it is the key of a literal or an argument's label, which names a member only if the type has one. */
   isKey?: boolean;
 }

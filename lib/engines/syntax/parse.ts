@@ -2,16 +2,7 @@
 
 import { Extents } from "./extents.ts";
 import type { Declaration, Expression, Family, ImportAt, Language, Source } from "./language.ts";
-import {
-  isFunction,
-  isType,
-  type Kind,
-  type Outline,
-  type SourceSymbol,
-  UNKNOWN,
-  type Use,
-  type UseKind,
-} from "./model.ts";
+import { isFunction, isType, type Kind, type Outline, type SourceSymbol, UNKNOWN, type Use } from "./model.ts";
 import { nameOf, Scopes } from "./scopes.ts";
 import { Node, parseInPieces, parseTree } from "./tree.ts";
 
@@ -59,7 +50,7 @@ class Reader {
   #extents: Extents;
   /** The names that are declared or are members, and so are no use of a name that stands alone. */
   #taken = new Set<Node>();
-  #useKinds = new Map<Node, UseKind>();
+  #roles = new Map<Node, Pick<Use, "kind" | "argumentCount">>();
   /** `parent name` of each symbol, to tell a second assignment from a definition. */
   #defined = new Set<string>();
   /** What must wait until every local is known. */
@@ -132,6 +123,7 @@ class Reader {
       kind: kindIn(container?.kind, declaration),
       ...this.#extents.of(node, declaration),
       parent: place.within,
+      arity: declaration.arity,
     };
     const index = symbols.push(symbol) - 1;
     if (place.isLocal) {
@@ -141,7 +133,7 @@ class Reader {
     if (node.parent?.type === "export_statement" && DEFAULT_EXPORT.test(node.parent.text)) {
       this.#outline.imports.push({ name: symbol.name, alias: "default", isExport: true });
     }
-    for (const base of bases) this.#markUse(base, "implementation");
+    for (const base of bases) this.#markUse(base, { kind: "implementation" });
     this.#afterWalk.push(() => {
       if (value) symbol.value = this.#scopes.chainOf(value);
       if (parameters?.length) {
@@ -162,7 +154,9 @@ class Reader {
   }
 
   #addExpression(expression: Expression, place: Place): void {
-    if (expression.isCall) this.#markUse(expression.member ?? expression.base, "call");
+    if (expression.isCall) {
+      this.#markUse(expression.member ?? expression.base, { kind: "call", argumentCount: expression.argumentCount });
+    }
     const name = expression.base ? this.#scopes.lastName(expression.member) : undefined;
     if (!name) return;
     // `{ name }` is both a key and a variable.
@@ -170,9 +164,9 @@ class Reader {
     this.#addUse(name, expression, place);
   }
 
-  #markUse(source: Source, kind: UseKind): void {
+  #markUse(source: Source, role: Pick<Use, "kind" | "argumentCount">): void {
     const name = this.#scopes.lastName(source);
-    if (name && !this.#useKinds.has(name)) this.#useKinds.set(name, kind);
+    if (name && !this.#roles.has(name)) this.#roles.set(name, role);
   }
 
   #addUse(node: Node, expression: Expression, { within }: Place): void {
@@ -182,7 +176,7 @@ class Reader {
       if (local && local.symbol === undefined || !PLAIN_NAME.test(name)) return;
       this.#record(name, {
         line: this.#extents.lineAt(node.start),
-        kind: this.#useKinds.get(node) ?? "other",
+        ...this.#roles.get(node) ?? { kind: "other" },
         within,
         target: this.#scopes.chainOf(expression),
         isKey: expression.isKey,

@@ -7,7 +7,7 @@ export const PROJECTS = {
     "store.ts": `export interface Saver { save(): void } // =other
 export function visit(each: (draft: Draft, store: Store) => void) {}
 export class Store implements Saver {
-  save() {}
+  save(): void {}
   flush() { this.save(); } // =call
 }
 export class Cached extends Store {
@@ -27,6 +27,7 @@ class App {
     (await open()).save(); // =call
     saver.save(); // =call
     anything.save(); // =call?
+    anything.save("too", "many");
     visit((draft) => draft.save());
     visit((_, store) => store.save()); // =call
     this.all.forEach((one) => one.save()); // =call

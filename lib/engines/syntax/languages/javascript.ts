@@ -72,7 +72,26 @@ function holder(name: Node | undefined, node: Node, kind: Declaration["kind"]): 
 }
 
 function functionOf(kind: "function" | "method"): (node: Node) => Declaration {
-  return (node) => ({ ...named(kind, "return_type")(node), parameters: parameterTypes(node) });
+  return (node) => ({ ...named(kind, "return_type")(node), parameters: parameterTypes(node), arity: arityOf(node) });
+}
+
+/** JavaScript takes any number of arguments, and its grammar has no such node as `required_parameter`. */
+function arityOf(callable: Node): Declaration["arity"] {
+  const parameters = givenParameters(callable);
+  const isFixed = parameters.every(({ type, first }) => type.endsWith("_parameter") && first?.type !== "rest_pattern");
+  const isTyped = parameters.length > 0 || callable.field("return_type") !== undefined;
+  const isAccessor = /\b[gs]et\s+$/.test(callable.source.slice(callable.start, callable.field("name")?.start));
+  // A parameter of type `void`, which a generic one may be, can be left out.
+  const required = parameters.filter((one) =>
+    one.type === "required_parameter" && !one.field("value") && !/: (void|[A-Z]\w?|T[A-Z]\w+)$/.test(one.text)
+  );
+  return isFixed && isTyped && !isAccessor ? [required.length, parameters.length] : undefined;
+}
+
+function callWithArguments(node: Node): Expression {
+  const list = node.field("arguments");
+  const isPlain = list?.type === "arguments" && list.ofType("spread_element", "comment").length === 0;
+  return { ...callOf("function")(node), argumentCount: isPlain ? list.children.length : undefined };
 }
 
 /** The parameters of a function or a function type that a caller gives. */
@@ -308,7 +327,7 @@ function dialect(grammar: string, declaresFields: boolean): Language {
     expressions: {
       ...each("member_expression nested_identifier", memberAccess("object", "property")),
       nested_type_identifier: memberAccess("module", "name"),
-      call_expression: callOf("function"),
+      call_expression: callWithArguments,
       new_expression: callOf("constructor"),
       ...each("jsx_opening_element jsx_self_closing_element", tagOf),
       jsx_attribute: (node) => ({ base: UNKNOWN, member: node.first, isKey: true }),

@@ -141,7 +141,9 @@ export class Names {
       const file = this.codebase.file(path);
       const exports = file?.imports.filter((one) => one.isExport && one.alias === name) ?? [];
       if (exports.length) return exports.flatMap((one) => this.imported(file!, one));
-      const own = file ? this.#boundIn(file, name) : [];
+      // Python passes on what it imports, and so may CommonJS. An ES module does so only by an export.
+      const passesImportsOn = family === "python" || Boolean(file?.usesOf("exports").length);
+      const own = passesImportsOn && file ? this.#boundIn(file, name) : definitionsIn(file, name).filter(isTopLevel);
       if (own.length) return own;
       const isPackage = family === "python" && (!file || /\/__init__\.pyi?$/.test(path));
       const submodule = isPackage && this.#modules.pythonModuleAt(join(file ? dirname(path) : path, name));

@@ -216,6 +216,8 @@ class Search {
   /** Whether the rules of the language let a use whose receiver is not known name a definition. */
   #couldName(file: SourceFile, use: Use, { file: home, symbol }: Definition): boolean {
     if (file.family !== home.family) return false;
+    const [fewest, most] = symbol.arity ?? [0, Infinity];
+    if (use.argumentCount !== undefined && (use.argumentCount < fewest || use.argumentCount > most)) return false;
     const holder = home.symbols[symbol.parent ?? -1];
     if (use.isKey) return holder !== undefined && /^(interface|type|struct)$/.test(holder.kind);
     if (symbol.isLocal && symbol.kind !== "method" && file !== home) return false;
@@ -224,7 +226,17 @@ class Search {
     if (file.family === "go" && /^[a-z_]/.test(symbol.name) && dirname(file.path) !== dirname(home.path)) return false;
     // A member of a value is not a module's function, unless the module itself is what could not be found.
     const isMember = holder !== undefined || symbol.owner !== undefined;
-    return isMember || file.family === "ruby" || typeof use.target === "number" || startsAtImport(file, use.target);
+    return isMember || file.family === "ruby" || typeof use.target === "number" ||
+      this.#isInLostModule(file, use.target);
+  }
+
+  /** Whether a chain is a bare name, or a member of an import that is a module or could not be followed. */
+  #isInLostModule(file: SourceFile, chain: string): boolean {
+    const [start, ...steps] = chain.split(".");
+    const imported = file.imports.filter(({ alias }) => alias === start).flatMap((one) =>
+      this.resolver.names.imported(file, one)
+    );
+    return steps.length === 0 || steps.length === 1 && imported.some(({ is }) => is === "module" || is === "unknown");
   }
 
   #followAlias(file: SourceFile, { name, alias, isExport }: Import): void {
@@ -254,12 +266,6 @@ class Search {
     const other = this.#byLine.get(key);
     if (!other || rank(reference) < rank(other)) this.#byLine.set(key, reference);
   }
-}
-
-/** Whether a chain is a bare name, or a member of something imported. */
-function startsAtImport(file: SourceFile, chain: string): boolean {
-  const steps = chain.split(".");
-  return steps.length === 1 || steps.length === 2 && file.imports.some(({ alias }) => alias === steps[0]);
 }
 
 /** A file's path without its extension, or its folder if it stands for that. */
