@@ -44,8 +44,8 @@ export const codeSearch = defineTool({
       const { question, conditions } = search;
       const absence = absenceOf(question, sources);
       if (absence?.isIdentifier) return { folder, results: [], missing: absence.missing, notice: collection.notice };
-      const { near, notice } = await searchByMeaning(collection, { text: question.text, conditions }, context);
-      const { items, next_offset } = pageOf(search.best(near, (input.offset ?? 0) + input.limit), input);
+      const byMeaning = await searchByMeaning(collection, { text: question.text, conditions }, context);
+      const { items, next_offset } = pageOf(search.best(byMeaning, (input.offset ?? 0) + input.limit), input);
       return {
         folder,
         results: items.map((hit) => search.show(hit)),
@@ -53,7 +53,7 @@ export const codeSearch = defineTool({
         matching_files: search.matchingFiles,
         symbol: question.isSymbol ? question.symbols.join(".") : undefined,
         missing: absence?.missing,
-        notice: collection.noticeWith(notice),
+        notice: collection.noticeWith(byMeaning.notice),
       };
     });
   },

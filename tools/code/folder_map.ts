@@ -2,7 +2,7 @@
 
 import { relative } from "node:path";
 import { languageOf } from "#engines/syntax/languages/mod.ts";
-import { isFunction, isType, type SourceSymbol } from "#engines/syntax/model.ts";
+import { type Kind, type SourceSymbol } from "#engines/syntax/model.ts";
 import type { Definition, SourceFile } from "#engines/syntax/resolve/codebase.ts";
 import { describeSymbol, type OutlineSymbol } from "./outline.ts";
 import type { Sources } from "./sources.ts";
@@ -23,8 +23,8 @@ const MAX_MAP_CHARS = 10_000;
 // The room for what is no symbol's line, and what such a line takes besides its signature.
 const FRAME_CHARS = 600;
 const LINE_CHARS = 18;
-// A constant is much used, and says less about a design than a function or a type does.
-const VALUE_SHARE = 0.5;
+// A constant is much used and says little about a design, and the methods of one central type would fill the map.
+const SHARES: Partial<Record<Kind, number>> = { constant: 0.5, variable: 0.5, method: 0.35 };
 
 export function mapFolder(sources: Sources, folder: string, maxChars: number): FolderMap {
   const parsable = [...sources.paths].filter((path) => languageOf(path)).sort();
@@ -47,7 +47,7 @@ export function mapFolder(sources: Sources, folder: string, maxChars: number): F
     );
   const scoreOf = ({ file, symbol }: Definition): number => {
     const weight = [...referrers.get(symbol)?.paths ?? []].reduce((sum, path) => sum + standings.get(path)!, 0);
-    const share = isType(symbol.kind) || isFunction(symbol.kind) ? 1 : VALUE_SHARE;
+    const share = SHARES[symbol.kind] ?? 1;
     // Among symbols that nothing refers to, such as entry points, the outermost come first.
     return (weight + (symbol.parent === undefined ? 0.2 : 0.1)) * share * standings.get(file.path)! ** 2;
   };

@@ -65,6 +65,7 @@ export function listReferences(request: Request, sources: Sources, folder: strin
   const { items, total, next_offset } = pageOf(all, request);
   const gaps = gapsOf(wanted.name, isShown, sources);
   const isMissing = definitions.length === 0 && found.references.length === 0 && gaps.length === 0;
+  const unread = sources.unread.filter((path) => isShown(path) && languageOf(path));
   const others = [...new Set(namesakes.map(({ file, symbol }) => labelOf(file.symbols, symbol)))].slice(0, MAX_NAMED);
   const describeTarget = targetNamer(definitions, folder);
   const textAt = (path: string, line: number): string =>
@@ -96,7 +97,7 @@ export function listReferences(request: Request, sources: Sources, folder: strin
     missing: isMissing
       ? { symbol: request.symbol, nearest: others.length ? others : nearestNames(wanted.name, sources) }
       : undefined,
-    notice: sources.collection.noticeWith(gaps.join(" ")),
+    notice: sources.collection.noticeWith([...gaps, ...naming("Not read (see code_index)", unread, sources)].join(" ")),
   };
 }
 
@@ -129,7 +130,7 @@ function targetNamer(definitions: Definition[], folder: string): (target: Defini
   };
 }
 
-/** The places where a use could be that the total does not count. */
+/** The files that hold the name where the total cannot count it. */
 function gapsOf(name: string, isShown: (path: string) => boolean, sources: Sources): string[] {
   const isCode = (path: string): boolean =>
     isShown(path) && /code$/.test(contentOf(path)) && !/\.(s?css|less|json)$/.test(path);
@@ -149,10 +150,13 @@ function gapsOf(name: string, isShown: (path: string) => boolean, sources: Sourc
           holdsName(path);
       }),
     ],
-    ["Not read (see code_index)", sources.skipped.filter((path) => isShown(path) && languageOf(path))],
   ];
-  return lists.filter(([, paths]) => paths.length > 0).map(([reason, paths]) => {
-    const more = paths.length > MAX_NAMED ? ` and ${plural(paths.length - MAX_NAMED, "more file")}` : "";
-    return `${reason}: ${paths.slice(0, MAX_NAMED).map((path) => relative(sources.root, path)).join(", ")}${more}.`;
-  });
+  return lists.flatMap(([reason, paths]) => naming(reason, paths, sources));
+}
+
+/** A sentence that names some files, if there are any. */
+function naming(reason: string, paths: string[], { root }: Sources): string[] {
+  const more = paths.length > MAX_NAMED ? ` and ${plural(paths.length - MAX_NAMED, "more file")}` : "";
+  const names = paths.slice(0, MAX_NAMED).map((path) => relative(root, path));
+  return paths.length ? [`${reason}: ${names.join(", ")}${more}.`] : [];
 }

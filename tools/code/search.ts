@@ -3,7 +3,7 @@ import { shorten } from "#base/format.ts";
 import { maxBy } from "#base/lists.ts";
 import type { Collection } from "#engines/search/collection.ts";
 import { allOf, type Candidate, type Condition, conditionsOf, Keywords, under } from "#engines/search/keywords.ts";
-import type { Near } from "#engines/search/meaning.ts";
+import type { Found, Near } from "#engines/search/meaning.ts";
 import { bestLine, linesOf } from "#engines/search/places.ts";
 import { hasPhrase } from "#engines/search/query.ts";
 import { labelOf } from "#engines/syntax/model.ts";
@@ -36,6 +36,15 @@ export interface Result {
 /** A candidate with the score of each of its chunks. `short` is its path from the folder searched. */
 type ScoredFile = Candidate & Facts & { short: string; scores: number[] };
 
+/** What the scores of one search are measured against. */
+interface Scale {
+  /** The keyword score that counts as 1. */
+  top: number;
+  near: Near[];
+  /** The closeness of each file, which stands in for that of its passages while they are not embedded. */
+  estimates?: Map<number, number>;
+}
+
 const CANDIDATES = 100;
 const FILES_IN_A_ROUND = 12;
 const MEANING_WEIGHT = 0.3;
@@ -64,7 +73,7 @@ export class Search {
   }
 
   /** The best chunks, best first: more than `wanted` if there are more. */
-  best(near: Near[], wanted: number): Hit[] {
+  best({ near, closenessOf }: Found, wanted: number): Hit[] {
     const { question, collection } = this;
     const ids = [
       ...this.#defining(),
@@ -75,7 +84,8 @@ export class Search {
       const facts: Facts = JSON.parse(collection.database.value("SELECT json FROM facts WHERE id = ?", candidate.id)!);
       return this.#scored({ ...candidate, ...facts, short: relative(this.folder, candidate.path) });
     });
-    const scale = { top: Math.max(1, ...files.map(({ scores }) => maxBy(scores, Number) ?? 0)), near };
+    const best = new Map(files.map(({ id, scores }) => [id, maxBy(scores, Number) ?? 0]));
+    const scale = { top: Math.max(1, ...best.values()), near, estimates: closenessOf?.(best) };
     const ranked = files.map((file) => ({ file, score: this.#hitsIn(file, scale)[0]?.score }))
       .filter(({ score }) => score !== undefined).sort((a, b) =>
         b.score - a.score || (a.file.path < b.file.path ? -1 : 1)
@@ -134,17 +144,18 @@ export class Search {
     return chunks ? this.#scored({ ...file, chunks }) : file;
   }
 
-  /** A file's best chunks, best first. `top` is the score that counts as 1. */
+  /** A file's best chunks, best first. */
   #hitsIn(
     { id, path, short, isGenerated, chunks, scores }: ScoredFile,
-    { top, near }: { top: number; near: Near[] },
+    { top, near, estimates }: Scale,
   ): Hit[] {
     const standing = standingOf(short, isGenerated, this.question.plain);
     const least = scores.reduce((a, b) => Math.min(a, b), Infinity);
     const passages = near.filter((passage) => passage.id === id);
+    const usual = passages.length ? 0 : estimates?.get(id) ?? 0;
     const hits = chunks.map((chunk, index) => {
       const middle = (chunk.start + chunk.end) / 2;
-      const closeness = passages.find(({ start, end }) => start <= middle && middle <= end)?.closeness ?? 0;
+      const closeness = passages.find(({ start, end }) => start <= middle && middle <= end)?.closeness ?? usual;
       return { id, path, chunk, score: standing * (scores[index] / top + MEANING_WEIGHT * closeness) };
     });
     return this.#withPhrases(hits, path).sort((a, b) => b.score - a.score).slice(0, FURTHER_CHUNK_SHARES.length)

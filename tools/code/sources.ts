@@ -41,7 +41,7 @@ export class Sources implements Codebase {
   readonly root: string;
   readonly paths: Set<string>;
   /** The files that are too large, minified or unreadable. */
-  readonly skipped: string[];
+  readonly unread: string[];
   readonly resolver: Resolver = new Resolver(this);
   #revision: number;
   #hashes: Map<string, number>;
@@ -60,7 +60,7 @@ export class Sources implements Codebase {
     this.#hashes = new Map(rows.map(({ path, hash }) => [path, hash]));
     this.#pathsById = new Map(rows.map(({ id, path }) => [id, path]));
     this.paths = new Set(this.#hashes.keys());
-    this.skipped = collection.skipped.map(({ path }) => path);
+    this.unread = collection.skipped.map(({ path }) => path);
     this.#store = new SyntaxStore(collection.database);
     this.#store.prune();
   }

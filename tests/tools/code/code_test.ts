@@ -139,3 +139,18 @@ Deno.test("a file of types ranks below the code that does the work, unless types
     "types.ts",
   ]);
 });
+
+Deno.test("a project that is large enough to be watched still follows its ignore files", async () => {
+  await using machine = new Machine();
+  for (let index = 0; index < 1_000; index++) machine.write(`notes/${index}.txt`, "filler");
+  machine.write("src/.gitignore", "local.txt\n");
+  const session = await machine.serve();
+  const found = async () =>
+    (await session.data("code_search", { query: "walrus" })).results.map(({ path }) => relative(machine.project, path));
+  // The second call starts the watch.
+  for (let call = 0; call < 3; call++) assert.deepEqual(await found(), []);
+  for (const name of ["src/local.txt", "src/shared.txt"]) machine.write(name, "walrus");
+  assert.deepEqual(await found(), ["src/shared.txt"]);
+  machine.write("src/.gitignore", "shared.txt\n");
+  assert.deepEqual(await found(), ["src/local.txt"]);
+});

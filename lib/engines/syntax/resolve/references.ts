@@ -52,6 +52,8 @@ class Search {
   #related: Symbols = new Set();
   /** Other overrides of the same method. TypeScript's types are structural, so its compiler counts their uses too. */
   #siblings: Symbols = new Set();
+  /** The definitions of the related symbols. */
+  #nameable: Definition[] = [];
   #byLine = new Map<string, Reference>();
   #excluded = 0;
   /** The names to look for, each with the files to look in. A renaming import adds one. */
@@ -67,6 +69,7 @@ class Search {
     this.resolver.names.know(name, all);
     this.#definitions = qualifiers.length || file ? this.#chosen(all) : all;
     this.#addRelated(all);
+    this.#nameable = all.filter(({ symbol }) => this.#related.has(symbol));
     // A type of the project that lacks the member is a mistake in the question, and not a library's symbol.
     const isMissing = this.#definitions.length === 0 && (file || this.#holders().length > 0);
     this.#searches.push([name, isMissing ? [] : paths]);
@@ -196,9 +199,7 @@ class Search {
     const sibling = values.find((value) => value.is === "symbol" && this.#siblings.has(value.symbol));
     if (sibling) return { isCertain: false, target: sibling as Definition };
     const isOpen = name !== "default" && values.some(({ is }) => is === "unknown");
-    return isOpen && this.#definitions.some((one) => this.#couldName(file, use, one))
-      ? { isCertain: false }
-      : undefined;
+    return isOpen && this.#nameable.some((one) => this.#couldName(file, use, one)) ? { isCertain: false } : undefined;
   }
 
   /** With no definition in the project, a use is told only by how it is written, as in `fs.readFile`. */
