@@ -31,7 +31,8 @@ export class Inventory implements Listing {
     const isOurs = (path: string): boolean =>
       this.folders.includes(path) ||
       path !== dirname(path) && selector.wants(path, "folder") && isOurs(dirname(path));
-    const isFollowed = reported?.filter(isOurs).every((path) => this.#follow(path, selector));
+    const hasNewRules = reported?.some((path) => selector.holdsRules?.(path));
+    const isFollowed = !hasNewRules && reported?.filter(isOurs).every((path) => this.#follow(path, selector));
     if (isFollowed && !this.#needsWalk) return;
 
     // A new folder is watched a moment late, so the call after this one walks too.

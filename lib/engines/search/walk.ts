@@ -12,6 +12,8 @@ export interface Selector {
   wants(path: string, kind: "file" | "folder"): boolean;
   /** The selector for a folder that holds these names, when it brings rules of its own. */
   inside?(folder: string, names: string[]): Selector;
+  /** Whether a change to this file can change which others count. */
+  holdsRules?(path: string): boolean;
 }
 
 /** The files found, each with its stamp, and what could not be looked at. */
