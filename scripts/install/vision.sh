@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tesseract is the peer, and brings a second language. The benchmark's screenshots use Liberation's fonts.
+# Tesseract is the peer, and brings a language in another script. The benchmark's screenshots use Liberation's fonts.
 source "$(dirname "$0")/lib.bash"
 
-debian fonts-liberation tesseract-ocr tesseract-ocr-deu
+debian fonts-liberation tesseract-ocr tesseract-ocr-rus

@@ -12,7 +12,12 @@ const LINE_SPACING = 1.5;
 const dejavu = (name: string) => createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`);
 
 /** The paths of two font files. */
-export const FONTS = { sans: dejavu("DejaVuSans"), mono: dejavu("DejaVuSansMono") };
+export const FONTS = {
+  sans: dejavu("DejaVuSans"),
+  mono: dejavu("DejaVuSansMono"),
+  serif: dejavu("DejaVuSerif"),
+  cjk: "zh-Hans",
+};
 
 const faces = new Map();
 
@@ -44,7 +49,10 @@ export function page(lines = INVOICE, { paper = "#fff", ...style } = {}) {
 
 /** Lines of text, the first with its baseline at `y`. `font` is a font file's path. */
 export function writing(lines: string[], { x = 30, y = 50, size = 24, font = FONTS.sans, ink = "#000" } = {}): Mark {
-  const face = faces.getOrInsertComputed(font, () => new mupdf.Font(font, readFileSync(font)));
+  const face = faces.getOrInsertComputed(
+    font,
+    () => new mupdf.Font(font, font === FONTS.cjk ? undefined : readFileSync(font)),
+  );
   const text = new mupdf.Text();
   lines.forEach((line, index) => {
     text.showString(face, [size, 0, 0, -size, x, Math.round(y + index * size * LINE_SPACING)], line);

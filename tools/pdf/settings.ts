@@ -30,7 +30,7 @@ export function configure(config: z.output<z.ZodObject<typeof sections>>, host: 
   return {
     ...name && { libreoffice: { name, program: host.program(name) } },
     fontFolders: fontFoldersOf(host),
-    ocr: configureOcr(config.ocr),
+    ocr: configureOcr(config.ocr, host),
   };
 }
 

@@ -10,7 +10,7 @@ const MAX_SHOWN_DIFFERENCES = 15;
 export const ocr = defineTool({
   name: "ocr",
   description: "Read the text of an image, screenshot or scan (PNG, JPEG, WebP, GIF, BMP, TIFF, PDF), keeping lines " +
-    "and indentation. Uses a local model if there is one and flags doubtful numbers; else Tesseract. " +
+    "and indentation. Uses a local model if there is one and flags doubtful numbers; else embedded OCR. " +
     "For a PDF with real text use extract_pdf.",
   effect: "reads",
   input: {
@@ -25,11 +25,16 @@ export const ocr = defineTool({
   positional: ["path"],
   paged: "text",
   run: async (input, context: VisionContext) => (await import("./text/read_document.ts")).readDocument(input, context),
-  render: (data) => [data.text || "(No text was found.)", "", ...notesOn(data).map((note) => `[${note}]`)].join("\n"),
+  render: (data) =>
+    [
+      data.text || (data.unread_pages ? "(Unread.)" : "(No text was found.)"),
+      "",
+      ...notesOn(data).map((note) => `[${note}]`),
+    ].join("\n"),
 });
 
 function notesOn(
-  { engine, model, confidence, fallback, differences = [], page_count, next_pages }: Transcript,
+  { engine, model, confidence, fallback, differences = [], page_count, next_pages, ...embedded }: Transcript,
 ): string[] {
   const shown = differences.slice(0, MAX_SHOWN_DIFFERENCES).map(({ page, model = "nothing", embedded = "nothing" }) =>
     `${model} / ${embedded}${page_count > 1 ? ` (page ${page})` : ""}`
@@ -38,7 +43,8 @@ function notesOn(
   return [
     engine === "ollama"
       ? `Engine: ollama, ${model}. The embedded engine agrees on ${confidence}% of the words`
-      : `Engine: embedded, confidence ${confidence}%`,
+      : `Engine: embedded (${[embedded.embedded_engine, ...embedded.languages].join(", ")}), confidence ${confidence}%`,
+    ...embedded.advice ? [embedded.advice] : [],
     ...fallback ? [`The model was not used: ${fallback}`] : [],
     ...shown.length > 0
       ? [`Check these numbers, as read by the model / the embedded engine: ${shown.join("; ")}${more}`]

@@ -37,7 +37,7 @@ export function configure(config: z.output<z.ZodObject<typeof sections>>, host: 
   const timeout = typed ? Number(typed) || durationSeconds(typed) || 0 : vision.timeout ?? DEFAULTS.timeout;
   const configuredModels = [host.env("GEMMA_MODEL")?.trim(), vision.model].flatMap((name) => name || []);
   return {
-    ocr: configureOcr(config.ocr),
+    ocr: configureOcr(config.ocr, host),
     ollama: timeout > 0 ? configureOllama(config.ollama, host) : { problem: badTimeout(typed) },
     model: configuredModels[0] ?? DEFAULTS.model,
     configuredModels,

@@ -1,9 +1,11 @@
 // Makes lines, paragraphs and text of the words that an engine found.
 import { boxAround, mapEdges, unionOf, width } from "#base/box.ts";
 import { weightedMedian } from "#base/statistics.ts";
+import { cornersOf, movedBox, type Quad } from "#engines/image/warp.ts";
 import type { FoundPage, FoundWord } from "./engine.ts";
 import { confidenceOf, type Line, type Reading, type Word } from "./reading.ts";
 import { startsParagraph, textOf } from "./text.ts";
+import { unreadLines } from "./unread.ts";
 
 /** A line's size for each pixel that its capitals are high. */
 const SIZE_PER_ASCENT = 1.3;
@@ -11,8 +13,11 @@ const SIZE_PER_ASCENT = 1.3;
 /** The reading of a page, with everything placed in the picture that the engine was given. */
 export function readingOf(page: FoundPage): Reading {
   const lines: Line[] = [];
+  const unread = unreadLines(page.blocks);
   page.blocks.forEach((rows, block) => {
-    const placed = rows.filter((row) => row.length > 0).map((row) => lineOf(row, page));
+    const placed = rows.filter((row) => row.words.length > 0 && !unread.has(row)).map(({ words }) =>
+      lineOf(words, page)
+    );
     let paragraph = lines.at(-1)?.paragraph ?? -1;
     placed.forEach((line, index) => {
       if (startsParagraph(placed, index)) paragraph++;
@@ -20,12 +25,16 @@ export function readingOf(page: FoundPage): Reading {
     });
   });
   return {
+    engine: page.engine,
+    languages: page.languages,
     text: textOf(lines),
     lines,
+    unread: [...unread].map(({ box }) => mapEdges(movedBox(box, page.inPicture), Math.round)),
     confidence: confidenceOf(lines.flatMap(({ words }) => words)),
     turn: page.turn,
     skew: page.skew,
     upright: { width: page.size.width / page.scale, height: page.size.height / page.scale },
+    corners: cornersOf(page.size).map(page.inPicture) as Quad,
   };
 }
 
@@ -45,11 +54,10 @@ function lineOf(found: FoundWord[], page: FoundPage): Omit<Line, "block" | "para
 }
 
 function wordOf({ text, confidence, box, baseline }: FoundWord, { inPicture, scale }: FoundPage): Word {
-  const corners = [box.left, box.right].flatMap((x) => [box.top, box.bottom].map((y) => inPicture({ x, y })));
   return {
     text,
     confidence,
-    box: mapEdges(unionOf(corners.map(({ x, y }) => ({ left: x, top: y, right: x, bottom: y }))), Math.round),
+    box: mapEdges(movedBox(box, inPicture), Math.round),
     upright: mapEdges(box, (edge) => edge / scale),
     baseline: [inPicture({ x: box.left, y: baseline[0] }), inPicture({ x: box.right, y: baseline[1] })],
   };

@@ -1,6 +1,10 @@
 import type { Box } from "#base/box.ts";
 import { sum } from "#base/statistics.ts";
 import type { Point, Size, Turn } from "#engines/image/pixels.ts";
+import type { Quad } from "#engines/image/warp.ts";
+
+/** What read a page. With both, the neural engine read the words that Tesseract doubted. */
+export type EngineName = "tesseract" | "pp-ocr" | "tesseract+pp-ocr";
 
 /** What words and lines have in common. */
 export interface Placed {
@@ -30,10 +34,15 @@ export interface Line extends Placed {
 
 /** What OCR found on one page. */
 export interface Reading {
+  engine: EngineName;
+  /** The languages that Tesseract read it in, the main one first. The neural engine needs none. */
+  languages: string[];
   /** The lines, with their indentation, and a blank line between paragraphs. */
   text: string;
   /** In reading order. */
   lines: Line[];
+  /** The lines that could not be read, in the pixels that were given. They are not in `text` or `lines`. */
+  unread: Box[];
   /** From 0 to 100; 0 when there is no text. */
   confidence: number;
   /** How far clockwise the pixels had to be turned to stand upright. */
@@ -42,6 +51,10 @@ export interface Reading {
   skew: number;
   /** The size of the page that `upright` boxes lie on. */
   upright: Size;
+  /** Where the corners of that page lie in the pixels that were given. */
+  corners: Quad;
+  /** Whether that page is a sheet that was cut out of a photo, so that `turn` and `skew` do not tell all. */
+  isCropped?: boolean;
 }
 
 /** How many characters some words have. */
@@ -52,4 +65,9 @@ export function lengthOf(words: Pick<Word, "text">[]): number {
 /** The confidence of some words, each counting by its length. */
 export function confidenceOf(words: Pick<Word, "text" | "confidence">[]): number {
   return sum(words, ({ text, confidence }) => text.length * confidence) / (lengthOf(words) || 1);
+}
+
+/** What read some pages, taken together. */
+export function engineOfAll(pages: Pick<Reading, "engine">[]): EngineName {
+  return pages.every(({ engine }) => engine === pages[0].engine) ? pages[0].engine : "tesseract+pp-ocr";
 }

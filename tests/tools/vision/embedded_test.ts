@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Machine, needingFiles } from "../../harness.ts";
+import { Machine } from "../../harness.ts";
 import { diffused, DITHER_MAPS, ordered } from "../../pictures/dither.ts";
 import { draw, ellipse, FONTS, INVOICE, page, placed, rotated, scaled, shaded, writing } from "../../pictures/draw.ts";
 import { savePicture } from "../../pictures/formats.ts";
@@ -7,7 +7,6 @@ import { seededRandom } from "../../stress/run.ts";
 import { encryptedPdf, makePdf, scanOf, text } from "../pdf/fixtures.ts";
 
 const TEXT = INVOICE.join("\n");
-const TESSDATA = "/usr/share/tesseract-ocr/5/tessdata";
 
 Deno.test("the embedded engine", async ({ step }) => {
   await using machine = new Machine();
@@ -103,16 +102,4 @@ Deno.test("the embedded engine", async ({ step }) => {
     const narrow = await machine.serve(["--max-output-chars", "1000"]);
     assert.match((await narrow.call("ocr", { path })).text, /Apples[^]*pages="2-3"/);
   });
-});
-
-const german = needingFiles(`${TESSDATA}/deu.traineddata`);
-
-Deno.test("language uses the configured tessdata, and a missing one says how to get it", german, async () => {
-  await using machine = new Machine();
-  machine.config(`[ocr]\ntessdata = "${TESSDATA}"`);
-  const line = "Die Größe der Tür ist für Bären";
-  const path = await savePicture(machine, "german.png", page([line]));
-  const session = await machine.serve();
-  assert.equal((await session.data("ocr", { path, language: "de" })).text, line);
-  await session.fails("ocr", { path, language: "xyz" }, "not_found", /tessdata_fast/);
 });

@@ -29,7 +29,7 @@ export const ocrPdf = defineTool({
   render(data, { force }) {
     const { ocr_pages: read, skipped_pages: skipped, empty_pages: empty, remaining_pages: remaining } = data;
     const summary = read.length > 0
-      ? `Added text to ${plural(read.length, "page")}`
+      ? `Added text to ${plural(read.length, "page")}, read by ${data.engine}`
       : "Added no text, so this is a copy";
     return describeWritten(data, summary, [
       ...skipped.length > 0

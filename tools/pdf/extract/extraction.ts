@@ -81,7 +81,7 @@ function fitting(all: ExtractedPage[], room: number, extras: Extras): { pages: E
   return { pages: [{ ...all[0], markdown: start }], cut: start.length };
 }
 
-function extracted({ number, blocks, hidden, ocr, warning, style }: PdfPage, offset = 0): ExtractedPage {
+function extracted({ number, blocks, hidden, ocr, ocrEngine, warning, style }: PdfPage, offset = 0): ExtractedPage {
   const markdown = toMarkdown(readablePage(blocks));
   if (offset > markdown.length) {
     const happened = `"offset" is ${offset}, but page ${number} has ${markdown.length} characters`;
@@ -91,6 +91,7 @@ function extracted({ number, blocks, hidden, ocr, warning, style }: PdfPage, off
     page: number,
     ...style.size,
     ocr,
+    ocr_engine: ocrEngine,
     ...warning && { warning },
     hidden: hidden.map((passage) => ({ ...passage, box: edgesOf(passage.box) })),
     markdown: markdown.slice(offset),

@@ -8,6 +8,8 @@ export interface ExtractedPage {
   page: number;
   markdown: string;
   ocr: boolean;
+  /** "tesseract", "pp-ocr" or "tesseract+pp-ocr". */
+  ocr_engine?: string;
   width: number;
   height: number;
   /** Running headers and footers too, which the Markdown leaves out. */

@@ -3,7 +3,7 @@ import { boxOf, height, width } from "#base/box.ts";
 import { readInk } from "#engines/document/read/pdf/ink/read.ts";
 import { needsOcr } from "#engines/document/read/pdf/scan/need.ts";
 import { borrow } from "#engines/mupdf.ts";
-import { installedLanguages } from "#engines/ocr/languages.ts";
+import { hasModel, installedLanguages } from "#engines/ocr/languages.ts";
 import {
   isLinearized,
   MAX_PDF_BYTES,
@@ -67,7 +67,11 @@ const SPARE_MS = 3_000;
 /** The engines and limits in force. */
 export function enginesOf({ libreoffice, ocr }: PdfSettings): Engines {
   return {
-    engines: { pdf: "MuPDF", ocr: "Tesseract", libreoffice: libreoffice?.program?.path },
+    engines: {
+      pdf: "MuPDF",
+      ocr: hasModel(ocr) ? "Tesseract and PP-OCRv6" : "Tesseract",
+      libreoffice: libreoffice?.program?.path,
+    },
     languages: installedLanguages(ocr),
     limits: { bytes: MAX_PDF_BYTES, pages: MAX_PDF_PAGES },
   };

@@ -2,9 +2,11 @@ import { mean } from "#base/statistics.ts";
 import { ToolError } from "#base/errors.ts";
 import { formatPages, parsePages } from "#sdk/pages.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
+import type { OcrSettings } from "#engines/ocr/config.ts";
 import { languagesOf } from "#engines/ocr/languages.ts";
 import { readingsOf } from "#engines/ocr/read_pages.ts";
-import type { Reading } from "#engines/ocr/reading.ts";
+import { engineOfAll, type Reading } from "#engines/ocr/reading.ts";
+import { describeUnread, modelHint } from "#engines/ocr/report.ts";
 import { unlessFailing } from "../model.ts";
 import { open, type Source } from "../pictures.ts";
 import type { VisionContext } from "../settings.ts";
@@ -23,6 +25,14 @@ export interface Transcript {
   engine: "ollama" | "embedded";
   /** From 0 to 100: the embedded engine's own, or how far that engine agrees with the model. */
   confidence: number;
+  /** What the embedded reading came from: "tesseract", "pp-ocr" or "tesseract+pp-ocr". */
+  embedded_engine: string;
+  /** The languages that Tesseract read in. */
+  languages: string[];
+  /** The pages with text that the embedded engine could not read, and left out. */
+  unread_pages?: number[];
+  /** What would read the rest, or read better. */
+  advice?: string;
   model?: string;
   /** Why the model was not used. */
   fallback?: string;
@@ -37,6 +47,8 @@ interface ReadPage {
   reading: Reading;
   byModel?: string;
 }
+
+type Text = Pick<Transcript, "text" | "engine" | "confidence" | "differences">;
 
 /** Room for the lines that follow the text. */
 const NOTES_CHARS = 1_000;
@@ -72,18 +84,42 @@ export async function readDocument(request: Request, context: VisionContext): Pr
   const isByModel = pages.every(({ byModel }) => byModel !== undefined);
   return {
     ...isByModel ? { ...modelTranscript(pages, numbers), model } : { ...embeddedTranscript(pages, numbers), fallback },
+    ...aboutEmbedded(pages, options),
     page_count: picture.pageCount,
     next_pages: formatPages(numbers.slice(pages.length)) || undefined,
   };
 }
 
-function embeddedTranscript(pages: ReadPage[], asked: number[]): Omit<Transcript, "page_count"> {
+function aboutEmbedded(
+  pages: ReadPage[],
+  settings: OcrSettings,
+): Pick<Transcript, "embedded_engine" | "languages" | "unread_pages" | "advice"> {
+  const readings = pages.map(({ reading }) => reading);
+  const about = {
+    embedded_engine: engineOfAll(readings),
+    languages: [...new Set(readings.flatMap(({ languages }) => languages))],
+  };
+  const unread = pages.filter(({ reading }) => reading.unread.length > 0);
+  if (unread.length === 0) {
+    const least = Math.min(...readings.filter(({ text }) => text).map(({ confidence }) => confidence));
+    return { ...about, advice: modelHint(least, settings) };
+  }
+  const numbers = unread.map(({ number }) => number);
+  const part = unread.some(({ reading }) => reading.text) ? "Some text" : "The text";
+  return {
+    ...about,
+    unread_pages: numbers,
+    advice: describeUnread(`${part} of page ${formatPages(numbers)}`, settings),
+  };
+}
+
+function embeddedTranscript(pages: ReadPage[], asked: number[]): Text {
   const confidences = pages.filter(({ reading }) => reading.text).map(({ reading }) => reading.confidence);
   const text = joined(pages.map(({ reading }) => reading.text), asked);
   return { text, engine: "embedded", confidence: Math.round(mean(confidences)) };
 }
 
-function modelTranscript(pages: ReadPage[], asked: number[]): Omit<Transcript, "page_count"> {
+function modelTranscript(pages: ReadPage[], asked: number[]): Text {
   const texts = pages.map(({ byModel = "" }) => byModel);
   return {
     text: joined(texts, asked),

@@ -30,33 +30,50 @@ interface Api {
   Recognize(monitor: null): number;
   GetTSVText(page: number): string;
   Clear(): void;
+  End(): void;
 }
 
 const LSTM_ONLY = 1;
 const RAW_LINE = 13;
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-let loaded: { key: string; engine: Tesseract } | undefined;
+/** Each takes about 15 MB. */
+const MOST_KEPT = 4;
 
-/** The engine for these languages. The last one is kept for the next call. */
+let instance: Promise<Core> | undefined;
+/** By their languages; the one used last comes last. */
+const kept = new Map<string, Tesseract>();
+
+/** The engine for these languages. It may be freed once several others have been loaded. */
 export async function loadTesseract(languages: string[], settings: OcrSettings): Promise<Tesseract> {
   const key = languages.join("+");
-  if (loaded?.key === key) return loaded.engine;
-  const core = await instantiate();
+  const engine = kept.get(key) ?? await start(languages, settings);
+  kept.delete(key);
+  kept.set(key, engine);
+  for (const [oldest, unused] of [...kept].slice(0, -MOST_KEPT)) {
+    unused.free();
+    kept.delete(oldest);
+  }
+  return engine;
+}
+
+async function start(languages: string[], settings: OcrSettings): Promise<Tesseract> {
+  const core = await (instance ??= instantiate());
+  const key = languages.join("+");
   for (const name of languages) core.FS.writeFile(`/${name}.traineddata`, await languageData(name, settings));
   const api = new core.TessBaseAPI();
   if (await Promise.try(() => api.Init("/", key, LSTM_ONLY)).catch(() => -1) !== 0) {
+    // Damaged data may have aborted the whole instance.
+    instance = undefined;
+    kept.clear();
     const happened = `The OCR data for ${key} in ${settings.tessdata} is damaged, or is for Tesseract 3`;
     throw new ToolError("unavailable", happened, "Replace it with the file from tessdata_fast");
   }
   for (const name of languages) core.FS.unlink(`/${name}.traineddata`);
-  loaded = { key, engine: new Tesseract(core, api) };
-  return loaded.engine;
+  return new Tesseract(core, api);
 }
 
 async function instantiate(): Promise<Core> {
-  compiled ??= readAsset("tesseract.js-core/tesseract-core-relaxedsimd-lstm.wasm").then(WebAssembly.compile);
-  const module = await compiled;
+  const module = await WebAssembly.compile(await readAsset("tesseract.js-core/tesseract-core-relaxedsimd-lstm.wasm"));
   // Under Node it wants `require` and `__dirname`, which a bundle lacks. This mark makes it take the browser's way.
   Object.assign(process, { type: "renderer" });
   const starting = createCore({
@@ -87,6 +104,10 @@ export class Tesseract {
     } finally {
       this.api.Clear();
     }
+  }
+
+  free(): void {
+    this.api.End();
   }
 }
 

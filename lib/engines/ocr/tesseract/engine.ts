@@ -1,35 +1,177 @@
+import { boxAround } from "#base/box.ts";
+import { sum } from "#base/statistics.ts";
+import type { Pixels } from "#engines/image/pixels.ts";
 import type { OcrSettings } from "../config.ts";
-import type { FoundWord, OcrEngine } from "../engine.ts";
+import type { FoundLine, FoundPage, FoundWord, LineReader, OcrEngine } from "../engine.ts";
+import { ENGLISH } from "../languages.ts";
+import { confidenceOf } from "../reading.ts";
 import { loadTesseract } from "./api.ts";
+import {
+  bestLanguage,
+  hasStrangeLetters,
+  languageOfOtherScript,
+  ofOtherScripts,
+  type Sample,
+  scoreOf,
+} from "./choose_language.ts";
+import { areIllegible } from "./legibility.ts";
 import { inPicture } from "./prepare/sheet.ts";
-import type { SheetWord } from "./read_row.ts";
+import { readRow, type SheetWord } from "./read_row.ts";
 import { readRows } from "./read_rows.ts";
-import { baselineAt } from "./segment/metrics.ts";
-import { uprightPage } from "./upright.ts";
+import { reconsider } from "./second_opinion.ts";
+import { baselineAt, type Measured } from "./segment/metrics.ts";
+import { type LaidOut, uprightPage } from "./upright.ts";
 
-/** Tesseract, for these languages. */
-export function tesseractEngine(languages: string[], settings: OcrSettings): OcrEngine {
-  return {
-    async read(pixels) {
-      const { sheet, blocks } = uprightPage(pixels, await loadTesseract(languages, settings));
-      const { ink, scale, turn, skew } = sheet;
-      const words = await readRows({ rows: blocks.flat(), ink, languages, tessdata: settings.tessdata });
-      return {
-        blocks: blocks.map((rows) => words.splice(0, rows.length).map((row) => row.map(foundWord))),
-        size: { width: ink.width, height: ink.height },
-        scale,
-        turn,
-        skew,
-        inPicture: (point) => inPicture(point, sheet, pixels),
-      };
-    },
-  };
+/** What a few rows of a page show, before the rest is read. */
+export interface Survey {
+  /** Those that were asked for, or else one for the page's script. */
+  languages: string[];
+  /** In pixels of the picture; 0 if it has no letters. */
+  letterHeight: number;
+  /** Whether the page is full of print that Tesseract reads well. */
+  isCleanPrint: boolean;
+}
+
+type Row = Measured[];
+
+/** A page that is laid out, and the words of the rows that have been read. */
+interface Page extends LaidOut {
+  languages: string[];
+  /** Whether its main language has been looked for. */
+  isSettled?: boolean;
+  read: Map<Row, SheetWord[]>;
+}
+
+const SAMPLE_ROWS = 4;
+/** A page of clean print has this many letters, and its sample this confidence. */
+const [DENSE, CLEAN] = [900, 90];
+/** How many more languages a page may be found to have, besides its main one. */
+const FURTHER_LANGUAGES = 2;
+
+/** Tesseract, on lines that are found and cleaned for it. It finds a page's language unless some are asked for. */
+export class TesseractEngine implements OcrEngine {
+  #pages = new WeakMap<Pixels, Promise<Page>>();
+
+  constructor(private asked: string[], private settings: OcrSettings) {}
+
+  /** Lays a page out and reads a few rows. `read` goes on from there. */
+  async survey(pixels: Pixels): Promise<Survey> {
+    const page = await this.#open(pixels);
+    const { sheet, blocks, languages } = page;
+    const isDense = sum(blocks.flat(), lettersIn) >= DENSE;
+    if (isDense) await this.#settleLanguage(page);
+    const sample = await this.#sample(page);
+    return {
+      languages,
+      letterHeight: sheet.letter.height / sheet.scale,
+      isCleanPrint: isDense && confidenceOf(sample.words) >= CLEAN,
+    };
+  }
+
+  /** `helper` gets the words that Tesseract doubts. */
+  async read(pixels: Pixels, helper?: LineReader): Promise<FoundPage> {
+    const page = await this.#open(pixels);
+    const { sheet, read } = page;
+    await this.#settleLanguage(page);
+    const rest = page.blocks.flat().filter((row) => !read.has(row));
+    (await this.#readRows(page, rest, page.languages)).forEach((words, index) => read.set(rest[index], words));
+    if (this.asked.length === 0) await this.#readOtherLanguages(page);
+    // Chinese and Japanese fall apart into rows that are each too short to judge.
+    const isAllIllegible = areIllegible([...read.keys()], [...read.values()].flat(), sheet.ink);
+    const lineOf = (row: Row): FoundLine => {
+      const words = read.get(row)!;
+      const isIllegible = isAllIllegible ? confidenceOf(words) < CLEAN : areIllegible([row], words, sheet.ink);
+      return { box: boxAround(row), words: words.map(foundWord), isIllegible };
+    };
+    const blocks = page.blocks.map((rows) => rows.map(lineOf));
+    const wasHelped = helper && await reconsider(blocks.flat(), sheet.ink, helper);
+    return {
+      engine: wasHelped ? "tesseract+pp-ocr" : "tesseract",
+      languages: page.languages,
+      blocks,
+      size: { width: sheet.ink.width, height: sheet.ink.height },
+      scale: sheet.scale,
+      turn: sheet.turn,
+      skew: sheet.skew,
+      inPicture: (point) => inPicture(point, sheet, pixels),
+    };
+  }
+
+  #open(pixels: Pixels): Promise<Page> {
+    return this.#pages.getOrInsertComputed(pixels, async () => {
+      const others = ofOtherScripts(ENGLISH, this.settings).map((name) => [name]);
+      const choices = this.asked.length > 0 ? [this.asked] : [[ENGLISH], ...others];
+      return { ...await uprightPage(pixels, choices, this.settings), read: new Map() };
+    });
+  }
+
+  /** Some of the longer rows, from all over the page, read in its language so far. */
+  async #sample(page: Page): Promise<Sample> {
+    const { sheet: { ink }, languages, read } = page;
+    const rows = spreadOver(page.blocks.flat());
+    const engine = await loadTesseract(languages, this.settings);
+    const words = rows.flatMap((row) => read.getOrInsertComputed(row, () => readRow(row, { ink, engine })));
+    return { ink, rows, language: languages[0], words };
+  }
+
+  async #settleLanguage(page: Page): Promise<void> {
+    if (this.asked.length > 0 || page.isSettled) return;
+    page.isSettled = true;
+    const sample = await this.#sample(page);
+    const language = await bestLanguage(sample, this.settings);
+    if (language === sample.language) return;
+    page.languages = [language];
+    page.read.clear();
+  }
+
+  /** Reads again the rows that are in another language than the page, such as an address or a quotation. */
+  async #readOtherLanguages(page: Page): Promise<void> {
+    const { sheet: { ink }, read } = page;
+    const kinds = [
+      { isMisfit: (row: Row) => areIllegible([row], read.get(row)!, ink), choose: languageOfOtherScript },
+      { isMisfit: (row: Row) => hasStrangeLetters(read.get(row)!, page.languages[0]), choose: bestLanguage },
+    ];
+    for (const { isMisfit, choose } of kinds) {
+      for (let round = 0; round < FURTHER_LANGUAGES; round++) {
+        const misfits = page.blocks.flat().filter(isMisfit);
+        if (misfits.length === 0) break;
+        const rows = spreadOver(misfits);
+        const words = rows.flatMap((row) => read.get(row)!);
+        const language = await choose({ ink, rows, language: page.languages[0], words }, this.settings);
+        if (!language || page.languages.includes(language)) break;
+        const better = (await this.#readRows(page, misfits, [language])).map((words, index) => ({
+          row: misfits[index],
+          words,
+        }))
+          .filter(({ row, words }) => scoreOf(words) > scoreOf(read.get(row)!));
+        if (better.length === 0) break;
+        for (const { row, words } of better) read.set(row, words);
+        page.languages = [...page.languages, language];
+      }
+    }
+  }
+
+  #readRows({ sheet }: Page, rows: Row[], languages: string[]): Promise<SheetWord[][]> {
+    return readRows({ rows, ink: sheet.ink, languages, tessdata: this.settings.tessdata });
+  }
+}
+
+function lettersIn(row: Row): number {
+  return sum(row, ({ letters }) => letters.length);
+}
+
+/** A few rows of the longer half, evenly spread. */
+function spreadOver(rows: Row[]): Row[] {
+  const longest = new Set(
+    rows.toSorted((a, b) => lettersIn(b) - lettersIn(a)).slice(0, Math.max(rows.length / 2, SAMPLE_ROWS)),
+  );
+  const step = Math.max(longest.size / SAMPLE_ROWS, 1);
+  return rows.filter((row) => longest.has(row)).filter((_, index) =>
+    Math.floor(index / step) > Math.floor((index - 1) / step)
+  );
 }
 
 function foundWord({ phrase, ...word }: SheetWord): FoundWord {
-  return {
-    ...word,
-    baseline: [baselineAt(phrase, word.box.left), baselineAt(phrase, word.box.right)],
-    ascent: phrase.ascent,
-  };
+  const { left, right } = word.box;
+  return { ...word, baseline: [baselineAt(phrase, left), baselineAt(phrase, right)], ascent: phrase.ascent };
 }

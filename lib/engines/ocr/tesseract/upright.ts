@@ -7,7 +7,8 @@ import { rowsOf } from "../layout/rows.ts";
 import { inkOfPicture, type Sheet, sheetOf, upsideDown } from "./prepare/sheet.ts";
 import { confidenceOf } from "../reading.ts";
 import { glanceAt, type SheetWord } from "./read_row.ts";
-import type { Tesseract } from "./api.ts";
+import { loadTesseract, type Tesseract } from "./api.ts";
+import type { OcrSettings } from "../config.ts";
 
 /** A sheet and its blocks in reading order, each a list of rows, each a list of phrases. */
 export interface LaidOut {
@@ -22,23 +23,35 @@ const CLEARLY_BETTER = 10;
 const SAMPLES = 4;
 const SAMPLE_LETTERS = 16;
 
-/** Lays a picture out in the way in which a few of its phrases read best. */
-export function uprightPage(pixels: Pixels, engine: Tesseract): LaidOut {
-  let best: { page: LaidOut; rank: number } | undefined;
+/** Lays a picture out in the way, and picks the languages, in which a few of its phrases read best. The first are likeliest. */
+export async function uprightPage(
+  pixels: Pixels,
+  choices: string[][],
+  settings: OcrSettings,
+): Promise<LaidOut & { languages: string[] }> {
+  let best: { page: LaidOut; languages: string[]; rank: number } | undefined;
   const { ink, scale } = inkOfPicture(pixels);
   for (const sheet of waysToTry(ink)) {
     const page = layOut({ ...sheet, scale: scale * sheet.scale });
-    const words: SheetWord[] = [];
-    for (const phrase of samplesOf(page)) {
-      words.push(...glanceAt([phrase], { ink: sheet.ink, engine }));
-      if (words.filter(isBeyondDoubt).length >= (sheet.turn === 0 ? 1 : 3)) return page;
+    for (const languages of choices) {
+      const score = legibilityOf(page, await loadTesseract(languages, settings));
+      const rank = score + (sheet.turn === 0 ? CLEARLY_BETTER : 0) - (languages === choices[0] ? 0 : CLEARLY_BETTER);
+      if (!best || rank > best.rank) best = { page, languages, rank };
+      if (score === Infinity) break;
     }
-    const score = legibility(words);
-    const rank = score + (sheet.turn === 0 ? CLEARLY_BETTER : 0);
-    if (!best || rank > best.rank) best = { page, rank };
-    if (rank >= CERTAIN + CLEARLY_BETTER || sheet.blots.length === 0) break;
+    if (best!.rank >= CERTAIN + CLEARLY_BETTER || sheet.blots.length === 0) break;
   }
-  return best!.page;
+  return { ...best!.page, languages: best!.languages };
+}
+
+/** How well a few phrases read. It is infinite, and ends early, when some words are beyond doubt. */
+function legibilityOf(page: LaidOut, engine: Tesseract): number {
+  const words: SheetWord[] = [];
+  for (const phrase of samplesOf(page)) {
+    words.push(...glanceAt([phrase], { ink: page.sheet.ink, engine }));
+    if (words.filter(isBeyondDoubt).length >= (page.sheet.turn === 0 ? 1 : 3)) return Infinity;
+  }
+  return legibility(words);
 }
 
 function isBeyondDoubt({ text, confidence }: SheetWord): boolean {

@@ -3,6 +3,8 @@ import { formatPages, parsePages } from "#sdk/pages.ts";
 import { readInk } from "#engines/document/read/pdf/ink/read.ts";
 import { unreadRegions } from "#engines/document/read/pdf/scan/unread.ts";
 import { languagesOf } from "#engines/ocr/languages.ts";
+import { type EngineName, engineOfAll } from "#engines/ocr/reading.ts";
+import { describeUnread, modelHint, UNSURE } from "#engines/ocr/report.ts";
 import { withPage } from "#engines/pdf/objects.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../../settings.ts";
@@ -19,8 +21,12 @@ export interface Layered {
   ocr_pages: number[];
   /** Those that had text already. */
   skipped_pages: number[];
-  /** Those on which nothing could be read. */
+  /** Those on which no text was found. */
   empty_pages: number[];
+  /** Those with text that could not be read, which is in no layer. */
+  unread_pages: number[];
+  /** What read the pages: "tesseract", "pp-ocr" or "tesseract+pp-ocr". */
+  engine?: EngineName;
   /** Those that there was no time for. */
   remaining_pages?: string;
   warnings: string[];
@@ -28,7 +34,6 @@ export interface Layered {
 
 /** A scan may carry this much real text, such as a stamp or a page number. */
 const STAMP_CHARACTERS = 100;
-const DOUBTFUL = 60;
 /** The milliseconds that are kept for writing the file. */
 const RESERVE = 8_000;
 
@@ -42,7 +47,7 @@ export async function ocr(
   refuseDynamicXfa(pdf);
   const options = { ...context.settings.ocr, language: languagesOf(request.language, context.settings.ocr).join("+") };
   const asked = parsePages(request.pages, pdf.pageCount, pdf.path);
-  const result: Layered = { ocr_pages: [], skipped_pages: [], empty_pages: [], warnings: [] };
+  const result: Layered = { ocr_pages: [], skipped_pages: [], empty_pages: [], unread_pages: [], warnings: [] };
   const doubtful: number[] = [];
   const font = new BlankFont(document);
   let slowest = 0;
@@ -67,12 +72,14 @@ export async function ocr(
       continue;
     }
     const start = performance.now();
-    const { lines, confidence } = await scannedWords(document, number - 1, options);
+    const { lines, confidence, engine, unread } = await scannedWords(document, number - 1, options);
     slowest = Math.max(slowest, performance.now() - start);
     mupdf.emptyStore();
     const fresh = notYetText(lines, text.filter(({ invisible }) => !invisible));
+    result.engine = engineOfAll([{ engine }, { engine: result.engine ?? engine }]);
+    if (unread.length > 0) result.unread_pages.push(number);
     if (fresh.length === 0) {
-      result[text.length > 0 ? "skipped_pages" : "empty_pages"].push(number);
+      if (unread.length === 0) result[text.length > 0 ? "skipped_pages" : "empty_pages"].push(number);
       continue;
     }
     if (found.glyphs.some(({ invisible }) => invisible)) {
@@ -80,13 +87,19 @@ export async function ocr(
     }
     addLayer(pdf, number - 1, fresh, font);
     result.ocr_pages.push(number);
-    if (confidence < DOUBTFUL) doubtful.push(number);
+    if (confidence < UNSURE) doubtful.push(number);
+  }
+  if (result.unread_pages.length > 0) {
+    result.warnings.push(
+      `${describeUnread(`Text on page ${formatPages(result.unread_pages)}`, options)}. It got no text layer.`,
+    );
   }
   if (result.ocr_pages.length === 0) return { ...result, file: pdf.bytes };
   font.finish();
   result.warnings.push(...prepareRewrite(pdf));
   if (doubtful.length > 0) {
-    result.warnings.push(`The reading is doubtful on page ${formatPages(doubtful)}. Check "language" and the scan.`);
+    const remedy = modelHint(UNSURE, options) ?? "Check the scan";
+    result.warnings.push(`The reading is doubtful on page ${formatPages(doubtful)}. ${remedy}.`);
   }
   return { ...result, file: await saveEdited(pdf) };
 }

@@ -2,6 +2,7 @@ import type { PDFDocument, Point } from "mupdf";
 import { type Box, boxOf } from "#base/box.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import { renderPage } from "#engines/image/pixmap.ts";
+import type { EngineName } from "#engines/ocr/reading.ts";
 import { type OcrOptions, recognize } from "#engines/ocr/recognize.ts";
 import type { Glyph } from "./survey.ts";
 
@@ -24,6 +25,9 @@ export interface Raster {
 export interface Scan {
   lines: ScannedWord[][];
   confidence: number;
+  engine: EngineName;
+  /** The lines that could not be read. */
+  unread: Box[];
 }
 
 /** Whether a piece of text was read from pixels. */
@@ -45,10 +49,13 @@ export async function scannedWords(
 
 /** Reads a part of a page, and places its words on that page. */
 export async function readRaster({ pixels, left, top, scale }: Raster, options: OcrOptions): Promise<Scan> {
-  const { lines, confidence } = await recognize(pixels, options);
+  const { lines, confidence, engine, unread } = await recognize(pixels, options);
   const onPage = (x: number, y: number): Point => [left + x / scale, top + y / scale];
+  const boxOnPage = (box: Box): Box => boxOf([...onPage(box.left, box.top), ...onPage(box.right, box.bottom)]);
   return {
     confidence,
+    engine,
+    unread: unread.map(boxOnPage),
     lines: lines.map(({ words, size, baseline: [first, last] }) => {
       const angle = Math.atan2(last.y - first.y, last.x - first.x);
       const up: Point = [Math.sin(angle) * size / scale, -Math.cos(angle) * size / scale];
@@ -58,7 +65,7 @@ export async function readRaster({ pixels, left, top, scale }: Raster, options: 
         origin: onPage(start.x, start.y),
         along: [(end.x - start.x) / scale, (end.y - start.y) / scale],
         up,
-        box: boxOf([...onPage(box.left, box.top), ...onPage(box.right, box.bottom)]),
+        box: boxOnPage(box),
       }));
     }),
   };

@@ -37,6 +37,6 @@ export function describeDoubts(doubts: Doubt[], targets: Targets): string {
 export function refuseDoubts(doubts: Doubt[], targets: Targets): void {
   if (doubts.length === 0) return;
   const remedy = `Look at each with view_page. Add it to "regions" to erase it, name its "language", or pass ` +
-    `accept_unread to leave it`;
+    `accept_unread to leave it. "toolbox models get ocr" adds Chinese and Japanese, and "ocr.tessdata" other scripts`;
   throw new ToolError("invalid_input", `No file was written, as there is ${describeDoubts(doubts, targets)}`, remedy);
 }

@@ -30,7 +30,7 @@ import type { Untrusted } from "./fonts.ts";
 import { drawImage, withImages } from "./images.ts";
 import { showAllLayers } from "./pages.ts";
 import type { Targets } from "./targets.ts";
-import { doubtfulRows, likelyText, unreadRows } from "./unread.ts";
+import { doubtfulRows, likelyText, unreadRows, withheldRows } from "./unread.ts";
 
 /** What OCR found on a page. It `isScan` when most of the page had to be read. */
 export interface Scanned extends Found {
@@ -153,7 +153,8 @@ export class Scanner implements Disposable {
     if (data.every((shade) => shade === data[0])) return { words: [], unread: [] };
     const key = createHash("sha1").update(data).update(JSON.stringify(place)).digest("base64");
     if (this.#known.has(key)) return this.#known.get(key)!;
-    let words = (await readRaster(raster, this.options)).lines.flat();
+    const scan = await readRaster(raster, this.options);
+    let words = scan.lines.flat();
     // OCR fits itself to the usual size and shade of a picture's letters, and so may pass over a row of others.
     const isDue = (row: Box): boolean => view.garbled?.some((box) => touches(box, row)) ?? true;
     for (const row of unreadRows(raster, words).filter(isDue).slice(0, MOST_RETRIES)) {
@@ -162,7 +163,11 @@ export class Scanner implements Disposable {
       const [before, after] = [words.filter(({ box }) => holds(row, box)), again.lines.flat()];
       if (legibility(after) > legibility(before)) words = [...words.filter((word) => !before.includes(word)), ...after];
     }
-    this.#known.set(key, { words, unread: likelyText(unreadRows(raster, words).filter(isDue), words) });
+    const withheld = withheldRows(scan).filter(isDue);
+    const passedOver = unreadRows(raster, words).filter((row) =>
+      isDue(row) && !withheld.some((box) => holds(box, row))
+    );
+    this.#known.set(key, { words, unread: [...withheld, ...likelyText(passedOver, words)] });
     return this.#known.get(key)!;
   }
 
@@ -193,7 +198,10 @@ export class Scanner implements Disposable {
     });
     const hits = found.flatMap(({ hits }) => hits);
     const near = distinct(found.flatMap(({ words }) => nearHitsInScan(words, this.targets, hits)));
-    const unread = doubtfulRows(reads.flatMap(({ isExtra, unread }) => isExtra ? [] : unread), bounds);
+    const rows = reads.flatMap(({ isExtra, unread }) => isExtra ? [] : unread);
+    // A row that is all the writing on its page is no logo.
+    const isAllUnread = text.length === 0 && found.every(({ words }) => words.length === 0);
+    const unread = isAllUnread ? rows : doubtfulRows(rows, bounds);
     return {
       hits,
       halves: found.flatMap(({ halves }) => halves),

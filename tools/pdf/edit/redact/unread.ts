@@ -3,7 +3,7 @@ import { area, type Box, centreY, height, holds, overlapX, overlapY, union, widt
 import { maxBy } from "#base/lists.ts";
 import { fraction, median, sum } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
-import type { Raster, ScannedWord } from "../page/scanned_words.ts";
+import type { Raster, Scan, ScannedWord } from "../page/scanned_words.ts";
 
 /** A word that OCR read. If more strokes lie in its box than its letters have, it was a guess. */
 interface ReadWord {
@@ -47,6 +47,16 @@ const REPEATING = 0.6;
 /** A logo stands within these parts of the page from its top and its foot. */
 const [LETTERHEAD, FOOTER] = [0.15, 0.1];
 const LOGO_ROWS = 2;
+
+/** OCR withholds a line of another script, but also a scrap of a drawing. A line is this many times as long as it is high. */
+const LINE_ELONGATION = 8;
+
+/** The lines that OCR itself knows it has not read. They are found on any ground, such as in a photo of a page. */
+export function withheldRows({ unread }: Scan): Box[] {
+  return unread.filter((box) =>
+    Math.max(width(box), height(box)) >= LINE_ELONGATION * Math.min(width(box), height(box))
+  );
+}
 
 /** The rows of ink in a raster that look like writing, and that OCR did not read. */
 export function unreadRows(raster: Raster, words: ScannedWord[]): Box[] {

@@ -1,8 +1,10 @@
 import type { Buffer, PDFPage } from "mupdf";
-import { type Box, boxOf, height, width } from "#base/box.ts";
+import { type Box, boxOf, height, holds, mapEdges, width } from "#base/box.ts";
 import { fraction } from "#base/statistics.ts";
 import { borrow } from "#engines/mupdf.ts";
 import type { OcrOptions } from "#engines/ocr/recognize.ts";
+import type { Reading } from "#engines/ocr/reading.ts";
+import { describeUnread, modelHint, UNSURE } from "#engines/ocr/report.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
 import { type PageInk, readInk } from "./ink/read.ts";
 import { withComments } from "./layout/comments.ts";
@@ -31,15 +33,12 @@ const UNREAD = {
   doubtful: "This page's text may be garbled, and OCR is off",
   partly: "Part of this page's text is in a picture, and OCR is off",
 };
-/** OCR's confidence, out of 100, under which its text is not to be relied on. */
-const UNSURE = 60;
 /** Packing and encrypting nothing at all takes up to this many bytes. */
 const EMPTY_STREAM_BYTES = 32;
 
 /** A hidden passage is a pasted scan's own OCR layer if OCR finds this fraction of its words in the picture. */
 const MIN_CONFIRMED = 0.7;
 
-const DOUBTFUL = `OCR is unsure of this page: look at it with view_page, or name its "language"`;
 const CROWDED = "This page has too much text to find its structure, so it is given line by line";
 const DAMAGED = "This page is damaged, and cannot be read";
 
@@ -83,7 +82,7 @@ function hasLostContent(page: PDFPage): boolean {
 }
 
 /** What a page is laid out from, and how that was read. `pasted` is what OCR found beside the page's own text. */
-interface Source extends Partial<Pick<PdfPage, "ocr" | "warning" | "hidden">> {
+interface Source extends Partial<Pick<PdfPage, "ocr" | "ocrEngine" | "warning" | "hidden">> {
   marks: Marks;
   pasted?: Marks;
 }
@@ -98,10 +97,14 @@ async function bestMarks(ink: PageInk, options: PageOptions): Promise<Source> {
     const { marksOfReading, recognizePage } = await import("./scan/read.ts");
     const reading = await recognizePage(view.page, options);
     const scan = marksOfReading(reading, view);
-    const doubt = scan.words.length > 0 && reading.confidence < UNSURE && { warning: DOUBTFUL };
-    if (options.ocr === "always" || (need && isBetter(scan, marks, need))) return { marks: scan, ocr: true, ...doubt };
-    const added = withPasted(ink, scan, need === "scan" ? unreadRegions(marks, view) : regions);
-    if (added) return { ...added, ...doubt };
+    const how = { ocrEngine: reading.engine, ...warningOf(reading, options) };
+    if (options.ocr === "always" || (need && isBetter(scan, marks, need))) return { marks: scan, ocr: true, ...how };
+    const pictures = need === "scan" ? unreadRegions(marks, view) : regions;
+    // The page's own text may be in a script that OCR lacks, which does not matter.
+    const unread = reading.unread.filter((line) => pictures.some((picture) => holds(picture, mapEdges(line, (edge) => edge / reading.scale))));
+    const added = withPasted(ink, scan, pictures);
+    if (added) return { ...added, ocrEngine: reading.engine, ...warningOf({ ...reading, unread }, options) };
+    if (unread.length > 0) return { marks, warning: describeUnread("The text in this page's pictures", options) };
   }
   return {
     marks: marks.scanned ? (await import("./scan/read.ts")).withPixels(marks, view) : marks,
@@ -117,4 +120,11 @@ function withPasted({ marks, hidden }: PageInk, scan: Marks, regions: Box[]): So
   const isLayer = ({ text }: HiddenPassage): boolean =>
     fraction(text.split(" "), (word) => read.has(word)) > MIN_CONFIRMED;
   return { marks, pasted, ocr: true, hidden: hidden.filter((passage) => !isLayer(passage)) };
+}
+
+function warningOf({ text, unread, confidence }: Reading, options: PageOptions): Pick<PdfPage, "warning"> {
+  if (unread.length > 0) return { warning: describeUnread(text ? "Some of this page's text" : "This page's text", options) };
+  if (!text || confidence >= UNSURE) return {};
+  const hint = modelHint(confidence, options);
+  return { warning: `OCR is unsure of this page: look at it with view_page${hint ? `. ${hint}` : ""}` };
 }

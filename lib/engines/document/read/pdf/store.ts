@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { join } from "node:path";
 import { programFolder } from "#base/self.ts";
 import { VERSION } from "#base/version.ts";
+import { hasModel, installedLanguages } from "#engines/ocr/languages.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
 import type { PageOptions } from "./page.ts";
 import type { PdfPage } from "./text/page.ts";
@@ -22,10 +23,10 @@ export class PageStore {
   #key: string;
   #folder?: string;
 
-  constructor(pdf: OpenPdf, { ocr, language }: PageOptions, cache: string) {
-    this.#key = createHash("sha256").update(pdf.bytes).update([VERSION, programFolder, ocr, language].join()).digest(
-      "hex",
-    );
+  constructor(pdf: OpenPdf, options: PageOptions, cache: string) {
+    // A page that could not be read is tried again once there is more to read it with.
+    const way = [VERSION, programFolder, options.ocr, options.language, installedLanguages(options), hasModel(options)];
+    this.#key = createHash("sha256").update(pdf.bytes).update(way.join()).digest("hex");
     if (!pdf.encrypted) this.#folder = join(cache, "pages");
     this.#onDisk(removeOld);
   }

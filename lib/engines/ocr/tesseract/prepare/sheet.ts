@@ -6,7 +6,7 @@ import { withoutDots } from "./dots.ts";
 import { type Blot, blotsOf, inkOf, type Letter, strokesOf, usualLetter } from "./ink.ts";
 import { darkOnLight } from "./polarity.ts";
 import { eraseRules } from "./rules.ts";
-import { levelled, slantOf, turnedSize, unlevelled } from "./slant.ts";
+import { levelled, slantOf, turnedSize, unlevelled } from "../../layout/slant.ts";
 
 /** A page's ink with its lines level and its rules erased. It may still be upside down. */
 export interface Sheet {

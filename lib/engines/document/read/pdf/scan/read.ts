@@ -1,6 +1,7 @@
 import type { Matrix, Page } from "mupdf";
-import { type Box, boxOf, centreX, centreY, type Edges, height, width } from "#base/box.ts";
+import { type Box, boxOf, type Edges, height, width } from "#base/box.ts";
 import { painted, pixelsOf, renderPage } from "#engines/image/pixmap.ts";
+import { type Quad, warp } from "#engines/image/warp.ts";
 import { borrow } from "#engines/mupdf.ts";
 import type { Reading } from "#engines/ocr/reading.ts";
 import { type OcrOptions, recognize } from "#engines/ocr/recognize.ts";
@@ -36,19 +37,35 @@ export function marksOfReading(reading: PageReading, { mupdf, page }: View): Mar
     right: reading.upright.width / reading.scale,
     bottom: reading.upright.height / reading.scale,
   };
-  const matrix = [
-    Matrix.translate(-centreX(bounds), -centreY(bounds)),
-    Matrix.rotate(reading.turn - reading.skew),
-    Matrix.translate(centreX(box), centreY(box)),
-  ].reduce<Matrix>((all, step) => Matrix.concat(all, step), Matrix.identity);
+  const [origin, across, , down] = reading.corners.map(({ x, y }) => ({ x: x / reading.scale, y: y / reading.scale }));
+  // This leaves out a photo's perspective, which a matrix cannot hold.
+  const toPage: Matrix = [
+    (across.x - origin.x) / box.right,
+    (across.y - origin.y) / box.right,
+    (down.x - origin.x) / box.bottom,
+    (down.y - origin.y) / box.bottom,
+    bounds.left + origin.x,
+    bounds.top + origin.y,
+  ];
   const words = wordsOfReading(reading.lines, reading.scale);
-  const marks = { box, words, across: [], down: [], shapes: [], scanned: true, toPage: Matrix.invert(matrix) };
-  return withPixels(marks, { mupdf, page, matrix });
+  const marks = { box, words, across: [], down: [], shapes: [], scanned: true, toPage };
+  if (!reading.isCropped) return withPixels(marks, { mupdf, page, matrix: Matrix.invert(toPage) });
+  const photo = rasterOf({ mupdf, page, matrix: Matrix.translate(-bounds.left, -bounds.top) });
+  const { scale } = photo;
+  const corners = reading.corners.map(({ x, y }) => ({
+    x: x * scale / reading.scale,
+    y: y * scale / reading.scale,
+  })) as Quad;
+  const size = { width: Math.ceil(box.right * scale), height: Math.ceil(box.bottom * scale) };
+  return withRaster(marks, { ...warp(photo, corners, size), scale });
 }
 
 /** Adds what only a scan's pixels show to its words: their weight, and the rules and shapes among them. */
 export function withPixels(marks: Marks, view: View): Marks {
-  const raster = rasterOf(view);
+  return withRaster(marks, rasterOf(view));
+}
+
+function withRaster(marks: Marks, raster: Raster): Marks {
   const words = withWeights(marks.words.flatMap((word) => partedAtGaps(fittedToInk(word, raster), raster)), raster);
   return { ...marks, words, ...artworkOf(raster, words) };
 }
