@@ -51,10 +51,10 @@ export class Bench {
   }
 
   /** Installs a peer from PyPI, once, and returns its python. */
-  async pythonPeer(spec: string) {
+  async pythonPeer(spec: string, ...extras: string[]) {
     const folder = join(INSTALLED, "peers", spec.replace(/\W+/g, "_"));
     if (!existsSync(folder)) await mustRun("python3", ["-m", "venv", folder]);
-    await mustRun(join(folder, "bin/pip"), ["install", "--quiet", spec]);
+    await mustRun(join(folder, "bin/pip"), ["install", "--quiet", spec, ...extras]);
     return join(folder, "bin/python");
   }
 }

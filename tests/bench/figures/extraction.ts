@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Machine } from "../../harness.ts";
+import { addOcrModel, needingOcrModel } from "../../models.ts";
 import { lines, makePdf, scanOf, table, text } from "../../tools/pdf/fixtures.ts";
 import { type Bench, measureProgram, peakMegabytes } from "../bench.ts";
 
@@ -22,7 +23,8 @@ export default async function (bench: Bench) {
   const layout = bench.data("pdf-layout", "layout, scans and speed");
   if (layout) {
     await layoutAndSpeed(bench, layout);
-    await scans(bench, layout);
+    await scans(bench, layout, { withModel: false });
+    if (!needingOcrModel().ignore) await scans(bench, layout, { withModel: true });
   }
   const tables = bench.data("pdf-tables", "tables");
   if (tables) {
@@ -62,8 +64,10 @@ async function layoutAndSpeed(bench: Bench, folder: string) {
   });
 }
 
-async function scans(bench: Bench, folder: string) {
+async function scans(bench: Bench, folder: string, { withModel }) {
   await using machine = new Machine();
+  if (withModel) addOcrModel(machine);
+  const how = withModel ? "with the OCR model" : "without the OCR model";
   const paths = pdfsIn(folder).filter((_, index) => index % 5 === 0).map((name) => {
     const truth = name.replace(/pdf$/, "md");
     machine.write(`truth/${truth}`, readFileSync(join(folder, truth)));
@@ -72,10 +76,10 @@ async function scans(bench: Bench, folder: string) {
   const session = await serve(machine);
   const seconds = await extractAll(session, paths);
   const { overall, teds } = (await bench.scorer("layout")).scoreLayout(machine.path("truth"), machine.project);
-  bench.report("Every fifth page as a 200 dpi scan, overall", { value: overall, atLeast: 0.82 });
-  bench.report("Every fifth page as a 200 dpi scan, TEDS", { value: teds, atLeast: 0.7 });
-  bench.report("A scanned page", { value: seconds / paths.length, unit: "s" });
-  bench.report("Scans, peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
+  bench.report(`Every fifth page as a 200 dpi scan ${how}, overall`, { value: overall, atLeast: 0.89 });
+  bench.report("  TEDS", { value: teds, atLeast: 0.7 });
+  bench.report("  a page", { value: seconds / paths.length, unit: "s" });
+  bench.report("  peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
 }
 
 async function growth(bench: Bench) {

@@ -101,7 +101,9 @@ async function bestMarks(ink: PageInk, options: PageOptions): Promise<Source> {
     if (options.ocr === "always" || (need && isBetter(scan, marks, need))) return { marks: scan, ocr: true, ...how };
     const pictures = need === "scan" ? unreadRegions(marks, view) : regions;
     // The page's own text may be in a script that OCR lacks, which does not matter.
-    const unread = reading.unread.filter((line) => pictures.some((picture) => holds(picture, mapEdges(line, (edge) => edge / reading.scale))));
+    const unread = reading.unread.filter((line) =>
+      pictures.some((picture) => holds(picture, mapEdges(line, (edge) => edge / reading.scale)))
+    );
     const added = withPasted(ink, scan, pictures);
     if (added) return { ...added, ocrEngine: reading.engine, ...warningOf({ ...reading, unread }, options) };
     if (unread.length > 0) return { marks, warning: describeUnread("The text in this page's pictures", options) };
@@ -123,7 +125,9 @@ function withPasted({ marks, hidden }: PageInk, scan: Marks, regions: Box[]): So
 }
 
 function warningOf({ text, unread, confidence }: Reading, options: PageOptions): Pick<PdfPage, "warning"> {
-  if (unread.length > 0) return { warning: describeUnread(text ? "Some of this page's text" : "This page's text", options) };
+  if (unread.length > 0) {
+    return { warning: describeUnread(text ? "Some of this page's text" : "This page's text", options) };
+  }
   if (!text || confidence >= UNSURE) return {};
   const hint = modelHint(confidence, options);
   return { warning: `OCR is unsure of this page: look at it with view_page${hint ? `. ${hint}` : ""}` };
