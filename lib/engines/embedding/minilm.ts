@@ -19,7 +19,7 @@ export class MiniLm implements Embedder {
   readonly id = "minilm1";
   /** In wasm a batch is no faster than its passages one by one, and a small one loses little to a kill. */
   readonly batch = { size: 4, mostAtOnce: 1 };
-  readonly unrelatedBelow = 0.2;
+  readonly unrelatedBelow = 0.25;
   readonly isEnglishOnly = true;
   #tokenizer: Promise<Tokenizer> | undefined;
   #network: Promise<{ onnx: Onnx; session: InferenceSession }> | undefined;
