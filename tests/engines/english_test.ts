@@ -18,6 +18,7 @@ const ENGLISH = [
   "- [ ] buy milk\n- [x] call the plumber\nhttps://example.org/a/b",
 ];
 const OTHER = [
+  "10.0.3.17",
   "Wie lange ist die Kündigungsfrist?",
   "Hund Tierarzt Termin",
   "La configuration du service est une question importante pour la direction.",

@@ -20,12 +20,14 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|\p{sc=L
 /** Whether a text's words speak for English more than against it. `isInVocabulary` knows the common English words, in lower case. */
 export function isEnglish(text: string, isInVocabulary: (word: string) => boolean): boolean {
   let [english, other] = [0, 0];
-  for (const word of text.normalize().toLowerCase().match(WORD) ?? []) {
+  const words = text.normalize().toLowerCase().match(WORD) ?? [];
+  for (const word of words) {
     if (ENGLISH_WORDS.has(word)) english++;
     else if (FOREIGN_WORDS.has(word) || /[^a-z]/.test(word)) other++;
     else if (word.length < MIN_TELLING_LETTERS) continue;
     else if (isInVocabulary(word)) english++;
     else other += UNKNOWN_WORD_WEIGHT;
   }
-  return english >= other;
+  // A number or an address has no meaning that a model could add to its exact match.
+  return words.length > 0 && english >= other;
 }

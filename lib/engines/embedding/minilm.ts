@@ -60,6 +60,9 @@ export class MiniLm implements Embedder {
       input_ids: tensor(tokens),
       attention_mask: tensor(tokens.map(() => 1)),
       token_type_ids: tensor(tokens.map(() => 0)),
+    }).catch((error) => {
+      // Keywords can still answer.
+      throw new ToolError("unavailable", `The built-in model failed (${messageOf(error)})`, "Restart toolbox");
     });
     return last_hidden_state.data as Float32Array;
   }

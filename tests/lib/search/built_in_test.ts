@@ -1,13 +1,16 @@
 // Search by meaning with the model that the build packs.
 import assert from "node:assert/strict";
-import { globSync, rmSync, utimesSync } from "node:fs";
+import { cpSync, globSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { RUNTIME_FLAGS } from "#base/self.ts";
 import { MODELS, packedFolder } from "#host/models/manifest.ts";
-import { needingFiles, PROJECT, until } from "../../harness.ts";
+import { freePort, Machine, needingFiles, PROJECT, runProgram, until } from "../../harness.ts";
 import { notebook } from "../../tools/recall/notebook.ts";
 
-const needingModel = needingFiles(packedFolder(MODELS.embeddings, join(PROJECT, "dist/app")));
+const APP = join(PROJECT, "dist/app");
+const MODEL = packedFolder(MODELS.embeddings, APP);
+const needingModel = needingFiles(MODEL);
 const AS_BY_DEFAULT = { TOOLBOX_BUILT_IN_EMBEDDINGS: "" };
 /** Work at low priority gets little time while other tests run. */
 const BACKGROUND_SECONDS = 300;
@@ -81,4 +84,28 @@ Deno.test("in a shell, with the built-in model", needingModel, async (t) => {
       assert.deepEqual(await book.json(["recall", DOG]), { results: [] });
     }
   });
+});
+
+Deno.test("a build with no hub says so, and a running server takes the model up later", needingModel, async () => {
+  await using machine = new Machine();
+  const app = machine.path("app");
+  cpSync(APP, app, { recursive: true, filter: (path) => !/\/app\/(models|assets\/(?!onnx))/.test(path) });
+  const script = `await (await import("./scripts/build/models.ts")).packEmbeddingModel(${JSON.stringify(app)})`;
+  const env = { XDG_CACHE_HOME: machine.path("cache"), HF_ENDPOINT: `http://127.0.0.1:${freePort()}` };
+  const options = { cwd: PROJECT, env };
+  const built = await runProgram(Deno.execPath(), ["eval", "--node-modules-dir=manual", script], options);
+  assert.equal(built.code, 0, built.stderr);
+  assert.match(built.stdout, /no embedding model: .*127\.0\.0\.1.*toolbox models get embeddings/);
+
+  machine.command = [Deno.execPath(), "run", "--no-config", ...RUNTIME_FLAGS, join(app, "main.js")];
+  Object.assign(machine.env, AS_BY_DEFAULT);
+  const path = machine.write("notes/one.md", NOTES["one.md"]);
+  machine.config(`recall.notes = ["${machine.path("notes")}"]`);
+  const session = await machine.serve();
+  assert.deepEqual(await session.data("recall", { query: DOG }), { results: [] });
+  assert.match((await session.data("recall_stats")).notice, /Keywords only.*toolbox models get embeddings/);
+
+  await machine.json(["models", "get", "embeddings", "--from", MODEL]);
+  await machine.json(["recall-stats"]);
+  assert.equal((await session.data("recall", { query: DOG })).results[0].path, path);
 });

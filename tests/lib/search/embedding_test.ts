@@ -115,3 +115,17 @@ Deno.test("a search answers while embedding goes on, and work that was cut off c
   await until(async () => (await next.data("recall_stats")).embedded === 150, "the rest");
   assert.equal(book.seen.embedded.length, 150);
 });
+
+Deno.test("a server embeds the newest notes first, and finishes with no further call", async () => {
+  // The first batch outlasts the search's wait, so the rest is left to the background.
+  const searchEnded = Promise.withResolvers();
+  await using book = await withFaults(120, ({ input }) => input.length > 1 && searchEnded.promise);
+  for (let n = 0; n < 120; n++) utimesSync(join(book.folder, `${n}.md`), 1e9, 1e9 + n * 86_400);
+  const { notice } = await book.session.data("recall", { query: "accounts" });
+  assert.match(notice, /^Embedded: 0/);
+  searchEnded.resolve();
+  const { embedded } = book.seen;
+  if (notice.includes("mains power")) await book.json(["recall-stats"]);
+  await until(() => embedded.length === 120, "the rest", 180);
+  assert.deepEqual([embedded[0], embedded[49]].map((text) => /n\d+x/.exec(text)[0]), ["n119x", "n70x"]);
+});

@@ -52,7 +52,8 @@ export async function embedAll(collection: Collection, context: Call, patience: 
 export function embedStep(collection: Collection, context: Call): Promise<StepOutcome> {
   return collection.database.mending(async () => {
     await loadTokenRules();
-    const embedding = await openEmbedding(collection, context);
+    // A step's time is no deadline for its requests. On a busy machine it can pass while the sandbox starts.
+    const embedding = await openEmbedding(collection, { ...context, timeLeft: () => Infinity });
     return await embedding?.work(() => context.timeLeft() > 0) ?? "done";
   });
 }
