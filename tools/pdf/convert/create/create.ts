@@ -38,9 +38,10 @@ interface Printed {
 
 const OFFICE_NAME = /\.((doc|dot|xls|xlt|ppt|pps|pot)[xm]|doc|xls|ppt|rtf|od[tspg])$/i;
 /** Formats that have no built-in reader. */
-const LIBREOFFICE_NAME = /\.(doc|xls|ppt|rtf|od[tspg])$/i;
+const LIBREOFFICE_NAME = /\.(doc|ppt)$/i;
 const WHOLE_PAGE = /^\s*<(!doctype|html|head|body|style|meta|\?xml)\b/i;
 const HEAD_BYTES = 16;
+const COMPOUND_FILE_FIRST_BYTE = 0xd0;
 const MOST_WARNINGS = 12;
 const MOST_CHARACTERS_NAMED = 12;
 
@@ -71,11 +72,14 @@ async function byLibreOffice(
 ): Promise<Printed | undefined> {
   const { name, program } = context.settings.libreoffice ?? {};
   // LibreOffice goes by content, and would also open a web page that has such a name.
-  if (!OFFICE_NAME.test(path) || !startsAsOffice(await context.read(path, { length: HEAD_BYTES }))) return undefined;
+  if (!OFFICE_NAME.test(path)) return undefined;
+  const head = await context.read(path, { length: HEAD_BYTES });
+  if (!startsAsOffice(head)) return undefined;
   const remedy = name
     ? `Install ${name}, or correct [pdf] libreoffice`
     : `Set libreoffice = "soffice" under [pdf] in the config`;
-  if (!program && LIBREOFFICE_NAME.test(path)) {
+  // Many programs save RTF under the name of a Word file.
+  if (!program && LIBREOFFICE_NAME.test(path) && head[0] === COMPOUND_FILE_FIRST_BYTE) {
     throw new ToolError("unavailable", `${path} needs LibreOffice`, `${remedy}, or save it as docx, xlsx or pptx`);
   }
   if (name && !program) draft.warnings.add(`LibreOffice was not found, so the layout is not exact. ${remedy}.`);
@@ -140,7 +144,8 @@ async function fileSource(path: string, context: PdfContext): Promise<{ source: 
   if (guess === "image" || IMAGE_NAME.test(path) || /\.svg$/i.test(path)) {
     return { source: { name: path, bytes: await context.read(path, { maxBytes: MAX_IMAGE_BYTES }) }, format: "image" };
   }
-  const maxBytes = isOffice ? MAX_DOCUMENT_BYTES : MAX_TEXT_BYTES;
+  // The attachments of a message make it large, and are not printed.
+  const maxBytes = isOffice || /\.eml$/i.test(path) ? MAX_DOCUMENT_BYTES : MAX_TEXT_BYTES;
   const source = { name: path, bytes: await context.read(path, { maxBytes }) };
   requireNotEmpty(source);
   return { source, format: formatOf(source) };

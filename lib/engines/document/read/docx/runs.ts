@@ -5,9 +5,10 @@ import { LINK_COLOR, type RunStyle } from "../../style.ts";
 import { equationOf } from "../office/equations.ts";
 import { graphicsIn } from "../office/graphics.ts";
 import { altTextOf, EMU, isOn, numberIn } from "../office/package.ts";
+import { MARKED_HIDDEN, whyUnreadable } from "../parsing/hidden.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import type { Field, Story } from "./story.ts";
-import { checkBox, type RunLook, SMALLEST_READABLE_SIZE } from "../parsing/text.ts";
+import { checkBox, type RunLook } from "../parsing/text.ts";
 import { type Chain, lookUp } from "./styles.ts";
 import { symbolOf } from "./symbols.ts";
 
@@ -24,13 +25,12 @@ type Marks = Pick<Run, "link" | "struck" | "inserted">;
 const CHARACTERS: Record<string, string> = { tab: "\t", ptab: "\t", cr: "\n", noBreakHyphen: "\u2011" };
 const COUNTERS: Record<string, RunStyle["counter"]> = { PAGE: "page", NUMPAGES: "page_count" };
 const NOT_CONTENT = /^(\w+Pr|Fallback)$/;
-const MARKED_HIDDEN = "marked as hidden";
 
 /** Reads the runs of a paragraph, whose style gives them the `inherited` properties. */
 export function contentOf(paragraph: Element, inherited: Chain, story: Story): Content {
   const reader = new ContentReader(inherited, story);
   reader.read(paragraph, {});
-  story.comments.quote(" ");
+  story.comments.quotes.add(" ");
   return reader.content;
 }
 
@@ -88,7 +88,7 @@ class ContentReader {
 
   #add(run: Run): void {
     this.content.runs.push(run);
-    this.story.comments.quote(run.text);
+    this.story.comments.quotes.add(run.text);
   }
 
   #readRun(element: Element, marks: Marks): void {
@@ -114,8 +114,7 @@ class ContentReader {
   #whyHidden(chain: Chain, { style }: RunLook): string | undefined {
     if (isOn(lookUp(chain, "vanish"))) return MARKED_HIDDEN;
     if (this.story.part.file.options.forPrint) return undefined;
-    if (style.size < SMALLEST_READABLE_SIZE) return "too small to read";
-    return style.color === (style.highlight ?? this.story.background) ? "in the colour of its background" : undefined;
+    return whyUnreadable(style, this.story.background);
   }
 
   #hide(text: string, reason: string): void {

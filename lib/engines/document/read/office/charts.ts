@@ -1,6 +1,6 @@
 import type { Element } from "domhandler";
 import { requireTableSize } from "../../limits.ts";
-import type { Figure } from "../../model.ts";
+import type { Figure, Table } from "../../model.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import { textParagraph } from "../parsing/text.ts";
 import { formatNumber, isDatePattern } from "../sheets/number_formats.ts";
@@ -12,7 +12,8 @@ export type RangeReader = (formula: string) => string[];
 /** Texts by the index of their point. */
 type Points = Map<number, string>;
 
-interface Series {
+/** One series of a chart. */
+export interface Series {
   name: string;
   categories: Points;
   values: Points;
@@ -28,7 +29,12 @@ export function chartOf(
   readRange?: RangeReader,
 ): Pick<Figure, "text" | "data"> {
   const text = titlesOf(root).join("\n") || undefined;
-  const series = [...classicSeries(root, readRange), ...extendedSeries(root)];
+  const data = tableOfSeries([...classicSeries(root, readRange), ...extendedSeries(root)], name);
+  return data ? { text, data } : { text };
+}
+
+/** The numbers of a chart, if it has any. `name` is that of its file. */
+export function tableOfSeries(series: Series[], name: string): Table | undefined {
   // Series share a row where they agree on its category. Those of a scatter chart often do not.
   const rows = new Map<string, string[]>();
   for (const [column, { categories, values }] of series.entries()) {
@@ -40,10 +46,10 @@ export function chartOf(
       requireTableSize(name, rows.size, series.length);
     }
   }
-  if (rows.size === 0) return { text };
+  if (rows.size === 0) return undefined;
   const header = ["", ...series.map(({ name }, index) => name || `Series ${index + 1}`)];
   const cells = [header, ...rows.values()].map((row) => row.map((value) => ({ blocks: [textParagraph(value)] })));
-  return { text, data: { kind: "table", rows: cells, headerRows: 1 } };
+  return { kind: "table", rows: cells, headerRows: 1 };
 }
 
 /** The kinds of plot in a chart, such as "bar" or "bar and line". */
@@ -95,14 +101,14 @@ function pointsIn(source: Element | undefined, readRange?: RangeReader): Points 
   for (const point of findAll(source, "pt")) {
     const index = Number(point.attribs.idx);
     const text = textOf(point).trim();
-    points.set(index, [isNumeric ? shown(text, pattern) : text, points.get(index)].filter(Boolean).join(" "));
+    points.set(index, [isNumeric ? chartNumber(text, pattern) : text, points.get(index)].filter(Boolean).join(" "));
   }
   const formula = textOf(findAll(source, "f")[0]);
   return points.size === 0 && formula && readRange ? new Map(readRange(formula).entries()) : points;
 }
 
 /** A number in full, unless it stands for a date or a percentage. */
-function shown(text: string, pattern: string): string {
+export function chartNumber(text: string, pattern = "General"): string {
   const number = Number(text);
   if (!text || !Number.isFinite(number)) return text;
   if (isDatePattern(pattern) || pattern.endsWith("%")) return formatNumber(number, pattern);

@@ -13,6 +13,8 @@ export interface SheetCell {
   text: string;
   isNumber?: boolean;
   link?: string;
+  /** Where it ends if it is merged, for formats that say so only in the cell. */
+  merge?: Pick<Range, "bottom" | "right">;
 }
 
 export interface CellComment extends Pick<Comment, "text" | "author" | "date"> {
@@ -87,8 +89,7 @@ export class SheetBuilder {
         this.#cells = headers.map((cell) => ({ ...cell, top: row - 1, bottom: row - 1, isCarried: true }));
       }
     }
-    for (const { column, text, isNumber, link } of cells) {
-      const merge = this.#merges.get(keyOf(row, column));
+    for (const { column, text, isNumber, link, merge = this.#merges.get(keyOf(row, column)) } of cells) {
       const bottom = merge ? Math.min(merge.bottom, LAST_CELL.row) : row;
       const right = merge ? Math.min(merge.right, LAST_CELL.column) : column;
       this.#cells.push({ top: row, left: column, bottom, right, text, isNumber, link });

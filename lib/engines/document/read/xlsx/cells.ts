@@ -4,7 +4,7 @@ import { isTrue, numberIn, type Part } from "../office/package.ts";
 import { childOf, childrenOf, textOf } from "../parsing/markup.ts";
 import { XmlList } from "../parsing/xml_list.ts";
 import { damaged } from "../parsing/zip.ts";
-import { formatNumber } from "../sheets/number_formats.ts";
+import { DAYS_FROM_1900_TO_1904, formatNumber } from "../sheets/number_formats.ts";
 import { columnOf, LAST_CELL } from "../sheets/ranges.ts";
 import { type CellStyle, cellStyles } from "./styles.ts";
 
@@ -25,7 +25,6 @@ export interface ShownRow {
   cells: ShownCell[];
 }
 
-const DAYS_FROM_1900_TO_1904 = 1_462;
 const NO_RESULT = "Some formulas have no saved result, and are given as formulas. " +
   "Save the workbook in a spreadsheet program first.";
 

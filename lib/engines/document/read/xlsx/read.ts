@@ -1,6 +1,6 @@
 import type { Element } from "domhandler";
 import { MAX_CELLS } from "../../limits.ts";
-import type { Block, Document, Section } from "../../model.ts";
+import type { Block, Document } from "../../model.ts";
 import type { RangeReader } from "../office/charts.ts";
 import { graphicsIn } from "../office/graphics.ts";
 import { altTextOf, EMU, numberIn, OfficeFile, paragraphTexts, type Part } from "../office/package.ts";
@@ -10,6 +10,7 @@ import { textParagraph } from "../parsing/text.ts";
 import { damaged } from "../parsing/zip.ts";
 import { SheetBudget } from "../sheets/builder.ts";
 import { rangeOf } from "../sheets/ranges.ts";
+import { readSheets, type SheetEntry } from "../sheets/workbook.ts";
 import { Cells, listIn } from "./cells.ts";
 import { printedSheet } from "./printed.ts";
 import { type Sheet, sheetContent } from "./sheet.ts";
@@ -28,23 +29,16 @@ export function readXlsx(source: Source, options: ReadOptions): Document {
     return { name, part, shell: list.shell, rows: { [Symbol.iterator]: () => cells.rowsOf(list) } };
   };
   const readRange = rangeReader(entries, open);
-  const sections: Section[] = [];
-  for (const [index, entry] of entries.entries()) {
-    const { name, state } = entry.attribs;
-    const empty: Section = { kind: "sheet", number: index + 1, name, blocks: [], hidden: [] };
-    if (options.wantsSection?.({ number: index + 1, name, count: entries.length }) === false) continue;
-    if (budget.stopsAt(`the sheet ${name}`)) break;
-    if (/hidden/i.test(state)) {
-      sections.push({ ...empty, isHidden: true });
-      continue;
-    }
-    const sheet = open(entry);
-    const content = options.forPrint ? printedSheet(sheet, index, cells.styleOf(0)) : sheetContent(sheet, budget);
-    const drawings = budget.hasMore ? [] : drawingsOf(sheet.part, readRange);
-    sections.push({ ...empty, ...content, blocks: [...content.blocks, ...drawings] });
-  }
-  if (budget.warning) file.warnings.add(budget.warning);
-  return { ...file.documentOf(sections), sectionCount: entries.length, hasMore: budget.hasMore };
+  const sheets = entries.map((entry, index): SheetEntry => ({
+    name: entry.attribs.name,
+    isHidden: /hidden/i.test(entry.attribs.state),
+    read: () =>
+      options.forPrint ? printedSheet(open(entry), index, cells.styleOf(0)) : sheetContent(open(entry), budget),
+    drawings: () => drawingsOf(file.main.follow(entry)!, readRange),
+  }));
+  const { sections, warnings, sectionCount, hasMore } = readSheets(sheets, budget);
+  for (const warning of warnings) file.warnings.add(warning);
+  return { ...file.documentOf(sections), sectionCount, hasMore };
 }
 
 /** Libraries save a chart with no copy of its numbers, so those are read from the cells that it names. */

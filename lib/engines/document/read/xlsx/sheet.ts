@@ -2,9 +2,10 @@ import type { Element } from "domhandler";
 import type { Block, HiddenText } from "../../model.ts";
 import { isTrue, minuteOf, numberIn, type Part } from "../office/package.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
-import { type CellComment, type SheetBudget, SheetBuilder, type SheetCell } from "../sheets/builder.ts";
+import type { CellComment, SheetBudget } from "../sheets/builder.ts";
 import { cellName, LAST_CELL, type Range, rangeOf } from "../sheets/ranges.ts";
-import { richText, type ShownCell, type ShownRow } from "./cells.ts";
+import { tablesOfSheet } from "../sheets/workbook.ts";
+import { richText, type ShownRow } from "./cells.ts";
 
 /** A sheet that is being read. `shell` is its top element, without the rows. */
 export interface Sheet {
@@ -16,35 +17,14 @@ export interface Sheet {
 
 /** A sheet's separate tables and its comments, and what its hidden rows and columns say. */
 export function sheetContent(sheet: Sheet, budget: SheetBudget): { blocks: Block[]; hidden: HiddenText[] } {
-  const hidden = { rows: new Set<number>(), columns: hiddenColumnsOf(sheet) };
-  const builder = new SheetBuilder(sheet.name, budget, {
+  const links = linksOf(sheet);
+  return tablesOfSheet({
+    ...sheet,
     merges: mergesOf(sheet),
     comments: commentsOf(sheet),
-    hidden,
-  });
-  const links = linksOf(sheet);
-  const hiddenTexts = new Map<string, string[]>();
-  const whyHidden = ({ isHidden }: ShownRow, { column, hiddenText }: ShownCell): string | undefined => {
-    if (isHidden) return "in hidden rows";
-    if (hidden.columns.has(column)) return "in hidden columns";
-    return hiddenText && "hidden by its number format";
-  };
-  for (const row of sheet.rows) {
-    if (row.isHidden) hidden.rows.add(row.number);
-    const shown: SheetCell[] = [];
-    for (const cell of row.cells) {
-      const text = (cell.hiddenText ?? cell.text).trim();
-      if (!text) continue;
-      const reason = whyHidden(row, cell);
-      const link = links.size > 0 ? links.get(cellName(row.number, cell.column)) : undefined;
-      if (!reason) shown.push({ column: cell.column, text, isNumber: cell.isNumber, link });
-      else if (hiddenTexts.has(reason)) hiddenTexts.get(reason)!.push(text);
-      else hiddenTexts.set(reason, [text]);
-    }
-    if (!builder.add(row.number, shown)) break;
-  }
-  const left = [...hiddenTexts].map(([reason, texts]) => ({ reason, text: texts.join(" ") }));
-  return { blocks: builder.finish(), hidden: left };
+    hiddenColumns: hiddenColumnsOf(sheet),
+    linkAt: links.size > 0 ? (row, column) => links.get(cellName(row, column)) : undefined,
+  }, budget);
 }
 
 /** The merged ranges of a sheet. */

@@ -5,7 +5,7 @@ import { hexColor, isOn, isTrue, numberIn, type Part } from "../office/package.t
 import { inkOn, Theme, tinted } from "../office/theme.ts";
 import { childOf, childrenOf } from "../parsing/markup.ts";
 import type { RunLook } from "../parsing/text.ts";
-import { isDatePattern } from "../sheets/number_formats.ts";
+import { builtInPattern, isDatePattern } from "../sheets/number_formats.ts";
 
 /** How a cell looks, and the pattern that its number is shown in. */
 export interface CellStyle {
@@ -20,45 +20,6 @@ export interface CellStyle {
   verticalAlign: VerticalAlign;
 }
 
-// Excel shows formats 14 and 22 in the reader's own order of day and month, so they get the one that cannot mislead.
-const BUILT_IN_FORMATS: Record<string, string> = {
-  1: "0",
-  2: "0.00",
-  3: "#,##0",
-  4: "#,##0.00",
-  5: "$#,##0;($#,##0)",
-  6: "$#,##0;($#,##0)",
-  7: "$#,##0.00;($#,##0.00)",
-  8: "$#,##0.00;($#,##0.00)",
-  9: "0%",
-  10: "0.00%",
-  11: "0.00E+00",
-  12: "# ?/?",
-  13: "# ??/??",
-  14: "yyyy-mm-dd",
-  15: "d-mmm-yy",
-  16: "d-mmm",
-  17: "mmm-yy",
-  18: "h:mm AM/PM",
-  19: "h:mm:ss AM/PM",
-  20: "h:mm",
-  21: "h:mm:ss",
-  22: "yyyy-mm-dd h:mm",
-  37: "#,##0 ;(#,##0)",
-  38: "#,##0 ;(#,##0)",
-  39: "#,##0.00;(#,##0.00)",
-  40: "#,##0.00;(#,##0.00)",
-  41: "#,##0;(#,##0);-",
-  42: "$#,##0;$(#,##0);$-",
-  43: "#,##0.00;(#,##0.00);-",
-  44: "$#,##0.00;$(#,##0.00);$-",
-  45: "mm:ss",
-  46: "[h]:mm:ss",
-  47: "mm:ss.0",
-  48: "##0.0E+0",
-};
-/** The built-in dates of East Asian editions, whose patterns depend on the language. */
-const LOCAL_DATE_FORMAT = /^(2[7-9]|3[016]|5[0-478])$/;
 const THEME_COLORS = [
   "lt1",
   "dk1",
@@ -105,8 +66,7 @@ export function cellStyles(workbook: Part): (index: number) => CellStyle {
       return style === "none" ? undefined : { width, color: colorOf(childOf(rule, "color")) ?? "#000000" };
     });
     const isPainted = Boolean(background) || borders.some(Boolean);
-    const pattern = patterns.get(numFmtId) ?? BUILT_IN_FORMATS[LOCAL_DATE_FORMAT.test(numFmtId) ? 14 : numFmtId] ??
-      "General";
+    const pattern = patterns.get(numFmtId) ?? builtInPattern(numFmtId);
     return {
       look: {
         bold: isOn(childOf(font, "b")),
