@@ -17,7 +17,7 @@ export type DocumentContext = Context<DocumentSettings>;
 
 /** Turns the config into settings. */
 export function configure(config: z.output<z.ZodObject<typeof sections>>, host: Host): DocumentSettings {
-  return { fontFolders: fontFoldersOf(host), ocr: configureOcr(config.ocr) };
+  return { fontFolders: fontFoldersOf(host), ocr: configureOcr(config.ocr, host) };
 }
 
 /** Fonts and OCR data. This sandbox parses hostile files, so it has no network and no folder of the user's documents. */
