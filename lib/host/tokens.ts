@@ -22,6 +22,8 @@ const storedToken = z.strictObject({
   roots: z.array(z.string()).optional(),
   project: z.string().optional(),
   readOnly: z.boolean(),
+  // Written only when it is set, so that a release that does not know it still takes every other token.
+  systemWide: z.literal(true).optional(),
 });
 
 type StoredToken = z.output<typeof storedToken>;

@@ -14,10 +14,12 @@ export const token = defineCommand({
     name: z.string().regex(/^[a-z0-9][\w.@-]{0,63}$/i, "Use up to 64 letters, digits and _ . @ -").optional()
       .describe("Whose it is, as the audit trail will say"),
     read_only: z.boolean().default(false).describe("Let it make no file and change nothing"),
+    system_wide: z.boolean().default(false)
+      .describe("Let the system toolset reach other hosts, host_status, and disks outside its roots"),
     revoke: z.boolean().default(false).describe("Remove it"),
   },
   positional: ["name"],
-  async run({ name, read_only, revoke }, invocation) {
+  async run({ name, read_only, system_wide, revoke }, invocation) {
     const tokens = new (await import("#host/tokens.ts")).Tokens(findPlaces());
     if (name === undefined) {
       if (revoke) throw new UsageError("--revoke needs a token's name", `Run "toolbox token" to list them`);
@@ -27,7 +29,12 @@ export const token = defineCommand({
       tokens.revoke(name);
       return invocation.print({ name, revoked: true }, `Revoked ${name}`);
     }
-    const made = await tokens.make({ name, readOnly: read_only, ...limitsOf(invocation) });
+    const made = await tokens.make({
+      name,
+      readOnly: read_only,
+      systemWide: system_wide || undefined,
+      ...limitsOf(invocation),
+    });
     invocation.print({ name, token: made }, made);
   },
 });
@@ -43,16 +50,17 @@ function limitsOf({ options, toolsets }: Invocation): Pick<Token, "toolsets" | "
 }
 
 function printList(all: (Token & { created: string })[], { print }: Invocation): void {
-  const tokens = all.map(({ name, created, toolsets, roots, project, readOnly }) => (
-    { name, created, toolsets, roots, project, read_only: readOnly }
+  const tokens = all.map(({ name, created, toolsets, roots, project, readOnly, systemWide }) => (
+    { name, created, toolsets, roots, project, read_only: readOnly, system_wide: systemWide === true }
   ));
-  const lines = tokens.map(({ name, created, toolsets, roots, project, read_only }) =>
+  const lines = tokens.map(({ name, created, toolsets, roots, project, read_only, system_wide }) =>
     [
       `${name}: made ${created.slice(0, 10)}`,
       toolsets && `toolsets ${toolsets.join(", ")}`,
       roots && `roots ${roots.join(", ") || "none"}`,
       project && `project ${project}`,
       read_only && "read-only",
+      system_wide && "system-wide",
     ].filter(Boolean).join("; ")
   );
   print({ tokens }, lines.join("\n") || `There is no token. Make one with "toolbox token NAME".`);
