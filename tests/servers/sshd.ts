@@ -1,4 +1,4 @@
-// A real ssh server, whose logins find Docker's client pointed at one private daemon.
+// A real ssh server on loopback.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
@@ -7,8 +7,13 @@ import { type Machine, runProgram } from "../harness.ts";
 import { DOCKER_CLIENT } from "./docker.ts";
 import { ServerProcess } from "./process.ts";
 
-/** Starts sshd. It has `user`, `logins()`, and `trust(machine)` to make it that machine's host "box". */
-export async function startSshd(dockerUrl: string) {
+/** Starts sshd, whose logins find Docker's client pointed at one private daemon. */
+export function startSshd(dockerUrl: string) {
+  return startSshdWith(`PATH=${dirname(DOCKER_CLIENT)} DOCKER_HOST=${dockerUrl}`);
+}
+
+/** Starts sshd with these variables for its logins. It has `user`, `logins()`, and `trust(machine)` to make it that machine's host "box". */
+export async function startSshdWith(variables: string) {
   const server = await ServerProcess.start({
     program: "/usr/sbin/sshd",
     async prepare({ folder, port }) {
@@ -27,7 +32,7 @@ export async function startSshd(dockerUrl: string) {
         PermitUserRC no
         AllowStreamLocalForwarding no
         SetEnv HOME=${folder}
-        ForceCommand PATH=${dirname(DOCKER_CLIENT)} DOCKER_HOST=${dockerUrl} exec /bin/sh -c "$SSH_ORIGINAL_COMMAND"`,
+        ForceCommand ${variables} exec /bin/sh -c "$SSH_ORIGINAL_COMMAND"`,
       );
     },
     args: ({ folder }) => ["-D", "-e", "-f", join(folder, "sshd_config")],

@@ -1,21 +1,25 @@
+import * as z from "zod";
 import { formatBytes } from "#base/format.ts";
-import { defineTool, inputPath } from "#sdk";
-import type { Disk, DiskRequest } from "./disks.ts";
+import { type AllDisks, allDisks, type Disk, diskAt } from "./disks/space.ts";
+import { defineMachineTool } from "./machine/hosts.ts";
 
 const NEARLY_FULL_PERCENT = 90;
 
-export const diskFree = defineTool({
+export const diskFree = defineMachineTool({
   name: "disk_free",
   description: "Free and total space of the disk that holds a path, or with no path of every disk.",
-  effect: "reads",
-  input: { path: inputPath().optional() },
+  // Free space reveals no file, so the path needs no root.
+  input: { path: z.string().min(1).optional() },
   positional: ["path"],
-  async run({ path }, { ask }): Promise<Disk & { mounts?: Disk[] }> {
-    const disks = await ask<Disk[]>({ path } satisfies DiskRequest);
-    return { ...disks[0], ...path === undefined && { mounts: disks } };
-  },
-  render: (disk) => (disk.mounts ?? [disk]).map(describe).join("\n"),
+  run: ({ path }, machine): Promise<Disk & Partial<AllDisks>> =>
+    path === undefined ? allDisks(machine) : diskAt(path, machine),
+  render: (disk) =>
+    [
+      ...(disk.mounts ?? [disk]).map(describe),
+      ...(disk.unanswered ?? []).map((point) => `${point}: NOT CHECKED, its disk does not answer`),
+    ].join("\n"),
   healthy: (disk) =>
+    !disk.unanswered &&
     (disk.mounts ?? [disk]).every((one) => Math.max(one.used_percent, one.inodes_used_percent) < NEARLY_FULL_PERCENT),
 });
 

@@ -1,13 +1,18 @@
 import * as z from "zod";
 import { type Failure, toFailure, ToolError } from "#base/errors.ts";
 import { suggest } from "#base/nearest.ts";
-import { configBytes, configPath, configSeconds, type Host } from "#sdk";
+import { configBytes, configPath, configPaths, configSeconds, type Host } from "#sdk";
 import type { Program } from "#sdk/programs.ts";
 import { type Endpoint, endpointFrom } from "#clients/http/mod.ts";
 
 // A nightly job may start late, or run long.
 const USUAL_MAX_AGE_SECONDS = 26 * 3_600;
 const USER_BUS_VARIABLES = ["XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"];
+const SSH_VARIABLES = ["SSH_AUTH_SOCK", "KRB5CCNAME", "XDG_RUNTIME_DIR"];
+
+/** The values of `host` that mean this machine, and every machine. */
+export const LOCAL = "local";
+export const ALL = "all";
 
 const siteKeys = z.strictObject({
   url: z.string(),
@@ -24,12 +29,26 @@ const backupKeys = z.strictObject({
   min_size: configBytes().optional(),
 });
 
+// A path on another host is not resolved here. A relative one starts at the login's home folder.
+const farPath = z.string().min(1).transform((path) => path.replace(/^(?:~(?:\/|$)|(?!\/))/, "./"));
+
+const hostKeys = z.strictObject({
+  ssh: z.string().regex(/^[^\s-]\S*$/, `Give a name such as "nas", "me@nas" or "ssh://me@nas:2222"`)
+    .describe("Anything that ssh takes as its destination"),
+  logs: z.record(z.string(), farPath).optional(),
+  backups: z.record(z.string(), z.union([farPath, backupKeys.extend({ path: farPath })])).optional(),
+  usage: z.union([z.array(farPath), farPath.transform((path) => [path])]).optional()
+    .describe("Folders that disk_usage may measure there"),
+});
+
 /** The `[system]` section. */
 export const systemSection = z.strictObject({
   logs: z.record(z.string(), configPath).optional(),
   journal: configPath.optional().describe("A folder of journal files, in place of this host's"),
   sites: z.record(z.string(), z.union([z.string(), siteKeys])).optional(),
   backups: z.record(z.string(), z.union([configPath, backupKeys])).optional(),
+  usage: configPaths.optional().describe("Folders besides the roots that disk_usage may measure"),
+  hosts: z.record(z.string(), hostKeys).optional().describe("Other machines, reached over ssh"),
 }).optional();
 
 /** A site to check, or the reason why it cannot be. */
@@ -44,26 +63,61 @@ export interface Backup {
   minBytes: number;
 }
 
-export interface Settings {
+/** What the config says of one machine. */
+export interface MachineSettings {
+  name: string;
+  /** Its ssh destination. This machine has none. */
+  ssh?: string;
   logs: Record<string, string>;
-  journal?: string;
-  sites: Record<string, Site>;
   backups: Record<string, Backup>;
-  systemctl?: Program;
-  journalctl?: Program;
+  /** The folders that `disk_usage` may measure. */
+  usage: string[];
+  journal?: string;
 }
 
-/** Turns the section into settings, and finds systemd's programs. */
+export interface Settings {
+  local: MachineSettings;
+  /** The other hosts that this caller may reach. */
+  hosts: MachineSettings[];
+  /** Whether the config has other hosts, whoever may reach them. */
+  hasHosts: boolean;
+  /** Whether the caller is a token without --system-wide, which is kept to this machine and to its roots. */
+  isConfined: boolean;
+  /** Where a relative path starts, if not at the working folder. */
+  base?: string;
+  sites: Record<string, Site>;
+  programs: Partial<Record<"sh" | "ssh" | "systemctl" | "journalctl", Program>>;
+}
+
+/** Turns the section into settings, and finds the programs that the host will run. */
 export function settingsFrom(section: z.output<typeof systemSection>, host: Host): Settings {
-  const { logs = {}, journal, sites = {}, backups = {} } = section ?? {};
+  const { logs = {}, journal, sites = {}, backups = {}, usage = [], hosts = {} } = section ?? {};
+  const isConfined = host.token !== undefined && !host.token.systemWide;
+  const others = Object.entries(hosts).map(([name, keys]) => otherHostFrom(name, keys, host));
+  // On the command line the user types the folder, so any will do.
+  const measurable = [...host.roots, ...isConfined ? [] : usage, ...host.commandLine ? ["/"] : []];
   return {
-    logs,
-    journal,
+    local: { name: LOCAL, logs, journal, backups: mapValues(backups, backupFrom), usage: measurable },
+    hosts: isConfined ? [] : others,
+    hasHosts: others.length > 0,
+    isConfined,
+    base: host.token && host.roots[0],
     sites: mapValues(sites, (site, name) => siteFrom(name, typeof site === "string" ? { url: site } : site, host)),
-    backups: mapValues(backups, (backup) => backupFrom(typeof backup === "string" ? { path: backup } : backup)),
-    systemctl: host.program("systemctl", USER_BUS_VARIABLES),
-    journalctl: host.program("journalctl"),
+    programs: {
+      sh: host.program("/bin/sh", USER_BUS_VARIABLES),
+      ssh: others.length > 0 ? host.program("ssh", SSH_VARIABLES) : undefined,
+      systemctl: host.program("systemctl"),
+      journalctl: host.program("journalctl"),
+    },
   };
+}
+
+function otherHostFrom(name: string, keys: z.output<typeof hostKeys>, host: Host): MachineSettings {
+  if (name === LOCAL || name === ALL) {
+    throw host.configError(["system", "hosts", name], `no host may be called "${name}"`, "Choose another name");
+  }
+  const { ssh, logs = {}, backups = {}, usage = [] } = keys;
+  return { name, ssh, logs, backups: mapValues(backups, backupFrom), usage };
 }
 
 function mapValues<From, To>(all: Record<string, From>, change: (value: From, name: string) => To): Record<string, To> {
@@ -91,7 +145,8 @@ function siteFrom(name: string, { url, ca, status, contains }: z.output<typeof s
   }
 }
 
-function backupFrom(keys: z.output<typeof backupKeys>): Backup {
+function backupFrom(written: string | z.output<typeof backupKeys>): Backup {
+  const keys = typeof written === "string" ? { path: written } : written;
   const { path, unit, user = false, max_age = USUAL_MAX_AGE_SECONDS, min_size = 0 } = keys;
   return { path, unit, user, maxAgeSeconds: max_age, minBytes: min_size };
 }

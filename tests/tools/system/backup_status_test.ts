@@ -24,8 +24,8 @@ Deno.test("backup_status calls only a recent, filled backup of a job that succee
     ...timedJob("broken", FAILED),
     ...timedJob("stopped", {}, { ActiveState: "inactive", NextElapseUSecRealtime: "" }),
   });
-  backUp(machine, "fresh/b.tar", 30);
-  backUp(machine, "fresh/a.tar", 2);
+  backUp(machine, "fresh/b.sql", 30);
+  backUp(machine, "fresh/a.sql", 2);
   backUp(machine, "stale/db.sql", 50);
   for (const name of ["backup.log", "db.sql.part", "db.sql.sha256"]) backUp(machine, `stale/${name}`, 0);
   backUp(machine, "empty/1.sql", 20);
@@ -38,7 +38,7 @@ Deno.test("backup_status calls only a recent, filled backup of a job that succee
   const found = await verdicts(
     machine,
     `
-    fresh = { path = "fresh/*.tar", unit = "good.service" }
+    fresh = { path = "fresh/*.sql", unit = "good.service" }
     dated = "dated/**/*.sql"
     snapshots = "snapshots"
     patient = { path = "stale", max_age = "3 days" }
@@ -62,7 +62,7 @@ Deno.test("backup_status calls only a recent, filled backup of a job that succee
     "patient",
     "vast",
   ]);
-  assert.partialDeepStrictEqual(found.fresh, { newest: machine.path("fresh/a.tar"), bytes: 12, next_fits: true });
+  assert.partialDeepStrictEqual(found.fresh, { newest: machine.path("fresh/a.sql"), bytes: 12, next_fits: true });
   assert.ok(Math.abs(found.fresh.age_seconds - 7_200) < 600);
   assert.equal(found.vast.next_fits, false);
   const reasons = {

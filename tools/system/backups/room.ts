@@ -1,4 +1,4 @@
-import type { Verdict } from "./backup_verdict.ts";
+import type { Verdict } from "./verdict.ts";
 
 /** Whether one disk has room for the next copy of every backup that it holds. */
 export interface Room {
