@@ -71,21 +71,24 @@ function holder(name: Node | undefined, node: Node, kind: Declaration["kind"]): 
   };
 }
 
-function functionOf(kind: "function" | "method"): (node: Node) => Declaration {
-  return (node) => ({ ...named(kind, "return_type")(node), parameters: parameterTypes(node), arity: arityOf(node) });
+function functionOf(kind: "function" | "method", isTyped: boolean): (node: Node) => Declaration {
+  return (node) => ({
+    ...named(kind, "return_type")(node),
+    parameters: parameterTypes(node),
+    arity: isTyped ? arityOf(node) : undefined,
+  });
 }
 
-/** JavaScript takes any number of arguments, and its grammar has no such node as `required_parameter`. */
 function arityOf(callable: Node): Declaration["arity"] {
   const parameters = givenParameters(callable);
-  const isFixed = parameters.every(({ type, first }) => type.endsWith("_parameter") && first?.type !== "rest_pattern");
-  const isTyped = parameters.length > 0 || callable.field("return_type") !== undefined;
+  const isFixed = parameters.every(({ first }) => first?.type !== "rest_pattern");
+
   const isAccessor = /\b[gs]et\s+$/.test(callable.source.slice(callable.start, callable.field("name")?.start));
   // A parameter of type `void`, which a generic one may be, can be left out.
   const required = parameters.filter((one) =>
     one.type === "required_parameter" && !one.field("value") && !/: (void|[A-Z]\w?|T[A-Z]\w+)$/.test(one.text)
   );
-  return isFixed && isTyped && !isAccessor ? [required.length, parameters.length] : undefined;
+  return isFixed && !isAccessor ? [required.length, parameters.length] : undefined;
 }
 
 function callWithArguments(node: Node): Expression {
@@ -259,7 +262,7 @@ function tagOf(element: Node): Expression | undefined {
   return /^[A-Z]|\./.test(element.field("name")?.text ?? "") ? callOf("name")(element) : undefined;
 }
 
-function dialect(grammar: string, declaresFields: boolean): Language {
+function dialect(grammar: string, isTyped: boolean): Language {
   return {
     family: "javascript",
     grammar,
@@ -277,16 +280,16 @@ function dialect(grammar: string, declaresFields: boolean): Language {
     declarations: {
       ...each(
         "function_declaration generator_function_declaration function_signature",
-        functionOf("function"),
+        functionOf("function", isTyped),
       ),
       ...each("class_declaration abstract_class_declaration", classOf),
       ...each("module internal_module", named("module")),
-      ...each("method_definition abstract_method_signature", functionOf("method")),
+      ...each("method_definition abstract_method_signature", functionOf("method", isTyped)),
       ...each(
         "public_field_definition field_definition",
         (node) => holder(node.field("name") ?? node.field("property"), node, "field"),
       ),
-      method_signature: (node) => isInNamedType(node) ? functionOf("method")(node) : undefined,
+      method_signature: (node) => isInNamedType(node) ? functionOf("method", isTyped)(node) : undefined,
       property_signature: (node) => isInNamedType(node) ? holder(node.field("name"), node, "field") : undefined,
       interface_declaration: (node) => (
         { name: node.field("name"), kind: "interface", bases: node.ofType("extends_type_clause")[0]?.children }
@@ -305,7 +308,7 @@ function dialect(grammar: string, declaresFields: boolean): Language {
         node.ofType("property_identifier", "enum_assignment")
           .map((extent) => ({ name: extent.field("name") ?? extent, kind: "field", extent })),
       variable_declarator: variablesOf,
-      assignment_expression: (node) => assigned(node, declaresFields),
+      assignment_expression: (node) => assigned(node, !isTyped),
       pair: (node) => {
         const declaration = holder(node.field("key"), node, "field");
         return declaration.kind === "function" ? { ...declaration, kind: "method" } : undefined;
@@ -367,6 +370,6 @@ function dialect(grammar: string, declaresFields: boolean): Language {
   };
 }
 
-export const javascript = dialect(assetPath("@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm"), true);
-export const typescript = dialect(assetPath("@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm"), false);
-export const tsx = dialect(assetPath("@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm"), false);
+export const javascript = dialect(assetPath("@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm"), false);
+export const typescript = dialect(assetPath("@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm"), true);
+export const tsx = dialect(assetPath("@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm"), true);
