@@ -31,8 +31,10 @@ export class Inventory implements Listing {
     const isOurs = (path: string): boolean =>
       this.folders.includes(path) ||
       path !== dirname(path) && selector.wants(path, "folder") && isOurs(dirname(path));
+    // A file may be wanted although a folder of its name would not be, as `.eslintrc.js` is.
+    const isRelevant = (path: string): boolean => isOurs(path) || isOurs(dirname(path)) && selector.wants(path, "file");
     const hasNewRules = reported?.some((path) => selector.holdsRules?.(path));
-    const isFollowed = !hasNewRules && reported?.filter(isOurs).every((path) => this.#follow(path, selector));
+    const isFollowed = !hasNewRules && reported?.filter(isRelevant).every((path) => this.#follow(path, selector));
     if (isFollowed && !this.#needsWalk) return;
 
     // A new folder is watched a moment late, so the call after this one walks too.

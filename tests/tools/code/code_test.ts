@@ -153,4 +153,8 @@ Deno.test("a project that is large enough to be watched still follows its ignore
   assert.deepEqual(await found(), ["src/shared.txt"]);
   machine.write("src/.gitignore", "shared.txt\n");
   assert.deepEqual(await found(), ["src/local.txt"]);
+  // A walk is followed by another, and only then by the watch alone.
+  await found();
+  machine.write(".hidden.txt", "walrus");
+  assert.deepEqual((await found()).sort(), [".hidden.txt", "src/local.txt"]);
 });
