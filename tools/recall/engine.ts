@@ -1,6 +1,9 @@
 // All that the tools use of the index, as one module to load on the first call.
 export { decisionsAbout, decisionsCalled } from "./decision_search.ts";
 export { Decisions, hasEffect } from "./decisions.ts";
+export { Library } from "./documents/library.ts";
+export { documentCalled } from "./documents/named.ts";
+export { bestWithDocuments } from "./documents/search.ts";
 export { entityCalled, referenceAt } from "./entity.ts";
 export { conditionsFor } from "./filters.ts";
 export { linksFrom, linksTo, quote } from "./links.ts";

@@ -15,8 +15,11 @@ export interface Facts {
   /** Each target once, with the first line that links to it. */
   links: [target: string, line: number][];
   headLines: number;
-  kind?: "template" | "copy" | "decision" | "person";
+  kind?: "template" | "copy" | "decision" | "person" | "document";
   decision?: Decision;
+  /** Of a part of a document: its page in a PDF, or else its sheet, slide or heading. */
+  page?: number;
+  place?: string;
 }
 
 // About 500 tokens, which is all that the smallest embedding models read.
@@ -25,7 +28,7 @@ const NUMBERING = /^\W*(?:[a-z]{2,8}\W{0,2})?\d+\W+/i;
 
 /** Notes, as the index reads them. */
 export const NOTES: Format = {
-  revision: 6,
+  revision: 7,
   maxBytes: 4 * 1024 * 1024,
   analyze: proseTerms,
   watched: true,

@@ -5,7 +5,6 @@ import {
   builtInMeaning,
   checkMeaning,
   configureMeaning,
-  embedInBackground,
   meaningGrant,
   meaningSections,
 } from "#engines/search/meaning.ts";
@@ -35,21 +34,24 @@ async function checkNotes(context: Context<Settings>): Promise<Check[]> {
   if (context.settings.folders.length === 0) return [];
   let warning: string | undefined;
   const check = await checkThat("notes", async () => {
-    const { size, skipped, notice } = await withNotes(
+    const { notes, documents, unread, skipped, notice } = await withNotes(
       context,
-      ({ collection: { size, skipped } }) => ({ size, skipped }),
+      ({ collection }, { Library }) => ({ ...new Library(collection, context).counts(), skipped: collection.skipped }),
     );
-    if (size === 0) warning = "Name a folder that holds Markdown or text files";
+    if (notes + documents + unread === 0) warning = "Name a folder that holds notes or documents";
     if (skipped.length) warning = `${skipped.length} skipped: run "toolbox recall-stats" to see why`;
     warning = notice ?? warning;
-    return [`${plural(size, "note")} indexed`, ...warning ? [warning] : []].join(". ");
+    const indexed = `${plural(notes, "note")}${documents ? ` and ${plural(documents, "document")}` : ""} indexed`;
+    return [indexed, unread > 0 && `${plural(unread, "document")} still to be read`, warning].filter(Boolean).join(
+      ". ",
+    );
   });
   return [warning ? { ...check, status: "warning" } : check, ...await checkMeaning(context)];
 }
 
 export const recall = defineToolset({
   name: "recall",
-  summary: "Search the user's notes: people, projects and decisions.",
+  summary: "Search the user's notes and documents: people, projects and decisions.",
   content: "prose",
   on: "default",
   sections: { recall: recallSection, ...meaningSections },
@@ -60,6 +62,7 @@ export const recall = defineToolset({
     return {
       folders,
       home: realPath(host.env("HOME") ?? "/"),
+      documents: config.recall?.documents ?? true,
       meaning: config.recall?.meaning === false ? undefined : meaning,
     };
   },
@@ -82,15 +85,12 @@ export const recall = defineToolset({
   readRoots: ({ folders }) => folders,
   threadWork: {
     prepareFiles: async (batch: Batch) =>
-      (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).NOTES, batch),
+      (await import("#engines/search/preparing.ts")).prepareBatch(
+        (await import("./documents/format.ts")).NOTES_AND_DOCUMENTS,
+        batch,
+      ),
   },
-  async backgroundStep(_task, context) {
-    const [{ Collection }, { NOTES }] = await Promise.all([
-      import("#engines/search/collection.ts"),
-      import("./format.ts"),
-    ]);
-    return embedInBackground(Collection.of(NOTES, context.settings.folders, context), context);
-  },
+  backgroundStep: async (task, context) => (await import("./background.ts")).step(task as object, context),
   check: checkNotes,
   resources: ({ folders }) => folders.length ? [noteResource] : [],
 });

@@ -5,10 +5,12 @@ import { nearest } from "#base/nearest.ts";
 import { absolutePath, isInside } from "#base/paths.ts";
 import { secretRefusal } from "#base/secrets/files.ts";
 import type { Context } from "#sdk";
-import { Collection } from "#engines/search/collection.ts";
+import type { Collection } from "#engines/search/collection.ts";
 import { allOf, type Condition } from "#engines/search/keywords.ts";
+import { WHOLE_FILES } from "#engines/search/parts.ts";
 import { fold } from "#engines/search/terms.ts";
-import { type Facts, isAside, NOTES } from "./format.ts";
+import { collectionOf } from "./documents/format.ts";
+import { type Facts, isAside } from "./format.ts";
 import { dayOf } from "./note/dates.ts";
 import { fileKey, nameKey, NOTE_EXTENSION } from "./note/links.ts";
 import { type Note, parseNote } from "./note/parse.ts";
@@ -45,7 +47,7 @@ export class Notes {
     const { folders } = context.settings;
     const secret = folders.find(context.isSecret);
     if (secret) throw secretRefusal(secret);
-    const collection = Collection.of(NOTES, folders, context);
+    const collection = collectionOf(context);
     return collection.use(context, async () => {
       const result = await work(new Notes(collection, context));
       return { ...result, notice: collection.noticeWith((result as { notice?: string }).notice) };
@@ -74,7 +76,7 @@ export class Notes {
 
   /** The ids of the notes that meet all the conditions, in the order of an SQL expression. */
   where(conditions: Condition[], order = "path"): number[] {
-    const [where, ...values] = allOf([["length NOT NULL"], ...conditions]);
+    const [where, ...values] = allOf([["length NOT NULL"], WHOLE_FILES, ...conditions]);
     const sql = `SELECT id FROM documents WHERE ${where} ORDER BY ${order}`;
     return this.collection.database.column<number>(sql, ...values);
   }
@@ -165,7 +167,7 @@ export class Notes {
 }
 
 /** The note that a name fits, if any. Several are an error that lists them. */
-export function onlyOne(typed: string, found: Listed[]): Listed | undefined {
+export function onlyOne<Found extends { path: string }>(typed: string, found: Found[]): Found | undefined {
   if (found.length <= 1) return found[0];
   const paths = found.slice(0, MAX_CHOICES).map(({ path }) => path).join(", ") +
     (found.length > MAX_CHOICES ? ", …" : "");

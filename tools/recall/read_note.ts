@@ -14,8 +14,9 @@ export const readNote = defineTool({
   paged: "text",
   needs,
   run: ({ name, section }, context: Context<Settings>) =>
-    withNotes(context, async (notes, { Decisions }) => {
-      const listed = notes.require(name);
+    withNotes(context, async (notes, { Decisions, documentCalled }) => {
+      const listed = notes.find(name);
+      if (!listed) return { ...await documentCalled(name, section, notes), superseded_by: undefined };
       const note = notes.parse(listed);
       const wanted = section ?? (notes.named(name).length ? undefined : /.#([^|\]]+)/.exec(name)?.[1]);
 
@@ -26,8 +27,8 @@ export const readNote = defineTool({
         text: (wanted ? await sectionOf(note, wanted) : note.lines).join("\n"),
       };
     }),
-  render: ({ path, superseded_by, text }) =>
-    `${path}${superseded_by ? ` (SUPERSEDED by ${superseded_by})` : ""}\n\n${text}`,
+  render: ({ path, superseded_by, notice, text }) =>
+    `${path}${superseded_by ? ` (SUPERSEDED by ${superseded_by})` : ""}${notice ? ` [${notice}]` : ""}\n\n${text}`,
 });
 
 /** The lines under a heading, or the one that ends with a block's `^id`. */

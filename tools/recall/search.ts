@@ -1,6 +1,7 @@
 import { shorten } from "#base/format.ts";
 import { type Candidate, type Condition, conditionsOf, Keywords, timesIn } from "#engines/search/keywords.ts";
 import { type Found, type Near, searchByMeaning } from "#engines/search/meaning.ts";
+import { withoutParts } from "#engines/search/parts.ts";
 import { bestLine, linesOf } from "#engines/search/places.ts";
 import { hasPhrase, parseQuery, type Query } from "#engines/search/query.ts";
 import { listOf, proseTerms } from "#engines/search/terms.ts";
@@ -60,24 +61,41 @@ export class Search {
     return { notice };
   }
 
-  /** The best notes, best first. */
-  best(filters: Condition[], most: number): Hit[] {
+  /** The best notes, best first. `others` are ids to rank among them. */
+  best(filters: Condition[], most: number, others: number[] = []): Hit[] {
     const { notes, query } = this;
-    const conditions = [...filters, ...conditionsOf(query, notes.collection)];
     const named = notes.labelled("name", nameKey(query.text)).slice(0, most)
       .filter((note) => this.allows(note, filters)).map(({ id }) => id);
-    const candidates = this.#keywords.load([
-      ...named,
-      ...this.#keywords.best(query.terms.keys(), conditions, most),
-      ...this.#near.keys(),
-    ])
-      .filter(({ path }) => this.#hasPhrases(path));
+    const matching = this.matching([...filters, ...withoutParts(notes.collection)], most);
+    return this.rank([...named, ...others, ...matching, ...this.#near.keys()], named);
+  }
+
+  /** The ids of the notes or parts of documents that have most of the query's words. */
+  matching(filters: Condition[], most: number): number[] {
+    const conditions = [...filters, ...conditionsOf(this.query, this.notes.collection)];
+    return this.#keywords.best(this.query.terms.keys(), conditions, most);
+  }
+
+  /** The ids of those that mean much the same as the query. */
+  get near(): number[] {
+    return [...this.#near.keys()];
+  }
+
+  /** How close in meaning each of some ids is, from 0 to 1, given their keyword scores. */
+  closeness(scores: Map<number, number>): Map<number, number> {
+    return this.#closenessOf?.(scores) ?? new Map();
+  }
+
+  /** Scores the notes with these ids, best first. `named` are those whose name is the query. */
+  rank(ids: number[], named: number[] = []): Hit[] {
+    const { notes, query } = this;
+    const candidates = this.#keywords.load(ids).filter(({ path }) => this.#hasPhrases(path));
     const scores = scoreNotes(query, candidates, this.#keywords);
     const best = Math.max(...scores.values()) || 1;
-    const closeness = this.#closenessOf?.(scores);
+    const closeness = this.closeness(scores);
     return candidates.map((candidate) => {
       const note = notes.get(candidate.id);
-      const meaning = MEANING_WEIGHT * (closeness?.get(note.id) ?? 0);
+      const meaning = MEANING_WEIGHT * (closeness.get(note.id) ?? 0);
       const fit = scores.get(note.id)! / best + meaning + (named.includes(note.id) ? NAMED_BONUS : 0);
       const score = fit * (isAside(note) ? ASIDE_SHARE : 1);
       return { note, score, terms: candidate };

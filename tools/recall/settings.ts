@@ -6,7 +6,8 @@ import type * as Engine from "./engine.ts";
 
 /** The `[recall]` section. */
 export const recallSection = z.strictObject({
-  notes: configPaths.optional().describe("Folders of Markdown and text notes. --notes adds to them"),
+  notes: configPaths.optional().describe("Folders of notes and documents. --notes adds to them"),
+  documents: z.boolean().optional().describe("False indexes notes only, and no PDFs, Office files or pictures"),
   meaning: z.boolean().optional().describe("False searches by keywords only, and embeds nothing"),
 }).optional();
 
@@ -15,6 +16,7 @@ export interface Settings {
   folders: string[];
   /** What "~" stands for, which a sandbox cannot find out. */
   home: string;
+  documents: boolean;
   meaning?: MeaningSettings;
 }
 

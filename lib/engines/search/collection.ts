@@ -9,6 +9,8 @@ import type { Context } from "#sdk/tool.ts";
 import { Database, lock } from "./database.ts";
 import type { Format, Passage } from "./format.ts";
 import { Inventory } from "./inventory.ts";
+import { joinNotices } from "./notice.ts";
+import { storedText } from "./parts.ts";
 import { type Batch, prepareBatch, type Prepared, threadFor, UNSETTLED } from "./preparing.ts";
 import { contentKey, readDocument } from "./reading.ts";
 import { SCHEMA, storeFiles } from "./tables.ts";
@@ -44,7 +46,9 @@ export class Collection {
   static of(format: Format, folders: string[], { cache }: Context): Collection {
     const file = join(
       cache,
-      `index-${contentKey(JSON.stringify([VERSION, format.revision, folders])).toString(16)}.db`,
+      `index-${
+        contentKey(JSON.stringify([VERSION, format.revision, folders, Boolean(format.hasParts)])).toString(16)
+      }.db`,
     );
     if (!opened.has(file)) opened.set(file, new Collection(format, folders, file));
     return opened.get(file)!;
@@ -55,7 +59,7 @@ export class Collection {
     return this.database.value("SELECT revision FROM state")!;
   }
 
-  /** How many files can be searched. */
+  /** How many files, and parts of files, can be searched. */
   get size(): number {
     return this.database.value("SELECT documents FROM state")!;
   }
@@ -80,7 +84,7 @@ export class Collection {
 
   /** That, and another reason. */
   noticeWith(other: string | undefined): string | undefined {
-    return [this.notice, other].filter(Boolean).join(" ") || undefined;
+    return joinNotices(this.notice, other);
   }
 
   /** Brings the index up to date, as far as time allows, and runs `work` on it. A damaged index is rebuilt. */
@@ -97,6 +101,8 @@ export class Collection {
 
   /** A file's text as it is now, or none if it has gone. It is masked whole, since an excerpt may hold half a secret. */
   textOf(path: string): string {
+    const part = this.format.hasParts && storedText(this.database, path);
+    if (part !== undefined) return part;
     const reading = readDocument(path, this.format.maxBytes);
     return "text" in reading ? new Masker().mark(reading.text, contentOf(path)) : "";
   }
@@ -137,7 +143,8 @@ export class Collection {
     const { stamps, unsure } = this.#inventory;
     if (this.#matched === this.revision) return [...unsure];
     const [stale, indexed] = [[] as string[], new Set<string>()];
-    for (const row of this.database.all<{ path: string; stamp: number }>("SELECT path, stamp FROM documents")) {
+    const sql = "SELECT path, stamp FROM documents WHERE file IS NULL OR file = path";
+    for (const row of this.database.all<{ path: string; stamp: number }>(sql)) {
       if (stamps.get(row.path) === row.stamp) indexed.add(row.path);
       else if (!stamps.has(row.path)) stale.push(row.path);
     }

@@ -34,6 +34,8 @@ export interface Format {
   /** Whether a large collection is watched. Its selector must then judge a path without its neighbours. */
   watched: boolean;
   selector(context: Context, folders: string[]): Selector;
+  /** Whether a file is only listed. The toolset reads it later, and stores its parts: see parts.ts. */
+  hasParts?(path: string): boolean;
   read(path: string, text: string, folders: string[]): Entry | { problem: string };
   passages(path: string, text: string, folders: string[]): Passage[];
 }

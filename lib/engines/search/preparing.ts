@@ -23,8 +23,17 @@ export interface Prepared extends Stale {
   modified?: number;
   isUnchanged?: boolean;
   problem?: string;
+  /** For a file that has parts, and for each of those, the file's path. */
+  file?: string;
+  /** How far the reading of such a file has come. */
+  stage?: string;
+  /** A part's text, which cannot be read from its file again. */
+  text?: string;
   entry?: { columns: string[]; facts: string; labels: Entry["labels"]; date?: string };
 }
+
+/** The stage of a file with parts that nothing has opened yet. */
+export const LISTED = "listed";
 
 /** The stamp of a file that must be looked at again. */
 export const UNSETTLED = -1;
@@ -49,6 +58,7 @@ export function prepareBatch(format: Format, { files, folders, milliseconds }: B
 }
 
 function prepare(format: Format, { path, stamp, hash }: Stale, folders: string[]): Prepared {
+  if (format.hasParts?.(path)) return { path, stamp, file: path, stage: LISTED };
   const reading = readDocument(path, format.maxBytes);
   if ("problem" in reading) return { path, stamp, problem: reading.problem };
   const { text, info } = reading;
@@ -61,12 +71,13 @@ function prepare(format: Format, { path, stamp, hash }: Stale, folders: string[]
   if (file.hash === hash) return { ...file, isUnchanged: true };
   const outcome = format.read(path, text, folders);
   file.problem = outcome.problem;
-  if ("body" in outcome) {
-    const { title, keys, body, facts, labels, date } = outcome;
-    const columns = [title, keys, body].map(format.analyze);
-    file.entry = { columns, facts: JSON.stringify(facts), labels, date };
-  }
+  if ("body" in outcome) file.entry = analyzed(outcome, format);
   return file;
+}
+
+/** An entry as the index stores it. */
+export function analyzed({ title, keys, body, facts, labels, date }: Entry, format: Format): Prepared["entry"] {
+  return { columns: [title, keys, body].map(format.analyze), facts: JSON.stringify(facts), labels, date };
 }
 
 /** Whether a file changed so lately that another change might get the same times. Some systems count in 2 s. */

@@ -59,8 +59,11 @@ function addFile({ stamps, skipped }: Listing, path: string): void {
 }
 
 /** A number that changes when a file does, even if its size and its time of modification are put back. */
-export function stampOf({ size, mtime, ctime, ino }: Deno.FileInfo): number {
-  return (ctime?.getTime() ?? 0) * 1_021 + (mtime?.getTime() ?? 0) * 509 + size * 7_919 + (ino ?? 0) % 1e9 * 31;
+export function stampOf({ size, mtime, ctime, ino, blocks }: Deno.FileInfo): number {
+  // A cloud drive can download a file and change nothing else about it.
+  const isOnDisk = blocks === 0 ? 0 : 1;
+  return isOnDisk + (ctime?.getTime() ?? 0) * 1_021 + (mtime?.getTime() ?? 0) * 509 + size * 7_919 +
+    (ino ?? 0) % 1e9 * 31;
 }
 
 /** Why the system refused a file. */
