@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { chownSync, copyFileSync, globSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findProgram } from "#host/config/find_program.ts";
-import { needing, runProgram } from "../harness.ts";
+import { IN_CI, needing, runProgram } from "../harness.ts";
 import type { Certificates } from "./certificates.ts";
 import { ServerProcess, UNPRIVILEGED } from "./process.ts";
 
@@ -13,11 +13,16 @@ const program = (name: string) => join(dirname(INITDB), name);
 /** The options of a test that needs Postgres. */
 export const NEEDS_POSTGRES = needing(INITDB, "openssl");
 
+/** The options of a test that also needs HypoPG. */
+export const NEEDS_HYPOPG = {
+  ignore: NEEDS_POSTGRES.ignore || !IN_CI && globSync("/usr/share/postgresql/*/extension/hypopg.control").length === 0,
+};
+
 /** Each login's password. */
 export const PASSWORDS = { postgres: "root-pw-7f3a91", owner: "owner-pw-52c8e0", reader: "reader-pw-b41d66" };
 
 /** Starts a server, and runs `schema` as the owner. Use `await using`. */
-export async function startPostgres(schema = "", { tls }: { tls?: Certificates } = {}) {
+export async function startPostgres(schema = "", { tls, config = "" }: { tls?: Certificates; config?: string } = {}) {
   const psql = ({ folder, port }: ServerProcess, text: string, user = "postgres", database = "postgres") =>
     runProgram(program("psql"), ["-XAtq", "-h", folder, "-p", `${port}`, "-U", user, "-d", database, "-c", text]);
   const server = await ServerProcess.start({
@@ -31,7 +36,7 @@ export async function startPostgres(schema = "", { tls }: { tls?: Certificates }
       assert.equal(code, 0, stderr);
       const settings =
         `listen_addresses = '127.0.0.1'\nfsync = off\ntimezone = UTC\nautovacuum = off\nssl = ${!!tls}\n`;
-      writeFileSync(join(folder, "data/postgresql.auto.conf"), settings);
+      writeFileSync(join(folder, "data/postgresql.auto.conf"), settings + config);
       for (const [from, to] of tls ? [[tls.cert, "data/server.crt"], [tls.key, "data/server.key"]] : []) {
         copyFileSync(from, join(folder, to));
         if (UNPRIVILEGED.uid) chownSync(join(folder, to), UNPRIVILEGED.uid, UNPRIVILEGED.gid);

@@ -3,14 +3,22 @@ import { type Context, defineTool } from "#sdk";
 import type { PostgresSource } from "#clients/postgres/source.ts";
 import { drawTable } from "#clients/postgres/table.ts";
 import { readCatalog } from "./catalog.ts";
-import { type Finding, TOPICS } from "./health.ts";
+import type { Finding } from "./health/finding.ts";
+import { replication } from "./health/replication.ts";
+import { connections, locks, queries } from "./health/sessions.ts";
+import { slow } from "./health/slow.ts";
+import { bloat, indexes, sequences } from "./health/storage.ts";
 
+const TOPICS = { locks, queries, bloat, indexes, connections, slow, sequences, replication };
 const NAMES = Object.keys(TOPICS) as (keyof typeof TOPICS)[];
 const ROWS_IN_OVERVIEW = 5;
+/** These have rows even when all is well, so the overview gives only their summaries then. */
+const ALWAYS_WITH_ROWS = ["connections", "slow", "replication"];
 
 export const pgHealth = defineTool({
   name: "pg_health",
-  description: "Check Postgres for lock waits, long queries, bloat, unused indexes and too many connections.",
+  description:
+    "Check Postgres for lock waits, slow statements, bloat, needless indexes, sequences near their end and more.",
   effect: "reads",
   input: { topic: z.enum(NAMES).optional() },
   positional: ["topic"],
@@ -23,7 +31,9 @@ export const pgHealth = defineTool({
     }),
   healthy: ({ ok }) => ok,
   render({ topics }, { topic: asked }) {
-    const tables = topics.filter(({ topic, ok, rows }) => rows.length && (asked || !ok || topic !== "connections"))
+    const tables = topics.filter(({ topic, ok, rows }) =>
+      rows.length && (asked || !ok || !ALWAYS_WITH_ROWS.includes(topic))
+    )
       .map(({ topic, rows }) => {
         const shown = asked ? rows : rows.slice(0, ROWS_IN_OVERVIEW);
         const title = asked ? "" : `${topic}${shown.length < rows.length ? " (name this topic for more)" : ""}:\n`;

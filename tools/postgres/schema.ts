@@ -32,24 +32,43 @@ export interface Detail extends Relation {
   indexes: { name: string; definition: string; valid: boolean; of_constraint: boolean }[];
   referenced_by: { table: string; definition: string }[];
   triggers: string[];
-  /** A view's query, or how a table is partitioned. */
+  /** A view's query, how a table is partitioned, or what it is a partition of. */
   definition: string | null;
   row_security: boolean;
+  policies: {
+    name: string;
+    command: string;
+    restrictive: boolean;
+    roles: string[];
+    using: string | null;
+    check: string | null;
+  }[];
+  /** The first of its partitions, of `partition_count`. */
+  partitions: { name: string; bounds: string; rows: number | null }[];
+  partition_count: number;
 }
 
 const RELATIONS =
   "pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')";
 const LISTED = `${RELATIONS} AND ${USERS_SCHEMA} AND NOT c.relispartition`;
+/** A partitioned table holds nothing itself, so its size is the sum over its partitions, at any depth. */
+const overPartitions = (size: string): string =>
+  `(
+  WITH RECURSIVE tree(oid) AS (SELECT c.oid UNION ALL SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = tree.oid)
+  SELECT sum(${size}) FROM pg_class part JOIN tree USING (oid) WHERE part.relkind <> 'p' AND part.reltuples >= 0)`;
 // Sizes come from the statistics: pg_relation_size would wait for a table's lock.
 const FACTS = `c.oid::regclass::text AS name,
   CASE c.relkind WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view' WHEN 'f' THEN 'foreign table'
     WHEN 'p' THEN 'partitioned table' ELSE 'table' END AS kind,
-  CASE WHEN c.relkind = 'v' THEN NULL WHEN c.reltuples >= 0 THEN c.reltuples::bigint
+  CASE WHEN c.relkind = 'v' THEN NULL WHEN c.relkind = 'p' THEN ${overPartitions("reltuples::bigint")}
+    WHEN c.reltuples >= 0 THEN c.reltuples::bigint
     ELSE nullif(pg_stat_get_live_tuples(c.oid), 0) END AS rows,
-  greatest(c.relpages, 0)::bigint * current_setting('block_size')::int AS bytes,
+  CASE c.relkind WHEN 'p' THEN coalesce(${overPartitions("relpages::bigint")}, 0) ELSE greatest(c.relpages, 0) END
+    * current_setting('block_size')::bigint AS bytes,
   obj_description(c.oid, 'pg_class') AS comment`;
 const COLUMNS = "a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped";
 const MAX_CANDIDATES = 10_000;
+const PARTITIONS_SHOWN = 50;
 
 /** The query behind each list in the `Detail` of a table `c`. */
 const DETAIL_LISTS = {
@@ -73,6 +92,16 @@ const DETAIL_LISTS = {
   referenced_by: `
     SELECT conrelid::regclass::text AS table, pg_get_constraintdef(oid, true) AS definition FROM pg_constraint
     WHERE confrelid = c.oid AND conparentid = 0 ORDER BY 1`,
+  policies: `
+    SELECT policyname AS name, cmd AS command, permissive <> 'PERMISSIVE' AS restrictive, roles, qual AS using,
+      with_check AS check
+    FROM pg_policies WHERE schemaname::text = (SELECT nspname::text FROM pg_namespace WHERE oid = c.relnamespace)
+      AND tablename = c.relname ORDER BY 1`,
+  partitions: `
+    SELECT part.oid::regclass::text AS name, pg_get_expr(part.relpartbound, part.oid) AS bounds,
+      CASE WHEN part.reltuples >= 0 THEN part.reltuples::bigint END AS rows
+    FROM pg_inherits JOIN pg_class part ON part.oid = inhrelid WHERE inhparent = c.oid AND part.relispartition
+    ORDER BY 1 LIMIT ${PARTITIONS_SHOWN}`,
 };
 
 /** A page of the tables and views, each with its columns and the tables that they refer to. */
@@ -101,7 +130,11 @@ export async function describeTable(select: Select, typed: string): Promise<Deta
   const [detail] = await select<Detail>(
     `SELECT ${FACTS}, c.relrowsecurity AS row_security,
       CASE WHEN c.relkind IN ('v', 'm') THEN trim(pg_get_viewdef(c.oid, true))
-        ELSE 'PARTITION BY ' || pg_get_partkeydef(c.oid) END AS definition,
+        ELSE nullif(concat_ws(' ',
+          (SELECT 'PARTITION OF ' || inhparent::regclass || ' ' || pg_get_expr(c.relpartbound, c.oid) FROM pg_inherits
+            WHERE inhrelid = c.oid AND c.relispartition),
+          'PARTITION BY ' || pg_get_partkeydef(c.oid)), '') END AS definition,
+      (SELECT count(*) FROM pg_inherits WHERE inhparent = c.oid AND c.relkind = 'p') AS partition_count,
       ${lists.join(", ")},
       ARRAY(SELECT pg_get_triggerdef(oid, true) FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal) AS triggers
     FROM pg_class c WHERE c.oid = $1`,

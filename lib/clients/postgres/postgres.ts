@@ -2,7 +2,7 @@ import { ToolError } from "#base/errors.ts";
 import type { Deadline } from "#sdk/deadline.ts";
 import type { Context } from "#sdk/tool.ts";
 import { UNCONFIRMED } from "../http/mod.ts";
-import { type Reply, ReplyTooLarge, type Row, type Statement } from "./connection.ts";
+import { type Connection, type Reply, ReplyTooLarge, type Row, type Statement } from "./connection.ts";
 import { postgresError, refusalOf } from "./errors.ts";
 import { checkRead } from "./guard/read.ts";
 import { refuseSessionChanges } from "./guard/session.ts";
@@ -15,34 +15,58 @@ export interface Rows {
   rows: Row[];
   truncated: boolean;
   next_offset?: number;
+  /** A table of the query whose policies may have hidden rows from this login. */
+  row_security?: string;
 }
 
+type Query = Statement & { limit: number; offset?: number };
 type Call = Deadline & Pick<Context, "maxChars">;
 
 const SESSION_COMMAND = /^(BEGIN|START|COMMIT|ROLLBACK|SAVEPOINT|SET|RESET)$/;
 
 /** Checks that a statement only reads, and runs it in a read-only transaction. It has the server make no more rows than were asked for. */
-export function readRows(
-  source: PostgresSource,
-  { limit, offset = 0, ...statement }: Statement & { limit: number; offset?: number },
+export async function readRows(source: PostgresSource, query: Query, call: Call): Promise<Rows> {
+  // Row security filters without a word. Only the server knows whether it applies, through views and functions too.
+  const outcome = await inTransaction(
+    { source, access: "READ ONLY", failsOnRowSecurity: true },
+    call,
+    (connection) => fetchRows(connection, query, call).catch(securedTable),
+  );
+  if (typeof outcome !== "string") return outcome;
+  const rows = await inTransaction(
+    { source, access: "READ ONLY" },
+    call,
+    (connection) => fetchRows(connection, query, call),
+  );
+  return { ...rows, row_security: outcome };
+}
+
+/** The table that an error says row security applies to. Any other error is thrown again. */
+function securedTable(error: unknown): string {
+  const refusal = refusalOf(error);
+  if (refusal?.routine !== "check_enable_rls") throw error;
+  return /["«»]\s*(.*?)\s*["«»]/.exec(refusal.message)?.[1] ?? "a table";
+}
+
+async function fetchRows(
+  connection: Connection,
+  { limit, offset = 0, ...statement }: Query,
   call: Call,
 ): Promise<Rows> {
-  return inTransaction({ source, access: "READ ONLY" }, call, async (connection) => {
-    const { isQuery } = await checkRead(statement, connection);
-    let reply: Reply;
-    if (!isQuery) {
-      // No cursor takes SHOW or EXPLAIN, and their replies are short.
-      const all = await connection.run(statement);
-      reply = { ...all, rows: all.rows.slice(offset, offset + limit), truncated: all.rows.length > offset + limit };
-    } else {
-      await connection.run({ ...statement, sql: `DECLARE result NO SCROLL CURSOR FOR ${statement.sql}` });
-      if (offset) await connection.script(`MOVE ${offset} IN result`);
-      reply = await connection.run({ sql: `FETCH ${limit + 1} FROM result` }, { limit, maxChars: call.maxChars })
-        .catch(rowsSoFar);
-    }
-    const { columns, rows, truncated } = reply;
-    return { columns, rows, truncated, ...truncated && { next_offset: offset + rows.length } };
-  });
+  const { isQuery } = await checkRead(statement, connection);
+  let reply: Reply;
+  if (!isQuery) {
+    // No cursor takes SHOW or EXPLAIN, and their replies are short.
+    const all = await connection.run(statement);
+    reply = { ...all, rows: all.rows.slice(offset, offset + limit), truncated: all.rows.length > offset + limit };
+  } else {
+    await connection.run({ ...statement, sql: `DECLARE result NO SCROLL CURSOR FOR ${statement.sql}` });
+    if (offset) await connection.script(`MOVE ${offset} IN result`);
+    reply = await connection.run({ sql: `FETCH ${limit + 1} FROM result` }, { limit, maxChars: call.maxChars })
+      .catch(rowsSoFar);
+  }
+  const { columns, rows, truncated } = reply;
+  return { columns, rows, truncated, ...truncated && { next_offset: offset + rows.length } };
 }
 
 function rowsSoFar(error: unknown): Reply {

@@ -35,7 +35,14 @@ export function drawTable({ columns, rows }: Table): string {
 }
 
 /** A count of rows, and their table. */
-export function renderRows(table: Table & { truncated?: boolean }, offset = 0): string {
+export function renderRows(table: Table & { truncated?: boolean; row_security?: string }, offset = 0): string {
+  const rows = countedRows(table, offset);
+  if (!table.row_security) return rows;
+  return `[Row security on ${table.row_security} may hide rows from this login, in counts and sums too. ` +
+    `pg_schema shows the policies; a role with BYPASSRLS sees every row]\n${rows}`;
+}
+
+function countedRows(table: Table & { truncated?: boolean }, offset: number): string {
   const count = table.rows.length;
   if (count === 0) return `No rows${offset ? ` past the first ${offset}` : ""} (${table.columns.join(", ")})`;
   const summary = offset || table.truncated ? `Rows ${offset + 1} to ${offset + count}` : plural(count, "row");

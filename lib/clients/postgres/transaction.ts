@@ -21,7 +21,11 @@ interface Session {
 /** Ends the transaction. */
 export type End = (command: "COMMIT" | "ROLLBACK") => Promise<void>;
 
-type Access = "READ ONLY" | "READ WRITE";
+/** A transaction. With `failsOnRowSecurity`, a query that a policy would filter fails instead. */
+interface Mode {
+  access: "READ ONLY" | "READ WRITE";
+  failsOnRowSecurity?: boolean;
+}
 
 const CONNECT_MS = 10_000;
 const KEPT_CONNECTION_MS = 3_000;
@@ -47,12 +51,12 @@ const kept = new Map<string, { session: Session; clean: Promise<void> }>();
 
 /** Runs `work` in a transaction that is rolled back unless it commits. A cancel or the deadline stops the statement. */
 export async function inTransaction<Result>(
-  { source, access }: { source: PostgresSource; access: Access },
+  { source, ...mode }: { source: PostgresSource } & Mode,
   deadline: Deadline,
   work: (connection: Connection, end: End) => Promise<Result>,
 ): Promise<Result> {
   try {
-    const session = await resume(source, access, deadline) ?? await logIn(source, access, deadline);
+    const session = await resume(source, mode, deadline) ?? await logIn(source, mode, deadline);
     const { connection } = session;
     try {
       return await watched(connection, deadline, () => work(connection, (command) => end(session, command)));
@@ -84,14 +88,14 @@ async function end(session: Session, command: "COMMIT" | "ROLLBACK"): Promise<vo
 }
 
 /** Begins on the kept connection. That proves it alive, so no statement of the caller's is ever tried twice. */
-async function resume(source: PostgresSource, access: Access, deadline: Deadline): Promise<Session | undefined> {
+async function resume(source: PostgresSource, mode: Mode, deadline: Deadline): Promise<Session | undefined> {
   const last = kept.get(source.name);
   kept.delete(source.name);
   if (!last || last.session.connection.closed) return undefined;
   const { session, clean } = last;
   try {
     const patience = { ...deadline, patienceMs: Math.min(KEPT_CONNECTION_MS, deadline.timeLeft() / 2) };
-    await watched(session.connection, patience, () => clean.then(() => begin(session, access, deadline)));
+    await watched(session.connection, patience, () => clean.then(() => begin(session, mode, deadline)));
     return session;
   } catch {
     session.connection.drop();
@@ -99,7 +103,7 @@ async function resume(source: PostgresSource, access: Access, deadline: Deadline
   }
 }
 
-function logIn(source: PostgresSource, access: Access, deadline: Deadline): Promise<Session> {
+function logIn(source: PostgresSource, mode: Mode, deadline: Deadline): Promise<Session> {
   const connection = new Connection(source);
   return watched(connection, { ...deadline, patienceMs: CONNECT_MS }, async () => {
     try {
@@ -114,7 +118,7 @@ function logIn(source: PostgresSource, access: Access, deadline: Deadline): Prom
         (error) => refusalOf(error) ? false : Promise.reject(error),
       );
       const session = { connection, timeoutMs: Number(timeout) || Infinity, watchesClient };
-      await begin(session, access, deadline);
+      await begin(session, mode, deadline);
       return session;
     } catch (error) {
       connection.drop();
@@ -123,7 +127,7 @@ function logIn(source: PostgresSource, access: Access, deadline: Deadline): Prom
   });
 }
 
-async function begin(session: Session, access: Access, deadline: Deadline): Promise<void> {
+async function begin(session: Session, mode: Mode, deadline: Deadline): Promise<void> {
   const { connection, timeoutMs, watchesClient } = session;
   const left = Math.min(Math.max(waitBefore(deadline, SERVER_MARGIN_MS), LEAST_WAIT_MS), timeoutMs);
   const statements = [
@@ -131,7 +135,8 @@ async function begin(session: Session, access: Access, deadline: Deadline): Prom
     "BEGIN",
     ...localSettings(connection),
     // The server must read strings as the parser that checks a read does.
-    ...access === "READ ONLY" ? ["SET TRANSACTION READ ONLY", "SET LOCAL standard_conforming_strings = on"] : [],
+    ...mode.access === "READ ONLY" ? ["SET TRANSACTION READ ONLY", "SET LOCAL standard_conforming_strings = on"] : [],
+    ...mode.failsOnRowSecurity ? ["SET LOCAL row_security = off"] : [],
     `SET LOCAL statement_timeout = ${left < MAX_TIMER_MS ? left : 0}`,
     ...watchesClient ? [WATCH_CLIENT] : [],
   ];

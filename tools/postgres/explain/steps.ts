@@ -82,17 +82,18 @@ function stepOf(node: PlanNode, depth: number): Step {
   };
 }
 
+/** Whether a step reads a whole table to keep a few rows. */
+export function isWastefulScan(node: PlanNode): boolean {
+  if (node["Node Type"] !== "Seq Scan" || !node.Filter) return false;
+  const removed = Number(node["Rows Removed by Filter"]);
+  if (Number.isNaN(removed)) return node["Total Cost"] > Math.max(node["Plan Rows"], 100);
+  return removed > Math.max(Number(node["Actual Rows"]) * MISJUDGED, MANY_ROWS);
+}
+
 function adviceOn(node: PlanNode): string[] {
-  const [estimate, rows, removed] = [
-    node["Plan Rows"],
-    Number(node["Actual Rows"]),
-    Number(node["Rows Removed by Filter"]),
-  ];
-  const isWasteful = Number.isNaN(removed)
-    ? node["Total Cost"] > Math.max(estimate, 100)
-    : removed > Math.max(rows * MISJUDGED, MANY_ROWS);
+  const [estimate, rows] = [node["Plan Rows"], Number(node["Actual Rows"])];
   return [
-    node["Node Type"] === "Seq Scan" && node.Filter && isWasteful &&
+    isWastefulScan(node) &&
     `It reads all of ${node["Relation Name"]} to keep a few rows: an index for its filter may help.`,
     // Fewer rows than expected may only mean that a LIMIT stopped it.
     rows > Math.max(estimate * MISJUDGED, MANY_ROWS) &&
