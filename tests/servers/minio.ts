@@ -11,12 +11,17 @@ export const S3_KEYS = { AWS_ACCESS_KEY_ID: "tester", AWS_SECRET_ACCESS_KEY: "s3
 export const NEEDS_MINIO = needing(MINIO, "curl", "openssl");
 
 /** Starts a server with these buckets. It has `env` for toolbox, and `curl(path, ...flags)`. Use `await using`. */
-export async function startMinio(...buckets: string[]) {
+export function startMinio(...buckets: string[]) {
+  return startMinioIn(undefined, ...buckets);
+}
+
+/** The same, for a server that takes only requests that are signed for this region. */
+export async function startMinioIn(region: string | undefined, ...buckets: string[]) {
   const { AWS_ACCESS_KEY_ID: user, AWS_SECRET_ACCESS_KEY: password } = S3_KEYS;
   const signed = [
     "-sSf",
     "--aws-sigv4",
-    "aws:amz:us-east-1:s3",
+    `aws:amz:${region ?? "us-east-1"}:s3`,
     "-u",
     `${user}:${password}`,
     "-H",
@@ -27,7 +32,13 @@ export async function startMinio(...buckets: string[]) {
     args: (
       { port },
     ) => ["server", "data", "--address", `127.0.0.1:${port}`, "--console-address", `127.0.0.1:${freePort()}`],
-    env: { MINIO_ROOT_USER: user, MINIO_ROOT_PASSWORD: password, MINIO_UPDATE: "off", MINIO_BROWSER: "off" },
+    env: {
+      MINIO_ROOT_USER: user,
+      MINIO_ROOT_PASSWORD: password,
+      MINIO_UPDATE: "off",
+      MINIO_BROWSER: "off",
+      MINIO_SITE_REGION: region ?? "",
+    },
     ready: async ({ port }) => (await runProgram("curl", [...signed, `http://127.0.0.1:${port}/`])).code === 0,
   });
   const url = `http://127.0.0.1:${server.port}`;

@@ -4,6 +4,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import { type ErrorCode, ToolError } from "#base/errors.ts";
 import { type Deadline, describe, type HttpReply, readText, send, statusError } from "#clients/http/mod.ts";
 import { adviceOnAddress, describePlace, escape, pathOf, percent, type Place } from "./place.ts";
+import { addressInRegion } from "./regions.ts";
 import type { S3Source } from "./source.ts";
 
 /** What a request needs of a tool's context. */
@@ -36,9 +37,35 @@ const MEANINGS: [RegExp, ErrorCode, string][] = [
   [/Redirect|AuthorizationHeaderMalformed|Region/, "unavailable", `Set "region" and "url" to the bucket's own`],
 ];
 const UPLOAD_PATIENCE_MS = 600_000;
+const WRONG_REGION_STATUSES = [301, 307, 400];
 
 // A proxy may take its base path off before the server checks the signature, or leave it on. Only trying tells.
 const signsBasePath = new Map<string, boolean>();
+/** The region that a service has named for a bucket, where that is not the configured one. */
+const bucketRegions = new Map<string, string>();
+
+function bucketId({ endpoint }: S3Source, place?: Place): string {
+  return `${endpoint.url}/${place?.bucket ?? ""}`;
+}
+
+/** A source as it serves one bucket: with that bucket's region and address. */
+function sourceFor(source: S3Source, place?: Place): S3Source {
+  const region = bucketRegions.get(bucketId(source, place));
+  if (!region) return source;
+  return { ...source, region, endpoint: { ...source.endpoint, url: addressInRegion(source.endpoint.url, region)! } };
+}
+
+/** Notes the region that a refusal names. False if it names none, or the one that was used. */
+function learnRegion({ status, headers }: HttpReply, source: S3Source, place?: Place): boolean {
+  const region = headers.get("x-amz-bucket-region") ?? "";
+  const isRefusal = WRONG_REGION_STATUSES.includes(status);
+  if (!isRefusal || !/^[\w-]{1,40}$/.test(region) || region === sourceFor(source, place).region) return false;
+  if (!addressInRegion(source.endpoint.url, region)) {
+    throw new ToolError("unavailable", `The bucket is in the region ${region}`, `Set "region" to that`);
+  }
+  bucketRegions.set(bucketId(source, place), region);
+  return true;
+}
 
 /** Sends a signed request. Any status but a success, or the one that it `allows`, is an error. */
 export async function request(asked: S3Request, call: Call): Promise<HttpReply> {
@@ -46,7 +73,11 @@ export async function request(asked: S3Request, call: Call): Promise<HttpReply> 
   const known = signsBasePath.get(endpoint.url);
   let withBase = known ?? false;
   let response = await sendSigned(asked, withBase, call);
-  // A request that was refused has changed nothing, so it may be signed the other way.
+  // A request that was refused has changed nothing, so it may be signed another way.
+  if (learnRegion(response, call.settings, asked.place)) {
+    await response.body.cancel();
+    response = await sendSigned(asked, withBase, call);
+  }
   if (response.status === 403 && known === undefined && new URL(endpoint.url).pathname !== "/") {
     await response.body.cancel();
     response = await sendSigned(asked, withBase = true, call);
@@ -61,10 +92,11 @@ async function sendSigned(asked: S3Request, withBase: boolean, call: Call): Prom
   const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
   const search = pairs.map(([name, value]) => `${name}=${escape(String(value))}`).join("&");
   const path = `${place ? pathOf(place) : "/"}${search && `?${search}`}`;
-  const signed = await signerFor(call.settings, { path, withBase }, { method, headers: asked.headers })?.sign();
+  const source = sourceFor(call.settings, place);
+  const signed = await signerFor(source, { path, withBase }, { method, headers: asked.headers })?.sign();
   const headers = signed ? Object.fromEntries(signed.headers) : asked.headers;
   const patienceMs = body ? UPLOAD_PATIENCE_MS : undefined;
-  return send(call.settings.endpoint, { path, method, headers, body, patienceMs, keepsRedirect: true }, call);
+  return send(source.endpoint, { path, method, headers, body, patienceMs, keepsRedirect: true }, call);
 }
 
 function signerFor(
@@ -77,7 +109,8 @@ function signerFor(
 }
 
 /** A link that fetches an object with no keys. It is right once any request has been answered. */
-export async function presign(place: Place, seconds: number, source: S3Source): Promise<string> {
+export async function presign(place: Place, seconds: number, configured: S3Source): Promise<string> {
+  const source = sourceFor(configured, place);
   const { url } = source.endpoint;
   const target = { path: `${pathOf(place)}?X-Amz-Expires=${seconds}`, withBase: signsBasePath.get(url) };
   const signed = await signerFor(source, target, { signQuery: true })?.sign();

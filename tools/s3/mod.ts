@@ -1,6 +1,7 @@
 import { plural } from "#base/format.ts";
 import { defineService } from "#sdk";
 import { hostAndPort } from "#clients/http/mod.ts";
+import { addressesOf } from "./regions.ts";
 import { s3Delete } from "./s3_delete.ts";
 import { s3Get } from "./s3_get.ts";
 import { s3List } from "./s3_list.ts";
@@ -14,7 +15,7 @@ export const s3 = defineService({
   content: "prose",
   keys: s3Keys,
   resolve: resolveS3,
-  grant: ({ endpoint }: S3Source) => ({ net: [hostAndPort(endpoint.url)] }),
+  grant: ({ endpoint }: S3Source) => ({ net: addressesOf(endpoint.url).map(hostAndPort) }),
   tools: [s3List, s3Get, s3Presign, s3Put, s3Delete],
   async check(context) {
     const { listBuckets } = await import("./listing.ts");

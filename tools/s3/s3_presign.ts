@@ -6,6 +6,8 @@ import { objectName } from "./place.ts";
 import type { S3Source } from "./source.ts";
 
 const WEEK_SECONDS = 7 * 86_400;
+/** No temporary keys from Amazon last longer. */
+const LONGEST_SESSION_MS = 36 * 3_600_000;
 
 export const s3Presign = defineTool({
   name: "s3_presign",
@@ -29,7 +31,22 @@ export const s3Presign = defineTool({
     const { presign, requireObject } = await import("./api.ts");
     await requireObject({ bucket, key }, context);
     const url = await presign({ bucket, key }, seconds, context.settings);
-    return { url, expires: new Date(Date.now() + seconds * 1000).toISOString() };
+    // A link ends with the keys that signed it.
+    const { credentials, keysExpire } = context.settings;
+    const asked = Date.now() + seconds * 1000;
+    const keysEnd = credentials?.sessionToken ? keysExpire ?? Date.now() + LONGEST_SESSION_MS : Infinity;
+    return {
+      url,
+      expires: new Date(Math.min(asked, keysEnd)).toISOString(),
+      ...keysEnd < asked && { shortened: true },
+      ...credentials?.sessionToken && !keysExpire && { may_end_sooner: true },
+    };
   },
-  render: ({ url, expires }) => `${url}\nIt expires at ${toSecond(expires)}.`,
+  render({ url, expires, shortened, may_end_sooner }) {
+    const end = toSecond(expires);
+    if (may_end_sooner) {
+      return `${url}\nIt expires with the temporary keys that signed it, often within an hour, and by ${end} at the latest.`;
+    }
+    return `${url}\nIt expires at ${end}${shortened ? ", with the temporary keys that signed it" : ""}.`;
+  },
 });

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import * as z from "zod";
 import { ToolError } from "#base/errors.ts";
 import { configSecret, type Host, type InputOf, sourceKeys } from "#sdk";
@@ -8,6 +9,8 @@ export interface S3Source {
   endpoint: Endpoint;
   region: string;
   credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
+  /** When temporary keys end, in milliseconds since 1970, if that is known. */
+  keysExpire?: number;
 }
 
 const { url, ca, write } = sourceKeys;
@@ -39,5 +42,13 @@ export function resolveS3(keys: InputOf<typeof s3Keys>, host: Host): S3Source {
     throw new ToolError("unavailable", "One of the keys of S3 is missing or mistyped", remedy);
   }
   const credentials = accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined;
-  return { endpoint: { ...endpoint, headers: {} }, region: region ?? "us-east-1", credentials };
+  const stated = keys.token ? undefined : host.env("AWS_CREDENTIAL_EXPIRATION") ?? host.env("AWS_SESSION_EXPIRATION");
+  const keysExpire = sessionToken ? expiryIn(sessionToken) ?? (Date.parse(stated ?? "") || undefined) : undefined;
+  return { endpoint: { ...endpoint, headers: {} }, region: region ?? "us-east-1", credentials, keysExpire };
+}
+
+/** MinIO's session token is a JWT, which states its own end. Amazon's is opaque. */
+function expiryIn(token: string): number | undefined {
+  const claims = Buffer.from(token.split(".")[1] ?? "", "base64url").toString();
+  return Number(/"exp":"?(\d+)/.exec(claims)?.[1]) * 1000 || undefined;
 }

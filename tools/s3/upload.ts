@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "#base/errors.ts";
 import type { Context } from "#sdk";
 import { request, requestXml, type S3Request, textOf } from "./api.ts";
@@ -18,6 +19,7 @@ const READ_BYTES = 128 * 1024;
 const MAX_PARTS = 10_000;
 // A cancelled call is killed after a second.
 const ABORT_MS = 800;
+const RETRY_PAUSES_MS = [200, 1_000, 3_000];
 
 /** Sends some bytes with their checksum, and returns their ETag. */
 export async function putBytes(
@@ -29,6 +31,20 @@ export async function putBytes(
   const response = await request({ ...asked, method: "PUT", headers, body }, context);
   await response.body?.cancel();
   return response.headers.get("etag") ?? "";
+}
+
+/** A part is safe to send again, since it only replaces the part of its number. */
+async function putPart(asked: S3Request, part: Uint8Array<ArrayBuffer>, context: Context<S3Source>): Promise<string> {
+  for (let failures = 0;; failures++) {
+    try {
+      return await putBytes(asked, part, context);
+    } catch (error) {
+      const pause = RETRY_PAUSES_MS[failures] ?? Infinity;
+      const mayPass = error instanceof ToolError && (error.code === "unavailable" || error.code === "timeout");
+      if (!mayPass || context.signal.aborted || 2 * pause >= context.timeLeft()) throw error;
+      await sleep(pause, undefined, { signal: context.signal });
+    }
+  }
 }
 
 /** Uploads a file, in parts if it is large, and returns its size. The object appears whole or not at all. */
@@ -54,11 +70,7 @@ export async function putFile(target: Target, path: string, context: Context<S3S
         part.set(await context.read(path, { start: start + at, length: Math.min(READ_BYTES, part.length - at) }), at);
       }
       const partNumber = parts.length + 1;
-      const tag = await putBytes(
-        { place, query: { ...query, partNumber } },
-        part,
-        context,
-      );
+      const tag = await putPart({ place, query: { ...query, partNumber } }, part, context);
       parts.push(`<Part><PartNumber>${partNumber}</PartNumber><ETag>${tag}</ETag></Part>`);
     }
     if ((await context.stat(path)).modified !== modified) {
