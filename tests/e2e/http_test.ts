@@ -37,6 +37,20 @@ Deno.test("only a request with a live token, from a known host and origin, gets 
       assert.equal((await server.post(token, { headers: { Origin } })).status, status, Origin);
     }
   });
+  await test.step("a browser's preflight passes for an admitted origin alone, and the page may read the reply", async () => {
+    const preflight = async (Origin) => {
+      const asks = { "Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization" };
+      const { status, headers, body } = await fetch(server.url, { method: "OPTIONS", headers: { Origin, ...asks } });
+      await body?.cancel();
+      return [status, headers.get("access-control-allow-origin"), headers.get("access-control-allow-headers")];
+    };
+    assert.deepEqual(await preflight("https://app.test"), [204, "https://app.test", "authorization"]);
+    assert.deepEqual(await preflight("https://other.test"), [403, null, null]);
+    for (const bearer of [token, "wrong"]) {
+      const { headers } = await server.post(bearer, { headers: { Origin: "https://app.test" } });
+      assert.equal(headers.get("access-control-allow-origin"), "https://app.test");
+    }
+  });
   await test.step("400 and 413, with or without a length", async () => {
     assert.equal((await server.post(token, { body: "{" })).status, 400);
     const huge = " ".repeat(4 * 1024 * 1024 + 1);
@@ -155,4 +169,21 @@ Deno.test("an address that cannot be used is explained", async () => {
   await using taken = holdingServer();
   assert.match((await machine.run(["serve", "--http", "eighty"])).stderr, /Give a port/);
   assert.match((await machine.run(["serve", "--http", String(taken.port)])).stderr, /cannot listen.*another port/);
+});
+
+Deno.test("notifications/cancelled stops the call of that id, for the same token alone", async () => {
+  await using held = holdingServer();
+  await using machine = new Machine();
+  machine.config(`[tools.wait]\ndescription = "Waits"\nhttp.url = "http://127.0.0.1:${held.port}/"`);
+  await using server = await TeamServer.start(machine);
+  const [mine, other] = [await makeToken(machine, "mine"), await makeToken(machine, "other")];
+  const send = (token, message) => server.post(token, { body: JSON.stringify({ jsonrpc: "2.0", ...message }) });
+  const calls = [7, 8].map((id) => send(mine, { id, method: "tools/call", params: { name: "wait" } }));
+  await until(() => held.asked === 2, "both calls");
+
+  await send(other, { method: "notifications/cancelled", params: { requestId: 8 } });
+  await send(mine, { method: "notifications/cancelled", params: { requestId: 7 } });
+  assert.match((await calls[0]).text, /The call was cancelled/);
+  held.release();
+  assert.match((await calls[1]).text, /released/);
 });

@@ -4,6 +4,7 @@ import { CallRecord } from "#host/calls/call_record.ts";
 import type { Catalog } from "#host/catalog/catalog.ts";
 import { Tokens } from "#host/tokens.ts";
 import { Allowance } from "./allowance.ts";
+import { preflightResponse } from "./cors.ts";
 import type { Member, Members } from "./members.ts";
 
 /** The names, besides loopback's, under which the server may be reached and from which a browser may call it. */
@@ -48,6 +49,7 @@ export class Gate {
     let member: Member | undefined;
     try {
       this.#checkNames(request.headers);
+      if (request.method === "OPTIONS") return preflightResponse(request);
       member = this.#memberFor(request.headers);
       charge(member, 1, completed);
       const body = await readBody(request);
@@ -66,18 +68,22 @@ export class Gate {
     }
   }
 
+  /** Whether a page of this origin may call the server. */
+  admitsOrigin(origin: string): boolean {
+    const url = URL.parse(origin);
+    const admits = (allowed: string): boolean =>
+      allowed.includes("://") ? URL.parse(allowed)?.origin === url?.origin : hostnameOf(allowed) === url?.hostname;
+    return Boolean(url?.hostname) && [...LOOPBACK, ...this.admission.origins].some(admits);
+  }
+
   #checkNames(headers: Headers): void {
-    const { hosts, origins } = this.admission;
+    const { hosts } = this.admission;
     const host = hostnameOf(headers.get("host") ?? "");
     if (!host || ![...LOOPBACK, ...hosts.map(hostnameOf)].includes(host)) {
       throw new Refusal(403, "This Host is not the server's. Start the server with --allow-host NAME to admit it.");
     }
     const origin = headers.get("origin");
-    if (origin === null) return;
-    const url = URL.parse(origin);
-    const admits = (allowed: string): boolean =>
-      allowed.includes("://") ? URL.parse(allowed)?.origin === url?.origin : hostnameOf(allowed) === url?.hostname;
-    if (!url?.hostname || ![...LOOPBACK, ...origins].some(admits)) {
+    if (origin !== null && !this.admitsOrigin(origin)) {
       throw new Refusal(403, "This Origin is foreign. Start the server with --allow-origin ORIGIN to admit it.");
     }
   }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { messageOf, ToolError, UsageError } from "#base/errors.ts";
-import type { Calls } from "#host/calls/call.ts";
 import type { Catalog } from "#host/catalog/catalog.ts";
 import { createServer, type ServerOptions } from "../mcp/server.ts";
+import { readableBy } from "./cors.ts";
 import { type Admission, Gate, NO_TOKEN_YET } from "./gate.ts";
-import { Members } from "./members.ts";
+import { type Member, Members } from "./members.ts";
 
 /** Where to listen, as `[HOST:]PORT`, and whom to admit. `rateLimit` is each token's requests a minute. */
 export interface HttpOptions extends ServerOptions, Admission {
@@ -21,9 +21,10 @@ export async function serveOverHttp(catalog: Catalog, options: HttpOptions): Pro
   const log = (text: string): void => console.error(`toolbox: ${catalog.config.masker.text(text)}`);
   const members = new Members(catalog, options.rateLimit);
   const gate = new Gate(catalog, members, { ...options, hosts: [host, ...options.hosts] });
-  const mcp = createMcpHandler(({ authInfo }) => createServer(authInfo!.extra!.calls as Calls, options), {
-    onerror: (error) => log(error.message),
-  });
+  const mcp = createMcpHandler(({ authInfo }) => {
+    const { calls, cancellations } = authInfo!.extra!.member as Member;
+    return createServer(calls, { ...options, watchCancel: (id) => cancellations.watch(id) });
+  }, { onerror: (error) => log(error.message) });
 
   const answer = async (request: Request, { completed }: Deno.ServeHandlerInfo): Promise<Response> => {
     const path = URL.parse(request.url)?.pathname;
@@ -31,10 +32,15 @@ export async function serveOverHttp(catalog: Catalog, options: HttpOptions): Pro
     if (path !== "/mcp") return new Response("Not found. MCP is served at /mcp.\n", { status: 404 });
     const admitted = await gate.admit(request, completed.catch(() => {}));
     if (admitted instanceof Response) return admitted;
-    const authInfo = { token: "", clientId: "", scopes: [], extra: { calls: admitted.member.calls } };
+    const authInfo = { token: "", clientId: "", scopes: [], extra: { member: admitted.member } };
+    admitted.member.cancellations.notice(admitted.body);
     return await mcp.fetch(request, { authInfo, parsedBody: admitted.body });
   };
-  const server = listen(host, port, answer);
+  const server = listen(host, port, async (request, info) => {
+    const origin = request.headers.get("origin");
+    const response = await answer(request, info);
+    return origin !== null && gate.admitsOrigin(origin) ? readableBy(origin, response) : response;
+  });
   const signalled = new Promise<void>((stop) => {
     for (const signal of ["SIGINT", "SIGTERM"] as const) Deno.addSignalListener(signal, stop);
   });

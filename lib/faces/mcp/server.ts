@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { type CallToolResult, Server, type ServerContext } from "@modelcontextprotocol/server";
+import { type CallToolResult, type RequestId, Server, type ServerContext } from "@modelcontextprotocol/server";
 import { VERSION } from "#base/version.ts";
 import type { Calls, Outcome } from "#host/calls/call.ts";
 import type { Catalog } from "#host/catalog/catalog.ts";
@@ -10,12 +10,14 @@ import { serveResourcesAndPrompts } from "./resources_and_prompts.ts";
 /** How a server answers. `structured` adds each result's data, for which several clients would hide its text. */
 export interface ServerOptions {
   structured: boolean;
+  /** For a transport on which the SDK cannot match a cancel to its call. */
+  watchCancel?(id: RequestId): Disposable & { signal: AbortSignal };
 }
 
 const MAX_INSTRUCTIONS = 2_000;
 
 /** An MCP server for one caller's tools. */
-export function createServer(calls: Calls, { structured }: ServerOptions): Server {
+export function createServer(calls: Calls, { structured, watchCancel }: ServerOptions): Server {
   const { catalog } = calls;
   const server = new Server({ name: "toolbox", version: VERSION }, {
     capabilities: { tools: {}, resources: {}, prompts: {}, completions: {} },
@@ -23,7 +25,9 @@ export function createServer(calls: Calls, { structured }: ServerOptions): Serve
   });
   server.setRequestHandler("tools/list", () => ({ tools: catalog.offered.map(({ tool }) => listingOf(tool)) }));
   server.setRequestHandler("tools/call", async ({ params: { name, arguments: given = {} } }, { mcpReq }) => {
-    const outcome = await calls.call({ name, arguments: given, signal: mcpReq.signal, progress: reporterFor(mcpReq) });
+    using cancel = watchCancel?.(mcpReq.id);
+    const signal = cancel ? AbortSignal.any([mcpReq.signal, cancel.signal]) : mcpReq.signal;
+    const outcome = await calls.call({ name, arguments: given, signal, progress: reporterFor(mcpReq) });
     return { ...resultOf(outcome), ...structured && { structuredContent: outcome.data } };
   });
   serveResourcesAndPrompts(server, calls);
