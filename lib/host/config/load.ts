@@ -11,6 +11,7 @@ import { schemaOf, schemasAt } from "#sdk/schema.ts";
 import type { AnyToolset, KeyPath } from "#sdk/toolset.ts";
 import { check } from "#sdk/validate.ts";
 import { depthIn, type Layer, lineOf, readLayer } from "./layer.ts";
+import { proxyVariables } from "./proxy.ts";
 import { isPublicVariable, variablesFrom } from "./variables.ts";
 
 type Table = Record<string, unknown>;
@@ -42,6 +43,7 @@ export class Config {
     const own = join(this.places.config, "config.toml");
     const named = config.length ? config : [Deno.env.get("TOOLBOX_CONFIG") ?? ""].filter(Boolean);
     const files = [...userConfig && existsSync(own) ? [own] : [], ...named.map((file) => absolutePath(file))];
+    for (const value of Object.values(proxyVariables())) if (value.includes("@")) this.masker.addFromUrl(value);
     this.#shape = configShape(toolsets);
     this.#layers = files.map(readLayer);
     this.written = this.#expand(this.#layers.map(({ values }) => values).reduce(merge, {}), []) as Table;

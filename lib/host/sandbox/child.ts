@@ -4,6 +4,7 @@ import { ERROR_CODES, toFailure, ToolError } from "#base/errors.ts";
 import { formatBytes } from "#base/format.ts";
 import { SANDBOX_ARGUMENT, selfCommand } from "#base/self.ts";
 import { pickVariables } from "../config/find_program.ts";
+import { proxyVariables } from "../config/proxy.ts";
 import type { FromSandbox, Job, JobResult, Method, Progress, Setup, ToSandbox } from "./messages.ts";
 import { lowerPriority } from "./priority.ts";
 
@@ -39,7 +40,11 @@ export class Child {
     const [program, ...args] = selfCommand();
     this.#process = spawn(program, [...args, SANDBOX_ARGUMENT, String(Deno.pid)], {
       cwd: setup.cache,
-      env: { ...pickVariables(INHERITED_VARIABLES), ...FIXED_VARIABLES },
+      env: {
+        ...pickVariables(INHERITED_VARIABLES),
+        ...setup.grant.net.length > 0 && proxyVariables(),
+        ...FIXED_VARIABLES,
+      },
       // Its own process group, so that one kill also ends the programs that it started.
       detached: true,
       stdio: ["ignore", "pipe", "pipe", "ipc"],
