@@ -11,7 +11,7 @@ import { withComments } from "./layout/comments.ts";
 import { isCrowded, plainLines } from "./layout/crowded.ts";
 import { layOut } from "./layout/page.ts";
 import { withinRegions, withScannedBlocks } from "./scan/merge.ts";
-import { isBetter, ocrNeed } from "./scan/need.ts";
+import { isBetter, isWorded, ocrNeed } from "./scan/need.ts";
 import { unreadRegions } from "./scan/unread.ts";
 import type { Marks } from "./text/marks.ts";
 import type { HiddenPassage, PdfPage } from "./text/page.ts";
@@ -38,7 +38,10 @@ const EMPTY_STREAM_BYTES = 32;
 
 /** A hidden passage is a pasted scan's own OCR layer if OCR finds this fraction of its words in the picture. */
 const MIN_CONFIRMED = 0.7;
+/** What OCR makes of a formula or of handwriting has less than this fraction of words and amounts, and is left out. */
+const MIN_WORDED = 0.4;
 
+const ILLEGIBLE = "A picture on this page has writing that OCR cannot read: look at it with view_page";
 const CROWDED = "This page has too much text to find its structure, so it is given line by line";
 const DAMAGED = "This page is damaged, and cannot be read";
 
@@ -105,7 +108,9 @@ async function bestMarks(ink: PageInk, options: PageOptions): Promise<Source> {
       pictures.some((picture) => holds(picture, mapEdges(line, (edge) => edge / reading.scale)))
     );
     const added = withPasted(ink, scan, pictures);
-    if (added) return { ...added, ocrEngine: reading.engine, ...warningOf({ ...reading, unread }, options) };
+    if (added) {
+      return { ...added, ...added.ocr && { ocrEngine: reading.engine }, ...warningOf({ ...reading, unread }, options) };
+    }
     if (unread.length > 0) return { marks, warning: describeUnread("The text in this page's pictures", options) };
   }
   return {
@@ -118,6 +123,7 @@ async function bestMarks(ink: PageInk, options: PageOptions): Promise<Source> {
 function withPasted({ marks, hidden }: PageInk, scan: Marks, regions: Box[]): Source | undefined {
   const pasted = withinRegions(scan, marks, regions);
   if (pasted.words.length === 0) return undefined;
+  if (fraction(pasted.words, isWorded) < MIN_WORDED) return { marks, warning: ILLEGIBLE };
   const read = new Set(pasted.words.map(({ text }) => text));
   const isLayer = ({ text }: HiddenPassage): boolean =>
     fraction(text.split(" "), (word) => read.has(word)) > MIN_CONFIRMED;

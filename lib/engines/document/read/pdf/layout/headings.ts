@@ -1,7 +1,9 @@
-import { type Boxed, overlapX, overlapY } from "#base/box.ts";
+import { type Boxed, overlapX, overlapY, union } from "#base/box.ts";
 import { maxBy } from "#base/lists.ts";
 import { sum } from "#base/statistics.ts";
+import { blockText } from "../../../text.ts";
 import type { Style } from "../text/marks.ts";
+import type { PageBlock } from "../text/page.ts";
 import { BULLET, CAPTION, countWords, isFormula, LEADER, NOTE } from "../text/patterns.ts";
 import {
   NUMBERED,
@@ -36,6 +38,8 @@ const LEVEL_RATIOS = [1.55, 1.15, 0];
 /** A heading under this fraction of another's size is of a lower level. */
 const LESSER_SIZE = { scanned: 0.85, born: 0.95 };
 const DEEPEST_LEVEL = 6;
+/** A book sets a chapter's number on a line of its own, about as large as the title and within this many ems of it. */
+const CHAPTER_NUMBER = { pattern: /^(\d{1,2}|[IVX]{1,5})$/, sizeRatio: 0.9, gap: 3 };
 
 /** Whether a passage is a heading: short, set apart, and in a style that stands out from the text that it leads. */
 export function isHeading(passage: Passage, around: Surroundings): boolean {
@@ -102,4 +106,21 @@ export function levelsOf(headings: Passage[], { body, scanned }: Surroundings): 
 /** How many parts a heading's section number has. */
 function depthOf({ text }: Passage): number {
   return NUMBERED.test(text) ? text.split(/\s/)[0].split(".").filter(Boolean).length : 0;
+}
+
+/** Makes the number that stands over a chapter's title part of that heading. The blocks are in reading order. */
+export function withChapterNumbers(blocks: PageBlock[]): PageBlock[] {
+  return blocks.flatMap((block, index): PageBlock[] => {
+    if (isChapterNumber(block, blocks[index + 1])) return [];
+    const before = blocks[index - 1];
+    if (block.kind !== "heading" || !isChapterNumber(before, block)) return [block];
+    return [{ ...block, box: union(before.box, block.box), runs: [{ text: `${blockText(before)} ` }, ...block.runs] }];
+  });
+}
+
+function isChapterNumber(block?: PageBlock, title?: PageBlock): boolean {
+  if (block?.kind !== "paragraph" || title?.kind !== "heading") return false;
+  const [size, titleSize] = [block, title].map(({ style }) => style?.fontSize ?? 0);
+  return CHAPTER_NUMBER.pattern.test(blockText(block)) && size >= CHAPTER_NUMBER.sizeRatio * titleSize &&
+    overlapX(block.box, title.box) > 0 && -overlapY(block.box, title.box) < CHAPTER_NUMBER.gap * size;
 }

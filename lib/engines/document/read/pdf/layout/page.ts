@@ -17,7 +17,7 @@ import { runsOfLines, type Vocabulary, vocabularyOf } from "../text/runs.ts";
 import { bodyStyle } from "./body_style.ts";
 import { type Drawing, findDrawings } from "./figures.ts";
 import { findFormulas } from "./formulas.ts";
-import { isHeading, levelsOf } from "./headings.ts";
+import { isHeading, levelsOf, withChapterNumbers } from "./headings.ts";
 import { withJustifiedLines } from "./justified.ts";
 import { withValuesAtLabels } from "./labels.ts";
 import { withoutLineNumbers } from "./line_numbers.ts";
@@ -61,7 +61,7 @@ export function layOut(printed: Marks): PageBlock[] {
     return listItemOf(passage, page.vocabulary) ?? block;
   });
   const leftwards = fraction(marks.words, ({ text }) => RIGHT_TO_LEFT.test(text)) > 0.5;
-  return withDepths(ordered([...texts, ...others], leftwards)).map((block) => onPage(block, marks));
+  return withDepths(withChapterNumbers(ordered([...texts, ...others], leftwards))).map((block) => onPage(block, marks));
 }
 
 /** Browsers and some editors draw a bullet as a small shape, and not as a character. */

@@ -43,13 +43,18 @@ export function isBetter(scan: Marks, own: Marks, need: Need): boolean {
   const letters = ({ words }: Marks): number => sum(words, ({ text }) => text.length);
   if (need === "garbled") return true;
   // The strokes of a drawing read as scraps, which must not outweigh a cover's few real words.
-  const worded = { ...scan, words: scan.words.filter(({ text }) => /\p{L}{3}|\p{Lo}|\d[.,]?\d\d/u.test(text)) };
+  const worded = { ...scan, words: scan.words.filter(isWorded) };
   if (need === "scan") return letters(own) === 0 || letters(worded) > CLEAR_GAIN * letters(own);
   // Codes and abbreviations look like noise too, but the pixels bear them out.
   const spelled = new Set(own.words.map(({ text }) => text));
   return letters(scan) > DOUBTFUL.minFound * letters(own) &&
     fraction(scan.words, ({ text }) => spelled.has(text)) < DOUBTFUL.maxAgreement &&
     !looksLikeNoise(scan.words);
+}
+
+/** Whether something that OCR read is a word or an amount, and no scrap of a drawing. */
+export function isWorded({ text }: Word): boolean {
+  return /\p{L}{3}|\p{Lo}|\d[.,]?\d\d/u.test(text);
 }
 
 function lacksText({ words, shapes, box }: Marks, letters: number): boolean {

@@ -22,7 +22,8 @@ const LONGEST = 24;
 export function scriptsOf(line: Phrase): Map<Word, Run["script"]> {
   const scripts = new Map<Word, Run["script"]>();
   const { words } = line;
-  if (words.every(({ baseline }) => baseline === words[0].baseline)) return scripts;
+  // A scan has no fonts, and the sizes and baselines that OCR gives are too rough.
+  if (!line.font || words.every(({ baseline }) => baseline === words[0].baseline)) return scripts;
   // A mark that opens the line, as a footnote's number does, belongs to the text after it.
   let base = words.find(({ size }) => size >= line.size) ?? words[0];
   for (const [index, word] of words.entries()) {
