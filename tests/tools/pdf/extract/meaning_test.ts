@@ -247,3 +247,10 @@ Deno.test("where nothing decides, 1.200 stays text and the other numbers are num
   assert.doesNotMatch(sheet, /<v>1\.?20*<\/v>/);
   assert.match(warnings.join(), /"1\.200" on page 1 stay text/);
 });
+
+Deno.test("a chapter's number joins its title, and the date on a cover is no heading", async () => {
+  const large = { size: 22, font: "bold" };
+  const chapter = await page(text("7", 72, 150, large), text("The new quay", 72, 200, large), lines(LEFT, 72, 240));
+  assert.equal(chapter, `# 7 The new quay\n\n${LEFT.join(" ")}`);
+  assert.match(await page(text("March 2029", 72, 300, { size: 15 }), lines(LEFT, 72, 600)), /^March 2029\n/);
+});
