@@ -36,7 +36,7 @@ function noticeOf({ name, version }: { name: string; version: string }): string[
   return globSync(pattern).slice(0, 1).map((folder) => {
     const { license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
     const texts = [...Deno.readDirSync(folder)].filter(({ name, isFile }) =>
-      isFile && /licen[cs]e|copying|notice/i.test(name)
+      isFile && /licen[cs]e|copying|copyright|notice/i.test(name)
     )
       .map((file) => readFileSync(join(folder, file.name), "utf8").trim());
     return [`${name} ${version}${license ? ` (${license})` : ""}`, ...texts].join("\n\n");
