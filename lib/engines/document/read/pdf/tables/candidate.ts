@@ -74,3 +74,8 @@ export function filledFraction(table: Candidate): number {
 export function columnTexts(table: Candidate, column: number): string[] {
   return filledCells(table).filter((cell) => cell.column === column).map(({ text }) => text);
 }
+
+/** Whether a table has amounts of money. */
+export function hasCurrency(table: Candidate): boolean {
+  return filledCells(table).some(({ text }) => /\p{Sc}/u.test(text));
+}

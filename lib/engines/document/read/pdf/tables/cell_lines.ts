@@ -1,5 +1,5 @@
 // Makes lines of cells from phrases, which follow the spacing of the text and not its meaning.
-import { centreY } from "#base/box.ts";
+import { type Boxed, centreY } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
 import type { Rule, Word } from "../text/marks.ts";
 import { isMarker, LEADER } from "../text/patterns.ts";
@@ -13,6 +13,8 @@ const MARKER_GAP = 2.5;
 const SUFFIX_GAP = 1.5;
 /** A footnote's mark is smaller than this fraction of the size of its figure. */
 const MARK_SIZE = 0.85;
+/** In points: the amounts of one column end about this close together, with or without a bracket. */
+const END_TOLERANCE = 3;
 
 const SUFFIX = /^(\)?\s?%\)?|\)|pts?\.?|bps|x)$/;
 const FOOTNOTE_MARK = /^(\(\w{1,2}\)|\w{1,2}\b|[*†‡, ])+$/;
@@ -23,11 +25,18 @@ export function cellLines(phrases: Phrase[], down: Rule[]): Row[] {
   const plain = phrases.flatMap((phrase) =>
     LEADER.test(phrase.text) ? phrasesOf(withoutLeaders(phrase.words), down) : [phrase]
   );
-  return rowsOf(plain).map((line) => {
-    const parts = line.phrases.flatMap((phrase, index) => partedAtCurrency(phrase, line.phrases[index + 1]));
+  const lines = rowsOf(plain);
+  const endsLikeAmounts = amountEnds(lines);
+  return lines.map((line) => {
+    const parts = line.phrases.flatMap((phrase, index) =>
+      index > 0 && startsWithAmount(phrase, endsLikeAmounts)
+        ? cutPhrase(phrase, (word) => word === phrase.words[1])
+        : partedAtCurrency(phrase, line.phrases[index + 1])
+    );
     const cells = chunkBy(parts, (phrase, cell) => {
       const left = cell.at(-1)!;
-      return belongsTo(left, phrase) && !hasRuleBetween(left, phrase, down);
+      const isItem = startsItem(left, phrase) && (left === parts[0] || !endsLikeAmounts(left));
+      return (isItem || belongsTo(left, phrase)) && !hasRuleBetween(left, phrase, down);
     });
     return cells.length === parts.length && parts.length === line.phrases.length ? line : rowOf(cells.map(joinPhrases));
   });
@@ -55,10 +64,32 @@ function partedAtCurrency(phrase: Phrase, next: Phrase | undefined): Phrase[] {
   );
 }
 
+/** Tests whether something ends where a column of amounts does. There, "(12)" and "—" are amounts and no markers. */
+function amountEnds(lines: Row[]): (item: Boxed) => boolean {
+  const amounts = lines.flatMap(({ phrases }) =>
+    phrases.slice(1).filter((phrase, before) =>
+      isQuantity(phrase) && (!isMarker(phrase.text) || CURRENCY.test(phrases[before].text))
+    )
+  );
+  const ends = new Set(amounts.map(({ box }) => Math.round(box.right / END_TOLERANCE)));
+  return ({ box }) => [-1, 0, 1].some((off) => ends.has(Math.round(box.right / END_TOLERANCE) + off));
+}
+
+/** An amount at the right of its column may stand only a space before the text of the next. */
+function startsWithAmount({ words: [first, second] }: Phrase, endsLikeAmounts: (item: Boxed) => boolean): boolean {
+  return second !== undefined && /^\p{Lu}\p{Ll}/u.test(second.text) &&
+    /^(\([\d,.]+\)|—|\d+[,.][\d,.]*\d)$/.test(first.text) &&
+    endsLikeAmounts(first);
+}
+
+function startsItem(left: Phrase, right: Phrase): boolean {
+  return isMarker(left.text) && right.box.left - left.box.right < MARKER_GAP * left.size &&
+    /^\P{N}*\p{L}{2}/u.test(right.text) && !isQuantity(right);
+}
+
 function belongsTo(left: Phrase, right: Phrase): boolean {
   const gap = (right.box.left - left.box.right) / left.size;
   if (CURRENCY.test(left.text)) return isQuantity(right);
-  if (isMarker(left.text) && gap < MARKER_GAP && /^\P{N}*\p{L}{2}/u.test(right.text) && !isQuantity(right)) return true;
   if (gap >= SUFFIX_GAP) return false;
   const isMark = right.size < MARK_SIZE * left.size && right.baseline < left.baseline &&
     right.text.length <= LONGEST_FOOTNOTE_MARK && FOOTNOTE_MARK.test(right.text);

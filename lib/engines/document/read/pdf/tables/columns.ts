@@ -1,4 +1,5 @@
-import { centreX, holds } from "#base/box.ts";
+// Finds the columns of a grid or of aligned text.
+import { centreX } from "#base/box.ts";
 import { maxBy } from "#base/lists.ts";
 import { fraction } from "#base/statistics.ts";
 import type { Word } from "../text/marks.ts";
@@ -16,16 +17,31 @@ interface Strip {
   crossed: number;
 }
 
-/** The edges of a table's columns, outer ones included: its plumb rules, and the white strips that its lines share. */
+/** A column's edge parts this many lines for each that crosses it, such as a heading over several columns. */
+const PARTED_PER_CROSSED = 2;
+/** In choosing among strips, a line that crosses one counts this many times as much as a line that it parts. */
+const CROSSING_COST = 3;
+/** A strip's width, in points times this, only breaks ties. */
+const WIDTH_WEIGHT = 1e-4;
+/** Between vertical rules, a white strip may be only the spaces of justified cells. These fractions of lines tell. */
+const AMONG_RULES = { leastParted: 0.4, mostCrossed: 0.35, partedIfWords: 0.8 };
+/** A column of figures has one in this fraction of its cells. */
+const FIGURES = 0.5;
+/** In points: closer edges are level, and a narrower strip is none. */
+const TOLERANCE = 0.5;
+/** A word starts a cell if this fraction of the lines have a cell that starts there. */
+const ALIGNED_STARTS = 0.5;
+/** A line that starts with this many words is prose, some word of which lines up by chance. */
+const PROSE_WORDS = 12;
+
+/** The edges of a table's columns, outer ones included: its vertical rules, and the white strips that its lines share. */
 export function columnEdges(region: Region): Edge[] {
   const ruled = ruledEdges(region.down, "x", region);
   const edges = ruled.flatMap((edge, index) => {
     if (index === 0) return [edge];
-    const inside = ({ box }: Phrase): boolean =>
-      holds({ left: ruled[index - 1].at, top: -Infinity, right: edge.at, bottom: Infinity }, box);
+    const inside = ({ box }: Phrase): boolean => centreX(box) >= ruled[index - 1].at && centreX(box) <= edge.at;
     const lines = region.lines.map(({ phrases }) => phrases.filter(inside)).filter(({ length }) => length > 0);
-    const gaps = whiteEdges(lines, ruled.length > 2);
-    return [...gaps.map((at) => ({ at, rules: [] })), edge];
+    return [...whiteEdges(lines, ruled.length > 2).map((at) => ({ at, rules: [] })), edge];
   });
   return withoutFalseEdges(edges, region.lines);
 }
@@ -33,23 +49,28 @@ export function columnEdges(region: Region): Edge[] {
 /** Among ruled columns, white space needs more to show for itself than where it is all there is. */
 function whiteEdges(lines: Phrase[][], amongRules: boolean): number[] {
   const several = lines.filter(({ length }) => length > 1);
-  const isEdge = ({ parted, crossed }: Strip): boolean =>
-    amongRules ? parted >= Math.max(2, 0.4 * lines.length, 2 * crossed) : parted > 0 && parted >= 2 * crossed;
+  const fewestParted = amongRules ? 2 : 1;
   const strip = maxBy(
-    stripsOf(several).filter(isEdge),
-    ({ parted, crossed, from, to }) => parted - 3 * crossed + (to - from) / 1e4,
+    stripsOf(several).filter(({ parted, crossed }) => parted >= Math.max(fewestParted, PARTED_PER_CROSSED * crossed)),
+    ({ parted, crossed, from, to }) => parted - CROSSING_COST * crossed + (to - from) * WIDTH_WEIGHT,
   );
   if (!strip) return [];
   // Wrapped lines and group headings reach into the strip, so take the part of it that fewest of them cover.
   const parts = stripsOf(lines).filter(({ from, to }) => from >= strip.from && to <= strip.to);
-  const clearest = maxBy(parts, ({ crossed, from, to }) => (to - from) / 1e4 - crossed) ?? strip;
-  if (amongRules && clearest.crossed > 0.35 * lines.length) return [];
+  const clearest = maxBy(parts, ({ crossed, from, to }) => (to - from) * WIDTH_WEIGHT - crossed) ?? strip;
   const at = (clearest.from + clearest.to) / 2;
   const side = (keep: (phrase: Phrase) => boolean): Phrase[][] =>
     lines.map((line) => line.filter(keep)).filter(({ length }) => length > 0);
   const [left, right] = [side(({ box }) => box.right <= at), side(({ box }) => box.left >= at)];
-  if (amongRules && fraction(right.flat(), isQuantity) < 0.5 && strip.parted < 0.8 * lines.length) return [];
+  if (amongRules && !partsRuledColumn({ ...clearest, parted: strip.parted }, lines.length, right.flat())) return [];
   return [...whiteEdges(left, amongRules), at, ...whiteEdges(right, amongRules)];
+}
+
+/** Papers rule only between groups of columns, and leave empty the cells that repeat the row above. */
+function partsRuledColumn({ parted, crossed }: Strip, lineCount: number, right: Phrase[]): boolean {
+  if (crossed > AMONG_RULES.mostCrossed * lineCount) return false;
+  if (fraction(right, isQuantity) < FIGURES) return parted >= AMONG_RULES.partedIfWords * lineCount;
+  return crossed === 0 || parted >= AMONG_RULES.leastParted * lineCount;
 }
 
 function stripsOf(lines: Phrase[][]): Strip[] {
@@ -65,7 +86,7 @@ function stripsOf(lines: Phrase[][]): Strip[] {
     to: events[index + 1].x,
     parted: parted += event.parted,
     crossed: crossed += event.crossed,
-  })).filter(({ from, to }) => to - from > 0.5);
+  })).filter(({ from, to }) => to - from > TOLERANCE);
 }
 
 /** Two columns that no line fills both of are one, such as a heading on the left over figures on the right. */
@@ -83,19 +104,18 @@ function withoutFalseEdges(edges: Edge[], lines: Row[]): Edge[] {
 /** Parts the phrases that only seem to span columns, because their cells stand no more than a space apart. */
 export function partedAtEdges(lines: Row[], edges: Edge[]): Row[] {
   const phrases = lines.flatMap((line) => line.phrases);
-  const alignsWithOthers = ({ box }: Word, line: Row): boolean =>
-    phrases.filter((other) => Math.abs(other.box.left - box.left) < 0.5).length >= Math.max(2, 0.5 * lines.length) &&
-    countWords(line.phrases[0].text) < 12;
+  const startsCells = ({ box }: Word): boolean =>
+    phrases.filter((other) => Math.abs(other.box.left - box.left) < TOLERANCE).length >=
+      Math.max(2, ALIGNED_STARTS * lines.length);
+  const isNumber = (word: Word): boolean => isQuantity(word) && /\d/.test(word.text);
+  const areTwoNumbers = (word: Word, before: Word): boolean =>
+    isNumber(word) && isNumber(before) && edges.some(({ at }) => at > centreX(before.box) && at < centreX(word.box));
   return lines.map((line) =>
     rowOf(line.phrases.flatMap((phrase) => {
       const [first, last] = columnsOf(phrase, edges);
       if (first === last) return [phrase];
-      const crossing = (word: Word, before: Word): boolean =>
-        edges.some(({ at }) => at > centreX(before.box) && at < centreX(word.box));
-      return cutPhrase(phrase, (word, before) =>
-        alignsWithOthers(word, line) ||
-        (crossing(word, before) && isQuantity(word) && isQuantity(before) && /\d/.test(word.text) &&
-          /\d/.test(before.text)));
+      const isProse = countWords(line.phrases[0].text) >= PROSE_WORDS;
+      return cutPhrase(phrase, (word, before) => !isProse && startsCells(word) || areTwoNumbers(word, before));
     }))
   );
 }

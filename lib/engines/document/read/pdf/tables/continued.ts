@@ -5,6 +5,7 @@ import type { Block, Cell, Table } from "../../../model.ts";
 import { gridOf } from "../../../table_grid.ts";
 import { allBlocks, blockText, rowText } from "../../../text.ts";
 import type { PageBlock, PdfPage } from "../text/page.ts";
+import { countWords } from "../text/patterns.ts";
 
 type PageTable = Table & PageBlock;
 
@@ -14,6 +15,8 @@ const MAX_PAGES = 40;
 const SAME_COLUMN = 0.5;
 /** In points: left and right pages may have margins that differ by this much. */
 const MAX_SHIFT = 40;
+/** The title of a section has no more words. */
+const TITLE_WORDS = 8;
 /** A line that stands by a cut table, and is no end of it. */
 const CONTINUED = /\b(continued|cont['’]?d|cont\.|see accompanying notes)/i;
 
@@ -42,7 +45,12 @@ export async function withCarriedHeader(page: PdfPage, pageAt: (number: number) 
 function edgeTable({ blocks }: PdfPage, end: 0 | -1): PageTable | undefined {
   const isAside = (block: Block): boolean =>
     ["header", "footer", "footnote"].includes(block.kind) || block.kind !== "table" && CONTINUED.test(blockText(block));
-  const block = blocks.filter((each) => !isAside(each)).at(end);
+  const content = blocks.filter((each) => !isAside(each));
+  // The title of a section may stand over the first row of amounts on a page.
+  const [title, next] = content;
+  const followsTitle = end === 0 && next?.kind === "table" && next.headerRows === 0 && next.rows[0].length > 2 &&
+    title.kind !== "table" && countWords(blockText(title)) <= TITLE_WORDS;
+  const block = followsTitle ? next : content.at(end);
   return block?.kind === "table" ? block : undefined;
 }
 

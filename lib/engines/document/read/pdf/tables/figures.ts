@@ -14,6 +14,8 @@ const LONGEST_FIGURE = 40;
 const SCRIPT_SIZE = 0.85;
 
 const DATE = /^\d{1,4}([./-])\d{1,2}\1\d{2,4}$/;
+const MONTH = /^(\d{1,2} )?(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (\d{1,2},? )?\d{4}$/i;
+const QUARTER = /^(\d(st|nd|rd|th)|[1-4]Q|[12]H)$/;
 const SIGNS = /([A-Z]{1,2})?[$€£¥₹]|%|\([a-z]\)/g;
 /** What statements print where there is no amount, or none that means anything. */
 const PLACEHOLDER = /^([-–—−]+|\(?n[./]?[am]\.?\)?|nil|\*+)$/i;
@@ -23,10 +25,10 @@ export function isQuantity({ text }: { text: string }): boolean {
   return text.length < LONGEST_FIGURE && QUANTITY.test(text);
 }
 
-/** Whether a phrase is a year or a date, which more often heads a column than fills one. */
+/** Whether a phrase is a year, a quarter or a date, which more often heads a column than fills one. */
 export function isPeriod(phrase: Phrase): boolean {
   const text = withoutMarks(phrase).replace(/ ?\(\w\)$/, "");
-  return YEAR.test(text) || DATE.test(text);
+  return /\d/.test(text) && [YEAR, DATE, MONTH, QUARTER].some((pattern) => pattern.test(text));
 }
 
 /** Whether a phrase is an amount or its placeholder, whatever currency, percent sign or footnote goes with it. */
@@ -34,6 +36,11 @@ export function isAmount(phrase: Phrase): boolean {
   if (phrase.text.length >= LONGEST_FIGURE) return false;
   const text = withoutMarks(phrase).replace(SIGNS, "").trim();
   return (PLACEHOLDER.test(text) || QUANTITY.test(text)) && !isPeriod(phrase);
+}
+
+/** Whether a text is an amount with a currency or with thousands, which no heading is. */
+export function isMoney({ text }: { text: string }): boolean {
+  return /\p{Sc}|\d,\d{3}/u.test(text);
 }
 
 function withoutMarks({ words, size, text }: Phrase): string {

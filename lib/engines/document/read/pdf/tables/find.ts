@@ -6,9 +6,9 @@ import { takeAlignedTables } from "./aligned.ts";
 import { takeBandedTables } from "./bands.ts";
 import { takeFormLines } from "./form_lines.ts";
 import { takeGrids } from "./grids.ts";
-import { type Page, type Sheet, sheetOf } from "./sheet.ts";
+import { type Page, type Sheet, sheetOf, take } from "./sheet.ts";
 import { findStatements } from "./statement/find.ts";
-import { withBestReadings } from "./statement/rivals.ts";
+import { isBeyondDoubt, withBestReadings } from "./statement/rivals.ts";
 
 /** Tables, and the phrases that are in none of them. */
 export type Found = Pick<Sheet, "tables" | "rest">;
@@ -26,11 +26,12 @@ export function findEvidentTables(phrases: Phrase[], page: Page): Found {
   const sheet = sheetOf(text, page);
   if (page.marks.across.length + page.marks.down.length > MAX_RULES) return { tables: [], rest: phrases };
   takeFormLines(sheet);
-  const statements = findStatements(sheet);
-  const ruled = { ...sheet, tables: [] };
+  const [certain, statements] = partition(findStatements(sheet), (table) => isBeyondDoubt(table, page.marks));
+  for (const table of certain) take(sheet, table);
+  const ruled = { ...sheet, tables: [...sheet.tables] };
   takeGrids(ruled);
   takeBandedTables(ruled);
-  const tables = [...sheet.tables, ...withBestReadings(statements, ruled.tables)];
+  const tables = [...sheet.tables, ...withBestReadings(statements, ruled.tables.slice(sheet.tables.length))];
   const isFree = (phrase: Phrase): boolean => !tables.some(({ box }) => holds(box, phrase.box));
   return { tables, rest: [...sheet.rest.filter(isFree), ...watermarks] };
 }

@@ -10,6 +10,8 @@ import { regionAt, type Sheet } from "./sheet.ts";
 
 /** In ems: a line that is further from a table is no part of it. */
 const MAX_GAP = 1.2;
+/** In ems: the lines of a wrapped heading are no further apart. */
+const WRAP_GAP = 0.4;
 /** A line whose size differs by more than this fraction is a title or a note. */
 const SIZE_TOLERANCE = 0.25;
 /** In ems: how far text may start before its column, and how far it must pass an edge to cross it. */
@@ -30,18 +32,30 @@ export function withOuterLines(table: Candidate, region: Region, sheet: Sheet): 
   const crosses = (phrase: Phrase): boolean =>
     edges.some((x) => phrase.box.left < x - CROSSING * em && phrase.box.right > x + CROSSING * em);
   const fewestCells = Math.max(2, isFramed(region) ? FILLED_OUTSIDE_FRAME * table.columns : 0);
+  const isFull = ({ phrases }: Row): boolean => new Set(phrases.map(column)).size >= fewestCells;
   const fits = ({ phrases, box: line, size }: Row): boolean =>
     line.left > box.left - em && line.right < box.right + em && Math.abs(size - em) < SIZE_TOLERANCE * em &&
-    !CAPTION.test(phrases[0].text) && !NOTE.test(phrases[0].text) && new Set(phrases.map(column)).size >= fewestCells;
-  const isHeadings = ({ phrases }: Row): boolean => phrases.filter(crosses).every((phrase) => column(phrase) > 0);
-  const isRecord = ({ phrases }: Row): boolean =>
-    !phrases.some(crosses) && (phrases.some(isQuantity) || phrases.length >= table.columns);
+    !CAPTION.test(phrases[0].text) && !NOTE.test(phrases[0].text);
+  const isHeadings = (line: Row, below: Row): boolean => {
+    if (isFull(line)) return line.phrases.filter(crosses).every((phrase) => column(phrase) > 0);
+    // The first lines of the longest heading stand by themselves.
+    const [phrase] = line.phrases;
+    return !isFramed(region) && column(phrase) > 0 && !crosses(phrase) &&
+      below.phrases.some((lower) =>
+        overlapX(lower.box, phrase.box) > 0 && -overlapY(lower.box, phrase.box) < WRAP_GAP * em
+      );
+  };
+  const isRecord = (line: Row): boolean =>
+    isFull(line) && !line.phrases.some(crosses) &&
+    (line.phrases.some(isQuantity) || line.phrases.length >= table.columns);
 
   const lines = cellLines(sheet.rest.filter((phrase) => overlapX(phrase.box, box) > 0 && !holds(box, phrase.box)), []);
   let whole = box;
-  const addWhile = (side: Row[], belongs: (line: Row) => boolean): void => {
-    for (const line of side) {
-      if (-overlapY(line.box, whole) > MAX_GAP * em || !fits(line) || !belongs(line)) return;
+  const addWhile = (side: Row[], belongs: (line: Row, inner: Row) => boolean): void => {
+    for (const [index, line] of side.entries()) {
+      if (
+        -overlapY(line.box, whole) > MAX_GAP * em || !fits(line) || !belongs(line, side[index - 1] ?? region.lines[0])
+      ) return;
       whole = union(whole, grow(line.box, 0.5));
     }
   };

@@ -1,17 +1,13 @@
-import { boxOf, centreY, overlapX, overlapY, width } from "#base/box.ts";
-import { chunkBy } from "#base/lists.ts";
-import { median, sum } from "#base/statistics.ts";
+// Finds the rows of a grid or of aligned text, where a line may start a row or go on with a wrapped cell.
+import { centreY, overlapY, width } from "#base/box.ts";
+import { chunkBy, partition } from "#base/lists.ts";
+import { median } from "#base/statistics.ts";
 import { BULLET } from "../text/patterns.ts";
-import { type Phrase, type Row, rowsOf } from "../text/phrases.ts";
-import { isQuantity, YEAR } from "./figures.ts";
-import { columnsOf, type Edge, type Region, ruledEdges, slotOf } from "./region.ts";
-
-/** A line of a table, with its phrases by the column that each starts in. */
-interface Line extends Row {
-  cells: Map<number, Phrase>;
-  /** The columns that a phrase of it runs on from. */
-  spans: number[];
-}
+import { type Phrase, rowsOf } from "../text/phrases.ts";
+import { isQuantity } from "./figures.ts";
+import { endOfHeader, startsHeaderRow } from "./header.ts";
+import { figureColumns, isBracketed, isLabelOnly, type Line, lineOf, UNFINISHED } from "./line.ts";
+import { type Edge, type Region, ruledEdges, slotOf } from "./region.ts";
 
 /** What the choice between a new row and a wrapped cell rests on. */
 interface Frame {
@@ -21,6 +17,21 @@ interface Frame {
   tight: number;
 }
 
+/** A body that its rules part into no more bands than this, such as data and totals, has unruled rows. */
+const FEW_BANDS = 2;
+/** With vertical rules, a tall band is one row of long cells, unless it has this many columns and more lines. */
+const UNRULED_ROWS = { columns: 3, linesPerBand: 5 };
+/** In ems: rows are padded if some lines are this much closer than rows are. */
+const ROW_PADDING = 0.2;
+/** In ems: in such a table, lines that are this much closer than rows are in one row. */
+const TIGHTER = 0.15;
+/** In ems: lines that overlap by this much are vertically centred cells of one row. */
+const CENTRED_OVERLAP = 0.2;
+/** In ems: a wider gap is a blank line, which no cell has. */
+const BLANK_LINE = 0.9;
+/** In ems: text in a narrower column may fill it without having wrapped. */
+const NARROWEST_WRAPPING = 8;
+
 /** The edges of a table's rows, outer ones included, and how many of the rows are its header. */
 export function rowEdges(region: Region, columns: Edge[]): { rows: Edge[]; headerRows: number } {
   const ruled = ruledEdges(region.across, "y", region);
@@ -28,16 +39,19 @@ export function rowEdges(region: Region, columns: Edge[]): { rows: Edge[]; heade
   const bands = ruled.slice(1).map((_, index) => rowsOf(phrases.get(index) ?? []).map((line) => lineOf(line, columns)));
   const lines = bands.flat();
   const headerEnd = endOfHeader(lines, ruled, region);
-  const body = lines.filter(({ box }) => centreY(box) > headerEnd);
+  const isBody = ({ box }: Line): boolean => centreY(box) > headerEnd;
+  const body = lines.filter(isBody);
   const frame = { widths: columnWidths(lines, columns), tight: tightGap(body, region.em) };
-  const bodyBands = bands.filter((band) => band.some((line) => body.includes(line))).length;
-  const hasFewRules = bodyBands <= 2 && (region.down.length === 0 || columns.length > 3 && body.length > 5 * bodyBands);
+  const bodyBands = bands.filter((band) => band.some(isBody)).length;
+  const isLong = columns.length > UNRULED_ROWS.columns && body.length > UNRULED_ROWS.linesPerBand * bodyBands;
+  const hasFewRules = bodyBands <= FEW_BANDS && (region.down.length === 0 || isLong);
 
   const rows = bands.flatMap((band, index) => {
-    const [head, rest] = [band.filter((line) => !body.includes(line)), band.filter((line) => body.includes(line))];
+    const [rest, head] = partition(band, isBody);
+    const hasSeveralRows = hasFewRules || holdsRecords(rest);
     const groups = [
       ...chunkBy(head, (line, row) => !startsHeaderRow(line, row)),
-      ...chunkBy(rest, hasFewRules || holdsRecords(rest) ? (line, row) => !startsRow(line, row, frame) : () => true),
+      ...chunkBy(rest, (line, row) => !hasSeveralRows || !startsRow(line, row, frame)),
     ];
     const between = groups.slice(1).map(([{ box }], above) => ({
       at: (groups[above].at(-1)!.box.bottom + box.top) / 2,
@@ -45,128 +59,72 @@ export function rowEdges(region: Region, columns: Edge[]): { rows: Edge[]; heade
     }));
     return [ruled[index], ...between];
   }).concat(ruled.at(-1)!);
-  return {
-    rows,
-    headerRows: headerEnd === -Infinity
-      ? 0
-      : Math.max(rows.slice(1).filter(({ at }, index) => (rows[index].at + at) / 2 < headerEnd).length, 1),
-  };
-}
-
-function lineOf(row: Row, columns: Edge[]): Line {
-  const reach = row.phrases.map((phrase) => columnsOf(phrase, columns));
-  return {
-    ...row,
-    cells: new Map(row.phrases.map((phrase, index) => [reach[index][0], phrase])),
-    spans: reach.flatMap(([first, last]) => first < last ? [first] : []),
-  };
-}
-
-const figuresOf = ({ cells }: Line): number[] =>
-  [...cells].flatMap(([column, phrase]) => column > 0 && isQuantity(phrase) ? [column] : []);
-
-/** The header ends at a rule right across the table, or else above the first line of figures. */
-function endOfHeader(lines: Line[], ruled: Edge[], { box }: Region): number {
-  const isData = (line: Line): boolean => {
-    const figures = figuresOf(line).filter((column) =>
-      !YEAR.test(line.cells.get(column)!.text) && !/^\(.*\)$/.test(line.cells.get(column)!.text)
-    );
-    return line.cells.has(0) && figures.length >= Math.max(1, (line.cells.size - 1) / 2);
-  };
-  const data = lines.findIndex(isData);
-  const full = ruled.filter(({ at, rules }) =>
-    at > centreY(lines[0].box) && sum(rules, (rule) => width(rule.box)) > 0.9 * width(box)
-  );
-  const above = (at: number): number => lines.filter((line) => centreY(line.box) < at).length;
-  // A title or a heading over several columns can have a full rule of its own.
-  const rule =
-    full.find(({ at }) =>
-      lines.slice(0, above(at)).some(({ cells }) => cells.size > 1) && lines[above(at) - 1].spans.length === 0
-    ) ?? full[0];
-  if (
-    rule && above(rule.at) <= 12 &&
-    (data < 0 || above(rule.at) <= data || above(rule.at) < Math.min(6, lines.length / 2) && data > 0)
-  ) return rule.at;
-  if (data === 0) {
-    const isBold = ({ phrases }: Line): boolean => phrases.every(({ bold }) => bold);
-    return isBold(lines[0]) && lines.length > 1 && !isBold(lines[1]) ? lines[0].box.bottom : -Infinity;
-  }
-  let count = data > 0 && data <= 6 ? data : 1;
-  while (count > 1 && lines[count - 1].cells.size === 1 && lines[count - 1].cells.has(0)) count--;
-  return lines[count - 1].box.bottom;
-}
-
-function startsHeaderRow(line: Line, row: Line[]): boolean {
-  const covers = (wide: Phrase): Phrase[] =>
-    line.phrases.filter(({ box }) => box.right > wide.box.left - wide.size && box.left < wide.box.right + wide.size);
-  const standsBetween = ({ phrases: [{ box }, second] }: Line): boolean =>
-    !second && line.phrases.every((phrase) => overlapX(phrase.box, box) < 0) &&
-    line.phrases.filter((phrase) => phrase.box.left < box.left).length > Number(line.cells.has(0)) &&
-    line.box.right > box.right && line.spans.length > 0;
-  return row.every(standsBetween) ||
-    row.some(({ spans, cells }) =>
-      spans.some((column) => !line.spans.includes(column) && covers(cells.get(column)!).length > 1)
-    ) ||
-    figuresOf(line).length > 1 &&
-      figuresOf(line).every((column) => row.some((above) => figuresOf(above).includes(column)));
+  const headerRows = rows.slice(1).filter(({ at }, index) => (rows[index].at + at) / 2 < headerEnd).length;
+  return { rows, headerRows: headerEnd === -Infinity ? 0 : Math.max(headerRows, 1) };
 }
 
 /** Whether several rows share the space between two rules: figures stand over figures, each with a label. */
 function holdsRecords(band: Line[]): boolean {
   const records = band.filter((line) =>
-    line.cells.size > 1 && figuresOf(line).some((column) => !/^\(.*\)$/.test(line.cells.get(column)!.text))
-  );
-  return records.some((line, index) =>
-    index > 0 && figuresOf(line).some((column) => figuresOf(records[index - 1]).includes(column))
-  );
+    line.cells.size > 1 && figureColumns(line).some((column) => !isBracketed(line.cells.get(column)!))
+  ).map(figureColumns);
+  return records.some((figures, index) => figures.some((column) => records[index - 1]?.includes(column)));
 }
 
 function columnWidths(lines: Line[], columns: Edge[]): number[] {
-  return columns.slice(1).map((_, column) =>
-    lines.reduce(
-      (most, { cells, spans }) =>
-        cells.has(column) && !spans.includes(column) ? Math.max(most, width(cells.get(column)!.box)) : most,
-      0,
-    )
-  );
+  return columns.slice(1).map((_, column) => {
+    const own = lines.filter(({ cells, spans }) => cells.has(column) && !spans.includes(column));
+    return Math.max(0, ...own.map(({ cells }) => width(cells.get(column)!.box)));
+  });
 }
 
 function tightGap(lines: Line[], em: number): number {
   const gaps = lines.slice(1).map(({ box }, index) => -overlapY(box, lines[index].box));
   const beforeFull = gaps.filter((_, index) => lines[index + 1].cells.size > 1 && lines[index + 1].cells.has(0));
   const usual = median(beforeFull);
-  return gaps.some((gap) => gap < usual - 0.2 * em) ? usual - 0.15 * em : 0;
+  return gaps.some((gap) => gap < usual - ROW_PADDING * em) ? usual - TIGHTER * em : 0;
 }
 
 function startsRow(line: Line, row: Line[], { widths, tight }: Frame): boolean {
-  const above = (column: number): Phrase | undefined =>
-    row.findLast(({ cells }) => cells.has(column))?.cells.get(column);
-  const clashes = figuresOf(line).some((column) => above(column) && isQuantity(above(column)!));
-  if (clashes) return true;
+  const isUnderFigure = (column: number): boolean => isQuantity(lastIn(row, column) ?? { text: "" });
+  if (figureColumns(line).some(isUnderFigure)) return true;
   const gap = -overlapY(line.box, row.at(-1)!.box);
-  if (gap < -0.2 * line.size || (tight > 0 && gap < tight)) return false;
-  if (tight > 0 || gap > 0.9 * line.size) return line.cells.has(0) || gap > 0.9 * line.size || line.cells.size > 1;
+  if (gap < -CENTRED_OVERLAP * line.size || tight > 0 && gap < tight) return false;
+  if (gap > BLANK_LINE * line.size) return true;
+  if (tight > 0) return line.cells.has(0) || line.cells.size > 1;
+  return !continuesText(line, row, widths);
+}
 
-  const runsOn = (column: number): boolean => {
-    const [upper, lower] = [above(column), line.cells.get(column)!];
-    if (!upper || upper.bold !== lower.bold || /:$/.test(upper.text) || BULLET.test(lower.words[0].text)) return false;
-    if (
-      /^[\p{Ll}(&]/u.test(lower.text) !== /^\p{Ll}/u.test(row[0].cells.get(column)?.text ?? "") &&
-      !/^[\p{Lu}\d]/u.test(lower.text)
-    ) return true;
-    return /([,/&-]|\b(and|or|of|the|for|in|to|with))$/.test(upper.text);
-  };
-  const wrapped = (column: number): boolean =>
-    widths[column] > 8 * line.size &&
-    width(above(column)?.box ?? boxOf([0, 0, 0, 0])) + width(line.cells.get(column)!.words[0].box) > widths[column];
-  if (!line.cells.has(0)) {
-    return ![...line.cells.keys()].some((column) => !above(column) || runsOn(column) || wrapped(column));
+/** Where the spacing says nothing, the words have to: whether a line goes on with the cells above it. */
+function continuesText(line: Line, row: Line[], widths: number[]): boolean {
+  const wouldOverflow = (upper: Phrase, column: number): boolean =>
+    widths[column] > NARROWEST_WRAPPING * line.size &&
+    width(upper.box) + width(line.cells.get(column)!.words[0].box) > widths[column];
+  const label = line.cells.get(0);
+  if (!label) {
+    return [...line.cells.keys()].some((column) => {
+      const upper = lastIn(row, column);
+      return !upper || readsOn(line, row, column) || wouldOverflow(upper, column);
+    });
   }
-  const labelOnly = row.every(({ cells }) => cells.size === 1 && cells.has(0));
-  if (labelOnly) {
-    return !(runsOn(0) ||
-      wrapped(0) && line.cells.size > 1 && above(0)!.bold === line.cells.get(0)!.bold && !/:$/.test(above(0)!.text));
-  }
-  if (!above(0)) return true;
-  return !(runsOn(0) && figuresOf(line).length === 0);
+  const upper = lastIn(row, 0);
+  if (!upper) return false;
+  if (!row.every(isLabelOnly)) return readsOn(line, row, 0) && figureColumns(line).length === 0;
+  return readsOn(line, row, 0) ||
+    wouldOverflow(upper, 0) && line.cells.size > 1 && upper.bold === label.bold && !upper.text.endsWith(":");
+}
+
+/** Whether a line's text in a column reads as the rest of the row's. */
+function readsOn(line: Line, row: Line[], column: number): boolean {
+  const [upper, lower] = [lastIn(row, column), line.cells.get(column)!];
+  if (!upper || upper.bold !== lower.bold || upper.text.endsWith(":") || BULLET.test(lower.words[0].text)) return false;
+  // In a column whose cells all start in lower case, lower case says nothing.
+  const startsLower = /^\p{Ll}/u.test(row[0].cells.get(column)?.text ?? "");
+  const changesCase = /^[\p{Ll}(&]/u.test(lower.text) !== startsLower && !/^[\p{Lu}\d]/u.test(lower.text);
+  return changesCase || UNFINISHED.test(upper.text);
+}
+
+/** The lowest text that a row has in a column. */
+function lastIn(row: Line[], column: number): Phrase | undefined {
+  return row.findLast(({ cells }) => cells.has(column))?.cells.get(column);
 }

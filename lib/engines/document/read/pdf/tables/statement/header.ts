@@ -4,8 +4,9 @@ import { isProse } from "../../text/gutters.ts";
 import type { Rule } from "../../text/marks.ts";
 import type { Phrase, Row } from "../../text/phrases.ts";
 import { isPeriod } from "../figures.ts";
-import { type Body, endsSentence, gapBetween, isForeign, partsOf, runsAcross, withoutSideText } from "./body.ts";
+import type { Body } from "./body.ts";
 import { columnsUnder } from "./columns.ts";
+import { endsSentence, gapBetween, isForeign, partsOf, runsAcross, withoutSideText, WRAP_GAP } from "./lines.ts";
 
 /** The lines above a body that belong to its table, each list from the top. */
 export interface Top {
@@ -29,8 +30,6 @@ const CENTRED = 1.5;
 const RULE_DEPTH = 1.1;
 /** A rule that is longer than this fraction of the table's width runs under all of it. */
 const FULL_RULE = 0.9;
-/** In ems: the lines of a wrapped heading are no further apart. */
-const WRAP_GAP = 0.5;
 /** Small print is common in headings, down to this fraction of the body's size. */
 const SMALLEST_HEADING = 0.55;
 
@@ -39,7 +38,7 @@ export function topOf(body: Body, above: Iterable<Row>, rules: Rule[]): Top {
   const [header, lead]: Row[][] = [[], []];
   let last = body.lines[0];
   for (const whole of above) {
-    if (gapBetween(whole, last) > (header.length > 0 ? GAP_IN_HEADER : GAP_UNDER_HEADER) * body.em) break;
+    if (gapBetween(whole, last, body.em) > (header.length > 0 ? GAP_IN_HEADER : GAP_UNDER_HEADER)) break;
     const line = withoutSideText(whole, body);
     if (!line) continue;
     const isSmall = line.size < body.em && line.size > SMALLEST_HEADING * body.em;
@@ -53,7 +52,7 @@ export function topOf(body: Body, above: Iterable<Row>, rules: Rule[]): Top {
     last = line;
   }
   // A line that has only the labels' heading is in the header if it is beside or below other headings.
-  while (header.length > 0 && !hasHeadings(header[0], body, rules) && gapBetween(header[0], header[1]) >= 0) {
+  while (header.length > 0 && !hasHeadings(header[0], body, rules) && gapBetween(header[0], header[1], body.em) >= 0) {
     header.shift();
   }
   return header.length > 0 ? withoutRowsOfWords({ header, lead }, body, rules) : { header, lead: [] };
@@ -68,10 +67,13 @@ export function ruleUnder({ box, size }: Phrase, rules: Rule[], tableWidth: numb
 }
 
 /** Whether a phrase of the header heads values, and not the labels. */
-export function standsOverValues({ box }: Phrase, { box: table, columns: [first], em, hasLabels }: Body): boolean {
+export function standsOverValues(
+  { box }: Phrase,
+  { box: table, columns: [first], em, hasLabels, valuesStart }: Body,
+): boolean {
   if (!hasLabels) return box.right > table.left;
-  return box.right > first.left - HEADING_OFFSET * em && box.left > table.left + em &&
-    centreX(box) > (table.left + first.left) / 2;
+  return box.right > Math.min(first.left - HEADING_OFFSET * em, valuesStart) && box.left > table.left + em &&
+    centreX(box) > (table.left + valuesStart) / 2;
 }
 
 function hasHeadings(line: Row, body: Body, rules: Rule[]): boolean {
@@ -97,7 +99,7 @@ function rulesBetween(upper: Row, lower: Row, rules: Rule[]): Rule[] {
 }
 
 function isStubHeading(line: Row, below: Row, body: Body): boolean {
-  return line.box.right < body.columns[0].left && gapBetween(line, below) < WRAP_GAP * body.em;
+  return line.box.right < body.columns[0].left && gapBetween(line, below, body.em) < WRAP_GAP;
 }
 
 /** Rows such as "Term | 5 years" look like headings, but have labels and stand under the rule that ends the header. */

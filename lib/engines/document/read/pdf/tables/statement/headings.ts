@@ -122,7 +122,8 @@ function spansOf(line: Phrase[], frame: Frame, below: Heading[]): Span[] {
     line.forEach((phrase, index) => {
       const own = covered[index];
       const room = { first: (spans.at(-1)?.last ?? -1) + 1, last: (covered[index + 1]?.first ?? columns.length) - 1 };
-      const isGroup = below.some((heading) => meet(heading, own)) || line.length === 1 && isRuledOver(phrase, frame);
+      const isGroup = below.some((heading) => meet(heading, own)) ||
+        (line.length === 1 || UNITS.test(phrase.text)) && isRuledOver(phrase, frame);
       const span = yearsSpan(line, own, below) ?? ruledSpan(phrase, line, frame) ?? wrappedSpan(phrase, below, frame) ??
         (isGroup ? centredSpan(phrase, { own, reach: room, columns, bonus }) : own);
       const first = Math.min(Math.max(span.first, room.first), span.last);

@@ -1,11 +1,10 @@
 // Groups the lines of a statement's body into rows: a label may wrap before or after the line with its amounts.
-import { type Box, boxAround, centreY, overlapX, overlapY, width } from "#base/box.ts";
+import { type Box, boxAround, centreY, overlapX, width } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
 import { fraction } from "#base/statistics.ts";
 import type { Rule } from "../../text/marks.ts";
-import type { Phrase } from "../../text/phrases.ts";
 import { isAmount } from "../figures.ts";
-import type { Parts } from "./body.ts";
+import { CENTRED_OVERLAP, gapBetween, type Parts, readsOn, startsInLowerCase, WRAP_GAP } from "./lines.ts";
 
 /** A line of the body. */
 export interface Line extends Parts {
@@ -24,17 +23,10 @@ interface Layout {
   labelEdges: number[];
 }
 
-/** In ems: the lines of a wrapped label are no further apart. */
-const WRAP_GAP = 0.55;
-/** In ems: amounts that are centred beside a label of two lines overlap each line by more than this. */
-const CENTRED_OVERLAP = 0.2;
 /** In a striped statement, a rule or a stripe's edge parts this fraction of the neighbouring records. */
 const STRIPED = 0.8;
 /** In ems: labels that end further from the first amounts than this had room to go on. */
 const LABEL_MARGIN = 8;
-
-/** The end of a text that cannot stop there. */
-const UNFINISHED = /([,/&–—-]|\b(and|or|of|the|for|in|to|with|from|on|by|at|per|before|after))$/;
 
 /** The lines of each row. `valuesStart` is where the first column of values begins. */
 export function rowsOfBody(
@@ -55,18 +47,12 @@ export function rowsOfBody(
   return chunkBy(lines, (line, row) => continuesRow(line, row, layout));
 }
 
-/** Whether a label reads as the rest of the one above it. */
-export function readsOn(upper: Phrase, lower: Phrase): boolean {
-  return !upper.text.endsWith(":") &&
-    (UNFINISHED.test(upper.text) || /^\(?\p{Ll}{2}/u.test(lower.text) && !/^\p{Ll}/u.test(upper.text));
-}
-
 function continuesRow(line: Line, row: Line[], layout: Layout): boolean {
   const { em, rules, isStriped, labelsEnd, labelEdges } = layout;
   const last = row.at(-1)!;
   const hasAmounts = ({ values }: Line): boolean => values.some(isAmount);
   if (hasAmounts(line) && row.some(hasAmounts)) return false;
-  const gap = -overlapY(line.box, last.box) / em;
+  const gap = gapBetween(line, last, em);
   if (gap < -CENTRED_OVERLAP) return true;
   if (gap > WRAP_GAP || isParted(last, line, rules)) return false;
   const [upper, lower] = [row.findLast(({ label }) => label.length > 0)?.label.at(-1), line.label[0]];
@@ -74,7 +60,7 @@ function continuesRow(line: Line, row: Line[], layout: Layout): boolean {
   if (!lower) return hasAmounts(line) || hasValues;
   if (lower.box.left > labelEdges[0]) return true;
   if (!upper || upper.text.endsWith(":") || hasValues && line.values.length > 0) return false;
-  if (readsOn(upper, lower) || /^\(?\p{Ll}{2}/u.test(lower.text) && line.values.length === 0) return true;
+  if (readsOn(upper, lower) || startsInLowerCase(lower) && line.values.length === 0) return true;
   if (upper.bold !== lower.bold) return false;
   const isFull = upper.box.right + width(lower.words[0].box) + em > labelsEnd;
   if (hasValues) return isStriped && isFull && !lower.text.endsWith(":");

@@ -7,10 +7,11 @@ import { type Candidate, type CandidateCell, contentOf } from "../candidate.ts";
 import { cutPhrase } from "../cell_lines.ts";
 import { isAmount, isQuantity } from "../figures.ts";
 import type { Region } from "../region.ts";
-import { type Body, partsOf } from "./body.ts";
+import type { Body } from "./body.ts";
 import { columnsOfValues, columnsUnder, digitsBox, labelEdges, nearestColumn, withEmptyColumns } from "./columns.ts";
 import { standsOverValues } from "./header.ts";
 import { type Heading, headingsOf, isUnitsNote, meet, partedHeadings } from "./headings.ts";
+import { partsOf } from "./lines.ts";
 import { type Line, rowsOfBody } from "./rows.ts";
 
 /** A cell before it has a box. */
@@ -63,7 +64,7 @@ export function statementTable({ region, body, headerEnd }: Statement, vocabular
     return [...labelCells(label), ...columns.map((_, column) => byColumn.get(column) ?? [])].map(single);
   });
   const slots = [...headerSlots, ...bodySlots];
-  const valuesStart = Math.min(columns[0].left, boxAround(values.flat()).left);
+  const valuesStart = Math.min(columns[0].left, body.valuesStart);
   const between = columns.slice(1).map((column, index) => (columns[index].right + column.left) / 2);
   const xs = [box.left, ...edges, ...hasLabels ? [valuesStart] : [], ...between, box.right];
   const ys = [
