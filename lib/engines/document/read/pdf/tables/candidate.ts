@@ -3,6 +3,7 @@ import type { Cell, Run, Table } from "../../../model.ts";
 import { runsText } from "../../../text.ts";
 import { joinPhrases, type Phrase, rowsOf } from "../text/phrases.ts";
 import { runsOfLines, type Vocabulary } from "../text/runs.ts";
+import { isQuantity } from "./figures.ts";
 
 /** What a cell says. */
 export interface Content {
@@ -36,7 +37,11 @@ export interface Candidate {
 /** The phrases in a cell as flowing text. */
 export function contentOf(phrases: Phrase[], vocabulary: Vocabulary): Content {
   const lines = phrases.length > 1 ? rowsOf(phrases).map((line) => joinPhrases(line.phrases)) : phrases;
-  const runs = runsOfLines(lines, vocabulary);
+  const spaced = runsOfLines(lines, vocabulary);
+  // Accounts hang the bracket of a negative amount in a column of its own.
+  const runs = /\( \d|\d \)/.test(runsText(spaced)) && isQuantity({ text: runsText(spaced) })
+    ? spaced.map((run) => ({ ...run, text: run.text.replace("( ", "(").replace(" )", ")") }))
+    : spaced;
   return { runs, text: runsText(runs), textBox: boxAround(phrases) };
 }
 

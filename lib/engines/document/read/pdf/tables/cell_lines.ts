@@ -31,12 +31,13 @@ export function cellLines(phrases: Phrase[], down: Rule[]): Row[] {
     const parts = line.phrases.flatMap((phrase, index) =>
       index > 0 && startsWithAmount(phrase, endsLikeAmounts)
         ? cutPhrase(phrase, (word) => word === phrase.words[1])
-        : partedAtCurrency(phrase, line.phrases[index + 1])
+        : partedAtCurrency(phrase, line)
     );
     const cells = chunkBy(parts, (phrase, cell) => {
       const left = cell.at(-1)!;
       const isItem = startsItem(left, phrase) && (left === parts[0] || !endsLikeAmounts(left));
-      return (isItem || belongsTo(left, phrase)) && !hasRuleBetween(left, phrase, down);
+      const isNoted = isNoteMark(left, phrase) && !endsLikeAmounts(phrase);
+      return (isItem || isNoted || belongsTo(left, phrase)) && !hasRuleBetween(left, phrase, down);
     });
     return cells.length === parts.length && parts.length === line.phrases.length ? line : rowOf(cells.map(joinPhrases));
   });
@@ -52,16 +53,15 @@ export function cutPhrase(phrase: Phrase, cuts: (word: Word, last: Word) => bool
  * A statement sets a currency sign at the left of its column, where it is closer to the cell before than to its own
  * amount. A sign that follows its amount, as in "12,50 €", is left alone.
  */
-function partedAtCurrency(phrase: Phrase, next: Phrase | undefined): Phrase[] {
+function partedAtCurrency(phrase: Phrase, { phrases }: Row): Phrase[] {
   const { words } = phrase;
-  if (words.length < 2 || !words.some(({ text }) => text === "$" || text === "£" || text === "¥")) return [phrase];
-  const leadsOn = next !== undefined && isQuantity(next) && !/[$£¥]/.test(next.text);
+  if (words.length < 2 || !words.some(({ text }) => CURRENCY.test(text))) return [phrase];
+  const next = phrases[phrases.indexOf(phrase) + 1];
+  const signsLead = phrases.some((other) => CURRENCY.test(other.words[0].text)) || !/\d/.test(words.at(-2)!.text);
+  if (!signsLead) return [phrase];
+  const leadsOn = next !== undefined && isQuantity(next) && !CURRENCY.test(next.words[0].text);
   const isAllFigures = words.every(({ text }) => !/\p{L}/u.test(text));
-  const endsAmount = /\d,\d\d \$$/.test(phrase.text);
-  return cutPhrase(
-    phrase,
-    (word) => CURRENCY.test(word.text) && (word === words.at(-1) ? leadsOn && !endsAmount : isAllFigures),
-  );
+  return cutPhrase(phrase, (word) => CURRENCY.test(word.text) && (word === words.at(-1) ? leadsOn : isAllFigures));
 }
 
 /** Tests whether something ends where a column of amounts does. There, "(12)" and "—" are amounts and no markers. */
@@ -87,11 +87,17 @@ function startsItem(left: Phrase, right: Phrase): boolean {
     /^\P{N}*\p{L}{2}/u.test(right.text) && !isQuantity(right);
 }
 
+/** A footnote's mark, such as "(1)", may be set in full size after a label. */
+function isNoteMark(left: Phrase, right: Phrase): boolean {
+  return /^(\(\w\),? ?)+$/.test(right.text) && !isQuantity(left) && !/^\(\w\)/.test(left.text) &&
+    right.box.left - left.box.right < SUFFIX_GAP * left.size;
+}
+
 function belongsTo(left: Phrase, right: Phrase): boolean {
   const gap = (right.box.left - left.box.right) / left.size;
   if (CURRENCY.test(left.text)) return isQuantity(right);
   if (gap >= SUFFIX_GAP) return false;
-  const isMark = right.size < MARK_SIZE * left.size && right.baseline < left.baseline &&
+  const isMark = right.size < MARK_SIZE * left.size && right.baseline <= left.baseline &&
     right.text.length <= LONGEST_FOOTNOTE_MARK && FOOTNOTE_MARK.test(right.text);
   return isMark || SUFFIX.test(right.text) && /[\d)—–-]$/.test(left.text);
 }

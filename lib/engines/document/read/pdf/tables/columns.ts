@@ -70,7 +70,7 @@ function whiteEdges(lines: Phrase[][], amongRules: boolean): number[] {
 function partsRuledColumn({ parted, crossed }: Strip, lineCount: number, right: Phrase[]): boolean {
   if (crossed > AMONG_RULES.mostCrossed * lineCount) return false;
   if (fraction(right, isQuantity) < FIGURES) return parted >= AMONG_RULES.partedIfWords * lineCount;
-  return crossed === 0 || parted >= AMONG_RULES.leastParted * lineCount;
+  return crossed === 0 && right.filter(isQuantity).length > 1 || parted >= AMONG_RULES.leastParted * lineCount;
 }
 
 function stripsOf(lines: Phrase[][]): Strip[] {

@@ -38,8 +38,8 @@ interface Before {
 
 /** At least this fraction of a record's values are amounts, and stand in the statement's columns. */
 const MOST = 0.5;
-/** In ems: the widest gap between two lines, which has room for two blank rows. */
-const MAX_GAP = 3.6;
+/** In ems: the widest gap between two lines. Several columns that go on in line bear out more blank rows than one. */
+const MAX_GAP = { oneColumn: 3.6, several: 6 };
 /** In ems: a wider gap is more than the padding of a row. */
 const ROW_GAP = 1;
 /** How many lines may stand between two records: titles of sections, and labels that wrap. */
@@ -65,7 +65,7 @@ export function bodyFrom(first: Row, below: Iterable<Row>): Body | undefined {
   let titles: Row[] = [];
   for (const whole of below) {
     const gap = gapBetween(whole, titles.at(-1) ?? body.lines.at(-1)!, body.em);
-    if (gap > MAX_GAP) break;
+    if (gap > MAX_GAP[body.columns.length > 1 ? "several" : "oneColumn"]) break;
     const line = withoutSideText(whole, body);
     if (!line) continue;
     const role = roleOf(line, body, { titles, gap });
@@ -123,7 +123,9 @@ function fitsColumns(line: Row, body: Body, gap: number): boolean {
   const { label, values } = partsOf(line, body);
   if (line.phrases.length === 1 && gap > ROW_GAP && PAGE_NUMBER.test(values[0].text)) return false;
   const under = values.map((value) => columnsUnder(digitsBox(value), body.columns).length);
-  if (fraction(under, (count) => count === 1) >= MOST) return true;
+  const aligned = fraction(under, (count) => count === 1);
+  if (gap > MAX_GAP.oneColumn) return aligned === 1 && values.length > 1;
+  if (aligned >= MOST) return true;
   // The rows so far may have left these columns empty.
   return under.every((count) => count <= 1) && (gap <= ROW_GAP || label.length > 0 && body.records.length === 1);
 }

@@ -15,8 +15,8 @@ export interface Top {
   lead: Row[];
 }
 
-/** In ems: the widest gap under the header, and between two of its lines. */
-const GAP_UNDER_HEADER = 3.6;
+/** In ems: the widest gap under the line that names the columns, and between the lines above that. */
+const GAP_UNDER_HEADINGS = 4.2;
 const GAP_IN_HEADER = 1.6;
 /** How many titles of sections, and lines of a long first label, may stand under the header. */
 const MAX_LEAD = 7;
@@ -38,7 +38,9 @@ export function topOf(body: Body, above: Iterable<Row>, rules: Rule[]): Top {
   const [header, lead]: Row[][] = [[], []];
   let last = body.lines[0];
   for (const whole of above) {
-    if (gapBetween(whole, last, body.em) > (header.length > 0 ? GAP_IN_HEADER : GAP_UNDER_HEADER)) break;
+    const namesColumns = header.some(({ phrases }) => phrases.length > 1) ||
+      header.length > 0 && whole.phrases.length === 1;
+    if (gapBetween(whole, last, body.em) > (namesColumns ? GAP_IN_HEADER : GAP_UNDER_HEADINGS)) break;
     const line = withoutSideText(whole, body);
     if (!line) continue;
     const isSmall = line.size < body.em && line.size > SMALLEST_HEADING * body.em;
