@@ -79,14 +79,16 @@ function joined(before: Block, after: Block): Block | undefined {
 /** A table goes on where the next page starts with its header again, or with the same columns and no header. */
 function joinedTables(before: Table, after: Table): Table | undefined {
   if (!before.box || !after.box || gridOf(before).columns !== gridOf(after).columns) return undefined;
-  const said = ({ rows }: Table, index: number): string => rows[index] && rowText(rows[index]);
-  let repeated = 0;
-  while (repeated < Math.max(before.headerRows, 1) && said(before, repeated) === said(after, repeated)) repeated++;
+  const header = before.rows.slice(0, before.headerRows).map(rowText);
+  const repeatsHeader = header.length > 0 && header.every((text, index) => text === rowText(after.rows[index] ?? []));
+  if (repeatsHeader) return { ...before, rows: [...before.rows, ...after.rows.slice(header.length)] };
   const hasDigits = (row: Cell[]): boolean => row.some((cell) => /\d/.test(cellText(cell)));
-  const hasOwnHeader = after.rows[0].some(isBold) || !hasDigits(after.rows[0]) && hasDigits(before.rows.at(-1)!);
+  // A table of words has its first row for a header, whether or not anything shows it to be one.
+  const showsHeader = after.impliedSpans || after.headerRows > 1 || after.rows[0].some(isBold) ||
+    !hasDigits(after.rows[0]) && hasDigits(before.rows.at(-1)!);
   const drift = Math.max(Math.abs(before.box.left - after.box.left), Math.abs(before.box.right - after.box.right));
-  if (repeated === 0 && (hasOwnHeader || drift >= COLUMN_DRIFT)) return undefined;
-  return { ...before, rows: [...before.rows, ...after.rows.slice(repeated)] };
+  if (after.headerRows > 0 && showsHeader || drift >= COLUMN_DRIFT) return undefined;
+  return { ...before, rows: [...before.rows, ...after.rows] };
 }
 
 /** The texts of some blocks as one: a blank line parts them, but for the items of a list. Empty ones are left out. */

@@ -16,15 +16,21 @@ const BODIES = {
 /** A spreadsheet would round a longer number, which is an identifier anyway. */
 const MOST_DIGITS = 15;
 
-/** The number in a text; none if it is anything else, or has a leading zero. */
-export function amountOf(text: string, mark: DecimalMark): Amount | undefined {
-  const [, sign, prefix, innerSign, body, suffix, close] = SHAPE.exec(text.trim()) ?? [];
+/**
+ * The number in a text; none if it is anything else, or has a leading zero. "(1)" marks a note, unless it stands among
+ * amounts.
+ */
+export function amountOf(text: string, mark: DecimalMark, isAmongAmounts = false): Amount | undefined {
+  // Accounts set a currency or a percent sign outside the brackets of a negative amount.
+  const bracketed = text.trim().replace(/^(\p{Sc}) ?\(/u, "($1").replace(/\) ?%$/, "%)");
+  const [, sign, prefix, innerSign, body, suffix, close] = SHAPE.exec(bracketed) ?? [];
   const parts = body && BODIES[mark].exec(body);
   if (!parts || (sign === "(") !== (close === ")") || sign && innerSign || prefix && suffix) return undefined;
   const [whole, fraction = ""] = [parts[1].replace(/\D/g, ""), parts[2]];
   const isPlainWhole = !fraction && !suffix && !prefix;
-  // "+4930123456" is a telephone number, and "(1)" is a note's.
-  if (isPlainWhole && (sign === "+" && whole.length > 6 || sign === "(" && whole.length < 2)) return undefined;
+  const isTelephone = sign === "+" && whole.length > 6;
+  const isNote = sign === "(" && whole.length < 2 && !isAmongAmounts;
+  if (isPlainWhole && (isTelephone || isNote)) return undefined;
   if (whole.length + fraction.length > MOST_DIGITS) return undefined;
   const isPercent = suffix.endsWith("%");
   const core = (whole === parts[1] ? "0" : "#,##0") + (fraction && `.${"0".repeat(fraction.length)}`);

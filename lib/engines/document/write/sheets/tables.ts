@@ -2,8 +2,9 @@ import type { Document } from "../../model.ts";
 import { gridOf } from "../../table_grid.ts";
 import { allBlocks, blocksText } from "../../text.ts";
 import { flowOf, isBold } from "../flow.ts";
-import { type Amount, amountOf, type DecimalMark } from "../numbers.ts";
+import { type Amount, amountOf, type DecimalMark, isNumeric } from "../numbers.ts";
 import { plainCell } from "../text.ts";
+import { unmerged } from "../unmerged.ts";
 import { writable } from "../xml.ts";
 import { customaryMark, markOfNumbers, quantitiesIn } from "./decimal_mark.ts";
 import type { Sheet } from "./sheet.ts";
@@ -23,11 +24,14 @@ export function sheetsOf(document: Document): { sheets: Sheet[]; warnings: strin
   const sheets = tables.map((table): Sheet => {
     const mark = markOfNumbers(numbersOf(table)) ?? usual;
     const codes = new Set(table.rows.flat().filter(({ text }) => /^0\d+$/.test(text)).map(({ column }) => column));
-    const rows = table.rows.map((row) =>
+    const numeric = new Set(
+      table.rows.slice(table.headerRows).flat().filter(({ text }) => isNumeric(text)).map(({ column }) => column),
+    );
+    const rows = table.rows.map((row, index) =>
       row.map((cell) => {
         // Where some codes of a column start with a zero, the others are codes too.
         if (codes.has(cell.column) && /^\d+$/.test(cell.text)) return cell;
-        const readings = readingsOf(cell.text, mark);
+        const readings = readingsOf(cell.text, mark, index >= table.headerRows && numeric.has(cell.column));
         if (readings.length > 1) undecided ??= `"${cell.text}" on page ${table.page}`;
         return { ...cell, amount: readings.length === 1 ? readings[0] : undefined };
       })
@@ -43,8 +47,8 @@ function numbersOf({ rows }: Sheet): string[] {
 }
 
 /** The different numbers that a text may be: with this mark, or with either if none is known. */
-function readingsOf(text: string, mark?: DecimalMark): Amount[] {
-  const amounts = (mark ? [mark] : [".", ","] as const).flatMap((each) => amountOf(text, each) ?? []);
+function readingsOf(text: string, mark: DecimalMark | undefined, isAmongAmounts: boolean): Amount[] {
+  const amounts = (mark ? [mark] : [".", ","] as const).flatMap((each) => amountOf(text, each, isAmongAmounts) ?? []);
   return amounts.filter(({ digits }, index) => index === 0 || digits !== amounts[0].digits);
 }
 
@@ -53,7 +57,9 @@ function tablesOf({ sections }: Document): Sheet[] {
     allBlocks([placed]).filter((block) => block.kind === "table").map((table) => ({ table, page: placed.section }))
   );
   const kind = sections[0]?.kind;
-  return found.map(({ table, page }, index) => {
+  return found.map(({ table: printed, page }, index) => {
+    // A filter, a pivot table and a script that reads the file all need one row of headings.
+    const table = printed.impliedSpans && printed.headerRows > 1 && unmerged(printed) || printed;
     const { rows, columns } = gridOf(table);
     return {
       name: `Table ${index + 1}${kind === "flow" ? "" : ` (${kind} ${page})`}`,

@@ -1,4 +1,4 @@
-import { type Box, boxAround, type Boxed } from "#base/box.ts";
+import { type Box, boxAround, type Boxed, holds, touches } from "#base/box.ts";
 import type { Cell, Run, Table } from "../../../model.ts";
 import { runsText } from "../../../text.ts";
 import { joinPhrases, type Phrase, rowsOf } from "../text/phrases.ts";
@@ -83,4 +83,9 @@ export function columnTexts(table: Candidate, column: number): string[] {
 /** Whether a table has amounts of money. */
 export function hasCurrency(table: Candidate): boolean {
   return filledCells(table).some(({ text }) => /\p{Sc}/u.test(text));
+}
+
+/** Whether one of these phrases lies in both tables. */
+export function shareText(a: Candidate, b: Candidate, phrases: Phrase[]): boolean {
+  return touches(a.box, b.box) && phrases.some(({ box }) => holds(a.box, box) && holds(b.box, box));
 }

@@ -31,7 +31,10 @@ export function findEvidentTables(phrases: Phrase[], page: Page): Found {
   const ruled = { ...sheet, tables: [...sheet.tables] };
   takeGrids(ruled);
   takeBandedTables(ruled);
-  const tables = [...sheet.tables, ...withBestReadings(statements, ruled.tables.slice(sheet.tables.length))];
+  const tables = [
+    ...sheet.tables,
+    ...withBestReadings(statements, ruled.tables.slice(sheet.tables.length), sheet.rest),
+  ];
   const isFree = (phrase: Phrase): boolean => !tables.some(({ box }) => holds(box, phrase.box));
   return { tables, rest: [...sheet.rest.filter(isFree), ...watermarks] };
 }

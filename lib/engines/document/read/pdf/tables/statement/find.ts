@@ -2,7 +2,7 @@
 // the arithmetic and not the grid, so they are found from their text.
 import { boxAround, grow, overlapX, overlapY, width } from "#base/box.ts";
 import type { Row } from "../../text/phrases.ts";
-import { type Candidate, hasCurrency } from "../candidate.ts";
+import { type Candidate, hasCurrency, shareText } from "../candidate.ts";
 import { isChart, isPlot } from "../charts.ts";
 import { isContents, isEquations } from "../judge.ts";
 import type { Region } from "../region.ts";
@@ -20,16 +20,19 @@ const SIDE_BY_SIDE = 0.6;
 export function findStatements(sheet: Sheet): Candidate[] {
   const lines = freeLines(sheet);
   const used = new Set<Row>();
-  return lines.flatMap((line, index) => {
+  const tables: Candidate[] = [];
+  for (const [index, line] of lines.entries()) {
     const body = used.has(line) ? undefined : bodyFrom(line, linesFrom(lines, index, { way: 1, used }));
-    if (!body) return [];
+    if (!body) continue;
     const top = topOf(body, linesFrom(lines, index, { way: -1, used }), sheet.across);
-    if (startsWithHeadings(body, top)) return [];
+    if (startsWithHeadings(body, top)) continue;
     for (const other of lines) {
       if (overlapX(other.box, body.box) > 0 && overlapY(other.box, body.box) > 0) used.add(other);
     }
-    return isStatement(body, top) && candidateOf({ ...body, lines: withWrappedLabels(body, lines) }, top, sheet) || [];
-  });
+    const table = isStatement(body, top) && candidateOf({ ...body, lines: withWrappedLabels(body, lines) }, top, sheet);
+    if (table && !tables.some((other) => shareText(table, other, sheet.rest))) tables.push(table);
+  }
+  return tables;
 }
 
 /** The lines after (1) or before (-1) one, nearest first, up to one that is used and in line with it. */

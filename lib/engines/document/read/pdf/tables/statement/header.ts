@@ -2,6 +2,7 @@
 import { centreX, centreY, overlapX, width } from "#base/box.ts";
 import { isProse } from "../../text/gutters.ts";
 import type { Rule } from "../../text/marks.ts";
+import { countWords } from "../../text/patterns.ts";
 import type { Phrase, Row } from "../../text/phrases.ts";
 import { isPeriod } from "../figures.ts";
 import type { Body } from "./body.ts";
@@ -20,6 +21,8 @@ const GAP_UNDER_HEADINGS = 4.2;
 const GAP_IN_HEADER = 1.6;
 /** How many titles of sections, and lines of a long first label, may stand under the header. */
 const MAX_LEAD = 7;
+/** A longer line with a colon is a sentence that introduces the table. */
+const SECTION_WORDS = 4;
 /** No header has more lines. */
 const MAX_HEADER_LINES = 12;
 /** In ems: how far to the left of its narrow amounts a heading may end. */
@@ -57,7 +60,8 @@ export function topOf(body: Body, above: Iterable<Row>, rules: Rule[]): Top {
   while (header.length > 0 && !hasHeadings(header[0], body, rules) && gapBetween(header[0], header[1], body.em) >= 0) {
     header.shift();
   }
-  return header.length > 0 ? withoutRowsOfWords({ header, lead }, body, rules) : { header, lead: [] };
+  if (header.length > 0) return withoutRowsOfWords({ header, lead }, body, rules);
+  return { header, lead: lead.slice(-1).filter((line) => isSectionTitle(line, body)) };
 }
 
 /** The drawn rule just under a heading, unless it runs under the whole table. */
@@ -98,6 +102,13 @@ function isUnderlinedInFull(line: Row, below: Row, body: Body, rules: Rule[]): b
 
 function rulesBetween(upper: Row, lower: Row, rules: Rule[]): Rule[] {
   return rules.filter(({ box, faint }) => !faint && box.top > centreY(upper.box) && box.top < centreY(lower.box));
+}
+
+/** With no header above it, a line is known for the title of the first rows only if it is short and close. */
+function isSectionTitle(line: Row, body: Body): boolean {
+  const [{ text }, ...others] = line.phrases;
+  return others.length === 0 && text.endsWith(":") && countWords(text) <= SECTION_WORDS &&
+    gapBetween(line, body.lines[0], body.em) < WRAP_GAP;
 }
 
 function isStubHeading(line: Row, below: Row, body: Body): boolean {

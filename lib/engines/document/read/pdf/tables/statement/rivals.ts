@@ -1,8 +1,9 @@
 // Chooses between two readings of the same text: as a statement, and by the rules that are drawn around it.
-import { area, boxAround, height, holds, intersection, overlapY } from "#base/box.ts";
+import { boxAround, height, holds, overlapY } from "#base/box.ts";
 import { fraction } from "#base/statistics.ts";
 import type { Marks } from "../../text/marks.ts";
-import { type Candidate, filledCells, hasCurrency } from "../candidate.ts";
+import type { Phrase } from "../../text/phrases.ts";
+import { type Candidate, hasCurrency, shareText } from "../candidate.ts";
 
 /** A reading that has this fraction of another's cells has them all, but for a stray heading or note. */
 const NEARLY_ALL = 0.85;
@@ -22,7 +23,8 @@ export function isBeyondDoubt(statement: Candidate, { down }: Marks): boolean {
 }
 
 /** The tables to keep, of which no two overlap. */
-export function withBestReadings(statements: Candidate[], ruled: Candidate[]): Candidate[] {
+export function withBestReadings(statements: Candidate[], ruled: Candidate[], phrases: Phrase[]): Candidate[] {
+  const overlap = (a: Candidate, b: Candidate): boolean => shareText(a, b, phrases);
   const kept = statements.filter((statement) => {
     // Tables side by side may have been read as one statement. Those one over another are its fragments.
     const body = boxAround(statement.rows.slice(statement.headerRows).flat());
@@ -43,7 +45,7 @@ function knowsMore(table: Candidate, statement: Candidate, statements: Candidate
   if (!headings.every(({ text, textBox }) => !text || overlapY(table.box, textBox) > 0)) return false;
   if (table.drawn === "cells") return true;
   if (!statement.impliedSpans && table.columns >= statement.columns && coverage(statement, [table]) === 1) return true;
-  const isFirst = !statements.some((other) => overlap(other, table) && other.box.top < statement.box.top);
+  const isFirst = !statements.some((other) => coverage(other, [table]) > 0 && other.box.top < statement.box.top);
   return statement.headerRows === 0 && table.headerRows > 0 && isFirst;
 }
 
@@ -53,10 +55,4 @@ function coverage(table: Candidate, others: Candidate[], fromRow = 0): number {
     length > 1
   ).flat();
   return fraction(cells, ({ textBox }) => others.some(({ box }) => holds(box, textBox)));
-}
-
-function overlap(a: Candidate, b: Candidate): boolean {
-  const reaches = (table: Candidate, { box }: Candidate): boolean =>
-    filledCells(table).some(({ textBox }) => holds(box, textBox));
-  return area(intersection(a.box, b.box)) > 0 && (reaches(a, b) || reaches(b, a));
 }
