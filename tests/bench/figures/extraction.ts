@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Machine } from "../../harness.ts";
 import { addOcrModel, needingOcrModel } from "../../models.ts";
 import { lines, makePdf, scanOf, table, text } from "../../tools/pdf/fixtures.ts";
 import { type Bench, measureProgram, peakMegabytes } from "../bench.ts";
+import { copies, extractAll, pdfsIn, serve } from "../extracting.ts";
 
 const PDFPLUMBER = `
 import pdfplumber, sys, time
@@ -31,7 +32,7 @@ export default async function (bench: Bench) {
     await using machine = new Machine();
     await extractAll(await serve(machine), copies(machine, tables));
     const { f1 } = (await bench.scorer("tables")).scoreTables(tables, machine.project);
-    bench.report("pdf-tables, F1", { value: f1, atLeast: 0.86 });
+    bench.report("pdf-tables, F1", { value: f1, atLeast: 0.98 });
   }
   await growth(bench);
 }
@@ -41,8 +42,8 @@ async function layoutAndSpeed(bench: Bench, folder: string) {
   const session = await serve(machine);
   await extractAll(session, copies(machine, folder));
   const { overall, teds } = (await bench.scorer("layout")).scoreLayout(folder, machine.project);
-  bench.report("pdf-layout, overall", { value: overall, atLeast: 0.91 });
-  bench.report("pdf-layout, tables (TEDS)", { value: teds, atLeast: 0.93 });
+  bench.report("pdf-layout, overall", { value: overall, atLeast: 0.93 });
+  bench.report("pdf-layout, tables (TEDS)", { value: teds, atLeast: 0.95 });
 
   const paths = copies(machine, folder);
   const peer = await measureProgram(await bench.pythonPeer("pdfplumber==0.11.9"), ["-c", PDFPLUMBER, ...paths]);
@@ -110,27 +111,4 @@ function report(count: number) {
         lines(prose, 310, 160, { size: 10 }) + table(rows, 60, 560);
     }),
   );
-}
-
-// On a busy machine, one page of OCR can outlast the usual deadline.
-const serve = (machine: Machine) => machine.serve(["--toolsets", "pdf", "--timeout", "500"]);
-const pdfsIn = (folder: string) => readdirSync(folder).filter((name) => name.endsWith(".pdf")).sort();
-
-function copies(machine: Machine, folder: string, change = (bytes) => bytes) {
-  return pdfsIn(folder).map((name) => machine.write(name, change(readFileSync(join(folder, name)))));
-}
-
-/** Writes each PDF's Markdown beside it, reading on as an agent would, and returns the seconds that took. */
-async function extractAll(session, paths: string[], ocr = "auto") {
-  const start = performance.now();
-  for (const path of paths) {
-    let markdown = "";
-    for (let args = {}; args;) {
-      const { pages, remaining_pages, next_offset } = await session.data("extract_pdf", { path, ocr, ...args });
-      markdown += pages.map((page) => page.markdown).join("\n\n") + (next_offset ? "" : "\n\n");
-      args = remaining_pages && { pages: remaining_pages, offset: next_offset };
-    }
-    writeFileSync(path.replace(/pdf$/, "md"), markdown);
-  }
-  return (performance.now() - start) / 1000;
 }
