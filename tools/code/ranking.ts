@@ -6,7 +6,7 @@ import { symbolKey } from "./format.ts";
 import type { Question } from "./question.ts";
 
 // Against 1 each for the words of the file, those of the chunk, and the name that the chunk defines.
-const WEIGHT = { fileName: 1.3, folder: 0.4, otherNames: 0.5, owner: 0.3, size: 0.1, symbol: 6, mentionedSymbol: 0.45 };
+const WEIGHT = { fileName: 1.8, folder: 0.4, otherNames: 0.5, owner: 0.3, size: 0.1, symbol: 6, mentionedSymbol: 0.45 };
 const AKIN_SHARE = 0.7;
 const USUAL_CHUNK_LINES = 25;
 

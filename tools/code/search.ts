@@ -49,7 +49,7 @@ const CANDIDATES = 100;
 const FILES_IN_A_ROUND = 12;
 const MEANING_WEIGHT = 0.3;
 // Ten places in one file tell less than a place in each of ten.
-const FURTHER_CHUNK_SHARES = [1, 0.6, 0.45];
+const FURTHER_CHUNK_SHARES = [1, 0.45, 0.34];
 const SNIPPET_LINES = 12;
 const SNIPPET_LINE_CHARS = 160;
 

@@ -122,7 +122,10 @@ export interface Outline {
 
 /** The names of the symbols around one, outermost first. */
 export function containersOf(symbols: Extent[], symbol: Extent): string[] {
-  if (symbol.owner && symbol.kind !== "impl") return [lastStep(symbol.owner)];
+  if (symbol.owner && symbol.kind !== "impl") {
+    const type = symbol.owner.split(".").at(-1)!;
+    return [symbolAt(symbols, type)?.name ?? type];
+  }
   if (symbol.parent === undefined) return [];
   const parent = symbols[symbol.parent];
   return [...containersOf(symbols, parent), parent.name];
@@ -133,6 +136,7 @@ export function labelOf(symbols: Extent[], symbol: Extent): string {
   return [...containersOf(symbols, symbol), symbol.name].join(".");
 }
 
-export function lastStep(chain: Chain): string {
-  return chain.slice(chain.lastIndexOf(".") + 1);
+/** The symbol that a chain's start gives by its number, if it does. */
+export function symbolAt<Symbol>(symbols: Symbol[], start: string): Symbol | undefined {
+  return /^#\d/.test(start) ? symbols[Number(start.slice(1))] : undefined;
 }

@@ -76,15 +76,16 @@ export function parseTree(text: string, grammarFile: string): Node {
 /** Parses a tree's text again, each unindented statement by itself. `text` may differ from it, but not in length. */
 export function parseInPieces(whole: Node, text: string, grammarFile: string): Node {
   const root = new Node(ROOT, null, 0, text.length, whole.source, undefined);
-  const cuts = [0, ...text.matchAll(STATEMENT_START).map(({ index }) => index).filter((at) => !isInText(whole, at))];
+  const inText = new Set(linesInText(whole));
+  const cuts = [0, ...text.matchAll(STATEMENT_START).map(({ index }) => index).filter((at) => !inText.has(at))];
   cuts.forEach((offset, index) => parseInto(root, { text: text.slice(offset, cuts[index + 1]), offset }, grammarFile));
   return root;
 }
 
-/** Whether an offset lies inside a string or a comment. */
-function isInText(node: Node, offset: number): boolean {
-  const child = node.children.find(({ start, end }) => start < offset && offset < end);
-  return child !== undefined && (/string|comment/.test(child.type) || isInText(child, offset));
+/** The offsets at which a line starts inside a string or a comment. */
+function linesInText(node: Node): number[] {
+  if (!/string|comment/.test(node.type)) return node.children.flatMap(linesInText);
+  return [...node.text.matchAll(/\n(?=.)/g)].map(({ index }) => node.start + index + 1);
 }
 
 function parseInto(root: Node, { text, offset }: { text: string; offset: number }, grammarFile: string): void {

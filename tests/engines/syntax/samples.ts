@@ -257,7 +257,7 @@ export const OUTLINES = {
   ]],
   "a.php": ["<?php\ntrait T {\n  function f() {}\n}", ["trait T 2-4", "method T.f 3-3"]],
   "a.sh": ["X=1\nf() {\n  local y=2\n}", ["variable X 1-1", "function f 2-4"]],
-  "broken.js": ["function f() {}\nlet = = ;\n\nclass A { g() {} }", [
+  "broken.js": ["function f() {}\nlet = = ;\n\nclass A { g() {} }\n/*\n\nfunction no() {}\n*/", [
     "function f 1-1",
     "class A 4-4",
     "method A.g 4-4",

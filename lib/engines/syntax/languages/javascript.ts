@@ -21,6 +21,7 @@ import {
 import { BUILT_IN, EVERYTHING, parameterStep, SUPER, UNKNOWN } from "../model.ts";
 import type { Node } from "../tree.ts";
 
+const MAX_TYPED_ARGUMENTS = 16;
 const FUNCTION_VALUE = /^(arrow_function|function_expression|generator_function)$/;
 const ANY_FUNCTION = /^(arrow_function|(generator_)?function(_expression|_declaration)?|method_definition)$/;
 const TYPE_CAST = /^(as|satisfies)_expression$/;
@@ -116,8 +117,9 @@ function parameterTypes(callable: Node | undefined, ...outer: number[]): NonNull
 /** The type that a call asks of one of its arguments or, with `inner`, of a parameter of that argument. */
 function argumentType(argument: Node, ...inner: number[]): Source {
   const call = argument.parent?.type === "arguments" ? argument.parent.parent : undefined;
-  const position = call && argument.parent!.children.filter(({ type }) => type !== "comment").indexOf(argument);
-  return call ? { base: call.first, step: parameterStep(position!, ...inner) } : UNKNOWN;
+  const position = argument.parent!.children.slice(0, MAX_TYPED_ARGUMENTS).filter(({ type }) => type !== "comment")
+    .indexOf(argument);
+  return call && position >= 0 ? { base: call.first, step: parameterStep(position, ...inner) } : UNKNOWN;
 }
 
 function classOf(node: Node): Declaration {

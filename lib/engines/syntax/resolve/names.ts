@@ -6,9 +6,11 @@ import { containersOf, EVERYTHING, type Import, type SourceSymbol } from "../mod
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
 import { type Location, Modules } from "./modules.ts";
 
+type SymbolValue = Definition & { is: "symbol" };
+
 /** What a name or an expression may be. A namespace that has no known symbol counts as outside the project. */
 export type Value =
-  | Definition & { is: "symbol" }
+  | SymbolValue
   | Exclude<Location, { is: "external" }>
   /** `gives` is what it returns, if it is a member that may return something of the project's. */
   | { is: "external"; gives?: Value[] }
@@ -28,7 +30,7 @@ const RUST_LIBRARY = /^(std|core|alloc)\b/;
 const byName = new WeakMap<SourceFile, Map<string, SourceSymbol[]>>();
 
 /** The definitions of a name in a file, at any depth. */
-export function definitionsIn(file: SourceFile | undefined, name: string): (Definition & { is: "symbol" })[] {
+export function definitionsIn(file: SourceFile | undefined, name: string): SymbolValue[] {
   if (!file) return [];
   if (!byName.has(file)) byName.set(file, Map.groupBy(file.symbols, (symbol) => symbol.name));
   const symbols = byName.get(file)!.get(name) ?? [];
@@ -46,7 +48,7 @@ export function namespaceOf({ file, symbol }: Definition): string {
 
 export class Names {
   #knownModules: Modules | undefined;
-  #globals = new Map<string, (Definition & { is: "symbol" })[]>();
+  #globals = new Map<string, SymbolValue[]>();
   #lookups = new Map<string, Value[]>();
   #locations = new Map<string, Location>();
 
@@ -61,7 +63,7 @@ export class Names {
   }
 
   /** Says that these are all the definitions of a name, however many files hold it. */
-  know(name: string, definitions: (Definition & { is: "symbol" })[]): void {
+  know(name: string, definitions: SymbolValue[]): void {
     this.#globals.set(name, definitions.filter(isGlobal));
   }
 
@@ -163,13 +165,13 @@ export class Names {
     return found.length || !sources.some(({ is }) => is === "unknown") ? found : UNKNOWN_VALUE;
   }
 
-  #inGoPackage(folder: string, name: string): (Definition & { is: "symbol" })[] {
+  #inGoPackage(folder: string, name: string): SymbolValue[] {
     const inFolder = new Set(this.#modules.filesIn(folder));
     return this.codebase.mentioning(name).filter((path) => inFolder.has(path))
       .flatMap((path) => definitionsIn(this.codebase.file(path), name)).filter(isTopLevel);
   }
 
-  #globalsNamed(name: string, { family }: SourceFile): (Definition & { is: "symbol" })[] {
+  #globalsNamed(name: string, { family }: SourceFile): SymbolValue[] {
     if (!this.#globals.has(name)) {
       this.know(name, this.#filesFor(name).flatMap((file) => definitionsIn(file, name)));
     }

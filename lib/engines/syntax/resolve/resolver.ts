@@ -2,7 +2,19 @@
 
 import { maxBy } from "#base/lists.ts";
 import type { Family } from "../language.ts";
-import { BUILT_IN, CALL, type Chain, isType, ITEM, LIST, parameterStep, SUPER, UNKNOWN, type Use } from "../model.ts";
+import {
+  BUILT_IN,
+  CALL,
+  type Chain,
+  isType,
+  ITEM,
+  LIST,
+  parameterStep,
+  SUPER,
+  symbolAt,
+  UNKNOWN,
+  type Use,
+} from "../model.ts";
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
 import { definitionsIn, EXTERNAL, Names, namespaceOf, UNKNOWN_VALUE, type Value } from "./names.ts";
 
@@ -96,7 +108,8 @@ export class Resolver {
   #start(file: SourceFile, name: string, within: number | undefined): Value[] {
     if (name === UNKNOWN) return UNKNOWN_VALUE;
     if (name === BUILT_IN) return EXTERNAL;
-    if (/^#\d/.test(name)) return [{ is: "symbol", file, symbol: file.symbols[Number(name.slice(1))] }];
+    const numbered = symbolAt(file.symbols, name);
+    if (numbered) return [{ is: "symbol", file, symbol: numbered }];
     let isInBody = true;
     for (let symbol = file.symbols[within ?? -1]; symbol; symbol = file.symbols[symbol.parent ?? -1]) {
       const here = { file, symbol };
