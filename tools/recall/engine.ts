@@ -2,7 +2,7 @@
 export { decisionsAbout, decisionsCalled } from "./decision_search.ts";
 export { Decisions, hasEffect } from "./decisions.ts";
 export { Library } from "./documents/library.ts";
-export { documentCalled } from "./documents/named.ts";
+export { documentCalled } from "./documents/by_name.ts";
 export { bestWithDocuments } from "./documents/search.ts";
 export { entityCalled, referenceAt } from "./entity.ts";
 export { conditionsFor } from "./filters.ts";

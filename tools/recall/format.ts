@@ -28,7 +28,7 @@ const NUMBERING = /^\W*(?:[a-z]{2,8}\W{0,2})?\d+\W+/i;
 
 /** Notes, as the index reads them. */
 export const NOTES: Format = {
-  revision: 7,
+  revision: 8,
   maxBytes: 4 * 1024 * 1024,
   analyze: proseTerms,
   watched: true,

@@ -121,7 +121,9 @@ Deno.test("documents in a notes folder", async (t) => {
     assert.match((await session.call("recall", { query: "deploy key" })).text, /deploy key is \S*\*\*\*/);
     const files = globSync(join(book.home, ".cache/toolbox/**/{index,contents}-*.db*"));
     assert.ok(files.length > 0);
-    for (const file of files) assert.ok(!readFileSync(file, "latin1").toLowerCase().includes(token.slice(4).toLowerCase()));
+    for (const file of files) {
+      assert.ok(!readFileSync(file, "latin1").toLowerCase().includes(token.slice(4).toLowerCase()));
+    }
   });
 
   await t.step("a note wins a name, and a document is no evidence", async () => {

@@ -21,8 +21,8 @@ const PICTURE = /\.(png|jpe?g|gif|webp|bmp|tiff?|hei[cf]|avif)$/i;
 const OWNER_FILE = /\/~\$[^/]*$/;
 const EMBED =
   /!\[\[([^\]|#\\\n]{1,300})|!\[[^\]\n]{0,300}\]\(<?((?:[^()>"\n]|\([^()\n]{0,99}\)){1,500})|<img\s[^>]{0,300}?src=["']([^"']{1,500})/g;
-/** A heading, or a short line in bold, which is how many documents write one. */
-const HEADING = /^(?:#{1,6} (.{1,200})|\*\*([^*\n]{1,100})\*\*)$/gm;
+/** A heading, or a short line in bold or in capitals, which is how many documents write one. */
+const HEADING = /^(?:#{1,6} (.{1,200})|\*\*([^*\n]{1,100})\*\*|(\p{Lu}[\p{Lu}\d ,.&’-]{7,100})(?:\(.{1,80}\))?)$/gmu;
 
 /** Notes, and the documents and pictures beside them. */
 export const NOTES_AND_DOCUMENTS: Format = {
@@ -59,7 +59,7 @@ export function foldersOf(path: string, roots: string[]): string[] {
 
 /** The headings in a part's text. */
 export function headingsIn(text: string): string[] {
-  return [...text.matchAll(HEADING)].map(([, marked, bold]) => marked ?? bold);
+  return [...text.matchAll(HEADING)].map(([, marked, bold, capitals]) => marked ?? bold ?? capitals);
 }
 
 /** What is indexed of one part of a document. */

@@ -196,7 +196,7 @@ function stageOf({ nextPage, scans }: Contents): string | null {
 function indexed(contents: Contents, path: string, roots: string[]): FileParts {
   const parts = contents.parts.map((part, index) => ({ key: index + 1, text: part.text, part }))
     .filter(({ text }) => text.trim());
-  const opening = parts.slice(0, 3).map(({ text }) => text).join("\n").replace(/[-|*#_\s]+/g, " ");
+  const opening = parts.slice(0, 3).map(({ text }) => text).join("\n").replace(/[-|*_ ]{2,}/g, " ");
   return {
     stage: stageOf(contents),
     problem: problemOf(contents),

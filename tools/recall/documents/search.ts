@@ -8,8 +8,8 @@ import type { Listed, Notes } from "../notes.ts";
 import type { Result } from "../result_lines.ts";
 import { type Hit, Search } from "../search.ts";
 import { isPicture } from "./format.ts";
-import { filesNamedIn } from "./naming.ts";
-import { formalPhrases, topicOf } from "./wording.ts";
+import { filesNamedIn } from "./named_files.ts";
+import { titlesAskedFor, topicOf } from "./wording.ts";
 
 /** Notes and parts of documents, best first, and what finds the place in one of them that answers. */
 export interface Ranking {
@@ -26,15 +26,20 @@ interface Scope {
 const NAMED_FILES = 3;
 /** How many of the best pages are scored as notes are, to place the documents among those. */
 const COMPARED_PAGES = 10;
+const TITLED_PAGES = 5;
 /** What a page keeps of its score for each better one of its file, so that one long document leaves room for notes. */
 const REPEAT_SHARE = 0.9;
 /** Beside 1 for the page whose words fit best. */
 const HEADING_WEIGHT = 0.4;
+const TITLE_WEIGHT = 0.8;
 const MEANING_WEIGHT = 0.3;
 /** Headings such as "Consolidated Balance Sheets (continued)" have words that no question does. */
 const HEADING_FILLERS = new Set(
   listOf(proseTerms("consolidated condensed continued unaudited note item part section")),
 );
+/** What may follow a title in its heading, as terms with no spaces. Anything else makes it another title. */
+const AFTER_TITLE =
+  /^s?($|\d|year|fiscal|at|as|for|in[mtb]|dollar|million|unaudit|continu|three|six|nine|andcomprehens)/;
 
 /** The best notes and parts of documents for a search. */
 export function bestWithDocuments(search: Search, notes: Notes, scope: Scope): Ranking {
@@ -73,7 +78,7 @@ function bestPages(search: Search, notes: Notes, { filters, most }: Scope): { pa
   const { text, phrases, exclusions } = search.query;
   const { fits, spent } = filesNamedIn(text, notes.collection);
   const operators = [...phrases.map((phrase) => `"${phrase}"`), ...exclusions.map((words) => `-"${words}"`)];
-  const reworded = [topicOf(text, spent), ...formalPhrases(text)].join(" ");
+  const reworded = topicOf(text, spent);
   const hasTopic = (reworded.match(/[\p{L}\p{N}]+/gu) ?? []).some((word) => !isStopWord(fold(word)));
   const topic = hasTopic ? new Search(notes, [reworded, ...operators].join(" ")) : search;
 
@@ -84,7 +89,12 @@ function bestPages(search: Search, notes: Notes, { filters, most }: Scope): { pa
     // A file that is named has those words in the title of each page, even if it has nothing on the topic.
     return found.length ? found : search.matching(conditions, 1);
   };
+  const titles = titlesAskedFor(text);
+  // A statement is mostly figures, so its words alone may not bring it among the best.
+  const titled = (path: string): number[] =>
+    titles.flatMap(([title]) => topic.matching([...filters, ["file = ?", path], headed(title)], TITLED_PAGES));
   const hits = topic.rank([
+    ...named.flatMap(titled),
     ...named.flatMap(inFile),
     ...topic.matching([...filters, PARTS], most),
     ...spent.size ? search.matching([...filters, PARTS], COMPARED_PAGES) : [],
@@ -93,7 +103,8 @@ function bestPages(search: Search, notes: Notes, { filters, most }: Scope): { pa
   const closeness = search.closeness(new Map(hits.map(({ note, score }) => [note.id, score])));
   const pages = hits.map((hit) => {
     const { id, path } = hit.note;
-    const own = hit.score + HEADING_WEIGHT * headingFit(hit, topic) + MEANING_WEIGHT * (closeness.get(id) ?? 0);
+    const own = hit.score + HEADING_WEIGHT * headingFit(hit, topic) + TITLE_WEIGHT * titleFit(hit, titles) +
+      MEANING_WEIGHT * (closeness.get(id) ?? 0);
     return { ...hit, score: own + (fits.get(fileOfPart(path)) ?? 0) };
   });
   return { pages: pages.sort((a, b) => b.score - a.score), topic };
@@ -109,4 +120,20 @@ function headingFit({ terms }: Hit, { query }: Search): number {
     return asked && (asked / words.length) ** 2 * Math.min(asked / 2, 1);
   });
   return Math.max(...fits);
+}
+
+/** The certainty of the title that a page has, among those that a question asks for. */
+function titleFit({ terms }: Hit, titles: [string, number][]): number {
+  // The text of a PDF can have a space inside a word.
+  const headings = terms.keys.replaceAll(" ", "").split("\n");
+  const isTitle = (title: string): boolean => {
+    const spelled = listOf(proseTerms(title)).join("");
+    return headings.some((heading) => heading.split(spelled).slice(1).some((rest) => AFTER_TITLE.test(rest)));
+  };
+  return Math.max(0, ...titles.map(([title, certainty]) => isTitle(title) ? certainty : 0));
+}
+
+/** The condition that a page has these words in a heading. */
+function headed(title: string): Condition {
+  return ["id IN (SELECT rowid FROM terms WHERE terms MATCH ?)", `keys: "${proseTerms(title)}"`];
 }
