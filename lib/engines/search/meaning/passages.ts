@@ -37,11 +37,11 @@ export function keysIn({ database }: Collection, source: string, ...values: (str
   return new Set(JSON.parse(database.value(`SELECT json_group_array(key) FROM ${source}`, ...values)!));
 }
 
-/** The texts that have these keys, those of the newest files first. The index keeps no text, so they are read again. */
+/** The texts that have these keys, the newest first, and the parts of documents after all other files. */
 export function* textsOf(keys: Set<number>, collection: Collection): Generator<[number, string]> {
   const left = new Set(keys);
   const sql = `SELECT path FROM documents WHERE id IN
-    (SELECT id FROM passages WHERE key IN (SELECT value FROM json_each(?))) ORDER BY modified DESC`;
+    (SELECT id FROM passages WHERE key IN (SELECT value FROM json_each(?))) ORDER BY file NOT NULL, modified DESC`;
   for (const path of collection.database.column<string>(sql, JSON.stringify([...keys]))) {
     for (const { text } of collection.passagesOf(path)) {
       if (left.delete(contentKey(text))) yield [contentKey(text), text];
