@@ -5,11 +5,11 @@ import type { Element } from "domhandler";
 import { ToolError } from "#base/errors.ts";
 import { MAX_TEXT_BYTES, MAX_XML_BYTES } from "../limits.ts";
 import type { Document, Section } from "../model.ts";
+import { blocksText } from "../text.ts";
 import { readHtml } from "./html/read.ts";
 import { childOf, findAll, parseXml, textOf } from "./parsing/markup.ts";
 import type { ReadOptions, Source } from "./parsing/reader.ts";
 import { damaged, Zip } from "./parsing/zip.ts";
-import { blocksText } from "../text.ts";
 
 /** A file that the book's manifest lists. */
 interface Item {
@@ -33,7 +33,7 @@ export async function readEpub(source: Source, options: ReadOptions): Promise<Do
     ]),
   );
   const spine = findAll(childOf(book, "spine"), "itemref").flatMap(({ attribs }) => items.get(attribs.idref) ?? []);
-  const chapters = [...new Set(spine)];
+  const chapters = [...new Map(spine.map((item) => [item.path, item])).values()];
   if (chapters.length === 0) throw damaged(zip.name, "its list of chapters is empty");
   requireNoDrm(zip, chapters);
   const names = chapterNames(zip, [...items.values()]);

@@ -90,7 +90,7 @@ function container({ kind, blocks }: Block & { blocks: Block[] }, label: string,
 
 /** A paragraph that is alone in its parent needs no element of its own. */
 function loneParagraph([first, ...rest]: Block[]): Paragraph | undefined {
-  return first?.kind === "paragraph" && rest.length === 0 && !first.anchors ? first : undefined;
+  return first?.kind === "paragraph" && rest.length === 0 && !first.anchors?.length ? first : undefined;
 }
 
 function anchorsOf({ anchors = [] }: Block): string {

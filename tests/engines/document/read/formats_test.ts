@@ -5,7 +5,7 @@ import { strToU8, zipSync } from "fflate";
 import { ToolError } from "#base/errors.ts";
 import { formatOf } from "#engines/document/formats.ts";
 import { png } from "../../../tools/pdf/convert/images.ts";
-import { read, sheetData, wordFile, workbookFile } from "./office_files.ts";
+import { compoundFile, read, sheetData, wordFile, workbookFile } from "./office_files.ts";
 
 const MB = 1024 * 1024;
 const WORD = wordFile("<w:p><w:r><w:t>Hello</w:t></w:r></w:p>");
@@ -47,6 +47,22 @@ Deno.test("bombs, deep nesting and files that are no document are refused with t
     [WORD.subarray(0, 200), /damaged/],
     [zipSync({ "a.txt": strToU8("a") }), /holds no document/],
     [Uint8Array.from({ length: 999 }, (_, at) => at * at % 251), /not text/],
+  ];
+  for (const [bytes, reason] of cases) await assert.rejects(read("a.docx", bytes), reason);
+});
+
+Deno.test("a compound file that is old, encrypted or broken says which it is", async () => {
+  const record = (type, ...data) => [type & 0xff, type >> 8, data.length, 0, ...data];
+  const looped = Buffer.from(compoundFile({ Workbook: "a" }));
+  // The first sector is the table of sectors, which here leads from the directory back to itself.
+  looped.writeUInt32LE(looped.readUInt32LE(48), 512 + 4 * looped.readUInt32LE(48));
+  const cases = [
+    [compoundFile({ WordDocument: "a" }), /old Word file.*Save it as docx/],
+    [compoundFile({ "PowerPoint Document": "a" }), /old PowerPoint file.*Save it as pptx/],
+    [compoundFile({ EncryptedPackage: "a" }), /encrypted with a password/],
+    [compoundFile({ Workbook: [...record(0x809, 0, 6), ...record(0x2f, 1, 0)] }), /encrypted with a password/],
+    [compoundFile({ Workbook: record(0x809, 0, 6) }), /damaged/],
+    [looped, /damaged/],
   ];
   for (const [bytes, reason] of cases) await assert.rejects(read("a.docx", bytes), reason);
 });

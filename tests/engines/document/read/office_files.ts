@@ -1,4 +1,7 @@
 // Small Office files, written part by part, and the way to read one as Markdown.
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import CFB from "cfb";
 import { strToU8, zipSync } from "fflate";
 import { readDocument } from "#engines/document/formats.ts";
 import { writeMarkdown } from "#engines/document/write/markdown.ts";
@@ -68,4 +71,20 @@ export async function read(name, content, options = {}) {
   );
   const hidden = document.sections.flatMap(({ hidden }) => hidden.map(({ text }) => text));
   return { ...document, hidden, markdown: writeMarkdown(document).trim() };
+}
+
+/** A compound file that has these streams, by their paths. */
+export function compoundFile(streams) {
+  const file = CFB.utils.cfb_new();
+  for (const [path, content] of Object.entries(streams)) CFB.utils.cfb_add(file, `/${path}`, Buffer.from(content));
+  return Uint8Array.from(CFB.write(file, { type: "buffer" }));
+}
+
+/** A zip of these texts, by their paths. */
+export function zipOf(entries) {
+  return zipSync(Object.fromEntries(Object.entries(entries).map(([path, text]) => [path, strToU8(text)])));
+}
+
+export function assertHas(markdown, parts) {
+  for (const part of parts) assert.ok(markdown.includes(part), `${part} is not in:\n${markdown}`);
 }

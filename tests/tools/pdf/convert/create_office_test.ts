@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import * as docx from "docx";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import Pptx from "pptxgenjs";
-import { sheetData, workbookFile } from "../../../engines/document/read/office_files.ts";
+import { compoundFile, sheetData, workbookFile } from "../../../engines/document/read/office_files.ts";
 import { Machine } from "../../../harness.ts";
 import { png } from "./images.ts";
 import { bookmarksOf, colorAt, linksOf, listed, pagesOf, savedAs, sizesOf, textOf, WITH_OFFICE } from "./judges.ts";
@@ -111,13 +111,12 @@ Deno.test("create_pdf from Office files", WITH_OFFICE, async (test) => {
   await test.step("a file that is cut short, locked or in an old format says so", async () => {
     const parts = unzipSync(readFileSync(path));
     const cut = zipSync({ ...parts, "word/document.xml": parts["word/document.xml"].slice(0, -300) });
-    const compound = Uint8Array.fromHex("d0cf11e0a1b11ae1".padEnd(1024, "0"));
     const cases = [
       ["half.docx", readFileSync(path).subarray(0, 3000), "invalid_input", /damaged/],
       ["cut.docx", cut, "invalid_input", /document.xml is broken/],
       ["other.xlsx", zipSync({ "a.txt": strToU8("a") }), "invalid_input", /holds no document/],
-      ["locked.docx", compound, "invalid_input", /has a password/],
-      ["old.doc", compound, "unavailable", /needs LibreOffice/],
+      ["locked.docx", compoundFile({ EncryptedPackage: "a" }), "invalid_input", /encrypted with a password/],
+      ["old.doc", compoundFile({ WordDocument: "a" }), "unavailable", /needs LibreOffice/],
     ];
     for (const [name, bytes, code, message] of cases) {
       await session.fails("create_pdf", { path: machine.write(name, bytes) }, code, message);

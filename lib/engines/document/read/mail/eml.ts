@@ -1,5 +1,7 @@
+import { Buffer } from "node:buffer";
 import PostalMime, { type Address, type Attachment, type Email } from "postal-mime";
 import { messageOf } from "#base/errors.ts";
+import { decodeText } from "#base/text.ts";
 import { MAX_DEPTH, nestedTooDeeply } from "../../limits.ts";
 import type { Document } from "../../model.ts";
 import type { ReadOptions, Source } from "../parsing/reader.ts";
@@ -15,7 +17,11 @@ export async function readEml(source: Source, options: ReadOptions): Promise<Doc
 
 /** The headers, bodies and attachments of an e-mail. */
 export async function parseEml({ name, bytes }: Source): Promise<Message> {
-  const email = await PostalMime.parse(bytes, { forceRfc822Attachments: true, maxNestingDepth: MAX_DEPTH })
+  // A message that declares no charset is in whichever its sender's machine used.
+  const raw = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const isDeclared = /^content-type:(.|\r?\n[ \t]){0,200}charset/im.test(raw.toString("latin1"));
+  const content = isDeclared ? raw.subarray(raw.indexOf("\ufeff") === 0 ? 3 : 0) : decodeText(bytes);
+  const email = await PostalMime.parse(content, { forceRfc822Attachments: true, maxNestingDepth: MAX_DEPTH })
     .catch((error) => {
       throw /nesting/i.test(messageOf(error)) ? nestedTooDeeply(name) : damaged(name, messageOf(error));
     });
@@ -30,7 +36,7 @@ export async function parseEml({ name, bytes }: Source): Promise<Message> {
     // As it is written, it keeps the sender's time zone.
     "Date": headerOf(email, "date"),
   };
-  const warnings = isCutShort(email, bytes) ? ["The message is cut short, so its end may be missing."] : [];
+  const warnings = isCutShort(email, raw) ? ["The message is cut short, so its end may be missing."] : [];
   return { subject, headers, html, text, attachments: email.attachments.map(attachmentOf), warnings };
 }
 
@@ -39,9 +45,9 @@ function headerOf({ headers }: Email, name: string): string | undefined {
 }
 
 /** Whether a message of several parts lacks the line that closes them. */
-function isCutShort(email: Email, bytes: Uint8Array): boolean {
+function isCutShort(email: Email, bytes: Buffer): boolean {
   const boundary = /^\s*multipart\/.*?\bboundary\s*=\s*"?([^";]+)/is.exec(headerOf(email, "content-type") ?? "")?.[1];
-  return boundary !== undefined && !new TextDecoder().decode(bytes).includes(`--${boundary.trim()}--`);
+  return boundary !== undefined && !bytes.includes(`--${boundary.trim()}--`);
 }
 
 function addressesText(addresses: Address[] = []): string {

@@ -11,7 +11,14 @@ import { XmlList } from "../parsing/xml_list.ts";
 import { damaged } from "../parsing/zip.ts";
 import { SheetBudget } from "../sheets/builder.ts";
 import { cellName, LAST_CELL } from "../sheets/ranges.ts";
-import { readSheets, type SheetEntry, tablesOfSheet, type ValueCell, type ValueRow } from "../sheets/workbook.ts";
+import {
+  noteText,
+  readSheets,
+  type SheetEntry,
+  tablesOfSheet,
+  type ValueCell,
+  type ValueRow,
+} from "../sheets/workbook.ts";
 import { blocksIn } from "./blocks.ts";
 import { isDrawing } from "./drawings.ts";
 import { countIn, OpenDocumentFile } from "./package.ts";
@@ -20,6 +27,7 @@ import { newStory, type Story } from "./story.ts";
 import { Styles } from "./styles.ts";
 
 const TABLE_PREFIX = /xmlns:([\w.-]+)=["']urn:oasis:names:tc:opendocument:xmlns:table:/;
+const MOST_HIDDEN_EMPTY_ROWS = 10_000;
 const NAMESPACES_BYTES = 16 * 1024;
 const NUMBER_TYPE = /^(float|percentage|currency|date|time)$/;
 /** How the general format shows a long number. A scientific format that a user chose has fewer digits. */
@@ -45,15 +53,13 @@ export function readOds(source: Source, options: ReadOptions): Document {
   return file.complete(readSheets(sheets.filter(({ name }) => name), budget));
 }
 
-/** Where the tags of a name start. */
+/** Where the first `most` tags of a name start. A search for each ending is faster than a look at every cell's tag. */
 function startsOf(bytes: Buffer, tag: string, most = Infinity): number[] {
-  const starts: number[] = [];
-  const spellings = [" ", ">", "\n", "\r", "\t"].map((end) => `<${tag}${end}`);
-  for (const spelling of spellings) {
-    for (let at = -1, count = 0; count++ < most && (at = bytes.indexOf(spelling, at + 1)) >= 0;) starts.push(at);
-    if (starts.length > 0 && most === Infinity) break;
-  }
-  return starts.sort((a, b) => a - b);
+  return [..." >\n\r\t"].flatMap((end) => {
+    const starts: number[] = [];
+    for (let at = -1; starts.length < most && (at = bytes.indexOf(`<${tag}${end}`, at + 1)) >= 0;) starts.push(at);
+    return starts;
+  }).sort((a, b) => a - b).slice(0, most);
 }
 
 /** The top element of some XML, with only what comes before `end` in it. */
@@ -69,7 +75,6 @@ class Sheet implements SheetEntry {
   #head: Element;
   #comments: Block[] = [];
   #cellsWithDrawings: Element[] = [];
-  #repeatedCells = 0;
 
   constructor(private bytes: Buffer, private prefix: string, private story: Story, private budget: SheetBudget) {
     this.#head = opening(bytes, startsOf(bytes, `${prefix}:table-row`, 1)[0], story.file.name);
@@ -103,7 +108,7 @@ class Sheet implements SheetEntry {
 
   *#rows(): Generator<ValueRow> {
     const { name } = this.story.file;
-    const end = this.bytes.lastIndexOf(`</${this.prefix}:table>`);
+    const end = this.bytes.indexOf(`</${this.prefix}:table>`);
     if (end < 0) return;
     const whole = this.bytes.subarray(0, end + `</${this.prefix}:table>`.length);
     let number = 1;
@@ -111,10 +116,10 @@ class Sheet implements SheetEntry {
       const [isHidden, repeats] = [isHiddenLine(row), countIn(row, "number-rows-repeated")];
       const cells = this.#cellsOf(row, number);
       const last = Math.min(number + repeats - 1, LAST_CELL.row);
-      this.#countRepeats((last - number) * cells.length);
-      if (cells.length > 0 || isHidden) {
-        for (let at = number; at <= last; at++) yield { number: at, isHidden, cells };
-      }
+      // Rows that are hidden down to the end of the sheet join no tables.
+      const matters = cells.length > 0 || (isHidden && repeats < MOST_HIDDEN_EMPTY_ROWS);
+      if (matters) this.#countRepeats((last - number) * Math.max(cells.length, 1));
+      for (let at = number; matters && at <= last; at++) yield { number: at, isHidden, cells };
       number += repeats;
     }
   }
@@ -125,7 +130,10 @@ class Sheet implements SheetEntry {
     for (const cell of childrenOf(element)) {
       const repeats = Math.min(countIn(cell, "number-columns-repeated"), LAST_CELL.column + 1 - column);
       const annotation = childOf(cell, "annotation");
-      if (annotation) this.#comments.push({ ...commentOf(annotation), quote: cellName(row, column) });
+      if (annotation) {
+        const comment = commentOf(annotation);
+        this.#comments.push({ ...comment, text: noteText(comment.text, comment.author), quote: cellName(row, column) });
+      }
       if (childrenOf(cell).some(isDrawing)) this.#cellsWithDrawings.push(cell);
       const value = cell.name === "table-cell" ? valueOf(cell) : undefined;
       if (value) {
@@ -141,7 +149,7 @@ class Sheet implements SheetEntry {
 
   /** One attribute can repeat a cell a billion times. */
   #countRepeats(count: number): void {
-    if ((this.#repeatedCells += Math.max(count, 0)) <= MAX_SHEET_CELLS) return;
+    if ((this.budget.repeatedCells += Math.max(count, 0)) <= MAX_SHEET_CELLS) return;
     const happened = `${this.story.file.name} repeats its cells more than ${MAX_SHEET_CELLS} times`;
     throw new ToolError("too_large", happened, "Keep only the rows and columns that you need");
   }

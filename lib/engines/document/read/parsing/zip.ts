@@ -5,6 +5,7 @@ import { inflateRawSync } from "node:zlib";
 import { messageOf, ToolError } from "#base/errors.ts";
 import { formatBytes } from "#base/format.ts";
 import { MAX_UNPACKED_BYTES } from "../../limits.ts";
+import { encrypted } from "./errors.ts";
 import type { Source } from "./reader.ts";
 
 interface Entry {
@@ -29,6 +30,7 @@ export class Zip {
   readonly name: string;
   #file: Buffer;
   #entries: Map<string, Entry>;
+  #unpacked = 0;
 
   constructor({ name, bytes }: Source) {
     this.name = name;
@@ -56,9 +58,9 @@ export class Zip {
     const entry = this.#entries.get(path.toLowerCase());
     if (!entry) return undefined;
     if (entry.size > maxBytes) throw unpacksTooLarge(`${path} in ${this.name}`, maxBytes);
-    if (entry.flags & ENCRYPTED_FLAG) {
-      throw new ToolError("invalid_input", `${this.name} has a password`, "Save it again with no password");
-    }
+    // Many references to one large entry are a bomb too.
+    if ((this.#unpacked += entry.size) > MAX_UNPACKED_BYTES) throw unpacksTooLarge(this.name, MAX_UNPACKED_BYTES);
+    if (entry.flags & ENCRYPTED_FLAG) throw encrypted(this.name);
     try {
       return unpack(this.#file, entry);
     } catch (error) {

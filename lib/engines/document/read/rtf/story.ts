@@ -88,6 +88,7 @@ class Story {
       case "annotation":
         return void (file.options.forPrint || this.#after.push(this.#commentOf(group, state)));
       case "footnote": {
+        if (state.look.isHidden) return file.hidden.add(text(), MARKED_HIDDEN);
         const number = file.addNote(blocksOfStory(group, file, this.background, state.standIns));
         return this.#add({ text: number, footnote: number }, state);
       }

@@ -45,6 +45,8 @@ export class SheetBudget {
   characters = 0;
   filledCells = 0;
   emptyCells = 0;
+  /** Those that the file does not hold, but says to repeat. */
+  repeatedCells = 0;
   /** Reading stopped because there was as much text as was asked for. */
   hasMore?: boolean;
   /** Why reading stopped for good. */

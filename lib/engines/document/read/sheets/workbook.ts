@@ -29,6 +29,15 @@ export interface SheetValues extends Pick<SheetFacts, "merges" | "comments"> {
   linkAt?(row: number, column: number): string | undefined;
 }
 
+/** What Excel puts before a thread of comments when it saves one as a note. */
+const THREAD_NOTICE = /^\[Threaded comment\][^]*?linkid=870924\s*(Comment:)?/;
+
+/** A note's text, without the author's name and the notice that Excel starts it with. */
+export function noteText(text: string, author?: string): string {
+  return (text.startsWith(`${author}:`) ? text.slice(author!.length + 1) : text).trim().replace(THREAD_NOTICE, "")
+    .trim();
+}
+
 /** Reads the sheets that are wanted, until there is enough. A hidden one is only named. */
 export function readSheets(entries: SheetEntry[], budget: SheetBudget): Document {
   const sections: Section[] = [];

@@ -4,7 +4,7 @@ import type { Block } from "../../model.ts";
 import { textParagraph } from "../parsing/text.ts";
 import type { CellComment } from "../sheets/builder.ts";
 import { cellName, type Range } from "../sheets/ranges.ts";
-import type { SheetValues, ValueRow } from "../sheets/workbook.ts";
+import { noteText, type SheetValues, type ValueRow } from "../sheets/workbook.ts";
 import { type BiffRecord, RECORD, recordAt, recordsFrom, TextReader } from "./records.ts";
 import { CELL_RECORDS, type Workbook } from "./workbook.ts";
 
@@ -97,8 +97,7 @@ export class Sheet implements SheetValues {
     if (workbook.charset) return { text: workbook.textIn(record, 4) };
     const author = workbook.textIn(record, 8).trim() || undefined;
     const text = this.#objects.get(record.data.readUInt16LE(6))?.text ?? "";
-    // Excel starts a note with its author's name.
-    return { author, text: (text.startsWith(`${author}:`) ? text.slice(author!.length + 1) : text).trim() };
+    return { author, text: noteText(text, author) };
   }
 }
 

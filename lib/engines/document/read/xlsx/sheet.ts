@@ -4,7 +4,7 @@ import { isTrue, minuteOf, numberIn, type Part } from "../office/package.ts";
 import { childOf, childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import type { CellComment, SheetBudget } from "../sheets/builder.ts";
 import { cellName, LAST_CELL, type Range, rangeOf } from "../sheets/ranges.ts";
-import { tablesOfSheet } from "../sheets/workbook.ts";
+import { noteText, tablesOfSheet } from "../sheets/workbook.ts";
 import { richText, type ShownRow } from "./cells.ts";
 
 /** A sheet that is being read. `shell` is its top element, without the rows. */
@@ -72,13 +72,7 @@ function commentsOf({ part }: Sheet): CellComment[] {
   const authors = findAll(root, "author").map(textOf);
   const notes = findAll(root, "comment").filter(({ attribs }) => !threadedCells.has(attribs.ref)).map((note) => {
     const author = authors[Number(note.attribs.authorId)] || undefined;
-    const text = richText(childOf(note, "text"));
-    // Excel starts a note with its author's name.
-    return {
-      ...at(note),
-      author,
-      text: (text.startsWith(`${author}:`) ? text.slice(author!.length + 1) : text).trim(),
-    };
+    return { ...at(note), author, text: noteText(richText(childOf(note, "text")), author) };
   });
   const replies = threaded.map((comment) => ({
     ...at(comment),
