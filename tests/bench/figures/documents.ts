@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sheetData, workbookFile } from "../../engines/document/read/office_files.ts";
 import { Machine } from "../../harness.ts";
-import { type Bench, costOf, measureProgram } from "../bench.ts";
+import { type Bench, costOf, measureProgram, processTree } from "../bench.ts";
 
 const MARKITDOWN = `
 import pathlib, sys, time
@@ -16,9 +16,9 @@ def read_all():
             text = ""
         (pathlib.Path(sys.argv[1]) / (path.name + ".md")).write_text(text)
 read_all()
-start = time.perf_counter()
+start, cpu = time.perf_counter(), time.process_time()
 read_all()
-print(time.perf_counter() - start)
+print(time.perf_counter() - start, cpu, time.process_time() - cpu)
 `;
 
 export default async function (bench: Bench) {
@@ -34,7 +34,7 @@ async function againstMarkItDown(bench: Bench, folder: string) {
   machine.write("theirs/.keep", "");
   const python = await bench.pythonPeer("markitdown[docx,xlsx,xls,pptx,outlook]==0.1.10");
   const peer = await measureProgram(python, ["-c", MARKITDOWN, machine.path("theirs"), ...paths]);
-  const theirs = { name: "MarkItDown", warm: Number(peer.stdout), cold: peer.seconds - Number(peer.stdout) };
+  const [theirWarm, theirColdCpu, theirWarmCpu] = peer.stdout.split(" ").map(Number);
 
   const start = performance.now();
   const session = await machine.serve(["--toolsets", "documents"]);
@@ -43,7 +43,9 @@ async function againstMarkItDown(bench: Bench, folder: string) {
   };
   await readAll();
   const cold = (performance.now() - start) / 1000;
+  const coldCpu = cpuSeconds(session);
   const warm = await costOf(session, readAll);
+  const warmCpu = cpuSeconds(session) - coldCpu;
 
   const { scoreDocuments } = await bench.scorer("documents");
   const [ourScore, theirScore] = ["ours", "theirs"].map((side) => scoreDocuments(folder, machine.path(side)));
@@ -51,11 +53,24 @@ async function againstMarkItDown(bench: Bench, folder: string) {
     bench.report(`documents, ${figure}`, { value: ourScore[figure], atLeast });
     bench.report("  MarkItDown's", { value: theirScore[figure] });
   }
-  for (const [figure, value, when] of [["from the start", cold, "cold"], ["again", warm.seconds, "warm"]]) {
-    const peer = { name: theirs.name, value: theirs[when] };
-    bench.report(`The folder, ${figure}`, { value, unit: "s", peer, atMost: 0.5 });
+  const times = [
+    ["The folder, from the start of the program", cold, peer.seconds - theirWarm, 0.5],
+    ["  CPU time", coldCpu, theirColdCpu],
+    ["The folder again", warm.seconds, theirWarm, 0.5],
+    ["  CPU time", warmCpu, theirWarmCpu],
+  ];
+  for (const [figure, value, theirs, atMost] of times) {
+    bench.report(figure, { value, unit: "s", peer: { name: "MarkItDown", value: theirs }, atMost });
   }
-  bench.report("  peak memory", { value: warm.peak, unit: "MB", peer: { name: theirs.name, value: peer.peak } });
+  bench.report("  peak memory", { value: warm.peak, unit: "MB", peer: { name: "MarkItDown", value: peer.peak } });
+}
+
+/** The CPU time of a server and its sandboxes so far. Linux counts it in hundredths of a second. */
+function cpuSeconds(session) {
+  const ticks = processTree(session.transport.pid).flatMap((pid) =>
+    readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)!.split(" ").slice(11, 15)
+  );
+  return ticks.reduce((sum, count) => sum + Number(count), 0) / 100;
 }
 
 /** A file's whole text, read on as an agent would. */
@@ -76,6 +91,7 @@ async function workbook(bench: Bench, count: number) {
   const sheet = sheetData([["Order", "Customer", "Crates", "Total", "Region"], ...rows]);
   const path = machine.write("orders.xlsx", workbookFile({ Orders: sheet }));
   const session = await machine.serve(["--toolsets", "documents"]);
+  const cpuAtStart = cpuSeconds(session);
   let outcome;
   const { seconds, peak } = await costOf(session, async () => {
     const { isError, text } = await session.call("read_document", { path });
@@ -87,5 +103,6 @@ async function workbook(bench: Bench, count: number) {
     unit: "s",
     atMost: 3,
   });
+  bench.report("  CPU time", { value: cpuSeconds(session) - cpuAtStart, unit: "s" });
   bench.report("  peak memory", { value: peak, unit: "MB", atMost: 500 });
 }

@@ -168,8 +168,9 @@ Deno.test("files that LibreOffice saves", needing("soffice"), async (test) => {
         "[Image: Floor plan]",
         `colspan="2">Costs<`,
         `<td rowspan="2">Flat</td><td>900</td><td>May</td></tr>\n<tr><td>950</td><td>June</td>`,
-        "Boxed words",
       ]);
+      // LibreOffice leaves this text box out of RTF.
+      if (format === "odt") assertHas(markdown, ["Boxed words"]);
       assert.deepEqual(hidden.map(({ text }) => text), ["marked", "white"]);
     });
   }

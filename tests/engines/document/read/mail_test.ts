@@ -99,6 +99,11 @@ Deno.test("a message with a byte order mark, or with no declared charset, is rea
   }
 });
 
+Deno.test("a printed message has its text straight after its headers", async () => {
+  const { sections: [{ blocks }] } = await read("a.eml", INNER, { forPrint: true });
+  assert.deepEqual(blocks.at(-1), { kind: "paragraph", runs: [{ text: "The first offer." }] });
+});
+
 Deno.test("a memo that starts like a message stays text", async () => {
   assert.equal((await read("memo.txt", "From: Ada\nTo: Bo\nSubject: Tea\n\nAt four.")).attachments, undefined);
 });

@@ -2,9 +2,8 @@
 import assert from "node:assert/strict";
 import { assertHas, read } from "./office_files.ts";
 
-const rtf = (body) => read("a.doc", `{\\rtf1\\ansi\\ansicpg1252 ${body}}`);
-/** RTF is full of backslashes, some before a "u", so the tests write it with slashes. */
-const readRtf = (body) => rtf(body.replaceAll("/", "\\"));
+/** Reads RTF that is written with slashes, since a backslash before a "u" would be an escape in this file. */
+const readRtf = (body) => read("a.doc", `{/rtf1/ansi/ansicpg1252 ${body}}`.replaceAll("/", "\\"));
 
 Deno.test("text is decoded by the charset of its font, and the stand-ins of Unicode are skipped", async () => {
   const { markdown } = await readRtf(`{/fonttbl{/f0 Arial;}{/f1/fcharset204 Arial;}{/f2/fcharset128 Gothic;}
@@ -32,8 +31,14 @@ Deno.test("a table in a cell, merged cells and form fields are kept", async () =
   assertHas(markdown, [`<td colspan="2">Both</td>`, "<td>x</td><td>y</td>", "<td>[x]</td>"]);
 });
 
+Deno.test("a text box is given once, after the paragraph that it is anchored in", async () => {
+  const { markdown } = await readRtf(`Before {/shp{/*/shpinst{/sp{/sn shapeType}{/sv 202}}{/shptxt Boxed/par}}
+{/shprslt{/*/do{/dptxbxtext Boxed/par}}}}after/par`);
+  assert.deepEqual(markdown.match(/Before after|Boxed|202/g), ["Before after", "Boxed"]);
+});
+
 Deno.test("a file that is cut short or nested too deeply is refused", async () => {
-  await assert.rejects(rtf("{a"), /damaged \(it is cut short/);
-  await assert.rejects(rtf("{".repeat(100_000)), /nested more than 200 deep/);
+  await assert.rejects(readRtf("{a"), /damaged \(it is cut short/);
+  await assert.rejects(readRtf("{".repeat(100_000)), /nested more than 200 deep/);
   await assert.rejects(readRtf("/itap999999 a/par"), /nested more than 200 deep/);
 });

@@ -3,7 +3,6 @@ import { ToolError } from "#base/errors.ts";
 import type { Attachment, Block, Document, Run } from "../../model.ts";
 import { readHtmlText } from "../html/read.ts";
 import type { ReadOptions } from "../parsing/reader.ts";
-import { textParagraph } from "../parsing/text.ts";
 import { readText } from "../text.ts";
 
 /** A message of either format. Of its bodies, the first that it has is read. */
@@ -57,7 +56,6 @@ async function bodyOf(message: Message, name: string, options: ReadOptions): Pro
   };
   if (html?.trim()) return await readHtmlText({ name, text: html }, { ...options, readLinked });
   if (richText) return richText;
-  const plain = readText({ name, bytes: new TextEncoder().encode(text) }, { ...options, encoding: "utf-8" });
-  if (text.trim()) return plain;
-  return { ...plain, sections: [{ ...plain.sections[0], blocks: [textParagraph("[The message has no text]")] }] };
+  const bytes = new TextEncoder().encode(text.trim() ? text : "[The message has no text]");
+  return readText({ name, bytes }, { encoding: "utf-8", maxCharacters: options.maxCharacters });
 }
