@@ -74,8 +74,13 @@ Deno.test("since finds fresh lines past old dates and in rotated files, and says
       "latin1",
     ),
   );
+  machine.write(
+    "named.log",
+    `worker one ${line(90, "old")}worker one ${line(2, "ERROR in row")}2023-05-05 10:00:00,x\n`,
+  );
+  machine.write("named.log.1.gz", gzipSync(line(999, "never unpacked")).subarray(0, -4));
   machine.write("shifted.log", line(300, "written just now, in another zone"));
-  const names = ["app", "web", "wide", "western", "shifted"];
+  const names = ["app", "web", "wide", "western", "named", "shifted"];
   machine.config(`[system.logs]\n${names.map((name) => `${name} = "${machine.path(name)}.log"`).join("\n")}`);
   const session = await machine.serve();
   const tail = async (name, args) =>
@@ -92,6 +97,7 @@ Deno.test("since finds fresh lines past old dates and in rotated files, and says
   assert.doesNotMatch(await text("app", "1h"), /^\[/);
   assert.match(await text("app", "2d"), /^\[The log does not reach back that far: it starts at .*10h ago/);
   assert.match(await text("web", "1h"), /20250313.gz is damaged/);
+  assert.match(await text("named", "1h"), /^worker one \S+ ERROR in row\n2023.*,x$/);
   assert.match(await text("shifted", "1h"), /another zone\]\nNo line matches/);
   const { logs } = await session.data("log_tail");
   assert.deepEqual(logs.map(({ name, rotated_files }) => `${name} ${rotated_files}`), [
@@ -99,6 +105,7 @@ Deno.test("since finds fresh lines past old dates and in rotated files, and says
     "web 2",
     "wide 0",
     "western 0",
+    "named 1",
     "shifted 0",
   ]);
 });

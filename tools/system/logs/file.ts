@@ -21,10 +21,15 @@ export interface Part {
   start: number;
   head: Uint8Array;
   bytes: Uint8Array;
+  /** Whether it comes from a compressed file that does not unpack to its end. */
+  isDamaged?: boolean;
 }
 
 /** Reads about `length` bytes that end at `end`, or at the end of the log. */
 export type PartReader = (length: number, end?: number) => Promise<Part>;
+
+/** The batch, with no lines, that follows the first line of each file. */
+export const START_OF_FILE: string[] = [];
 
 const FIRST_PART_BYTES = 128 * 1024;
 const MAX_PART_BYTES = 4 * 1024 * 1024;
@@ -83,8 +88,8 @@ export async function* logBackwards({ files, notes }: LogFiles, machine: Machine
     const [start, hex, status] = bytes.toString("latin1", 0, split).split(" ");
     const head = Buffer.from(hex, "hex");
     if (secretKindOf(file.path, head.toString())) throw secretRefusal(file.path);
-    if (status !== "0") notes.push(`${file.path} is damaged, so lines of it may be missing`);
-    return { start: Number(start), head, bytes: bytes.subarray(split + 1) };
+
+    return { start: Number(start), head, bytes: bytes.subarray(split + 1), isDamaged: status !== "0" };
   };
   for (const [index, file] of filled.entries()) {
     for (const [step, next] of filled.slice(index, index + FILES_READ_AHEAD).entries()) {
@@ -92,12 +97,14 @@ export async function* logBackwards({ files, notes }: LogFiles, machine: Machine
       (firstParts[index + step] ??= read(next, FIRST_PART_BYTES)).catch(() => {});
     }
     try {
+      if ((await firstParts[index]).isDamaged) notes.push(`${file.path} is damaged, so lines of it may be missing`);
       yield* linesBackwards((length, end) => end === undefined ? firstParts[index] : read(file, length, end));
     } catch (error) {
       if (file === files[0] || !(error instanceof ToolError) || error.code === "timeout") throw error;
       notes.push(`A rotated file was not read: ${error.message}`);
     }
     delete firstParts[index];
+    yield START_OF_FILE;
   }
 }
 

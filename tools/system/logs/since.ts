@@ -1,6 +1,7 @@
 // Ends a log that is read backwards at a moment.
 import { ToolError } from "#base/errors.ts";
 import { asOnScreen } from "#sdk/log_lines.ts";
+import { START_OF_FILE } from "./file.ts";
 import { type Clock, stampOf } from "./times.ts";
 
 /** What a read has learnt of a log's span. */
@@ -25,19 +26,24 @@ export async function* linesSince(
   let waiting: string[] = [];
   let [untimed, oldEntries] = [0, 0];
   let oldest: number | undefined;
-  let hasHeaders = false;
+  let [headers, mentions] = [0, 0];
   // Where the lines start in `waiting` that belong to the entry in hand.
   let entryStart = 0;
   for await (const batch of batches) {
+    // A file whose first entry is old has nothing fresh before it, so older files need not be unpacked.
+    if (batch === START_OF_FILE && oldEntries > 0) return;
     const stamps = batch.map((line) => stampOf(asOnScreen(line).replace(/^\0+/, ""), clock));
-    hasHeaders ||= stamps.some((stamp) => stamp?.inText === false);
+    headers += stamps.filter((stamp) => stamp?.inText === false).length;
+    mentions += stamps.filter((stamp) => stamp?.inText).length;
+    // Some formats put words before each time. In any other, a time after words is only mentioned.
+    const hasHeaders = headers > mentions;
     const kept: string[] = [];
     for (const [index, line] of batch.entries()) {
       const stamp = stamps[index];
       const isTimed = stamp && !(stamp.inText && hasHeaders) && stamp.time < clock.now + LATE_ENTRY_MS;
       waiting.push(line);
       if (!isTimed) {
-        if (++untimed > MAX_UNTIMED_LINES && oldest === undefined && !hasHeaders) throw noTimes();
+        if (++untimed > MAX_UNTIMED_LINES && headers + mentions === 0) throw noTimes();
         continue;
       }
       oldest = stamp.time;
@@ -46,7 +52,7 @@ export async function* linesSince(
         for (const wanted of waiting) kept.push(wanted);
         [waiting, oldEntries] = [[], 0];
       } else {
-        if (stamp.time > since - LATE_ENTRY_MS) waiting.length = entryStart;
+        if (stamp.time > since - LATE_ENTRY_MS && !stamp.inText) waiting.length = entryStart;
         if (++oldEntries === OLD_ENTRIES_TO_STOP) return yield kept;
       }
       entryStart = waiting.length;
