@@ -31,7 +31,7 @@ Deno.test("install writes each client's file at both scopes, with its flags, and
       const { command, args } = parse(file)[table].toolbox;
       assert.equal(command, TOOLBOX);
       assert.deepEqual(args.slice(0, 5), ["serve", "--toolsets", "system", "--notes", machine.path("my notes")]);
-      assert.equal(tools, 4, "those of system that need no config");
+      assert.equal(tools, 6, "those of system that need no config");
     }
   }
 });
