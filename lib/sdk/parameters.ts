@@ -23,6 +23,11 @@ export function inputPath(description?: string): z.ZodString {
   return path({ kind: "any" }, description);
 }
 
+/** A file as `inputFile` takes it, or a folder as `inputFolder` does. */
+export function inputTree(description?: string): z.ZodString {
+  return path({ kind: "tree" }, description);
+}
+
 /** A file, a folder or a glob, for `expand`. */
 export function inputFiles(description?: string): z.ZodString {
   return path({ kind: "glob" }, description);

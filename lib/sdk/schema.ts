@@ -2,8 +2,8 @@ import * as z from "zod";
 
 /** How the host treats a path. `beside` gives an output its default name. */
 export interface PathRole {
-  /** "any" is a file or a folder, and "glob" is either of those or a glob. */
-  kind: "file" | "folder" | "any" | "glob" | "output";
+  /** "any" is a file or a folder, "glob" is either or a glob, and "tree" is either, with a folder taken as "folder" is. */
+  kind: "file" | "folder" | "any" | "glob" | "tree" | "output";
   beside?: {
     suffix?: string;
     extension?: string;

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { plural } from "#base/format.ts";
 import { chunkBy } from "#base/lists.ts";
-import { type Context, defineTool, inputPath, offset } from "#sdk";
+import { type Context, defineTool, inputTree, offset } from "#sdk";
 import { withNotice } from "#engines/search/notice.ts";
 import type { FolderMap } from "./folder_map.ts";
 import type { OutlineSymbol } from "./outline.ts";
@@ -14,7 +14,7 @@ export const codeOutline = defineTool({
   description: "List a source file's symbols with signatures, nesting and lines. For a folder, map its most used " +
     "symbols: call it first in an unknown repository.",
   effect: "reads",
-  input: { path: inputPath("Default: the project").optional(), offset },
+  input: { path: inputTree("Default: the project").optional(), offset },
   positional: ["path"],
   paged: "symbols",
   needs,
@@ -24,7 +24,7 @@ export const codeOutline = defineTool({
       return { path, symbols: symbols.slice(offset), notice };
     }
     const { mapFolder } = await import("./folder_map.ts");
-    return withSources(path && Deno.realPathSync(path), context, (sources, folder) => (
+    return withSources(path, context, (sources, folder) => (
       { path: folder, ...mapFolder(sources, folder, context.maxChars) }
     ));
   },

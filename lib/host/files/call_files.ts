@@ -68,7 +68,8 @@ export class CallFiles {
     for (const real of this.#inputs.values()) this.outputs.deriveFrom(real);
   }
 
-  #takeInput(file: Admitted, kind: "file" | "folder" | "any" | "glob"): string {
+  #takeInput(file: Admitted, kind: "file" | "folder" | "any" | "glob" | "tree"): string {
+    if (kind === "tree") return this.#takeInput(file, statFile(file).kind === "folder" ? "folder" : "file");
     if (kind === "any" || kind === "glob") statFile(file);
     else requireKind(file, kind);
     const path = kind === "folder" ? file.real : file.path;

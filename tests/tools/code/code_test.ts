@@ -124,6 +124,8 @@ Deno.test("code search", async (t) => {
       (await machine.run([...args, "--path", "../elsewhere"], { cwd: machine.home })).stdout,
       /far\.ts:1-1\n1 walrus/,
     );
+    const outline = await machine.run(["--no-default-roots", "code-outline", "../elsewhere"], { cwd: machine.home });
+    assert.match(outline.stdout, /1 source file/);
     assert.match((await machine.run(args, { cwd: machine.home })).stderr, /no project to search/);
   });
 });
