@@ -10,8 +10,10 @@ const MIN_SPREAD = 0.15;
 const TRUST_SAMPLE = 20;
 /** How many embedded hits show what closeness goes with a keyword score. */
 const ESTIMATE_SAMPLE = 10;
-/** With none of the best hits embedded, meaning still orders the files that no keyword found. */
-const MIN_TRUST = 0.02;
+/** With less than this fraction of the best hits embedded, meaning only adds noise to their order. */
+const MIN_EMBEDDED_FRACTION = 0.25;
+/** Even then, meaning orders the files that no keyword found. */
+const MIN_TRUST = 0.001;
 
 /** Each model has its own range of cosines, so closeness is a match's place in their spread. Matches come best first. */
 export function closenessByKey(matches: Match[], unrelatedBelow: number | undefined): Map<number, number> {
@@ -38,7 +40,8 @@ export function fairCloseness(
 
   const best = hits.slice(0, TRUST_SAMPLE);
   const embeddedScore = sum(best, (id, score) => embedded.has(id) ? score : 0);
-  const trust = best.length ? Math.max(embeddedScore / sum(best, (_, score) => score), MIN_TRUST) : 1;
+  const fraction = best.length ? embeddedScore / sum(best, (_, score) => score) : 1;
+  const trust = Math.max((fraction - MIN_EMBEDDED_FRACTION) / (1 - MIN_EMBEDDED_FRACTION), MIN_TRUST);
 
   // A least-squares line through the origin.
   const sample = hits.filter(([id]) => embedded.has(id)).slice(0, ESTIMATE_SAMPLE);
