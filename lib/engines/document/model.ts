@@ -36,6 +36,8 @@ export interface Section {
   isHidden?: boolean;
   /** Whether its text was read from pixels. */
   ocr?: boolean;
+  /** The name of the OCR engine that read it. */
+  ocrEngine?: string;
   /** Why it may be incomplete. */
   warning?: string;
   style?: PageStyle;

@@ -2,6 +2,7 @@
 import { getModelCommand } from "#sdk/models.ts";
 import type { OcrSettings } from "./config.ts";
 import { DOWNLOADS, hasModel } from "./languages.ts";
+import type { Reading } from "./reading.ts";
 
 /** The confidence, out of 100, under which a reading is not to be relied on. */
 export const UNSURE = 60;
@@ -19,4 +20,12 @@ export function describeUnread(what: string, settings: OcrSettings): string {
 export function modelHint(confidence: number, settings: OcrSettings): string | undefined {
   if (confidence >= WORTH_THE_MODEL || hasModel(settings)) return undefined;
   return `"${getModelCommand("ocr")}" adds an engine that reads photos, receipts and forms better`;
+}
+
+/** Why a page's reading is incomplete or doubtful, if it is. */
+export function warningOf({ text, unread, confidence }: Reading, settings: OcrSettings): { warning?: string } {
+  if (unread.length > 0) return { warning: describeUnread(text ? "Some of this page's text" : "This page's text", settings) };
+  if (!text || confidence >= UNSURE) return {};
+  const hint = modelHint(confidence, settings);
+  return { warning: `OCR is unsure of this page, so look at it yourself${hint ? `. ${hint}` : ""}` };
 }

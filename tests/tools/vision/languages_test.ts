@@ -66,6 +66,12 @@ Deno.test("a script that nothing can read", async ({ step }) => {
     }
   });
 
+  await step("gets a warning from read_document", async () => {
+    const { text } = await session.call("read_document", { path: machine.path("page.png") });
+    assert.match(text, /could not be read/);
+    assert.doesNotMatch(text, /No text/);
+  });
+
   await step("leaves the rest of its page to be read", async () => {
     const { data } = await call([...eng, ...eng, ...RUSSIAN_LETTER]);
     assert.deepEqual([data.text, data.unread_pages], [[...eng, ...eng].join("\n"), [1]]);

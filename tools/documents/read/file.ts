@@ -33,6 +33,8 @@ export interface FileReading {
   missing_terms?: string[];
   /** How many passages of hidden text were left out. */
   hidden?: number;
+  /** What read the pages that took OCR: "tesseract", "pp-ocr" or "tesseract+pp-ocr". */
+  ocr_engines?: string[];
   attachments?: { name: string; bytes: number }[];
   warnings?: string[];
   next_offset?: number;
@@ -52,12 +54,14 @@ export async function readFile(request: ReadRequest, context: DocumentContext): 
   const texts: string[] = [];
   const matches: number[] = [];
   const unsearched: string[] = [];
+  const engines = new Set<string>();
   let [length, hidden] = [0, 0];
   let unit: Section["kind"] | undefined;
   for await (const unmasked of document.sections) {
     const section = withSecretsMarked(unmasked, { format: document.format, name: source.name });
     if (section.kind !== "flow") unit = section.kind;
     hidden += section.hidden.length;
+    if (section.ocrEngine) engines.add(section.ocrEngine);
     if (query && (section.warning || section.isHidden)) unsearched.push(placeOf(section) || "its text");
     for (const part of query ? matchingParts(section, query) : [{ section, blocks: section.blocks }]) {
       texts.push(partText(part, { quotesHidden: request.hidden }));
@@ -84,6 +88,7 @@ export async function readFile(request: ReadRequest, context: DocumentContext): 
     ...query && { matches: matches.length, missing_terms: query.missing },
     ...query && unit && { matching_pages: [...new Set(matches)] },
     ...hidden > 0 && { hidden },
+    ...engines.size > 0 && { ocr_engines: [...engines] },
     ...attachments.length > 0 && { attachments: attachments.map(({ name, bytes }) => ({ name, bytes: bytes.length })) },
     ...warnings.length > 0 && { warnings },
     ...hasMore && { next_offset: markdown.length },

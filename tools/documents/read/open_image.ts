@@ -2,9 +2,11 @@ import { parsePages } from "#sdk/pages.ts";
 import type { Source } from "#engines/document/formats.ts";
 import type { Block, Section } from "#engines/document/model.ts";
 import { openPicture } from "#engines/image/picture.ts";
+import type { OcrSettings } from "#engines/ocr/config.ts";
 import { languagesOf } from "#engines/ocr/languages.ts";
 import { readingsOf } from "#engines/ocr/read_pages.ts";
 import type { Reading } from "#engines/ocr/reading.ts";
+import { warningOf } from "#engines/ocr/report.ts";
 import type { DocumentContext } from "../settings.ts";
 import type { OpenDocument, OpenOptions } from "./open.ts";
 
@@ -24,7 +26,7 @@ export async function openImageDocument(
     const started = Date.now();
     for await (const { reading } of readingsOf(picture, asked, options)) {
       context.progress(++given, asked.length, "Reading pages");
-      yield sectionOf(reading, asked[given - 1]);
+      yield sectionOf(reading, asked[given - 1], options);
       // Pages are read two at a time, and the estimate is doubled to be safe.
       if (context.timeLeft() < 4 * (Date.now() - started) / given) return;
     }
@@ -43,7 +45,7 @@ export async function openImageDocument(
   };
 }
 
-function sectionOf({ text }: Reading, number: number): Section {
-  const blocks = text.split("\n\n").filter(Boolean).map((text): Block => ({ kind: "paragraph", runs: [{ text }] }));
-  return { kind: "page", number, blocks, hidden: [], ocr: true };
+function sectionOf(reading: Reading, number: number, settings: OcrSettings): Section {
+  const blocks = reading.text.split("\n\n").filter(Boolean).map((text): Block => ({ kind: "paragraph", runs: [{ text }] }));
+  return { kind: "page", number, blocks, hidden: [], ocr: true, ocrEngine: reading.engine, ...warningOf(reading, settings) };
 }

@@ -15,33 +15,45 @@ export interface Character {
 const HEIGHT = 48;
 const STEP = 8;
 /** A space is seldom the likeliest output of any step, so one is put wherever it is at least this likely. */
-const LIKELY_SPACE = 0.2;
-const STRETCH = 1;
+const LIKELY_SPACE = { usually: 0.2, afterPunctuation: 0.03, insideWord: 0.3 };
+/** The network often overlooks a faint decimal point, and "30 00" for "30.00" is a bad misreading. */
+const LIKELY_POINT = 0.05;
 
 /** The characters of one level line of text. */
 export async function decodeLine(line: Pixels, network: Network): Promise<Character[]> {
-  const steps = Math.max(Math.round(STRETCH * line.width * HEIGHT / line.height / STEP), 2);
+  const steps = Math.max(Math.round(line.width * HEIGHT / line.height / STEP), 2);
   const output = await network.run(resize(line, { width: steps * STEP, height: HEIGHT }));
   // The first class is "nothing new", the last is the space, and the characters lie between.
   const classes = network.characters.length + 2;
   const [nothing, space] = [0, classes - 1];
   const characters: Character[] = [];
-  for (let step = 0, previous = nothing, followsSpace = false; step < steps; step++) {
+  const point = network.characters.indexOf(".") + 1;
+  /** The highest probabilities of a space and of a point since the last character. */
+  let gap = { space: 0, point: 0 };
+  for (let step = 0, previous = nothing; step < steps; step++) {
     const probabilities = output.subarray(step * classes, (step + 1) * classes);
     const best = probabilities[nothing] > 0.5 ? nothing : likeliest(probabilities);
-    const probability = probabilities[best];
+    const [probability, last] = [probabilities[best], characters.at(-1)];
     if (best === nothing || best === space) {
-      followsSpace ||= best === space || probabilities[space] > LIKELY_SPACE;
+      gap = { space: Math.max(gap.space, probabilities[space]), point: Math.max(gap.point, probabilities[point]) };
     } else if (best === previous) {
-      characters.at(-1)!.probability = Math.max(characters.at(-1)!.probability, probability);
+      last!.probability = Math.max(last!.probability, probability);
     } else {
-      const text = network.characters[best - 1];
-      characters.push({ text, probability, x: (step + 0.5) * line.width / steps, followsSpace });
-      followsSpace = false;
+      const [text, x] = [network.characters[best - 1], (step + 0.5) * line.width / steps];
+      const pair = (last?.text ?? "") + text;
+      const lacksPoint = /\d\d/.test(pair) && gap.point > LIKELY_POINT && gap.space > LIKELY_SPACE.insideWord;
+      if (lacksPoint) characters.push({ text: ".", probability: gap.point, x: (last!.x + x) / 2, followsSpace: false });
+      characters.push({ text, probability, x, followsSpace: !lacksPoint && gap.space > spaceThreshold(pair) });
+      gap = { space: 0, point: 0 };
     }
     previous = best;
   }
   return characters;
+}
+
+function spaceThreshold(pair: string): number {
+  if (/^[:,]\p{L}/u.test(pair)) return LIKELY_SPACE.afterPunctuation;
+  return /^[\p{L}\d]{2}$/u.test(pair) ? LIKELY_SPACE.insideWord : LIKELY_SPACE.usually;
 }
 
 function likeliest(probabilities: Float32Array): number {

@@ -3,6 +3,7 @@ import type { Box } from "#base/box.ts";
 import { mean, quantile, sum } from "#base/statistics.ts";
 import { chunkBy, maxBy } from "#base/lists.ts";
 import { crop, type Pixels } from "#engines/image/pixels.ts";
+import { isRepeating } from "#engines/image/repeating.ts";
 import type { FoundWord } from "../engine.ts";
 import { type Character, decodeLine } from "./decode.ts";
 import type { Network } from "./model.ts";
@@ -29,6 +30,8 @@ const [BETWEEN_LINES, IN_BODY] = [0.02, 0.35];
 const CHARACTER_REACH = 0.4;
 /** A stretch without characters is an unread word when it is this many heights long, and this part of it has strokes. */
 const [UNREAD_LENGTH, UNREAD_STROKES] = [2, 0.3];
+/** The thin columns of a bar have this part of the ink of its thick ones. Those of writing have far less. */
+const EVEN = 0.6;
 /** A column with ink in this part of the line's rows crosses a stroke, and not only a rule or a dot. */
 const STROKE = 0.25;
 
@@ -65,14 +68,21 @@ export async function readLine(line: Pixels, network: Network): Promise<ReadLine
   const gaps = ends.slice(1).map((end, index): Span => [Math.ceil(ends[index] + reach), Math.floor(end - reach)])
     .filter(([start, end]) => end > start);
   const strokes = columns.map((count) => Number(count > STROKE * (band[1] - band[0])));
-  const unread = gaps.map((gap) => trimmed(strokes, gap)).filter(([start, end]) =>
+  const written = gaps.filter((gap) => !isOrnament(columns.slice(...trimmed(strokes, gap)), line.height));
+  const unread = written.map((gap) => trimmed(strokes, gap)).filter(([start, end]) =>
     end - start > UNREAD_LENGTH * line.height && mean(strokes.slice(start, end)) > UNREAD_STROKES
   );
   return {
     words,
-    unreadShare: sum(gaps, (gap) => sum(strokes.slice(...gap))) / (sum(strokes) || 1),
+    unreadShare: sum(written, (gap) => sum(strokes.slice(...gap))) / (sum(strokes) || 1),
     unread: unread.map(([left, right]) => ({ left, top: band[0], right, bottom: band[1] })),
   };
+}
+
+/** The network also passes over a bar, or a row of dashes or stars, which is no loss. */
+function isOrnament(columns: number[], lineHeight: number): boolean {
+  const isBar = columns.length > lineHeight && quantile(columns, 0.15) > EVEN * quantile(columns, 0.85);
+  return isBar || isRepeating(columns, lineHeight);
 }
 
 /** Quotation marks come out straight, and in a word without Chinese or Japanese so do their wide forms of signs. */

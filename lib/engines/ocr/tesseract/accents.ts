@@ -1,9 +1,8 @@
 // A language's data writes only that language's letters. Accents in the ink that the text lacks show the wrong one.
 import { centreX, covers, height, overlapX, width } from "#base/box.ts";
 import { partition } from "#base/lists.ts";
-import type { Blot } from "./prepare/ink.ts";
 import type { SheetWord } from "./read_row.ts";
-import { baselineAt, type Measured } from "./segment/metrics.ts";
+import { baselineAt, type Measured, type Shape } from "./segment/metrics.ts";
 
 // Sizes are in heights of a capital.
 /** An accent is no speck, and hangs close above its letter. */
@@ -36,7 +35,7 @@ function hasLostAccent({ text, box, phrase }: SheetWord): boolean {
   return wide.length > written + Math.max(dots - stems.length, 0);
 }
 
-function isAccentOf(letter: Blot, mark: Blot, phrase: Measured): boolean {
+function isAccentOf(letter: Shape, mark: Shape, phrase: Measured): boolean {
   const { ascent } = phrase;
   const gap = letter.top - mark.bottom;
   const isAbove = gap >= 0 && gap < WIDEST_GAP * ascent && overlapX(letter, mark) > 0.5 * width(mark);

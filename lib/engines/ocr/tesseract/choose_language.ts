@@ -29,7 +29,9 @@ const CLEARLY_BETTER = 2;
 const [FEW_TRIALS, MANY_TRIALS] = [3, 8];
 /** A reading with this confidence and no lost accent ends the trials, if the statistics point to it too. */
 const CONVINCING = 92;
-const LEGIBLE = 80;
+/** Print that is read with less confidence is worn, and has pieces of letters that look like accents. */
+const CLEAR = 82;
+const ACCENTS_IN_WORN_PRINT = 2;
 /** The points of confidence that a lost accent costs, for a word in a sample of ten. */
 const LOST_ACCENT = 4;
 
@@ -40,18 +42,24 @@ export async function bestLanguage(sample: Sample, settings: OcrSettings): Promi
   const prose = words.filter(({ text }) => /^\P{L}*\p{L}?[\p{Ll}\p{Lo}']+\P{L}*$/u.test(text));
   const isTelling = lengthOf(prose) >= TELLING_LETTERS;
   const fits = new Map(francAll(words.map(({ text }) => text).join(" "), { only: rivals, minLength: 1 }));
-  const fitsBadly = lengthOf(prose) >= FEWEST_LETTERS && (fits.get(language) ?? 0) < (isTelling ? GOOD_FIT : POOR_FIT);
+  const fit = fits.get(language) ?? 0;
+  const isClearPhrase = lengthOf(prose) >= FEWEST_LETTERS && confidenceOf(words) >= CLEAR;
+  const fitsBadly = isTelling ? fit < GOOD_FIT : isClearPhrase && fit < POOR_FIT;
   const isStrange = hasStrangeLetters(words, language);
   if (!isStrange && (!fitsBadly || areGuesses(words))) return language;
 
   const candidates = rivals.filter((name) => name !== language).sort((a, b) => (fits.get(b) ?? 0) - (fits.get(a) ?? 0));
+  let hasSeenAccent = false;
   let best = { language, score: scoreOf(words) + (isStrange || isTelling ? 0 : CLEARLY_BETTER) };
-  for (const name of candidates.slice(0, isStrange && !isTelling ? MANY_TRIALS : FEW_TRIALS)) {
+  for (const [trial, name] of candidates.slice(0, isTelling ? FEW_TRIALS : MANY_TRIALS).entries()) {
+    // A mark that none of the likeliest languages reads as an accent is a speck.
+    if (trial >= (isStrange ? FEW_TRIALS : 1) && !isTelling && !hasSeenAccent) break;
     const read = await readIn(name, sample, settings);
     // A tie goes to the language that the statistics point to.
     const score = scoreOf(read) + (isTelling && fits.get(name) === 1 ? CLEARLY_BETTER : 0);
-    const isBorneOut = fitsBadly || /\p{M}|[ßłœ]/iu.test(read.map(({ text }) => text.normalize("NFD")).join(""));
-    if (isBorneOut && score > best.score) best = { language: name, score };
+    const hasAccent = read.some(({ text }) => /\p{M}|[ßłœ]/iu.test(text.normalize("NFD")));
+    hasSeenAccent ||= hasAccent;
+    if ((fitsBadly || hasAccent) && score > best.score) best = { language: name, score };
     if (isTelling && best.language === name && confidenceOf(read) >= CONVINCING && lostAccents(read) === 0) break;
   }
   return best.language;
@@ -61,8 +69,9 @@ export async function bestLanguage(sample: Sample, settings: OcrSettings): Promi
 export function hasStrangeLetters(words: SheetWord[], language: string): boolean {
   // English data has one accented letter, which it also writes for è, ê and ë.
   const hasStandIn = language === ENGLISH &&
-    words.some(({ text, confidence }) => text.includes("é") && confidence >= LEGIBLE);
-  return (hasStandIn || lostAccents(words) > 0) && !areGuesses(words);
+    words.some(({ text, confidence }) => text.includes("é") && confidence >= CLEAR);
+  const least = confidenceOf(words) >= CLEAR ? 1 : ACCENTS_IN_WORN_PRINT;
+  return (hasStandIn || lostAccents(words) >= least) && !areGuesses(words);
 }
 
 /** One language for each script that there is data for, besides that of this one. */

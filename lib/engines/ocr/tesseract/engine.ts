@@ -45,6 +45,8 @@ interface Page extends LaidOut {
 const SAMPLE_ROWS = 4;
 /** A page of clean print has this many letters, and its sample this confidence. */
 const [DENSE, CLEAN] = [900, 90];
+/** On a page that is read with less confidence, a lone mark above a letter is more often dirt than an accent. */
+const CLEAR_PAGE = 88;
 /** How many more languages a page may be found to have, besides its main one. */
 const FURTHER_LANGUAGES = 2;
 
@@ -127,9 +129,10 @@ export class TesseractEngine implements OcrEngine {
   /** Reads again the rows that are in another language than the page, such as an address or a quotation. */
   async #readOtherLanguages(page: Page): Promise<void> {
     const { sheet: { ink }, read } = page;
+    const isClear = confidenceOf([...read.values()].flat()) >= CLEAR_PAGE;
     const kinds = [
       { isMisfit: (row: Row) => areIllegible([row], read.get(row)!, ink), choose: languageOfOtherScript },
-      { isMisfit: (row: Row) => hasStrangeLetters(read.get(row)!, page.languages[0]), choose: bestLanguage },
+      { isMisfit: (row: Row) => isClear && hasStrangeLetters(read.get(row)!, page.languages[0]), choose: bestLanguage },
     ];
     for (const { isMisfit, choose } of kinds) {
       for (let round = 0; round < FURTHER_LANGUAGES; round++) {

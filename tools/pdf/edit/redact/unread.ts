@@ -3,6 +3,7 @@ import { area, type Box, centreY, height, holds, overlapX, overlapY, union, widt
 import { maxBy } from "#base/lists.ts";
 import { fraction, median, sum } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
+import { isRepeating } from "#engines/image/repeating.ts";
 import type { Raster, Scan, ScannedWord } from "../page/scanned_words.ts";
 
 /** A word that OCR read. If more strokes lie in its box than its letters have, it was a guess. */
@@ -41,8 +42,6 @@ const [ELONGATION, FEWEST_STROKES] = [3, 10];
 const [LEAST_INK, MOST_INK] = [0.04, 0.85];
 /** The part of a row's height that its small letters take. */
 const LEAST_BODY = 0.15;
-/** The autocorrelation from which ink is a pattern. That of typewritten text stays below it. */
-const REPEATING = 0.6;
 
 /** A logo stands within these parts of the page from its top and its foot. */
 const [LETTERHEAD, FOOTER] = [0.15, 0.1];
@@ -200,26 +199,10 @@ function writtenStrokes(row: Box, ink: Pixels): [number, number][] {
   // Hatching and bar codes are the same from top to bottom, while letters have tall and low parts.
   const isVaried = Math.min(lines[1].length, lines.at(-2)!.length) < 0.7 * busiest.length;
   // Joined handwriting repeats too, but few of its strokes reach near the row's top.
-  const isPattern = lines[Math.floor(lines.length / 4)].length > busiest.length / 4 && isRepeating(columns);
+  const isPattern = lines[Math.floor(lines.length / 4)].length > busiest.length / 4 && isRepeating(columns, LONGEST_STROKE);
   // A dashed line in a chart is busy for only a line or two.
   const hasBody = fraction(lines, ({ length }) => length >= busiest.length / 2) >= LEAST_BODY;
   return inked > LEAST_INK && inked < MOST_INK && isVaried && hasBody && !isPattern ? busiest : [];
-}
-
-/** Whether the ink in a row's columns repeats, as that of dashes, stars or a border does. */
-function isRepeating(columns: number[]): boolean {
-  const mean = sum(columns) / columns.length;
-  const deviations = columns.map((ink) => ink - mean);
-  const correlation = (lag: number): number =>
-    sum(deviations.slice(lag).map((deviation, x) => deviation * deviations[x])) / (columns.length - lag);
-  const variance = correlation(0);
-  let hasFallen = false;
-  for (let lag = 1; lag < Math.min(LONGEST_STROKE, columns.length / 4); lag++) {
-    const likeness = correlation(lag) / variance;
-    if (hasFallen && likeness > REPEATING) return true;
-    hasFallen ||= likeness < 0;
-  }
-  return false;
 }
 
 /** Where ink starts and ends along the top line of a box. */

@@ -3,8 +3,7 @@ import { type Box, boxOf, height, holds, mapEdges, width } from "#base/box.ts";
 import { fraction } from "#base/statistics.ts";
 import { borrow } from "#engines/mupdf.ts";
 import type { OcrOptions } from "#engines/ocr/recognize.ts";
-import type { Reading } from "#engines/ocr/reading.ts";
-import { describeUnread, modelHint, UNSURE } from "#engines/ocr/report.ts";
+import { describeUnread, warningOf } from "#engines/ocr/report.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
 import { type PageInk, readInk } from "./ink/read.ts";
 import { withComments } from "./layout/comments.ts";
@@ -128,13 +127,4 @@ function withPasted({ marks, hidden }: PageInk, scan: Marks, regions: Box[]): So
   const isLayer = ({ text }: HiddenPassage): boolean =>
     fraction(text.split(" "), (word) => read.has(word)) > MIN_CONFIRMED;
   return { marks, pasted, ocr: true, hidden: hidden.filter((passage) => !isLayer(passage)) };
-}
-
-function warningOf({ text, unread, confidence }: Reading, options: PageOptions): Pick<PdfPage, "warning"> {
-  if (unread.length > 0) {
-    return { warning: describeUnread(text ? "Some of this page's text" : "This page's text", options) };
-  }
-  if (!text || confidence >= UNSURE) return {};
-  const hint = modelHint(confidence, options);
-  return { warning: `OCR is unsure of this page: look at it with view_page${hint ? `. ${hint}` : ""}` };
 }

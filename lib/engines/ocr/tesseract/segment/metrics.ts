@@ -1,9 +1,15 @@
-import { centreX, overlapX, width } from "#base/box.ts";
+import { type Boxed, centreX, overlapX, width } from "#base/box.ts";
 import { clamp, median, quantile, weightedMedian } from "#base/statistics.ts";
+import type { Blot } from "../prepare/ink.ts";
 import type { Phrase } from "./phrases.ts";
 
+/** A blot without its pixels, which would be most of the cost of handing a row to another thread. */
+export type Shape = Omit<Blot, "runs">;
+
 /** A phrase, with the line that it stands on and the size of its type. */
-export interface Measured extends Phrase {
+export interface Measured extends Boxed {
+  letters: Shape[];
+  marks: Shape[];
   /** The baseline's y at the phrase's left edge. */
   base: number;
   slope: number;
@@ -38,7 +44,7 @@ export function measureRow(phrases: Phrase[]): Measured[] {
   });
 }
 
-function distance(a: Phrase, b: Phrase): number {
+function distance(a: Measured, b: Measured): number {
   return a === b ? -Infinity : -overlapX(a.box, b.box);
 }
 
@@ -55,5 +61,10 @@ function measure(phrase: Phrase): Measured {
   const slope = feet.length < 8 ? 0 : clamp(median(slopes), -0.08, 0.08);
   const base = quantile(feet.map(({ x, y }) => y - slope * x), 0.45);
   const top = quantile(feet.map(({ x, top }) => top - slope * x), 0.05);
-  return { ...phrase, base, slope, ascent: base - top };
+  const [letters, marks] = [phrase.letters.map(shapeOf), phrase.marks.map(shapeOf)];
+  return { box: phrase.box, letters, marks, base, slope, ascent: base - top };
+}
+
+function shapeOf({ left, top, right, bottom, area, strength }: Blot): Shape {
+  return { left, top, right, bottom, area, strength };
 }

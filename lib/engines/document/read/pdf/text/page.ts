@@ -16,7 +16,5 @@ export interface PdfPage extends Section {
   blocks: PageBlock[];
   hidden: HiddenPassage[];
   ocr: boolean;
-  /** What read its pixels, if anything did. */
-  ocrEngine?: string;
   style: { size: { width: number; height: number } };
 }
