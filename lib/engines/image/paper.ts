@@ -28,8 +28,11 @@ const LEAST_CONTRAST = 24;
 const [CONVEX, FLAT] = [0.8, 0.93];
 /** A scan with a dark banner or margin reaches more of the picture's edges than this. */
 const MOST_EDGES_REACHED = 2;
-/** A window in a screenshot, or a panel on a slide, fills this much of the upright box around it. */
-const UPRIGHT = 0.995;
+/**
+ * A window in a screenshot, or a sheet on a scanner's black lid, fills this much of the upright box around it. Its even
+ * surround gives no lines, so cropping would only blur it.
+ */
+const UPRIGHT = 0.95;
 /** Opposite sides that differ by more than this factor are not those of a rectangle in perspective. */
 const MOST_TAPER = 2.5;
 

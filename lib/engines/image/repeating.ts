@@ -18,4 +18,3 @@ export function isRepeating(columns: number[], longestPeriod: number): boolean {
   }
   return false;
 }
-

@@ -24,7 +24,9 @@ export function modelHint(confidence: number, settings: OcrSettings): string | u
 
 /** Why a page's reading is incomplete or doubtful, if it is. */
 export function warningOf({ text, unread, confidence }: Reading, settings: OcrSettings): { warning?: string } {
-  if (unread.length > 0) return { warning: describeUnread(text ? "Some of this page's text" : "This page's text", settings) };
+  if (unread.length > 0) {
+    return { warning: describeUnread(text ? "Some of this page's text" : "This page's text", settings) };
+  }
   if (!text || confidence >= UNSURE) return {};
   const hint = modelHint(confidence, settings);
   return { warning: `OCR is unsure of this page, so look at it yourself${hint ? `. ${hint}` : ""}` };

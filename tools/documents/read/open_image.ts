@@ -46,6 +46,17 @@ export async function openImageDocument(
 }
 
 function sectionOf(reading: Reading, number: number, settings: OcrSettings): Section {
-  const blocks = reading.text.split("\n\n").filter(Boolean).map((text): Block => ({ kind: "paragraph", runs: [{ text }] }));
-  return { kind: "page", number, blocks, hidden: [], ocr: true, ocrEngine: reading.engine, ...warningOf(reading, settings) };
+  const blocks = reading.text.split("\n\n").filter(Boolean).map((text): Block => ({
+    kind: "paragraph",
+    runs: [{ text }],
+  }));
+  return {
+    kind: "page",
+    number,
+    blocks,
+    hidden: [],
+    ocr: true,
+    ocrEngine: reading.engine,
+    ...warningOf(reading, settings),
+  };
 }

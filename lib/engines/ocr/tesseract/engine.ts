@@ -62,11 +62,10 @@ export class TesseractEngine implements OcrEngine {
     const { sheet, blocks, languages } = page;
     const isDense = sum(blocks.flat(), lettersIn) >= DENSE;
     if (isDense) await this.#settleLanguage(page);
-    const sample = await this.#sample(page);
     return {
       languages,
       letterHeight: sheet.letter.height / sheet.scale,
-      isCleanPrint: isDense && confidenceOf(sample.words) >= CLEAN,
+      isCleanPrint: isDense && confidenceOf((await this.#sample(page)).words) >= CLEAN,
     };
   }
 

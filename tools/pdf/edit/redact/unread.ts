@@ -199,7 +199,8 @@ function writtenStrokes(row: Box, ink: Pixels): [number, number][] {
   // Hatching and bar codes are the same from top to bottom, while letters have tall and low parts.
   const isVaried = Math.min(lines[1].length, lines.at(-2)!.length) < 0.7 * busiest.length;
   // Joined handwriting repeats too, but few of its strokes reach near the row's top.
-  const isPattern = lines[Math.floor(lines.length / 4)].length > busiest.length / 4 && isRepeating(columns, LONGEST_STROKE);
+  const isPattern = lines[Math.floor(lines.length / 4)].length > busiest.length / 4 &&
+    isRepeating(columns, LONGEST_STROKE);
   // A dashed line in a chart is busy for only a line or two.
   const hasBody = fraction(lines, ({ length }) => length >= busiest.length / 2) >= LEAST_BODY;
   return inked > LEAST_INK && inked < MOST_INK && isVaried && hasBody && !isPattern ? busiest : [];
