@@ -21,6 +21,9 @@ export interface ParsingTask {
 
 const PARSE_AHEAD_FROM_FILES = 500;
 
+/** How many files each collection has indexed since it was last parsed ahead. */
+const newlyIndexed = new WeakMap<Collection, number>();
+
 /** Every tool's `needs`. */
 export function needs({ hasCode }: Settings): string | undefined {
   return hasCode ? undefined : "--project DIR, or --root DIR";
@@ -42,9 +45,11 @@ export async function withSources<Result>(
 
 /** Has the server parse ahead after many files have been indexed. A few are parsed faster than a sandbox starts. */
 export async function parseInBackground(collection: Collection, changed: number, context: Context): Promise<void> {
-  if (changed >= PARSE_AHEAD_FROM_FILES) {
-    await context.inBackground({ parse: collection.folders } satisfies ParsingTask);
-  }
+  const count = (newlyIndexed.get(collection) ?? 0) + changed;
+  // Parsing waits for indexing to end, or the two would compete for the processor and memory.
+  const isDue = count >= PARSE_AHEAD_FROM_FILES && collection.isWhole;
+  newlyIndexed.set(collection, isDue ? 0 : count);
+  if (isDue) await context.inBackground({ parse: collection.folders } satisfies ParsingTask);
 }
 
 /** The folder that a call means, and the index that covers it. A repository's folders share one. */
