@@ -36,14 +36,21 @@ export default async function (bench: Bench) {
   const peer = { name: "ripgrep", value: await medianMs(SYMBOLS.length, ripgrep) };
   const queries = jsonLines(join(data, "flask"), "queries");
   const calls = {
-    code_search: (run) => session.data("code_search", { query: queries[run].text, path: "." }),
-    code_references: (run) => session.data("code_references", { symbol: SYMBOLS[run], path: "." }),
+    code_search: (run) => answer(session, "code_search", { query: queries[run].text, path: "." }),
+    code_references: (run) => answer(session, "code_references", { symbol: SYMBOLS[run], path: "." }),
   };
   for (const [tool, call] of Object.entries(calls)) {
     bench.report(`${tool}, with its files still to parse`, { value: await medianMs(SYMBOLS.length, call), unit: "ms" });
     bench.report(`${tool}, warm`, { value: await medianMs(SYMBOLS.length, call), unit: "ms", peer, atMost: 1 });
   }
   bench.report("Peak memory by then", { value: peakMegabytes(pid), unit: "MB", atMost: 500 });
+}
+
+/** Calls a tool again for as long as it runs out of time, as its error asks. */
+async function answer(session, tool: string, input) {
+  const { isError, data, text } = await session.call(tool, input);
+  if (isError && data.error.code === "timeout") await answer(session, tool, input);
+  else if (isError) throw new Error(text);
 }
 
 /** The processor time that a process and its live descendants have used. */
