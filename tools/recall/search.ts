@@ -25,7 +25,7 @@ export interface Excerpt {
   matched: string[];
 }
 
-const MEANING_WEIGHT = 0.6;
+const MEANING_WEIGHT = 0.8;
 const NAMED_BONUS = 1;
 const ASIDE_SHARE = 0.4;
 const SNIPPET_CHARS = 280;
