@@ -70,7 +70,7 @@ Deno.test("read_document", async (t) => {
     const sheets = { "Stock, old": sheetData(stock), Secret: sheetData([["Bonus"]]), "2031 ": sheetData([["Plan"]]) };
     const path = machine.write("book.xlsx", workbookFile(sheets));
     for (const pages of ["3", "2031"]) {
-      assert.match((await read(path, { pages })).markdown, /^<!-- sheet 3 .*Plan\s*$/s);
+      assert.match((await read(path, { pages })).markdown, /^<!-- sheet 3 -->\n## .*Plan\s*$/s);
     }
     assert.match((await read(path, { pages: "stock, old" })).markdown, /Part 50/);
     assert.equal((await read(path, { pages: "Secret" })).markdown, `<!-- sheet 2 "Secret": hidden, and not shown -->`);

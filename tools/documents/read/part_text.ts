@@ -17,10 +17,14 @@ export function partText(part: Part, { quotesHidden = false }: { quotesHidden?: 
   const place = placeOf(section);
   if (section.isHidden) return `<!-- ${inComment(place)}: hidden, and not shown -->`;
   const markdown = partMarkdown(part);
-  const label = [place, heading && part.blocks[0]?.kind !== "heading" && `under "${heading}"`, section.ocr && "OCR"]
+  // A sheet's name is often its only title, and a comment is lost where Markdown is rendered.
+  const title = section.kind === "sheet" && section.name;
+  const where = title ? `sheet ${section.number}` : place;
+  const label = [where, heading && part.blocks[0]?.kind !== "heading" && `under "${heading}"`, section.ocr && "OCR"]
     .filter(Boolean).join(", ");
   return [
     label && `<!-- ${inComment(label)} -->`,
+    title && toMarkdown([{ kind: "heading", level: 2, runs: [{ text: title }] }]),
     section.warning && `[${section.warning}]`,
     hiddenNote(section.hidden, quotesHidden),
     markdown || (place && !section.warning && "[No text]"),
@@ -30,7 +34,7 @@ export function partText(part: Part, { quotesHidden = false }: { quotesHidden?: 
 /** Such as `page 3` or `sheet 2 "Sales"`; nothing for text that has no pages. */
 export function placeOf({ kind, number, name }: Section): string {
   if (kind === "flow") return "";
-  return `${kind} ${number}${kind === "sheet" && name ? ` "${name}"` : ""}`;
+  return `${kind} ${number}${kind !== "slide" && name ? ` "${name}"` : ""}`;
 }
 
 /** The list of a message's attachments. `parent` is how the message itself was reached, if it is one too. */
