@@ -200,6 +200,19 @@ Deno.test("each numbered line of a form is a row, also where two share a line or
   assertBlocks(markdown, ["Attach your logbook.", pipes([["", "", ""], ...expected, last])]);
 });
 
+Deno.test("a grid whose quantities equal its row numbers is no form", async () => {
+  const order = [["No", "Item", "Qty", "Price"], ["1", "Rope", "1", "8.00"], ["2", "Tar", "2", "3.50"], [
+    "3",
+    "Oar",
+    "3",
+    "9.75",
+  ]];
+  const xs = [60, 80, 200, 225, 290];
+  const cells = order.flatMap((row, r) => row.map((cell, c) => at(cell, xs[c] + 4, 200 + 15 * r)));
+  const rules = [189, 204, 219, 234, 249].map((y) => rule(60, y, 290, y)).concat(xs.map((x) => rule(x, 189, x, 249)));
+  assert.equal(await page(...cells, ...rules), pipes(order));
+});
+
 Deno.test("justified prose with numbers in it is no table", async () => {
   const prose = [
     "In that year the harbour took in more timber,",

@@ -81,6 +81,11 @@ export function isPlot(table: Candidate): boolean {
   // Stacked bars make a grid of numbers with an empty row between each two.
   const isGap = (row: CandidateCell[], index: number): boolean => row.every(({ text }) => !text) === (index % 2 === 1);
   if (table.rows.length > AXIS.steps && table.rows.every(isGap) && filledCells(table).every(isQuantity)) return true;
+  // Columns of bare numbers with their names underneath are upright bars.
+  const named = filledCells(table).filter((cell) => !isQuantity(cell));
+  if (table.rows.length > AXIS.steps && named.length > 1 && named.every(({ row }) => row === table.rows.length - 1)) {
+    return true;
+  }
   const bottom = numbersIn((table.rows.findLast((row) => row.some(isQuantity)) ?? []).map(({ text }) => text));
   return bottom[0] === 0 && evenStep(bottom) > 0;
 }

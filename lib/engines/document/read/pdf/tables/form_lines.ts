@@ -2,7 +2,6 @@
 import { type Box, boxAround, centreY, grow, holds, overlapY, touches } from "#base/box.ts";
 import { chunkBy, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
-import type { Rule } from "../text/marks.ts";
 import { countWords } from "../text/patterns.ts";
 import { type Phrase, phraseOf, rowsOf } from "../text/phrases.ts";
 import { type Candidate, contentOf } from "./candidate.ts";
@@ -43,7 +42,7 @@ export function takeFormLines(sheet: Sheet): void {
     index.meeting(box).filter((phrase) => holds(box, phrase.box) && !used.has(phrase));
   const rows = entries.flatMap((entry): Cells[] => {
     const label = labelOf(entry, freeIn);
-    if (label.length === 0) return [];
+    if (label.length === 0 || startsInOwnCell(label, sheet)) return [];
     const amount = freeIn(entry.amountBox);
     for (const phrase of [...label, entry.number, ...amount]) used.add(phrase);
     return [[label, [entry.number], amount]];
@@ -72,7 +71,7 @@ function entriesOf({ rest, marks }: Sheet): Entry[] {
     const y = centreY(box);
     const reach = (NUMBER_BOX_WIDTH + AMOUNT_BOX_WIDTH) * size;
     const sides = rules.meeting({ left: box.left - reach, top: y, right: box.right + reach, bottom: y })
-      .map((rule: Rule) => rule.box.left).sort((a, b) => a - b);
+      .map((rule) => rule.box.left).sort((a, b) => a - b);
     const [left, right] = [sides.findLast((x) => x <= box.left), sides.find((x) => x >= box.right)];
     if (left === undefined || right === undefined || right - left > NUMBER_BOX_WIDTH * size) return [];
     const end = sides.find((x) => x > right + NUMBER_BOX_WIDTH * size) ?? right + AMOUNT_BOX_WIDTH * size;
@@ -92,6 +91,14 @@ function labelOf({ number, box }: Entry, freeIn: (box: Box) => Phrase[]): Phrase
     countWords(text) > 0 && touches(grow(start.box, HANGING_INDENT * start.size, 0), box)
   );
   return isWorded ? label : [];
+}
+
+/** In a grid, a rule parts a row's number from its text. There a quantity that equals the number is chance. */
+function startsInOwnCell(label: Phrase[], { marks }: Sheet): boolean {
+  const [first, second] = rowsOf(label)[0].phrases;
+  if (!second || first.words.length > 1) return false;
+  const between = { ...first.box, left: first.box.right, right: second.box.left };
+  return marks.down.some(({ box, faint }) => !faint && touches(box, between));
 }
 
 /** Sorts rows from the top. Rows that share a line stay in order from the left. */

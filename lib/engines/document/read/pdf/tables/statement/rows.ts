@@ -60,8 +60,9 @@ function continuesRow(line: Line, row: Line[], layout: Layout): boolean {
   if (!lower) return hasAmounts(line) || hasValues;
   if (lower.box.left > labelEdges[0]) return true;
   if (!upper || upper.text.endsWith(":") || hasValues && line.values.length > 0) return false;
-  if (readsOn(upper, lower) || startsInLowerCase(lower) && line.values.length === 0) return true;
-  if (upper.bold !== lower.bold) return false;
+  const isMidSentence = startsInLowerCase(lower) && (line.values.length === 0 || row.length > 1);
+  if (readsOn(upper, lower) || isMidSentence) return true;
+  if (upper.bold !== lower.bold || upper.italic !== lower.italic) return false;
   const isFull = upper.box.right + width(lower.words[0].box) + em > labelsEnd;
   if (hasValues) return isStriped && isFull && !lower.text.endsWith(":");
   return isStriped || isFull;
