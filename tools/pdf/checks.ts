@@ -17,8 +17,11 @@ export async function checkPdf({ settings }: PdfContext): Promise<Check[]> {
   });
   const ocr = await checkThat("OCR of scans", async () => {
     const pixels = await withSamplePage(SAMPLE, (page) => renderPage(page));
-    requireSample((await recognize(pixels, settings.ocr)).text);
-    return `Tesseract read a page; languages: ${installedLanguages(settings.ocr).join(", ")}`;
+    const { text, engine } = await recognize(pixels, settings.ocr);
+    requireSample(text);
+    return `${engine === "pp-ocr" ? "PP-OCRv6" : "Tesseract"} read a page; languages: ${
+      installedLanguages(settings.ocr).join(", ")
+    }`;
   });
   return [engine, ocr, fontsCheck(settings), ...libreofficeCheck(settings)];
 }

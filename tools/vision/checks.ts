@@ -23,9 +23,11 @@ export async function checkVision(context: VisionContext): Promise<Check[]> {
   const sample = await withSamplePage(SAMPLE, (page) => renderPage(page));
   const { ocr } = context.settings;
   const embedded = await checkThat("Embedded OCR", async () => {
-    const { text } = await recognize(sample, ocr);
+    const { text, engine } = await recognize(sample, ocr);
     if (text !== SAMPLE) throw new Error(`It read "${text}" for "${SAMPLE}". Build or download toolbox again.`);
-    return `Tesseract read a line; languages: ${installedLanguages(ocr).join(", ")}`;
+    return `${engine === "pp-ocr" ? "PP-OCRv6" : "Tesseract"} read a line; languages: ${
+      installedLanguages(ocr).join(", ")
+    }`;
   });
   return [embedded, await checkModel(sample, context)];
 }

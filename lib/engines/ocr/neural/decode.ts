@@ -15,7 +15,7 @@ export interface Character {
 const HEIGHT = 48;
 const STEP = 8;
 /** A space is seldom the likeliest output of any step, so one is put wherever it is at least this likely. */
-const LIKELY_SPACE = { usually: 0.2, afterPunctuation: 0.03, insideWord: 0.3 };
+const LIKELY_SPACE = { usually: 0.2, besidePunctuation: 0.03, insideWord: 0.3 };
 /** The network often overlooks a faint decimal point, and "30 00" for "30.00" is a bad misreading. */
 const LIKELY_POINT = 0.05;
 
@@ -52,7 +52,7 @@ export async function decodeLine(line: Pixels, network: Network): Promise<Charac
 }
 
 function spaceThreshold(pair: string): number {
-  if (/^[:,]\p{L}/u.test(pair)) return LIKELY_SPACE.afterPunctuation;
+  if (/^[:,]\p{L}|[\p{L}#]:$/u.test(pair)) return LIKELY_SPACE.besidePunctuation;
   return /^[\p{L}\d]{2}$/u.test(pair) ? LIKELY_SPACE.insideWord : LIKELY_SPACE.usually;
 }
 

@@ -29,6 +29,8 @@ const SURE = 95;
 const ASKEW = 45;
 /** A few characters with less confidence than this are a speck, a logo or a part of a drawing. */
 const [NOISE, NOISE_LENGTH] = [50, 3];
+/** Alone on a line, these are a piece of a rule, a speck or a tick of a pen. */
+const SCRAP = /^[|\\'"`·]$/;
 /** A line is writing that the network does not know when it is this long, in heights, and this much of it is unread. */
 const [WRITING_LENGTH, MOSTLY_UNREAD] = [3, 0.3];
 const ILLEGIBLE = 35;
@@ -142,6 +144,7 @@ function isIllegible({ line, words, unreadShare }: Read): boolean {
 }
 
 function isNoise({ words }: Read): boolean {
+  if (words.every(({ text }) => SCRAP.test(text))) return true;
   return lengthOf(words) <= NOISE_LENGTH && confidenceOf(words) < NOISE;
 }
 

@@ -1,5 +1,5 @@
 // Has another engine read the words that Tesseract doubts.
-import { type Box, boxAround, centreX, width } from "#base/box.ts";
+import { type Box, boxAround, type Boxed, centreX, width } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
 import { sum } from "#base/statistics.ts";
 import { inverted } from "#engines/image/filters.ts";
@@ -35,7 +35,7 @@ export async function reconsider(lines: FoundLine[], ink: Pixels, reader: LineRe
     const box = words.length > 0 ? boxOf(words) : line.box;
     room -= width(box);
     const fresh = await reader.readBox(page, box);
-    if (!isBetter(fresh, words)) continue;
+    if (!isBetter(fresh, { line, words })) continue;
     line.words = [...line.words.filter((word) => !words.includes(word)), ...fresh].sort((a, b) =>
       centreX(a.box) - centreX(b.box)
     );
@@ -45,9 +45,11 @@ export async function reconsider(lines: FoundLine[], ink: Pixels, reader: LineRe
   return isChanged;
 }
 
-function isBetter(fresh: FoundWord[], doubted: FoundWord[]): boolean {
+function isBetter(fresh: FoundWord[], { line, words: doubted }: Stretch): boolean {
   // For a script that it lacks, the other engine gives only a few signs, and is sure of them.
-  const [covered, whole] = [fresh, doubted].map((words) => sum(words, ({ box }) => width(box)));
+  const [covered, whole] = [fresh, doubted.length > 0 ? doubted : [line]].map((words: Boxed[]) =>
+    sum(words, ({ box }) => width(box))
+  );
   const isWhole = covered >= LEAST_COVERED * whole && lengthOf(fresh) >= LEAST_CHARACTERS * lengthOf(doubted);
   return isWhole && confidenceOf(fresh) >= CONVINCING;
 }
