@@ -5,10 +5,10 @@ import { configShape } from "#host/config/load.ts";
 import { commands } from "#faces/cli/commands/mod.ts";
 import { COMMON_FLAGS } from "#faces/common_flags.ts";
 
-/**
- * All that callers may rely on, one promise to a line. Removing a name or a choice, changing a type, moving a
- * positional argument or making an argument required each takes a line away.
- */
+const NEEDS = ", which needs: ";
+const NO_ARGUMENTS = "nothing";
+
+/** All that callers may rely on, one promise to a line. */
 export function contractOf(toolsets: AnyToolset[]): string[] {
   const tools = toolsets.flatMap(({ tools, commands = [] }) => [...tools, ...commands]);
   return [
@@ -16,7 +16,7 @@ export function contractOf(toolsets: AnyToolset[]): string[] {
     ...[...commands, ...tools].flatMap(({ name, input, positional = [] }) => {
       const schema = schemaOf(input);
       return [
-        `call ${name}, which needs: ${schema.required?.join(" ") ?? "nothing"}`,
+        `call ${name}${NEEDS}${schema.required?.join(" ") ?? NO_ARGUMENTS}`,
         ...positional.map((argument, at) => `call ${name}, position ${at + 1}: ${argument}`),
         ...placesIn(schema, `call ${name}`),
       ];
@@ -25,6 +25,25 @@ export function contractOf(toolsets: AnyToolset[]): string[] {
     ...placesIn(schemaOf(configShape(toolsets)), "config"),
     ...ERROR_CODES.map((code) => `error ${code}`),
   ];
+}
+
+/**
+ * The promised lines that the current contract breaks, by removing a name or a choice, changing a type, moving a
+ * positional argument or requiring another argument. Requiring fewer arguments breaks no caller.
+ */
+export function brokenPromises(promised: string[], current: string[]): string[] {
+  const lines = new Set(current);
+  const requiredNow = new Map(current.filter((line) => line.includes(NEEDS)).map(parseNeeds));
+  return promised.filter((line) => {
+    if (!line.includes(NEEDS)) return !lines.has(line);
+    const [call, requiredThen] = parseNeeds(line);
+    return !requiredNow.get(call)?.isSubsetOf(requiredThen);
+  });
+}
+
+function parseNeeds(line: string): [call: string, required: Set<string>] {
+  const [call, names] = line.split(NEEDS);
+  return [call, new Set(names === NO_ARGUMENTS ? [] : names.split(" "))];
 }
 
 function placesIn(

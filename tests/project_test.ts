@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, globSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { contractOf } from "../scripts/contract.ts";
+import { brokenPromises, contractOf } from "../scripts/contract.ts";
 import { referencePage } from "../scripts/reference_page.ts";
 import { toolsets } from "../tools/mod.ts";
 import { PROJECT } from "./harness.ts";
@@ -41,8 +41,20 @@ Deno.test("the tool reference is what deno task docs would write", () => {
 
 Deno.test("nothing has left the public contract, and its snapshot has all that is new", () => {
   const [kept, now] = [new Set(read("tests/contract.txt").trim().split("\n")), new Set(contractOf(toolsets))];
-  assert.deepEqual([...kept.difference(now)], [], "A release has promised these. Add; never rename or remove");
+  assert.deepEqual(
+    brokenPromises([...kept], [...now]),
+    [],
+    "A release has promised these. Add; never rename or remove",
+  );
   assert.deepEqual([...now.difference(kept)], [], "Run: deno task docs");
+});
+
+Deno.test("a newly required argument breaks the contract, and a newly optional one does not", () => {
+  const promised = ["call tail, which needs: name host", "call tail.name: string"];
+  const brokenBy = (needs) => brokenPromises(promised, [`call tail, which needs: ${needs}`, promised[1]]);
+  for (const needs of ["name host", "host name", "name", "nothing"]) assert.deepEqual(brokenBy(needs), [], needs);
+  for (const needs of ["name host lines", "lines"]) assert.deepEqual(brokenBy(needs), [promised[0]], needs);
+  assert.deepEqual(brokenPromises(promised, []), promised);
 });
 
 Deno.test("each link in the manual leads to a page and a heading, and the README lists every page", () => {
