@@ -1,6 +1,7 @@
 // How `recall` prints its results. Paths and titles repeat much, so each is said once.
 
 import { dirname, relative } from "node:path";
+import { shorten } from "#base/format.ts";
 import { isInside } from "#base/paths.ts";
 import { seenFrom, titleBesides } from "./naming.ts";
 
@@ -18,6 +19,8 @@ export interface Result {
   superseded_by?: string;
 }
 
+const TITLE_CHARS = 80;
+
 /** The folder that several results share, and then two lines for each. */
 export function resultLines(results: Result[]): string[] {
   const folder = results.length > 1 ? commonFolder(results.map(({ path }) => path)) : "/";
@@ -30,7 +33,7 @@ export function resultLines(results: Result[]): string[] {
     const heading = [
       (folder === "/" ? path : relative(folder, path)) + (line ? `:${line}` : ""),
       page ? `page ${page}` : place,
-      !isRepeat && titleBesides(path, title),
+      !isRepeat && shorten(titleBesides(path, title) ?? "", TITLE_CHARS),
       about && `(${about})`,
     ];
     return `${heading.filter(Boolean).join(" ")}\n  ${snippet}`;

@@ -28,7 +28,7 @@ export interface Excerpt {
 const MEANING_WEIGHT = 0.8;
 const NAMED_BONUS = 1;
 const ASIDE_SHARE = 0.4;
-const SNIPPET_CHARS = 280;
+const SNIPPET_CHARS = 210;
 const WORDS = /[\p{L}\p{N}\p{M}+#]+/gu;
 
 /** One search of the notes. */

@@ -100,7 +100,12 @@ function withText(before: Contents | undefined, parsed: ParsedDocument): Content
     const cut = `only its first ${MAX_CHARACTERS.toLocaleString("en")} characters are indexed`;
     let length = 0;
     const kept = parts.filter(({ text }) => (length += text.length) - text.length < MAX_CHARACTERS);
-    return { title, parts: kept, scans: [], problem: parsed.hasMore || kept.length < parts.length ? cut : undefined };
+    return {
+      title,
+      parts: kept,
+      scans: [],
+      problem: parsed.hasMore || kept.length < parts.length ? cut : parsed.warnings[0],
+    };
   }
   return {
     title,

@@ -69,7 +69,13 @@ export function bestWithDocuments(search: Search, notes: Notes, scope: Scope): R
       if (hit.kind !== "document") return { path: hit.path, ...excerpt };
       const path = fileOfPart(hit.path);
       const page = isPicture(path) && !/\.tiff?$/i.test(path) ? undefined : hit.page;
-      return { path, page, place: hit.place, snippet: topic.excerpt(hit).snippet, matched: excerpt.matched };
+      return {
+        path,
+        page,
+        place: hit.place,
+        snippet: withoutMarkup(topic.excerpt(hit).snippet),
+        matched: excerpt.matched,
+      };
     },
   };
 }
@@ -136,4 +142,9 @@ function titleFit({ terms }: Hit, titles: [string, number][]): number {
 /** The condition that a page has these words in a heading. */
 function headed(title: string): Condition {
   return ["id IN (SELECT rowid FROM terms WHERE terms MATCH ?)", `keys: "${proseTerms(title)}"`];
+}
+
+/** A snippet less the marks of headings and bold, and the rules of tables. */
+function withoutMarkup(snippet: string): string {
+  return snippet.replace(/(?<=^| )#{1,6} |(?<!\*)\*\*(?!\*)/g, "").replace(/\|(?:-{3,}\|)+ ?/g, "");
 }
