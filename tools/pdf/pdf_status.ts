@@ -7,6 +7,7 @@ import type { Engines, Status } from "./extract/status.ts";
 import type { PdfContext } from "./settings.ts";
 
 const MAX_BOOKMARKS = 80;
+const MAX_LABEL_LENGTH = 160;
 
 export const pdfStatus = defineTool({
   name: "pdf_status",
@@ -63,10 +64,23 @@ function outlineText(outline: Bookmark[]): string[] {
   ];
 }
 
-function fieldText({ name, type, value, page, label, options, read_only }: Field): string {
-  const about = [type, `p. ${page}`, read_only && "read-only", label && JSON.stringify(shorten(label, 80))];
+function fieldText(field: Field): string {
+  const { name, type, value, page, box, label, printed, options, option_labels, parts } = field;
+  const quoted = (text: string): string => JSON.stringify(shorten(text, MAX_LABEL_LENGTH));
+  const about = [
+    type,
+    `p. ${page} at ${box.map(Math.round)}`,
+    field.read_only && "read-only",
+    field.max_length && `max ${field.max_length}`,
+    parts && `part ${parts.indexOf(name) + 1} of ${parts.length}`,
+    label && quoted(label),
+    printed && `printed ${quoted(printed)}`,
+  ];
   const held = value === "" ? "" : ` = ${JSON.stringify(typeof value === "string" ? shorten(value, 200) : value)}`;
+  const choices = options?.map((option) =>
+    option_labels?.[option] ? `${option} ${quoted(option_labels[option])}` : option
+  );
   return `  ${name} (${about.filter(Boolean).join(", ")})${held}${
-    options ? `; of ${shorten(options.join(" | "), 300)}` : ""
+    choices ? `; of ${shorten(choices.join(" | "), 300)}` : ""
   }`;
 }

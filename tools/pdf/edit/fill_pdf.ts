@@ -12,7 +12,9 @@ export const fillPdf = defineTool({
   effect: "makes_file",
   input: {
     path: inputFile(),
-    fields: z.record(z.string(), z.unknown()).describe("Name to text, option(s), or true/false for a check box"),
+    fields: z.record(z.string(), z.unknown()).describe(
+      "Name or label to text, option(s), or true/false for a check box",
+    ),
     flatten: z.boolean().describe("Make the values part of the page").optional(),
     password,
     ...outputFile({ suffix: "filled" }),

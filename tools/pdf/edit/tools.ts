@@ -8,6 +8,7 @@ import { ocrPdf } from "./ocr_pdf.ts";
 import { protectPdf } from "./protect_pdf.ts";
 import { redactPdf } from "./redact_pdf.ts";
 import { splitPdf } from "./split_pdf.ts";
+import { stampPdf } from "./stamp_pdf.ts";
 
 /** The tools that make a PDF from a PDF. */
 export const editTools: AnyTool<PdfSettings>[] = [
@@ -18,5 +19,6 @@ export const editTools: AnyTool<PdfSettings>[] = [
   protectPdf,
   linearizePdf,
   fillPdf,
+  stampPdf,
   redactPdf,
 ];

@@ -14,7 +14,7 @@ import {
 } from "#engines/pdf/open.ts";
 import { type Bookmark, outlineOf } from "#engines/pdf/outline.ts";
 import type { PdfContext, PdfSettings } from "../settings.ts";
-import { type Field, fieldsOn, joinedByName } from "./form.ts";
+import { type Field, type FieldBox, fieldsOn, joinedByName } from "./form.ts";
 
 /** What `pdf_status` says of a file. */
 export interface Status {
@@ -109,12 +109,12 @@ function survey(
   pdf: OpenPdf,
   context: PdfContext,
 ): Pick<Status, "scanned_pages" | "pages_checked" | "comments" | "fields"> {
-  const [scanned, fields]: [number[], Field[][]] = [[], []];
+  const [scanned, fields]: [number[], FieldBox[][]] = [[], []];
   let comments = 0;
   for (let number = 1; number <= pdf.pageCount && (number === 1 || context.timeLeft() > SPARE_MS); number++) {
     borrow(pdf.document.loadPage(number - 1), (page) => {
-      fields.push(fieldsOn(page, number));
       const ink = readInk(pdf.mupdf, page);
+      fields.push(fieldsOn(ink, number));
       if (needsOcr(ink)) scanned.push(number);
       comments += ink.markup.length;
     });

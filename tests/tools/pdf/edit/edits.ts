@@ -7,6 +7,7 @@ export function edits(path: string, output: string, password?: string) {
     split_pdf: { pages: "1-" },
     protect_pdf: { password: "new", current_password: password },
     fill_pdf: { fields: {}, flatten: true },
+    stamp_pdf: { text: "{page}", region: "bottom" },
     ocr_pdf: { pages: "1" },
     // OCR cannot read one line of the maths book.
     redact_pdf: { terms: ["the"], whole_words: true, allow_missing: true, accept_unread: true },

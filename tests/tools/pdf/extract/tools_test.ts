@@ -28,9 +28,17 @@ Deno.test("pdf_status gives the outline, metadata and fields", async () => {
   assert.deepEqual(status.metadata, { title: "Tide tables", created: "2025-03-14T09:30:00+01:00" });
   const { fields } = await reader.session.data("pdf_status", { path: reader.save(formPdf({ name: "Ama" })) });
   assert.deepEqual(fields, [
-    { name: "name", type: "text", value: "Ama", page: 1 },
-    { name: "subscribe", type: "checkbox", value: false, page: 1 },
-    { name: "country", type: "choice", value: "", page: 1, options: ["France", "Ghana", "Peru"] },
+    { name: "name", type: "text", value: "Ama", page: 1, box: [150, 100, 350, 118], label: "Full name" },
+    { name: "subscribe", type: "checkbox", value: false, page: 1, box: [150, 140, 168, 158], label: "Subscribe" },
+    {
+      name: "country",
+      type: "choice",
+      value: "",
+      page: 1,
+      box: [150, 180, 350, 198],
+      label: "Country",
+      options: ["France", "Ghana", "Peru"],
+    },
   ]);
   assert.match((await reader.session.call("pdf_status")).text, /MuPDF[^]*10,?000 pages/);
 });

@@ -1,4 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
+import { onState } from "#engines/document/read/pdf/ink/fields.ts";
 import { Fonts } from "#engines/document/typeset/fonts.ts";
 import type { Page } from "#engines/document/typeset/marks.ts";
 import { writePdf } from "#engines/document/typeset/writer.ts";
@@ -7,7 +8,7 @@ import { catalogOf, takeBytes } from "#engines/pdf/objects.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
 import { listSome } from "../../written.ts";
 import { type Look, lookOf } from "./looks.ts";
-import { onState, type Widget } from "./widgets.ts";
+import { type Widget } from "./widgets.ts";
 
 /** Whether a widget has nothing that a viewer could show. */
 export function lacksLook(widget: Widget): boolean {

@@ -1,11 +1,13 @@
 import type { PDFDocument } from "mupdf";
 import { ToolError } from "#base/errors.ts";
 import { shorten } from "#base/format.ts";
+import { onState } from "#engines/document/read/pdf/ink/fields.ts";
 import { listSome } from "../../written.ts";
-import { has, onState, type Option, optionsOf, type Widget } from "./widgets.ts";
+import { has, type Option, optionsOf, type Widget } from "./widgets.ts";
 
 const YES = /^(true|yes|y|on|x|1|checked)$/i;
 const NO = /^(false|no|n|off|0|unchecked|)$/i;
+const GROUPED_DIGITS = /^\d+([- ]\d+)+$/;
 const MOST_OPTIONS_NAMED = 40;
 
 /** Stores a value in the widgets that share one name, or says why it does not suit them. */
@@ -29,8 +31,16 @@ export function setValue(document: PDFDocument, widgets: Widget[], value: unknow
   }
 }
 
-function fitting({ name, object }: Widget, text: string): string {
-  const [most, length] = [object.getInheritable("MaxLen").asNumber(), [...text].length];
+/** Whether a value is one that ticks or clears a check box. */
+export function isSwitchValue(value: unknown): boolean {
+  return YES.test(String(value)) || NO.test(String(value));
+}
+
+function fitting({ name, object }: Widget, given: string): string {
+  const most = object.getInheritable("MaxLen").asNumber();
+  // The form prints the dashes of a number that has a box for each digit.
+  const text = most > 0 && given.length > most && GROUPED_DIGITS.test(given) ? given.replace(/\D/g, "") : given;
+  const { length } = [...text];
   if (most > 0 && length > most) throw refusal(name, `takes ${most} characters, and was given ${length}`, "Shorten it");
   return has(object, "multiline") ? text : text.replace(/\r\n?|\n/g, " ");
 }
@@ -84,6 +94,7 @@ function noSuchOption(name: string, value: string, labels: string[]): ToolError 
   return refusal(name, `has no option ${JSON.stringify(shorten(value, 80))}`, `Choose from ${choices}`);
 }
 
-function refusal(name: string, happened: string, remedy = "Leave it out"): ToolError {
+/** The error for a value that does not suit a field. */
+export function refusal(name: string, happened: string, remedy = "Leave it out"): ToolError {
   return new ToolError("invalid_input", `The field ${JSON.stringify(name)} ${happened}`, remedy);
 }

@@ -1,5 +1,5 @@
 import type { PDFDocument, PDFObject } from "mupdf";
-import { entriesOf, itemsOf, MAX_DEPTH, oneOrMany, pageObjects, streamText } from "#engines/pdf/objects.ts";
+import { itemsOf, MAX_DEPTH, oneOrMany, pageObjects, streamText } from "#engines/pdf/objects.ts";
 
 /** One box or button on a page. `field` holds the value, which it may share with others. */
 export interface Widget {
@@ -58,12 +58,6 @@ export function valuesOf({ object }: Widget): string[] {
   return oneOrMany(object.getInheritable("V")).map((value) =>
     value.isStream() ? streamText(value) : value.isName() ? value.asName() : value.asString()
   );
-}
-
-/** The name of the state in which a check box or a radio button is on. */
-export function onState({ object }: Widget): string {
-  return entriesOf(object.get("AP", "N").isStream() ? object.get("AP", "D") : object.get("AP", "N"))
-    .map(([state]) => state).find((state) => state !== "Off") ?? "Yes";
 }
 
 /** What kind of field a widget belongs to. */

@@ -2,10 +2,9 @@ import type { Point } from "mupdf";
 import { median } from "#base/statistics.ts";
 import { utf16 } from "#engines/document/typeset/paint.ts";
 import { RIGHT_TO_LEFT } from "#engines/document/direction.ts";
-import { entriesOf, oneOrMany, withPage } from "#engines/pdf/objects.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
+import { drawOver } from "../page/overlay.ts";
 import type { Glyph } from "../page/survey.ts";
-import { contentOf } from "../resources.ts";
 import { ADVANCE, type BlankFont } from "./blank_font.ts";
 
 const QUARTER = Math.PI / 2;
@@ -13,22 +12,11 @@ const QUARTER = Math.PI / 2;
 const STRAIGHT = 0.003;
 
 /** Adds invisible words to a page, each stretched over its place. What the page drew stays as it is. */
-export function addLayer({ mupdf, document }: OpenPdf, index: number, lines: Glyph[][], font: BlankFont): void {
-  const page = document.findPage(index);
-  const toUser = mupdf.Matrix.invert(withPage(document, index, (loaded) => loaded.getTransform()));
-  // Resources may be shared with other pages, and are small.
-  const resources = Object.fromEntries(entriesOf(page.getInheritable("Resources")));
+export function addLayer(pdf: OpenPdf, index: number, lines: Glyph[][], font: BlankFont): void {
   const name = `Ocr${font.object.asIndirect()}`;
-  const fonts = Object.fromEntries(entriesOf(page.getInheritable("Resources").get("Font")));
-  page.put("Resources", { ...resources, Font: { ...fonts, [name]: font.object } });
   const usual = usualAngle(lines);
   const text = lines.map((words) => showLine(words, { name, font, usual })).join("\n");
-  const layer = `q ${toUser.map((value) => value.toFixed(5)).join(" ")} cm BT 3 Tr\n${text}\nET Q`;
-  // A page need not leave the state as it found it, so its content is enclosed, and closed as often as it takes.
-  const operators = contentOf(page).match(/(?<!\S)[qQ](?!\S)/g) ?? [];
-  const open = Math.max(operators.reduce((depth, operator) => depth + (operator === "q" ? 1 : -1), 0), 0);
-  const [before, after] = ["q\n", `\n${"Q ".repeat(open + 1)}${layer}`].map((part) => document.addStream(part, {}));
-  page.put("Contents", [before, ...oneOrMany(page.get("Contents")), after]);
+  drawOver(pdf, index, { drawing: `BT 3 Tr\n${text}\nET`, resources: { Font: { [name]: font.object } } });
 }
 
 /** The radians by which a line runs clockwise from the right. */

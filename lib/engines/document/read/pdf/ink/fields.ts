@@ -1,7 +1,8 @@
-import type { PDFPage, PDFWidget } from "mupdf";
+import type { PDFObject, PDFPage, PDFWidget } from "mupdf";
 import { type Box, boxOf, centreY, height, holds, width } from "#base/box.ts";
 import { borrow } from "#engines/mupdf.ts";
 import { transform } from "#engines/pdf/geometry.ts";
+import { entriesOf } from "#engines/pdf/objects.ts";
 import { textBox, type Word } from "../text/marks.ts";
 import type { View } from "./record.ts";
 
@@ -20,6 +21,12 @@ export function fieldValue(widget: PDFWidget): string | boolean {
   if (!widget.isChoice()) return widget.isText() ? values[0] : "";
   const [codes, labels] = [widget.getOptions(true), widget.getOptions()];
   return values.map((value) => labels[codes.indexOf(value)] ?? value).join(", ");
+}
+
+/** The name of the state in which a check box or a radio button is on. */
+export function onState({ object }: { object: PDFObject }): string {
+  return entriesOf(object.get("AP", "N").isStream() ? object.get("AP", "D") : object.get("AP", "N"))
+    .map(([state]) => state).find((state) => state !== "Off") ?? "Yes";
 }
 
 /** Runs work on a page's form fields, and frees them. */

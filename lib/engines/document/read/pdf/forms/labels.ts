@@ -1,0 +1,163 @@
+// Decides which printed text is the label of each blank, by the kinds of layout that forms use.
+import { type Box, boxAround, centreY, grow, height, overlapX, touches, width } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
+import type { Marks } from "../text/marks.ts";
+import { type Phrase, phraseOf, rowsOf } from "../text/phrases.ts";
+import { between, type Blank, type Caption, Captions, isItemNumber, textOf } from "./captions.ts";
+import { gridLabels } from "./grids.ts";
+import { choiceOf } from "./switches.ts";
+
+/** What a page prints for a blank. `text` is empty if it prints nothing. */
+export interface Label {
+  text: string;
+  /** For a check box or a radio button, what its group of options answers. */
+  question?: string;
+  /** The blanks that share one value with this one, from the left, such as the three parts of a date. */
+  parts?: Blank[];
+}
+
+/** In ems: text that is nearer than this on the left leads into the blank, whatever stands above. */
+const LEADS_IN = 2.5;
+/** In ems: a caption over or under a blank is no further from it, and starts no further from its left edge. */
+const STACKED = { gap: 1.6, indent: 2 };
+/** In ems: how far above its blank the text of a numbered line may start. */
+const LINE_HEIGHT = 5;
+/** The parts of one number are at most this many ems apart, and hold at most this many characters or ems each. */
+const PART = { gap: 2.5, length: 10, width: 6 };
+/** A title is at least this many times as large as a caption. */
+const TITLE_SIZE = 1.3;
+const SEPARATOR = /^[-–—/.:()]+$/;
+
+/** The label of each blank on a page. */
+export function labelsOf(blanks: Blank[], marks: Marks): Map<Blank, Label> {
+  const page = new Captions(blanks, marks);
+  const inGrid = gridLabels(blanks, page);
+  const separators = marks.words.filter(({ text }) => SEPARATOR.test(text)).map(({ box }) => box);
+  const labels = new Map<Blank, Label>();
+  const taken = new Set<Phrase>();
+  for (const blank of inReadingOrder(blanks)) {
+    if (labels.has(blank)) continue;
+    if (blank.isSwitch) {
+      const { option, question } = inGrid.has(blank)
+        ? { option: inGrid.get(blank)!, question: "" }
+        : choiceOf(blank, page);
+      labels.set(blank, { text: option, question });
+      continue;
+    }
+    const parts = partsFrom(blank, page, separators);
+    const box = boxAround(parts);
+    const lines = inGrid.has(blank) ? [] : numberedLine(box, page) ?? captionOf(box, page, taken);
+    for (const line of lines) taken.add(line);
+    const text = inGrid.get(blank) ?? (textOf(lines) || continued(blank, page, labels));
+    for (const part of parts) labels.set(part, { text, ...parts.length > 1 && { parts } });
+  }
+  return labels;
+}
+
+function inReadingOrder(blanks: Blank[]): Blank[] {
+  const sorted = blanks.toSorted((a, b) => a.box.top - b.box.top);
+  return chunkBy(sorted, ({ box }, [first]) => box.top < centreY(first.box))
+    .flatMap((row) => row.sort((a, b) => a.box.left - b.box.left));
+}
+
+/** A blank with the short ones after it that have no caption of their own, as in "___-__-____". */
+function partsFrom(first: Blank, page: Captions, separators: Box[]): Blank[] {
+  const isShort = ({ box, maxLength, isSwitch }: Blank): boolean =>
+    !isSwitch && (maxLength ? maxLength <= PART.length : width(box) < PART.width * page.em);
+  const parts = [first];
+  const heading = page.stacked(first.box, "above")?.phrase;
+  for (let last = first; isShort(last); last = parts.at(-1)!) {
+    const next = page.blankBeside(last.box, "right");
+    if (!next || !isShort(next) || next.box.left - last.box.right > PART.gap * page.em) break;
+    const gap = between(last.box, next.box);
+    if (page.hasText(gap)) break;
+    const isSeparated = separators.some((box) => touches(box, gap));
+    const above = page.stacked(next.box, "above");
+    const hasOwnCaption = above && above.phrase !== heading && above.gap < STACKED.gap;
+    // Under another row of blanks, these are the cells of a table.
+    const isCell = !heading &&
+      page.blanks.meeting({ ...next.box, top: next.box.top - page.em, bottom: next.box.top - 1 })
+        .some((other) => other !== last && Math.abs(other.box.left - next.box.left) < 1);
+    if (!isSeparated && (hasOwnCaption || isCell || !last.maxLength || !next.maxLength)) break;
+    parts.push(next);
+  }
+  return parts;
+}
+
+/** On a tax return, a line's number is printed before its text and again just before its blank. */
+function numberedLine(box: Box, page: Captions): Phrase[] | undefined {
+  const before = page.beside(box, "left");
+  if (!before || before.gap > LEADS_IN || !isItemNumber(before.phrase.text)) return undefined;
+  const number = before.phrase;
+  const spellings = [number.text, number.text.replace(/^\d+/, ""), number.text.replace(/[a-z]$/, "")];
+  const top = number.box.top - LINE_HEIGHT * number.size;
+  const earlier = page.within({ left: 0, top, right: number.box.left, bottom: number.box.bottom });
+  const starts = earlier.filter(({ words }) => spellings.includes(words[0].text.replace(/\.$/, "")));
+  for (const start of rowsOf(starts).at(-1)?.phrases ?? []) {
+    const first = start.words.length > 1 ? phraseOf(start.words.slice(1)) : page.beside(start.box, "right")?.phrase;
+    if (!first || first === number || isItemNumber(first.text)) continue;
+    const rest = earlier.filter((line) =>
+      line.box.top > centreY(first.box) && Math.abs(line.box.left - first.box.left) < LEADS_IN * first.size
+    );
+    return [number, first, ...rest];
+  }
+  const text = page.beside(number.box, "left");
+  return text && [number, ...page.paragraphOf(text.phrase, ["above"]).filter((line) => !isItemNumber(line.text))];
+}
+
+/** The caption before, inside, over or under a blank. `taken` has those of the blanks that come earlier. */
+function captionOf(box: Box, page: Captions, taken: Set<Phrase>): Phrase[] {
+  const free = (caption?: Caption): Caption | undefined => caption && !taken.has(caption.phrase) ? caption : undefined;
+  const left = free(page.beside(box, "left"));
+  const above = free(page.stacked(box, "above"));
+  const below = page.stacked(box, "below");
+  const isAttached = (caption?: Caption): caption is Caption =>
+    !!caption && !caption.walled && caption.gap < STACKED.gap && !leadsToBlank(caption.phrase, page) &&
+    caption.phrase.box.left > box.left - STACKED.indent * page.em;
+  const isWorded = left && !isItemNumber(left.phrase.text);
+  const fromLeft = (): Phrase[] => page.paragraphOf(left!.phrase, ["above", "below"]);
+
+  // The title of a section may stand in the margin, right beside its first blank.
+  const isTitle = left && isAttached(above) && left.phrase.size > TITLE_SIZE * above.phrase.size;
+  if (isWorded && (left.phrase.text.endsWith(":") || !left.walled && left.gap < LEADS_IN && !isTitle)) {
+    return fromLeft();
+  }
+  // Some blanks fill their whole cell, with the caption in its top corner.
+  const [inside] = page.within({ ...box, bottom: Math.min(centreY(box), box.top + 1.5 * page.em) });
+  if (inside && height(box) > 2 * inside.size) return page.paragraphOf(inside, ["below"]);
+  const isOverBlank = ({ phrase }: Caption): boolean =>
+    page.blanks.meeting({ ...phrase.box, top: phrase.box.bottom, bottom: phrase.box.bottom + 0.5 * phrase.size })
+      .length > 0;
+  // A line to sign or write on has its caption tight under it, and clear of the next line.
+  const isUnderLine = isAttached(below) && !isOverBlank(below) && (!above || above.gap > below.gap + 0.7);
+  if (isAttached(above) && !isUnderLine) {
+    const isFlush = above.phrase.box.left < box.left + STACKED.indent * page.em;
+    if (isFlush || !isWorded || left.walled) return page.paragraphOf(above.phrase, ["above"]);
+  }
+  if (isWorded && !left.walled) return fromLeft();
+  if (isUnderLine) return page.paragraphOf(below, ["below"]);
+  // A caption may have a frame of its own, over the blank or in the cell before it.
+  const isHeading = above && above.gap < STACKED.gap && !leadsToBlank(above.phrase, page) &&
+    overlapX(above.phrase.box, box) > 0.8 * width(above.phrase.box);
+  if (isWorded && !(isHeading && left.gap > LEADS_IN)) return fromLeft();
+  if (above && !leadsToBlank(above.phrase, page)) return page.paragraphOf(above.phrase, ["above"]);
+  if (isAttached(below)) return page.paragraphOf(below.phrase, ["below"]);
+  const right = page.beside(box, "right");
+  return right && right.gap < LEADS_IN && !right.walled ? [right.phrase] : left ? [left.phrase] : [];
+}
+
+/** Whether a phrase is the label of a blank on its own line. */
+function leadsToBlank({ box, size }: Phrase, page: Captions): boolean {
+  const next = page.blankBeside(box, "right");
+  const caption = next && page.beside(next.box, "left");
+  return !!caption && !caption.walled && caption.phrase.box === box && next.box.left - box.right < LEADS_IN * size;
+}
+
+/** A blank with no caption goes on from the one just before it or above it. */
+function continued({ box }: Blank, page: Captions, labels: Map<Blank, Label>): string {
+  const earlier = page.blanks.meeting(grow(box, page.em)).filter((other) => labels.get(other)?.text);
+  const previous = earlier.find((other) => other === page.blankBeside(box, "left")) ?? earlier.at(-1);
+  if (!previous) return "";
+  const [, text, count = "1"] = /^(.*?)(?:, blank (\d+))?$/s.exec(labels.get(previous)!.text)!;
+  return previous.isSwitch ? text : `${text}, blank ${Number(count) + 1}`;
+}
