@@ -166,6 +166,12 @@ Deno.test("fill_pdf takes labels", async (test) => {
     });
   });
 
+  await test.step("the number reads back whole, beside its label", async () => {
+    const fields = { "Licence number": "078051120" };
+    const { output } = await reader.session.data("fill_pdf", { path, fields, overwrite: true });
+    assert.match((await reader.session.call("extract_pdf", { path: output })).text, /Licence number 078-05-1120/);
+  });
+
   await test.step("a label's start, a line's number and a printed option will do", async () => {
     assert.deepEqual(await filled({ "Owner’s name": "Ama", Hull: "steel", Winter: true }), {
       owner: "Ama",

@@ -12,7 +12,8 @@ import { isSwitchValue, refusal } from "./values.ts";
 
 const MOST_FIELDS_NAMED = 60;
 const MOST_CHOICES_NAMED = 12;
-const LINE_NUMBER = /^\(?(\d{1,3}[a-z]?|[a-z])[.)]?\s+/;
+const LINE_NUMBER = /^(\d{1,3}[a-z]?|[a-z])[.)]?\s+/;
+const COLUMN_NUMBER = /^\(\w{1,2}\)\s+/;
 /** The start of a label stands for all of it if it ends at a punctuation mark, or has this many words. */
 const FEWEST_WORDS = 3;
 
@@ -56,7 +57,7 @@ function lookUp(key: string, value: unknown, byName: Map<string, Field>): { fiel
   const lower = key.normalize().trim().toLowerCase();
   const named = fields.filter(({ name }) => `.${name.normalize().toLowerCase()}`.endsWith(`.${lower}`));
   if (named.length === 1) return { field: named[0], isName: true };
-  const unnumbered = (label: string): string => label.replace(LINE_NUMBER, "");
+  const unnumbered = (label: string): string => label.replace(LINE_NUMBER, "").replace(COLUMN_NUMBER, "");
   const tests = [
     (label: string) => [label, unnumbered(label)].some((text) => plain(text) === wanted),
     (label: string) => LINE_NUMBER.exec(label)?.[1] === wanted.replace(/^(line|box|item) /, ""),

@@ -5,6 +5,7 @@ import { borrow } from "#engines/mupdf.ts";
 import type { OcrOptions } from "#engines/ocr/recognize.ts";
 import { describeUnread, warningOf } from "#engines/ocr/report.ts";
 import type { OpenPdf } from "#engines/pdf/open.ts";
+import { withLabelledValues } from "./forms/values.ts";
 import { type PageInk, readInk } from "./ink/read.ts";
 import { withComments } from "./layout/comments.ts";
 import { isCrowded, plainLines } from "./layout/crowded.ts";
@@ -90,7 +91,8 @@ interface Source extends Partial<Pick<PdfPage, "ocr" | "ocrEngine" | "warning" |
 }
 
 async function bestMarks(ink: PageInk, options: PageOptions): Promise<Source> {
-  const { marks, view } = ink;
+  const { view } = ink;
+  const marks = withLabelledValues(ink.marks, view);
   const need = ocrNeed(marks);
   const regions = need || options.ocr === "always" ? [] : unreadRegions(marks, view);
   const reason = regions.length > 0 ? "partly" : need;
@@ -106,7 +108,7 @@ async function bestMarks(ink: PageInk, options: PageOptions): Promise<Source> {
     const unread = reading.unread.filter((line) =>
       pictures.some((picture) => holds(picture, mapEdges(line, (edge) => edge / reading.scale)))
     );
-    const added = withPasted(ink, scan, pictures);
+    const added = withPasted({ ...ink, marks }, scan, pictures);
     if (added) {
       return { ...added, ...added.ocr && { ocrEngine: reading.engine }, ...warningOf({ ...reading, unread }, options) };
     }

@@ -1,12 +1,11 @@
 // Finds the printed text on each side of a form's blanks. Which of it is the label is decided in labels.ts.
 import { type Box, boxAround, centreX, centreY, grow, height, holds, overlapX, overlapY, width } from "#base/box.ts";
-import { maxBy } from "#base/lists.ts";
+import { chunkBy, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { median } from "#base/statistics.ts";
-import { withJustifiedLines } from "../layout/justified.ts";
 import { withoutLeaders } from "../tables/leaders.ts";
 import type { Marks, Rule, Word } from "../text/marks.ts";
-import { type Phrase, phrasesOf, rowsOf } from "../text/phrases.ts";
+import { joinPhrases, type Phrase, phrasesOf, rowsOf } from "../text/phrases.ts";
 
 /** A place to write or to tick, on the upright page. */
 export interface Blank {
@@ -31,6 +30,8 @@ const FRAME = 2.5;
 /** In ems: the most room between two lines of one caption, and how far a hanging number may shift their starts. */
 const LINE_GAP = { usual: 0.45, midSentence: 0.8 };
 const HANGING_INDENT = 2.2;
+/** In ems: the widest space in a justified line. */
+const JUSTIFIED_SPACE = 1.1;
 const MOST_LINES = 6;
 /** In ems: how far above or below a blank its caption is looked for. */
 const VERTICAL_REACH = 3;
@@ -55,7 +56,7 @@ export class Captions {
     const words = marks.words.filter((word) => word.field === undefined && !word.turned && !isInSwitch(word));
     const sides = blanks.map(({ box }): Rule => ({ box: { ...box, left: centreX(box), right: centreX(box) } }));
     const cuts = [...marks.down, ...sides.filter((_, index) => blanks[index].isSwitch)];
-    const phrases = withJustifiedLines(phrasesOf(words.flatMap(withoutFiller), cuts), cuts);
+    const phrases = phrasesOf(words.flatMap(withoutFiller), cuts);
     this.#phrases = new SpatialIndex(phrases.filter(({ text }) => WORDED.test(text)));
     this.em = median(words.map(({ size }) => size)) || USUAL_SIZE;
   }
@@ -120,7 +121,11 @@ export class Captions {
     const [top, bottom] = side === "above"
       ? [phrase.baseline, box.top - FRAME]
       : [box.bottom + FRAME, centreY(phrase.box)];
-    return { phrase, gap: gapTo(phrase.box) / phrase.size, walled: this.#isRuled({ ...phrase.box, top, bottom }) };
+    return {
+      phrase,
+      gap: gapTo(phrase.box) / Math.min(phrase.size, this.em),
+      walled: this.#isRuled({ ...phrase.box, top, bottom }),
+    };
   }
 
   /** A phrase with the lines that its sentence starts or goes on in, and the item number before them. */
@@ -146,7 +151,7 @@ export class Captions {
 
   #nextLine(line: Phrase, direction: "above" | "below"): Phrase | undefined {
     const near = this.#phrases.meeting(grow(line.box, 0, LINE_GAP.midSentence * line.size));
-    return near.find((other) => {
+    return rowsOf(near).map(({ phrases }) => wholeLine(phrases)).find((other) => {
       const [upper, lower] = direction === "above" ? [other, line] : [line, other];
       const isAligned = Math.abs(upper.box.left - lower.box.left) < HANGING_INDENT * line.size ||
         Math.abs(centreX(upper.box) - centreX(lower.box)) < line.size;
@@ -203,6 +208,12 @@ export function textOf(phrases: Phrase[]): string {
 /** The room between two boxes that lie side by side. */
 export function between(first: Box, second: Box): Box {
   return grow({ ...boxAround([{ box: first }, { box: second }]), left: first.right, right: second.left }, -1, -FRAME);
+}
+
+/** The first of some phrases on a line, with those that only the wide spaces of justified text part from it. */
+function wholeLine(phrases: Phrase[]): Phrase {
+  const [words] = chunkBy(phrases, ({ box, size }, run) => box.left - run.at(-1)!.box.right < JUSTIFIED_SPACE * size);
+  return joinPhrases(words);
 }
 
 /** A word without the dots, underscores and arrows that lead to a blank. */

@@ -1,7 +1,7 @@
 // Decides which printed text is the label of each blank, by the kinds of layout that forms use.
 import { type Box, boxAround, centreY, grow, height, overlapX, touches, width } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
-import type { Marks } from "../text/marks.ts";
+import type { Marks, Word } from "../text/marks.ts";
 import { type Phrase, phraseOf, rowsOf } from "../text/phrases.ts";
 import { between, type Blank, type Caption, Captions, isItemNumber, textOf } from "./captions.ts";
 import { gridLabels } from "./grids.ts";
@@ -10,6 +10,8 @@ import { choiceOf } from "./switches.ts";
 /** What a page prints for a blank. `text` is empty if it prints nothing. */
 export interface Label {
   text: string;
+  /** The last word of a caption. */
+  end?: Word;
   /** For a check box or a radio button, what its group of options answers. */
   question?: string;
   /** The blanks that share one value with this one, from the left, such as the three parts of a date. */
@@ -26,7 +28,8 @@ const LINE_HEIGHT = 5;
 const PART = { gap: 2.5, length: 10, width: 6 };
 /** A title is at least this many times as large as a caption. */
 const TITLE_SIZE = 1.3;
-const SEPARATOR = /^[-–—/.:()]+$/;
+/** What a form prints between the parts of a number. */
+export const SEPARATOR = /^[-–—/.:()]+$/;
 
 /** The label of each blank on a page. */
 export function labelsOf(blanks: Blank[], marks: Marks): Map<Blank, Label> {
@@ -49,7 +52,8 @@ export function labelsOf(blanks: Blank[], marks: Marks): Map<Blank, Label> {
     const lines = inGrid.has(blank) ? [] : numberedLine(box, page) ?? captionOf(box, page, taken);
     for (const line of lines) taken.add(line);
     const text = inGrid.get(blank) ?? (textOf(lines) || continued(blank, page, labels));
-    for (const part of parts) labels.set(part, { text, ...parts.length > 1 && { parts } });
+    const end = lines.at(-1)?.words.at(-1);
+    for (const part of parts) labels.set(part, { text, end, ...parts.length > 1 && { parts } });
   }
   return labels;
 }
@@ -132,10 +136,10 @@ function captionOf(box: Box, page: Captions, taken: Set<Phrase>): Phrase[] {
   const isUnderLine = isAttached(below) && !isOverBlank(below) && (!above || above.gap > below.gap + 0.7);
   if (isAttached(above) && !isUnderLine) {
     const isFlush = above.phrase.box.left < box.left + STACKED.indent * page.em;
-    if (isFlush || !isWorded || left.walled) return page.paragraphOf(above.phrase, ["above"]);
+    if (isFlush || !isWorded || left.walled && left.gap > LEADS_IN) return page.paragraphOf(above.phrase, ["above"]);
   }
   if (isWorded && !left.walled) return fromLeft();
-  if (isUnderLine) return page.paragraphOf(below, ["below"]);
+  if (isUnderLine) return page.paragraphOf(below.phrase, ["below"]);
   // A caption may have a frame of its own, over the blank or in the cell before it.
   const isHeading = above && above.gap < STACKED.gap && !leadsToBlank(above.phrase, page) &&
     overlapX(above.phrase.box, box) > 0.8 * width(above.phrase.box);

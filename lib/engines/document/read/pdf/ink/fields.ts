@@ -61,6 +61,14 @@ export function fieldWords({ page, matrix }: View, size: number): { word: Word; 
     }));
 }
 
+/** Where a page's form fields are. */
+export function fieldBoxes({ page, matrix }: View): Box[] {
+  return withWidgets(
+    page as PDFPage,
+    (widgets) => widgets.map((widget) => transform(boxOf(widget.getBounds()), matrix)),
+  );
+}
+
 /** The areas of a page that link to the web. */
 export function linksOf({ page, matrix }: View): { box: Box; address: string }[] {
   return page.getLinks().flatMap((link) =>

@@ -5,10 +5,12 @@ import { SpatialIndex } from "#base/spatial_index.ts";
 import { median } from "#base/statistics.ts";
 import type { Mupdf } from "#engines/mupdf.ts";
 import { transform } from "#engines/pdf/geometry.ts";
+import { withCheckBoxes } from "../text/check_boxes.ts";
 import type { Marks, Word } from "../text/marks.ts";
 import type { HiddenPassage } from "../text/page.ts";
 import { type Markup, markupOf } from "./annotations.ts";
-import { fieldWords, linksOf } from "./fields.ts";
+import { drawnCheckBoxes, spellBallotBoxes } from "./check_boxes.ts";
+import { fieldBoxes, fieldWords, linksOf } from "./fields.ts";
 import { type Glyph, recordInk, type View } from "./record.ts";
 import { rulesOf } from "./rules.ts";
 import { markStrikes } from "./strikes.ts";
@@ -39,6 +41,7 @@ export function readInk(mupdf: Mupdf, page: Page): PageInk {
   const markup = markupOf(page as PDFPage);
   const struckOut = markup.flatMap(({ type, spans }) => type === "StrikeOut" ? spans : []);
   markStrikes(ink, struckOut.map((span) => transform(span, view.matrix)));
+  spellBallotBoxes(ink.glyphs);
   const { visible, layer, hidden } = sortByVisibility(wordsOf(ink.glyphs).filter(({ text }) => text), ink, view);
   const words: Word[] = withoutOverprints([...visible, ...layer]);
   addLinks(words, view);
@@ -47,18 +50,19 @@ export function readInk(mupdf: Mupdf, page: Page): PageInk {
     ({ seen }) => seen,
   );
   const toPage = mupdf.Matrix.invert(view.matrix);
+  const marks: Marks = {
+    box: ink.box,
+    words: [...words, ...shown.map(({ word }) => word)],
+    ...rulesOf(ink),
+    // White areas are mostly the backing of text, and show nothing.
+    shapes: ink.shapes.filter(({ paint }) => !paint.plain || paint.color !== 0xffffff),
+    scanned: layer.length > 0,
+    toPage,
+  };
   return {
     view,
     markup,
-    marks: {
-      box: ink.box,
-      words: [...words, ...shown.map(({ word }) => word)],
-      ...rulesOf(ink),
-      // White areas are mostly the backing of text, and show nothing.
-      shapes: ink.shapes.filter(({ paint }) => !paint.plain || paint.color !== 0xffffff),
-      scanned: layer.length > 0,
-      toPage,
-    },
+    marks: withCheckBoxes(marks, drawnCheckBoxes(ink, marks, fieldBoxes(view))),
     hidden: [...hidden, ...unseen.map(({ word: { text, box } }) => ({ reason: "invisible" as const, text, box }))]
       .map((passage) => ({ ...passage, box: transform(passage.box, toPage) })),
   };

@@ -42,6 +42,8 @@ export interface Stroke {
 
 export interface PaintedShape extends Shape {
   paint: Paint;
+  /** For a stroked drawing, how many of its sides are slanted or curved. */
+  bends?: number;
 }
 
 /** All that a page paints, whether it can be seen or not. */
@@ -216,7 +218,7 @@ class Recorder {
     for (const { box, sides, bends } of parts) {
       if (thickness > 2 * THICKEST_RULE) {
         this.#shape("drawing", grow(box, thickness / 2), { ...paint, plain: false, mode: "fill" });
-      } else if (bends > 0) this.#shape("drawing", box, paint);
+      } else if (bends > 0) this.#shape("drawing", box, paint, bends);
       if (bends <= sides.length) { for (const side of sides) this.#line(side, paint); }
     }
   }
@@ -235,9 +237,9 @@ class Recorder {
     this.ink.strokes.push({ box: intersection(seen, this.ink.box), paint });
   }
 
-  #shape(kind: Shape["kind"], box: Box, paint: Paint): void {
+  #shape(kind: Shape["kind"], box: Box, paint: Paint, bends?: number): void {
     const seen = intersection(intersection(box, paint.clip), this.ink.box);
-    if (!this.#offstage && width(seen) > 0 && height(seen) > 0) this.ink.shapes.push({ kind, box: seen, paint });
+    if (!this.#offstage && width(seen) > 0 && height(seen) > 0) this.ink.shapes.push({ kind, box: seen, paint, bends });
   }
 }
 

@@ -1,4 +1,4 @@
-import { overlapX, overlapY } from "#base/box.ts";
+import { holds, overlapX, overlapY } from "#base/box.ts";
 import { maxBy, partition } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { textBox, type Word } from "../text/marks.ts";
@@ -36,11 +36,15 @@ export function withValuesAtLabels(phrases: Phrase[]): Phrase[] {
   return [...labels.map((label) => filled.has(label) ? phraseOf(filled.get(label)!) : label), ...alone];
 }
 
-/** A text's label is on its left or above it. A check box's is on whichever side is nearer. */
+/** Unless its place is known, a text's label is on its left or above it. A check box's is on whichever side is nearer. */
 function labelOf(
-  { box, size, text }: Word,
+  { box, size, text, labelEnd }: Word,
   index: SpatialIndex<Phrase>,
 ): { label: Phrase; before?: boolean } | undefined {
+  if (labelEnd) {
+    const label = index.meeting(labelEnd).find((phrase) => holds(phrase.box, labelEnd));
+    return label && { label };
+  }
   const near = index.meeting({
     left: box.left - 30 * size,
     top: box.top - 2 * size,

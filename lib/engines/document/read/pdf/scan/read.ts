@@ -6,9 +6,11 @@ import { borrow } from "#engines/mupdf.ts";
 import type { Reading } from "#engines/ocr/reading.ts";
 import { type OcrOptions, recognize } from "#engines/ocr/recognize.ts";
 import { transform } from "#engines/pdf/geometry.ts";
+import { withCheckBoxes } from "../text/check_boxes.ts";
 import type { View } from "../ink/record.ts";
 import type { Marks } from "../text/marks.ts";
 import { artworkOf } from "./artwork.ts";
+import { apartFromWords, scannedCheckBoxes, SQUARE_SCRIPT, withoutBoxes } from "./check_boxes.ts";
 import { fittedToInk, partedAtGaps } from "./gaps.ts";
 import type { Raster } from "./raster.ts";
 import { withWeights } from "./weight.ts";
@@ -23,8 +25,16 @@ export type PageReading = Reading & { scale: number };
 
 /** Reads a page's text from its pixels. */
 export async function recognizePage(page: Page, options: OcrOptions): Promise<PageReading> {
-  const { scale, ...pixels } = await renderPage(page);
-  return { ...await recognize(pixels, options), scale };
+  const raster = await renderPage(page);
+  const read = async ({ scale, ...pixels }: Raster): Promise<PageReading> => ({
+    ...await recognize(pixels, options),
+    scale,
+  });
+  const boxes = scannedCheckBoxes(raster);
+  if (boxes.length === 0) return await read(raster);
+  const reading = await read(withoutBoxes(raster, boxes));
+  // What was painted out may have been letters.
+  return SQUARE_SCRIPT.test(reading.text) ? await read(raster) : reading;
 }
 
 /** The words that OCR found, with the rules and shapes around them, all upright. */
@@ -66,8 +76,10 @@ export function withPixels(marks: Marks, view: View): Marks {
 }
 
 function withRaster(marks: Marks, raster: Raster): Marks {
-  const words = withWeights(marks.words.flatMap((word) => partedAtGaps(fittedToInk(word, raster), raster)), raster);
-  return { ...marks, words, ...artworkOf(raster, words) };
+  const { boxes, words: read } = apartFromWords(scannedCheckBoxes(raster), marks.words);
+  const rest = boxes.length > 0 ? withoutBoxes(raster, boxes) : raster;
+  const words = withWeights(read.flatMap((word) => partedAtGaps(fittedToInk(word, rest), rest)), rest);
+  return withCheckBoxes({ ...marks, words, ...artworkOf(rest, words) }, boxes);
 }
 
 function rasterOf({ mupdf, page, matrix }: View): Raster {

@@ -24,6 +24,8 @@ export interface Word extends Style {
   turned?: boolean;
   /** For a form field's value, what the form calls the field. */
   field?: string;
+  /** For such a value, where the last word of its printed label is. */
+  labelEnd?: Box;
   link?: string;
   struck?: boolean;
 }
