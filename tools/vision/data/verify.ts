@@ -1,9 +1,10 @@
 // Looks for each extracted value in the text that OCR read.
-import { distance } from "fastest-levenshtein";
 import { isRecord } from "#base/json.ts";
 
 /** What a model writes in place of null. */
 const NOTHING = /^(|null|none|n\/?a|unknown|not (found|available|present|provided|specified|visible))$/i;
+/** These scripts put no space between words, so each letter is a token. */
+const UNSPACED_LETTER = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/gu;
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /** The data with null for what is not there, and the places, such as `items[0].price`, of values not in the text. */
@@ -27,9 +28,10 @@ export function verify(answer: unknown, text: string): { data: unknown; unverifi
   return { data: visit(answer, ""), unverified };
 }
 
-/** Words and whole numbers, such as "1,204.50", so that 4.50 is not found inside a larger amount. */
+/** Words, marks and whole numbers, such as "1,204.50", so that 4.50 is not found inside a larger amount. */
 function tokensOf(text: string): string[] {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/\d+(?:[.,]\d+)*|\p{L}+|\p{Sc}/gu) ?? [];
+  const plain = text.normalize("NFKC").toLowerCase().replace(/\p{Pd}|−/gu, "-").replace(/[‘’]/g, "'");
+  return plain.replace(/[“”]/g, '"').replace(UNSPACED_LETTER, " $& ").match(/\d+(?:[.,]\d+)*|[\p{L}\p{M}]+|\S/gu) ?? [];
 }
 
 /** Every value that the text's numbers can stand for, whichever mark is the decimal one. */
@@ -50,30 +52,24 @@ function valuesOf(digits: string): number[] {
   return spellings.map(Number).filter(Number.isFinite);
 }
 
-/** Whether the tokens stand together somewhere: numbers exactly, and words but for OCR's slips and spacing. */
+/** Whether the tokens stand together somewhere. One wrong letter may be OCR's slip, but may as well be the model's. */
 function hasText(page: string[], wanted: string[]): boolean {
-  if (wanted.length === 0) return false;
-  const isNumber = (token: string): boolean => /^\d/.test(token);
-  const lettersOf = (tokens: string[]): string => tokens.map((token) => isNumber(token) ? "#" : token).join("");
-  const [letters, numbers] = [lettersOf(wanted), wanted.filter(isNumber)];
-  const slips = Math.floor(letters.length / 8);
-  const same = (a: string, b: string): boolean =>
-    a === b || (/[.,]/.test(a + b) && valuesOf(a).some((value) => valuesOf(b).includes(value)));
-  return page.some((_, start) =>
-    [0, -1, 1, -2, 2].some((extra) => {
-      const run = page.slice(start, start + Math.max(wanted.length + extra, 1));
-      const found = run.filter(isNumber);
-      return found.length === numbers.length && found.every((number, index) => same(number, numbers[index])) &&
-        distance(lettersOf(run), letters) <= slips;
-    })
-  );
+  return wanted.length > 0 &&
+    page.some((_, start) => wanted.every((token, index) => isSameToken(token, page[start + index] ?? "")));
+}
+
+function isSameToken(first: string, second: string): boolean {
+  if (first === second) return true;
+  const areAmounts = /^\d/.test(first) && /^\d/.test(second) && /[.,]/.test(first + second);
+  return areAmounts && valuesOf(first).some((value) => valuesOf(second).includes(value));
 }
 
 /** Whether a date that the model wrote as 2025-03-14 is printed in one of the usual orders. */
 function hasDate(page: string[], value: string): boolean {
   const [year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value)?.slice(1).map(Number) ?? [];
   if (!year) return false;
-  const parts = page.flatMap((token) => token.split(/[.,]/)).filter((part) => !/^(st|nd|rd|th)$/.test(part))
+  const parts = page.flatMap((token) => token.split(/[.,]/))
+    .filter((part) => /[\p{L}\d]/u.test(part) && !/^(st|nd|rd|th|年|月)$/.test(part))
     .map((part) => MONTHS.indexOf(part.slice(0, 3)) + 1 || Number(part));
   const orders = [year, year % 100].flatMap((y) => [[day, month, y], [month, day, y], [y, month, day]]);
   return parts.some((_, start) => orders.some((order) => order.every((part, index) => parts[start + index] === part)));
