@@ -9,9 +9,13 @@ import { join } from "node:path";
 interface Script {
   says: string[];
   loops?: boolean;
+  /** It has no vision, and holds only `BLIND_CONTEXT` tokens. */
   blind?: boolean;
+  /** Ollama takes all before "</think>" for thoughts, even with `think: false`, as it does for Qwen3-VL. */
+  thinks?: boolean;
 }
 
+export const BLIND_CONTEXT = 2_048;
 const WIDTH = 64;
 const LAYERS = 6; // With fewer, there is no layer for Ollama's global cache, and it crashes.
 const IMAGE_TOKENS_END = 256_001; // Gemma's image tokens have fixed ids, which the embedding must reach.
@@ -32,8 +36,9 @@ export async function createScripted(ollama, scripts: Record<string, Script>) {
     // Threads that wait for each other by spinning crawl on a busy machine.
     await ollama.create(base, `FROM ${folder}\nPARAMETER num_thread 1`);
   }
-  for (const [name, { blind }] of Object.entries(scripts)) {
-    await ollama.create(name, `FROM ${blind ? "base-blind" : "base"}\nTEMPLATE """${TURNS}<${name}>"""`);
+  for (const [name, { blind, thinks }] of Object.entries(scripts)) {
+    const parser = thinks ? "PARSER qwen3-vl-thinking\n" : "";
+    await ollama.create(name, `FROM ${blind ? "base-blind" : "base"}\n${parser}TEMPLATE """${TURNS}<${name}>"""`);
   }
 }
 
@@ -68,7 +73,12 @@ function tokenizerOf(tokens: string[]) {
 function configOf(blind: boolean) {
   const text = { hidden_size: WIDTH, intermediate_size: WIDTH, num_hidden_layers: LAYERS, head_dim: 32 };
   const common = { num_attention_heads: 1, num_key_value_heads: 1 };
-  const shape = { ...text, sliding_window: 32, max_position_embeddings: 32_768, rms_norm_eps: 1e-6 };
+  const shape = {
+    ...text,
+    sliding_window: 32,
+    max_position_embeddings: blind ? BLIND_CONTEXT : 32_768,
+    rms_norm_eps: 1e-6,
+  };
   if (blind) return { architectures: ["Gemma3ForCausalLM"], ...common, ...shape };
   const tower = { ...text, num_hidden_layers: 1, num_attention_heads: 1, image_size: 224, patch_size: 14 };
   return { architectures: ["Gemma3ForConditionalGeneration"], ...common, text_config: shape, vision_config: tower };

@@ -6,6 +6,13 @@ import { type ModelChoice, refuseCloudName, refuseRemoteHost } from "./remote.ts
 /** What a model must be able to do, by Ollama's names. */
 export type Capability = "completion" | "vision" | "embedding";
 
+/** What Ollama says of a model. */
+export interface ModelFacts {
+  capabilities: string[];
+  /** The most tokens that it can hold, or Infinity if unknown. Ollama silently lowers a larger context to this. */
+  maxContext: number;
+}
+
 const LACKS: Record<Capability, [string, string]> = {
   completion: ["cannot write text", "gemma3:4b-it-qat"],
   vision: ["has no vision, and would answer without seeing the image", "gemma3:4b-it-qat"],
@@ -13,8 +20,8 @@ const LACKS: Record<Capability, [string, string]> = {
 };
 const MAX_LISTED = 20;
 
-/** Checks that a model is pulled, may be used and can do what is needed, and returns all that it can do. */
-export async function requireModel(ollama: Ollama, choice: ModelChoice, needed: Capability): Promise<string[]> {
+/** Checks that a model is pulled, may be used and can do what is needed. */
+export async function requireModel(ollama: Ollama, choice: ModelChoice, needed: Capability): Promise<ModelFacts> {
   const { model } = choice;
   refuseCloudName(choice);
   const shown = await ollama.show({ model }).catch(async (error) => {
@@ -22,11 +29,13 @@ export async function requireModel(ollama: Ollama, choice: ModelChoice, needed: 
     throw isMissing ? await notPulled(ollama, model) : error;
   });
   refuseRemoteHost(choice, shown);
+  const info = new Map<string, unknown>(Object.entries(shown?.model_info ?? {}));
+  const maxContext = Number(info.get(`${info.get("general.architecture")}.context_length`)) || Infinity;
   // Older daemons list no capabilities, and show a vision tower only among the model's own keys.
   const hasTower = Boolean(shown?.projector_info) ||
-    Object.keys(shown?.model_info ?? {}).some((key) => /\.vision\./.test(key));
+    info.keys().some((key) => /\.vision\./.test(key));
   const capabilities = shown?.capabilities ?? ["completion", "embedding", ...hasTower ? ["vision"] : []];
-  if (capabilities.includes(needed)) return capabilities;
+  if (capabilities.includes(needed)) return { capabilities, maxContext };
   const [lack, example] = LACKS[needed];
   throw new ToolError("invalid_input", `The model ${model} ${lack}`, `Choose another, such as ${example}`);
 }
