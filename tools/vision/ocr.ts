@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { defineTool, inputFile, offset, pages, password } from "#sdk";
+import { formatPages } from "#sdk/pages.ts";
 import { language } from "#engines/ocr/config.ts";
 import { model } from "./model.ts";
 import type { VisionContext } from "./settings.ts";
@@ -10,7 +11,7 @@ const MAX_SHOWN_DIFFERENCES = 15;
 export const ocr = defineTool({
   name: "ocr",
   description: "Read the text of an image, screenshot or scan (PNG, JPEG, WebP, GIF, BMP, TIFF, PDF), keeping lines " +
-    "and indentation. Uses a local model if there is one and flags doubtful numbers; else embedded OCR. " +
+    "and indentation. Embedded OCR; a local model, if there is one, checks numbers and fills gaps. " +
     "For a PDF with real text use extract_pdf.",
   effect: "reads",
   input: {
@@ -40,11 +41,18 @@ function notesOn(
     `${model} / ${embedded}${page_count > 1 ? ` (page ${page})` : ""}`
   );
   const more = differences.length > shown.length ? `; and ${differences.length - shown.length} more` : "";
+  const { model_pages = [], unread_pages = [] } = embedded;
+  const unconfirmed = unread_pages.filter((page) => model_pages.includes(page));
+  const isAllFilledIn = unconfirmed.length > 0 && unconfirmed.length === unread_pages.length;
   return [
     engine === "ollama"
       ? `Engine: ollama, ${model}. The embedded engine agrees on ${confidence}% of the words`
       : `Engine: embedded (${[embedded.embedded_engine, ...embedded.languages].join(", ")}), confidence ${confidence}%`,
-    ...embedded.advice ? [embedded.advice] : [],
+    ...engine !== "ollama" && model ? [`Page ${formatPages(model_pages)} is as ${model} read it`] : [],
+    ...unconfirmed.length > 0
+      ? [`Unconfirmed: page ${formatPages(unconfirmed)} has text that only the model could read`]
+      : [],
+    ...embedded.advice && !isAllFilledIn ? [embedded.advice] : [],
     ...fallback ? [`The model was not used: ${fallback}`] : [],
     ...shown.length > 0
       ? [`Check these numbers, as read by the model / the embedded engine: ${shown.join("; ")}${more}`]

@@ -5,12 +5,13 @@ import { loopIn } from "#clients/ollama/loops.ts";
 import { blank } from "#engines/image/pixels.ts";
 import { tilesOf } from "#engines/image/tiles.ts";
 import { verify } from "../../../tools/vision/data/verify.ts";
+import { isBetterSupported } from "../../../tools/vision/text/support.ts";
 import { joinOverlapping } from "../../../tools/vision/text/transcribe.ts";
 
 const SEEDED = { seed: 1, numRuns: 50 };
 
 Deno.test("a value is verified in its usual spellings, but not inside a larger number", () => {
-  const text = "HARBOUR BOOKS & STATlONERY SDN BHD\nDate: 14/03/25\nTotal 1.204,50 €\nDiscount -3.00\nQty 12";
+  const text = "HARBOUR BOOKS & STATIONERY SDN BHD\nDate: 14/03/25\nTotal 1.204,50 €\nDiscount -3.00\nQty 12";
   const found = {
     shop: "Harbour Books & Stationery Sdn Bhd",
     date: "2025-03-14",
@@ -21,6 +22,44 @@ Deno.test("a value is verified in its usual spellings, but not inside a larger n
   assert.deepEqual(verify(found, text).unverified, []);
   const invented = { date: "2025-03-15", items: [{ price: 4.5, code: "204,50" }], qty: -12, shop: "Harbour Cafe" };
   assert.deepEqual(verify(invented, text).unverified, ["date", "items[0].price", "items[0].code", "qty", "shop"]);
+});
+
+Deno.test("text is verified only if it equals the page, letter case and white space aside", () => {
+  const text = "ABC HO TRADING\nHerr Müller, O’Neill Road\nj.smith@example.com\nPaid 3.00\n港口的办公室 2025年3月14日";
+  const equal = ["Abc Ho  Trading", "TRADING Herr Müller", "O'Neill", "j.smith@example.com", "办公室", "2025-03-14"];
+  assert.deepEqual(verify(equal, text).unverified, []);
+  const near = [
+    "ABC HOT TRADING",
+    "ABC HOT RADING",
+    "ABC HO TRADIN",
+    "Muller",
+    "j-smith@example.com",
+    "-3.00",
+    "3.00%",
+  ];
+  for (const value of near) assert.deepEqual(verify({ value }, text).unverified, ["value"], value);
+});
+
+Deno.test("the model's reading wins only by respelling doubted words, or by filling in unread lines", () => {
+  const words = ["HARBOUR", "CAFE", "T0tal", "4.50"].map((text) => ({ text, confidence: text === "T0tal" ? 40 : 95 }));
+  const read = { lines: [{ words }], unread: [] };
+  assert.ok(isBetterSupported("HARBOUR CAFE\nTotal 4.50", read));
+  const worse = [
+    "",
+    "Total 4.50",
+    "HARBOUR CAFE 4.50",
+    "HARBOUR CAFE Total 4.80",
+    "HARBOUR CAFE Change 4.50",
+    "Total 4.50 HARBOUR CAFE",
+    "HARBOUR CAFE Total 4.50 Thank you",
+    "HARBOUR CAFE Total 4.50 Спасибо",
+  ];
+  for (const text of worse) assert.ok(!isBetterSupported(text, read), text);
+  const partly = { ...read, unread: [{ left: 0, top: 0, right: 200, bottom: 20 }] };
+  assert.ok(isBetterSupported("HARBOUR CAFE Спасибо за покупку Total 4.50", partly));
+  for (const added of ["A line of Russian", "Да", "Спасибо за покупку ".repeat(5)]) {
+    assert.ok(!isBetterSupported(`HARBOUR CAFE ${added} Total 4.50`, partly), added);
+  }
 });
 
 Deno.test("an amount is found however a locale prints it", () => {

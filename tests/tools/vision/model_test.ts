@@ -1,10 +1,11 @@
 // Every tool, and every failure that it can show, against real Ollama.
 import assert from "node:assert/strict";
 import { Machine, until } from "../../harness.ts";
-import { draw, INVOICE, page, writing } from "../../pictures/draw.ts";
+import { draw, ellipse, INVOICE, page, writing } from "../../pictures/draw.ts";
 import { savePicture } from "../../pictures/formats.ts";
+import { letter, RUSSIAN_LETTER } from "../../pictures/languages.ts";
 import { needingOllama, startOllama } from "../../servers/ollama.ts";
-import { createScripted } from "../../servers/scripted_models.ts";
+import { BLIND_CONTEXT, createScripted } from "../../servers/scripted_models.ts";
 import { recorder } from "./recorder.ts";
 
 const MISREAD = INVOICE.join("\n").replace("318.50", "313.50");
@@ -16,6 +17,10 @@ const SCRIPTS = {
   circle: { says: ["The total is due. ", "Please pay it soon. "], loops: true },
   mute: { says: [] },
   blind: { says: ["I see nothing"], blind: true },
+  russian: { says: RUSSIAN_LETTER.map((line) => `${line}\n`) },
+  thinker: { says: ["Let me see. ", "It is a greeting. ", "</think>", "Good day"], thinks: true, blind: true },
+  dreamer: { says: ["I wonder. ", "I still wonder. "], thinks: true, blind: true },
+  aloud: { says: ["<think>A greeting.", "</think>\n\nGood evening"], blind: true },
 };
 
 Deno.test("the vision tools on real Ollama", needingOllama(), async ({ step }) => {
@@ -29,11 +34,36 @@ Deno.test("the vision tools on real Ollama", needingOllama(), async ({ step }) =
   const lastMessages = () => wire.chats.at(-1).messages;
 
   await step("ocr reads with the model, and points out the number that it invented", async () => {
-    const { text, data } = await session.call("ocr", { path });
+    const { text, data } = await session.call("ocr", { path, engine: "ollama" });
     assert.deepEqual([data.text, data.engine, data.model], [MISREAD, "ollama", "reader"]);
     assert.deepEqual(data.differences, [{ page: 1, model: "313.50", embedded: "318.50" }]);
     assert.match(text, /Engine: ollama, reader[^]*313\.50 \/ 318\.50/);
   });
+
+  await step("by default ocr keeps what the embedded engine is sure of, and finds no text in a shape", async () => {
+    const { text, data } = await session.call("ocr", { path });
+    assert.deepEqual([data.text, data.engine], [INVOICE.join("\n"), "embedded"]);
+    assert.match(text, /engine="ollama"[^]*313\.50 \/ 318\.50/);
+    const shape = await savePicture(
+      machine,
+      "shape.png",
+      draw(300, 300, [ellipse([60, 60, 180, 180], { fill: "#000" })]),
+    );
+    assert.equal((await session.data("ocr", { path: shape })).text, "");
+  });
+
+  await step(
+    "the model fills in an unread page, marked as unconfirmed, but not with a guess in Latin letters",
+    async () => {
+      const mixed = await savePicture(machine, "mixed.tif", page(), letter(RUSSIAN_LETTER));
+      const { text, data } = await session.call("ocr", { path: mixed, model: "russian" });
+      assert.equal(data.text, ["[Page 1]", ...INVOICE, "", "[Page 2]", ...RUSSIAN_LETTER].join("\n"));
+      assert.deepEqual([data.model_pages, data.unread_pages], [[2], [2]]);
+      assert.match(text, /Unconfirmed: page 2/);
+      const guessed = await session.data("ocr", { path: mixed, pages: "2" });
+      assert.deepEqual([guessed.text, guessed.unread_pages], ["", [2]]);
+    },
+  );
 
   await step("a tall image reaches the model in tiles, and a GIF as a PNG", async () => {
     const lines = [40, 1000, 1900].map((y) => writing(["Some words"], { y }));
@@ -74,7 +104,24 @@ Deno.test("the vision tools on real Ollama", needingOllama(), async ({ step }) =
       "too_large",
       /cut at the length limit.*max_tokens.*Invoice 20417/,
     );
-    await session.fails("ask_gemma", { prompt: "a b c d ".repeat(3_000) }, "too_large", /prompt is too long.*Shorten/);
+    await session.fails(
+      "ask_gemma",
+      { prompt: "a b c d ".repeat(3_000) },
+      "too_large",
+      /too long.*16384.*raise "context"/,
+    );
+    const thought = await short.data("ask_gemma", { prompt: "Hello", model: "thinker" });
+    assert.equal(thought.text, "Good day", "thoughts do not count against max_tokens");
+  });
+
+  await step("a prompt past the model's own limit is not blamed on the config", async () => {
+    const call = { prompt: "a b c d ".repeat(BLIND_CONTEXT / 4), model: "blind" };
+    assert.doesNotMatch(await session.fails("ask_gemma", call, "too_large", /own limit of 2048 tokens/), /config/);
+  });
+
+  await step("thoughts are no part of an answer, and thoughts alone are an error that says so", async () => {
+    assert.equal((await session.data("ask_gemma", { prompt: "Hello", model: "aloud" })).text, "Good evening");
+    await session.fails("ask_gemma", { prompt: "Hello", model: "dreamer" }, "unavailable", /only thought.*instruct/);
   });
 
   await step("extract_data gives null for what is not there, and lists what OCR cannot find", async () => {

@@ -11,6 +11,7 @@ import { unlessFailing } from "../model.ts";
 import { open, type Source } from "../pictures.ts";
 import type { VisionContext } from "../settings.ts";
 import { agreement, type Difference, differingNumbers } from "./agreement.ts";
+import { isBetterSupported } from "./support.ts";
 import { transcribe } from "./transcribe.ts";
 
 interface Request extends Source {
@@ -34,7 +35,9 @@ export interface Transcript {
   /** What would read the rest, or read better. */
   advice?: string;
   model?: string;
-  /** Why the model was not used. */
+  /** The pages whose text is the model's. `engine` is "ollama" when all are. */
+  model_pages?: number[];
+  /** Why the text is not the model's. */
   fallback?: string;
   differences?: (Difference & { page: number })[];
   page_count: number;
@@ -45,13 +48,17 @@ export interface Transcript {
 interface ReadPage {
   number: number;
   reading: Reading;
+  /** What the model read, if it was asked. */
   byModel?: string;
+  /** Whether the result has that, in place of the embedded reading. */
+  isModelChosen: boolean;
 }
-
-type Text = Pick<Transcript, "text" | "engine" | "confidence" | "differences">;
 
 /** Room for the lines that follow the text. */
 const NOTES_CHARS = 1_000;
+/** A rejected reading that shares a smaller percentage of the words is no witness to the page's numbers. */
+const MIN_WITNESS_AGREEMENT = 50;
+const NOT_BETTER = `Nothing showed that it reads this better. Pass engine="ollama" for its reading`;
 
 /** Reads as many of the pages as fit in the result and before the deadline. */
 export async function readDocument(request: Request, context: VisionContext): Promise<Transcript> {
@@ -71,19 +78,29 @@ export async function readDocument(request: Request, context: VisionContext): Pr
   const readings = readingsOf(picture, numbers, options);
   for (const number of numbers) {
     const start = performance.now();
-    const usesModel = request.engine !== "embedded" && !fallback;
     const { page, reading } = (await readings.next()).value!;
-    const byModel = usesModel ? await askModel(page, reading) : undefined;
-    room -= Math.max(reading.text.length, byModel?.length ?? 0) + 20;
+    // Where the embedded engine sees no writing, nothing could support what the model says.
+    const hasWriting = reading.text !== "" || reading.unread.length > 0;
+    const asksModel = request.engine === "ollama" || (request.engine === "auto" && hasWriting && !fallback);
+    const byModel = asksModel ? await askModel(page, reading) : undefined;
+    const isModelChosen = byModel !== undefined && (request.engine === "ollama" || isBetterSupported(byModel, reading));
+    const read = { number, reading, byModel, isModelChosen };
+    room -= textOf(read).length + 20;
     if (room < 0 && pages.length > 0) break;
-    context.progress(pages.push({ number, reading, byModel }), numbers.length, `Read page ${number}`);
+    context.progress(pages.push(read), numbers.length, `Read page ${number}`);
     slowest = Math.max(slowest, performance.now() - start);
     if (room < 0 || context.timeLeft() < 2 * slowest) break;
   }
-  const model = request.model ?? context.settings.model;
-  const isByModel = pages.every(({ byModel }) => byModel !== undefined);
+  const modelPages = pages.filter(({ isModelChosen }) => isModelChosen).map(({ number }) => number);
+  const isByModel = modelPages.length === pages.length;
+  if (request.engine === "auto" && modelPages.length === 0) fallback ??= NOT_BETTER;
   return {
-    ...isByModel ? { ...modelTranscript(pages, numbers), model } : { ...embeddedTranscript(pages, numbers), fallback },
+    text: joined(pages.map(textOf), numbers),
+    engine: isByModel ? "ollama" : "embedded",
+    confidence: Math.round(isByModel ? agreementOn(pages) : embeddedConfidence(pages)),
+    ...modelPages.length > 0 && { model: request.model ?? context.settings.model, model_pages: modelPages },
+    ...pages.some(({ byModel }) => byModel !== undefined) && { differences: pages.flatMap(differencesOn) },
+    fallback,
     ...aboutEmbedded(pages, options),
     page_count: picture.pageCount,
     next_pages: formatPages(numbers.slice(pages.length)) || undefined,
@@ -113,22 +130,22 @@ function aboutEmbedded(
   };
 }
 
-function embeddedTranscript(pages: ReadPage[], asked: number[]): Text {
-  const confidences = pages.filter(({ reading }) => reading.text).map(({ reading }) => reading.confidence);
-  const text = joined(pages.map(({ reading }) => reading.text), asked);
-  return { text, engine: "embedded", confidence: Math.round(mean(confidences)) };
+function textOf({ reading, byModel = "", isModelChosen }: ReadPage): string {
+  return isModelChosen ? byModel : reading.text;
 }
 
-function modelTranscript(pages: ReadPage[], asked: number[]): Text {
-  const texts = pages.map(({ byModel = "" }) => byModel);
-  return {
-    text: joined(texts, asked),
-    engine: "ollama",
-    confidence: Math.round(agreement(texts.join("\n"), pages.map(({ reading }) => reading.text).join("\n"))),
-    differences: pages.flatMap(({ number, reading }, index) =>
-      differingNumbers(texts[index], reading.text).map((difference) => ({ page: number, ...difference }))
-    ),
-  };
+function embeddedConfidence(pages: ReadPage[]): number {
+  return mean(pages.filter(({ reading }) => reading.text).map(({ reading }) => reading.confidence));
+}
+
+function agreementOn(pages: ReadPage[]): number {
+  return agreement(pages.map(({ byModel }) => byModel).join("\n"), pages.map(({ reading }) => reading.text).join("\n"));
+}
+
+function differencesOn(page: ReadPage): (Difference & { page: number })[] {
+  const { number, reading, byModel = "", isModelChosen } = page;
+  if (!isModelChosen && agreementOn([page]) < MIN_WITNESS_AGREEMENT) return [];
+  return differingNumbers(byModel, reading.text).map((difference) => ({ page: number, ...difference }));
 }
 
 function joined(texts: string[], asked: number[]): string {
