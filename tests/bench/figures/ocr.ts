@@ -1,5 +1,4 @@
 // The embedded engines beside native Tesseract and RapidOCR.
-// With OCR_BENCH_MODEL and OCR_BENCH_OLLAMA_URL set, that model too.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -75,12 +74,6 @@ export default async function (bench: Bench) {
     const path = scans.filter(({ path }) => path.endsWith(".jpg"))[RECEIPT].path;
     await costOfModel(bench, { name: "A receipt", path, atMost: 2.5 }, [machine, equipped]);
   }
-
-  const [GEMMA_MODEL, OLLAMA_URL] = ["OCR_BENCH_MODEL", "OCR_BENCH_OLLAMA_URL"].map((name) => Deno.env.get(name));
-  if (!GEMMA_MODEL || !OLLAMA_URL) return bench.skip("a vision model", "set OCR_BENCH_MODEL and OCR_BENCH_OLLAMA_URL");
-  const withModel = await machine.serve(["--root", folder], { GEMMA_MODEL, OLLAMA_URL });
-  bench.report(`word F1 of ${GEMMA_MODEL}`, { value: scoreWords(await readAll(withModel, scans, "ollama")).f1 });
-  bench.report(`receipt fields that ${GEMMA_MODEL} gets right`, { value: await shareOfFields(withModel, scans) });
 }
 
 async function fullPages(bench: Bench, machine: Machine) {
@@ -164,17 +157,6 @@ async function readNatively(machine: Machine, pictures) {
     for (const seconds of stderr.trim().split(" ")) result.seconds += Number(seconds);
   }
   return result;
-}
-
-async function shareOfFields(session, scans) {
-  const plain = (value) => String(value).toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const marks = [];
-  for (const { path } of scans.filter(({ path }) => path.endsWith(".jpg"))) {
-    const truth = JSON.parse(readFileSync(path.replace(/jpg$/, "json"), "utf8"));
-    const { data } = (await session.call("extract_data", { path, fields: Object.keys(truth) })).data;
-    marks.push(...Object.keys(truth).map((field) => plain(data?.[field]) === plain(truth[field])));
-  }
-  return marks.filter(Boolean).length / marks.length;
 }
 
 /** The user and system time of a server and its live sandboxes. */
