@@ -73,9 +73,11 @@ Deno.test("a legend, a comb and a framed number are no check boxes", async () =>
   assert.doesNotMatch(await reader.markdown(makePdf([legend + comb + numbered])), /\[[x ]\]/);
 });
 
-Deno.test("boxes are read on a crooked scan, and its letters are not taken for boxes", async () => {
+Deno.test("boxes are read on a crooked scan, and its letters and digit cells are not taken for boxes", async () => {
   const title = text("BOARD OF DOCKS", 72, 70, { size: 16, font: "bold" });
-  const markdown = await reader.markdown(scanOf(makePdf([title + SURVEY]), { degrees: 1.5 }));
+  const cells = text("Berth", 72, 330) +
+    [110, 124, 138].map((x) => square(x, 330) + text("4", x + 2.5, 329, { size: 8 })).join("");
+  const markdown = await reader.markdown(scanOf(makePdf([title + SURVEY + cells]), { degrees: 1.5 }));
   assert.equal(answers(markdown), ANSWERS, markdown);
   assert.equal(markdown.match(/\[[x ]\]/g).length, 6);
   assert.match(markdown, /BOARD OF DOCKS/);

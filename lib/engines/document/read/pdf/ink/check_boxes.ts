@@ -1,7 +1,7 @@
 // Check boxes that a page draws with lines, or sets in a symbol font.
 import { area, type Box, centreX, centreY, fractionInside, grow, height, holds, touches, width } from "#base/box.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
-import { type CheckBox, encloses, MOST_OBLONG, SIDE } from "../text/check_boxes.ts";
+import { type CheckBox, encloses, MOST_OBLONG, SIDE, withoutCharacterCells } from "../text/check_boxes.ts";
 import type { Marks, Word } from "../text/marks.ts";
 import type { Glyph, Ink, PaintedShape } from "./record.ts";
 
@@ -72,7 +72,7 @@ export function drawnCheckBoxes(ink: Ink, marks: Marks, fields: Box[]): CheckBox
   const chosen = boxes.filter(({ box, ticked }) => ticked && round.includes(box));
   const hasOption = ({ box }: CheckBox): boolean =>
     words.meeting(grow(box, 1.5 * width(box), 0)).some((word) => !isTick(word));
-  return boxes.filter((each) =>
+  return withoutCharacterCells(boxes).filter((each) =>
     !round.includes(each.box) || hasOption(each) && chosen.some(({ box }) => isSameSize(box, each.box))
   );
 }

@@ -2,7 +2,7 @@
 import { type Box, fractionInside, grow, height, holds, mapEdges, overlapX, overlapY, width } from "#base/box.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { median } from "#base/statistics.ts";
-import { type CheckBox, MOST_OBLONG, SIDE } from "../text/check_boxes.ts";
+import { type CheckBox, MOST_OBLONG, SIDE, withoutCharacterCells } from "../text/check_boxes.ts";
 import type { Word } from "../text/marks.ts";
 import { paint, type Raster } from "./raster.ts";
 
@@ -52,7 +52,7 @@ export function scannedCheckBoxes(raster: Raster): CheckBox[] {
       start = x + 1;
     }
   }
-  return boxes;
+  return withoutCharacterCells(boxes);
 }
 
 /** A copy of a page with its check boxes painted out, so that OCR reads the options beside them cleanly. */

@@ -19,6 +19,9 @@ export const MOST_OBLONG = 1.25;
 const REACH = 40;
 /** In ems: a box that is nearer than this to a word is read in one phrase with it. */
 const BESIDE = 2;
+/** In sides of the box: the most room between two boxes that hold characters. */
+const CELL_GAP = 0.6;
+/** In ems. */
 const SPACE = 0.3;
 
 /** Puts "[x]" or "[ ]" in the place of each box that has text on its line, and takes away the lines that drew it. */
@@ -38,6 +41,12 @@ export function withoutFrames(marks: Marks, boxes: Boxed[]): Marks {
   const isFree = ({ box }: Boxed): boolean => !frames.meeting(box).some((frame) => encloses(frame.box, box));
   const { across, down, shapes } = marks;
   return { ...marks, across: across.filter(isFree), down: down.filter(isFree), shapes: shapes.filter(isFree) };
+}
+
+/** Leaves out boxes that stand close in a row. Each of those holds one character of a number or a name. */
+export function withoutCharacterCells(boxes: CheckBox[]): CheckBox[] {
+  const index = new SpatialIndex(boxes);
+  return boxes.filter(({ box }) => index.meeting(grow(box, CELL_GAP * height(box), -height(box) / 3)).length === 1);
 }
 
 /** Whether all of `inner` lies in `outer`. */
