@@ -1,3 +1,5 @@
+import { clamp } from "#base/statistics.ts";
+
 /** A series' labels, with its metric's name as `__name__`. */
 export type Labels = Record<string, string>;
 
@@ -44,9 +46,23 @@ export function toValue(number: number): Value {
   return Number.isFinite(number) ? number : Number.isNaN(number) ? "NaN" : number > 0 ? "+Inf" : "-Inf";
 }
 
-/** A value to this many digits, but never with a digit of its whole part lost. */
-export function formatValue(value: Value, digits = 4): string {
+/** The digits that are shown of a value as a rule, and at most. Past that, a difference is the noise of arithmetic. */
+export const DIGITS = { usual: 4, exact: 10 };
+/** A number with so few digits, such as 100 or 0.25, reads as exact. */
+const DIGITS_OF_ROUND_NUMBER = 2;
+
+/** A value to this many digits, or to more where it would lose some of its whole part or pass for a round number. */
+export function formatValue(value: Value, digits: number = DIGITS.usual): string {
   if (typeof value === "string") return value;
   const size = Math.abs(value);
-  return String(size >= 10 ** (digits - 1) && size < 1e21 ? Math.round(value) : Number(value.toPrecision(digits)));
+  const rounded = size >= 10 ** (digits - 1) && size < 1e21 ? Math.round(value) : Number(value.toPrecision(digits));
+  const isRound = rounded === Number(rounded.toPrecision(DIGITS_OF_ROUND_NUMBER));
+  return isRound && rounded !== value && digits < DIGITS.exact ? formatValue(value, digits + 1) : String(rounded);
+}
+
+/** The digits that show how these values differ. A large number that moves a little, such as a counter, needs more. */
+export function digitsToTellApart(values: (Value | undefined)[]): number {
+  const { min, max } = statisticsOf(values.map(Number));
+  const needed = Math.ceil(Math.log10(Math.abs(max) / (max - min))) + 2;
+  return Number.isFinite(needed) ? clamp(needed, DIGITS.usual, DIGITS.exact) : DIGITS.usual;
 }

@@ -1,10 +1,9 @@
 import { formatBytes, formatDuration, plural, shorten } from "#base/format.ts";
 import type { Published } from "#sdk/tool.ts";
 import { selectorOf } from "./names.ts";
-import { formatValue } from "./series.ts";
+import { DIGITS, digitsToTellApart, formatValue } from "./series.ts";
 import type { SeriesSummary, Summary } from "./summary.ts";
 
-const EXACT_DIGITS = 10;
 const MAX_NAME_CHARS = 400;
 
 /** A summary with the server's warnings or the reason why it is empty, and the chart if one was made. */
@@ -15,6 +14,7 @@ export function renderResult(result: QueryResult): string {
   const { start, end, step_seconds, common, overall, outliers, series, total, notes, output, bytes } = result;
   const when = start ? `from ${start} to ${end}, every ${formatDuration(step_seconds!)}` : `at ${end}`;
   const of = Object.keys(common).length ? ` of ${shorten(selectorOf(common), MAX_NAME_CHARS)}` : "";
+  const digits = digitsToTellApart(overall ? [overall.min, overall.max] : []);
   const isPart = series.length < total;
   return [
     `${total || "No"} series${of} ${when}.`,
@@ -22,23 +22,24 @@ export function renderResult(result: QueryResult): string {
     ...output ? [`Wrote the chart ${output} (${formatBytes(bytes!)})`] : [],
     ...overall && isPart
       ? [
-        `Over all: min ${formatValue(overall.min)}, median ${formatValue(overall.median)}, ` +
-        `max ${formatValue(overall.max)}; ${plural(outliers, "outlier")}.`,
+        `Over all: min ${formatValue(overall.min, digits)}, median ${formatValue(overall.median, digits)}, ` +
+        `max ${formatValue(overall.max, digits)}; ${plural(outliers, "outlier")}.`,
       ]
       : [],
     ...start && series.length ? ["min max mean last"] : [],
-    ...series.map(lineOf),
+    ...series.map((one) => lineOf(one, digits)),
   ].join("\n");
 }
 
 /** The line of one series. */
-export function lineOf({ name, value, min, max, mean, last, sparkline, outlier, at }: SeriesSummary): string {
-  // A large number that moves a little, such as a counter, needs more digits to be seen moving.
-  const moves = Math.ceil(Math.log10(Math.abs(Number(max)) / (Number(max) - Number(min)))) + 2;
-  const digits = Number.isFinite(moves) ? Math.min(Math.max(moves, 4), EXACT_DIGITS) : 4;
+export function lineOf(
+  { name, value, min, max, mean, last, sparkline, outlier, at }: SeriesSummary,
+  leastDigits: number = DIGITS.usual,
+): string {
+  const digits = Math.max(digitsToTellApart([min, max]), leastDigits);
   const figures = value === undefined
     ? [...[min, max, mean, last].map((figure) => formatValue(figure!, digits)), sparkline]
-    : [formatValue(value, EXACT_DIGITS)];
+    : [formatValue(value, DIGITS.exact)];
   const remark = outlier ? [`! ${outlier}${at ? ` at ${at}` : ""}`] : [];
   return [...name === "{}" ? [] : [shorten(name, MAX_NAME_CHARS)], ...figures, ...remark].join(" ");
 }
