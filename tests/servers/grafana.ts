@@ -1,4 +1,4 @@
-// A fake of Grafana, after its HTTP API docs, as a viewer's token sees it.
+// A fake of Grafana, after its HTTP API docs and its source, as a viewer's token sees it.
 import { FakeService } from "./fake_service.ts";
 
 const SOURCES = {
@@ -33,6 +33,55 @@ const DASHBOARD = {
     },
   ],
 };
+const kind = (kind, spec, more = {}) => ({ kind, spec, ...more });
+const V2_PATH = "/apis/dashboard.grafana.app/v2beta1/namespaces/default/dashboards/new";
+const gridOf = (name) =>
+  kind("GridLayout", { items: [kind("GridLayoutItem", { element: { kind: "ElementReference", name } })] });
+const DASHBOARD_V2 = kind("Dashboard", {
+  title: "New",
+  timeSettings: { from: "now-1h", to: "now", autoRefresh: "" },
+  variables: [
+    kind("DatasourceVariable", { name: "datasource", pluginId: "loki", current: { text: "", value: "" } }),
+    kind("QueryVariable", {
+      name: "pod",
+      current: { value: ["$__all"] },
+      query: kind("DataQuery", { query: "label_values(pod)" }),
+    }),
+    kind("CustomVariable", {
+      name: "zone",
+      query: "a,b",
+      current: { value: "$__all" },
+      options: [{ value: "$__all" }, { value: "a" }, { value: "b" }],
+    }),
+  ],
+  elements: {
+    shared: kind("LibraryPanel", { id: 2, title: "Shared", libraryPanel: { uid: "shared", name: "Shared" } }),
+    log: kind("Panel", {
+      id: 1,
+      title: "Log",
+      vizConfig: kind("VizConfig", { fieldConfig: { defaults: {} } }, { group: "logs" }),
+      data: kind("QueryGroup", {
+        queries: [kind("PanelQuery", {
+          refId: "A",
+          hidden: false,
+          query: kind("DataQuery", { expr: `{pod=~"$pod"}` }, { group: "loki", datasource: { name: "${datasource}" } }),
+        })],
+      }),
+    }),
+  },
+  layout: kind("TabsLayout", {
+    tabs: [kind("TabsLayoutTab", {
+      title: "Work",
+      layout: kind("RowsLayout", {
+        rows: [["Errors", "log"], ["Load", "shared"]].map(([title, name]) =>
+          kind("RowsLayoutRow", { title, layout: gridOf(name) })
+        ),
+      }),
+    })],
+  }),
+});
+/** The data source's, in seconds. */
+const SCRAPE_INTERVAL = 60;
 const RULES = [
   {
     name: "Queue is long",
@@ -63,6 +112,9 @@ export function startGrafana() {
       "GET /api/datasources": () => Response.json({ message: "Permission denied" }, { status: 403 }),
       "GET /api/frontend/settings": () => ({ datasources: SOURCES }),
       "GET /api/dashboards/uid/d0": () => ({ dashboard: DASHBOARD, meta: { folderTitle: "Ops" } }),
+      "GET /api/dashboards/uid/new": () =>
+        Response.json({ message: `dashboard api version not supported, use ${V2_PATH} instead` }, { status: 406 }),
+      [`GET ${V2_PATH}`]: () => DASHBOARD_V2,
       "GET /api/library-elements/shared": () => ({
         result: { model: { id: 9, type: "stat", title: "Up", targets: [{ expr: "up" }] } },
       }),
@@ -84,7 +136,7 @@ export function startGrafana() {
   });
 }
 
-function answer({ from, to, queries: [{ expr, instant, intervalMs, maxLines }] }) {
+function answer({ from, to, queries: [{ expr, instant, interval, intervalMs, maxLines }] }) {
   const frame = (fields, values, entities?) => ({ schema: { refId: "A", fields }, data: { values, entities } });
   const result = (...frames) => ({ results: { A: { status: 200, frames } } });
   if (expr.endsWith("(")) {
@@ -93,6 +145,16 @@ function answer({ from, to, queries: [{ expr, instant, intervalMs, maxLines }] }
     }, { status: 400 });
   }
   if (expr.includes("$pod")) return result(frame([], []));
+  // A query's own interval replaces the scrape interval in $__rate_interval, and a rate needs two samples.
+  const scrape = interval ? parseInt(interval) : SCRAPE_INTERVAL;
+  const window = Math.max(intervalMs / 1000 + scrape, 4 * scrape);
+  if (expr.includes("$__rate_interval") && window < 2 * SCRAPE_INTERVAL) return result();
+  if (expr === "latency") {
+    const numbers = ["yMin", "yMax", "count", "yLayout"].map((name) => ({ name, type: "number" }));
+    const fields = [{ name: "xMax", type: "time" }, { ...numbers[0], labels: { pod: "a" } }, ...numbers.slice(1)];
+    const cells = frame(fields, [[+to, +to], [0, 1], [1, 2], [3, 4], [0, 0]]);
+    return result({ ...cells, schema: { ...cells.schema, meta: { type: "heatmap-cells" } } });
+  }
   if (maxLines) {
     const rows = Array.from({ length: Math.min(maxLines, 3) }, (_, at) => at);
     const fields = [{ name: "labels", type: "other" }, { name: "Time", type: "time" }, {

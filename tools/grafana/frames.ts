@@ -2,7 +2,10 @@ import type { Labels, Series } from "#engines/series/series.ts";
 
 /** A data frame: a table by columns, whose values that JSON cannot hold are null and listed in `entities`. */
 export interface Frame {
-  schema?: { fields?: { name: string; type?: string; labels?: Labels }[]; meta?: { notices?: { text: string }[] } };
+  schema?: {
+    fields?: { name: string; type?: string; labels?: Labels }[];
+    meta?: { type?: string; notices?: { text: string }[] };
+  };
   data?: { values?: unknown[][]; entities?: (Record<string, number[]> | null)[] };
 }
 
@@ -15,10 +18,23 @@ export interface LogLine {
 
 const ENTITIES: Record<string, number> = { NaN, Inf: Infinity, NegInf: -Infinity };
 
-/** A series for each column of numbers that has any. */
-export function seriesIn({ schema, data }: Frame): Series[] {
+/** Whether a frame is a native histogram, which has a row for each bucket at each time. */
+export function isHistogram({ schema }: Frame): boolean {
+  return schema?.meta?.type === "heatmap-cells";
+}
+
+/** A series for each column of numbers that has any; of a histogram, one series of its count. */
+export function seriesIn(frame: Frame): Series[] {
+  const { schema, data } = frame;
   const [fields, columns] = [schema?.fields ?? [], data?.values ?? []];
   const times = (columns[fields.findIndex(({ type }) => type === "time")] ?? []) as number[];
+  if (isHistogram(frame)) {
+    const counts = (columns[fields.findIndex(({ name }) => name === "count")] ?? []) as number[];
+    const totals = new Map<number, number>();
+    times.forEach((time, row) => totals.set(time / 1000, (totals.get(time / 1000) ?? 0) + counts[row]));
+    const labels = fields.find(({ labels }) => labels)?.labels ?? {};
+    return totals.size > 0 ? [{ labels, times: [...totals.keys()], values: [...totals.values()] }] : [];
+  }
   return fields.flatMap(({ type, labels = {} }, at) => {
     if (type !== "number") return [];
     const values = [...columns[at] ?? []] as (number | null)[];

@@ -12,7 +12,7 @@ import type { Span } from "#engines/series/series.ts";
 import { formatTime, spanOf } from "#engines/series/span.ts";
 import type { QueryResult } from "#engines/series/text.ts";
 import { type DataSource, dataSources, type Grafana } from "./api.ts";
-import { type Frame, linesIn, type LogLine, seriesIn } from "./frames.ts";
+import { type Frame, isHistogram, linesIn, type LogLine, seriesIn } from "./frames.ts";
 
 /** Lines of a log, newest first. */
 export interface Lines {
@@ -44,9 +44,11 @@ export async function query(
   if (source.type === "loki" && /^[\s(]*\{/.test(expr)) return readLines(input, { source, span }, grafana);
   const instant = start === undefined;
   const step = `${Math.max(Math.round(span.step), 1)}s`;
+  // Prometheus gets the step as intervalMs. Its "interval" would also be taken for the scrape interval, and shrink
+  // $__rate_interval until a rate has too few samples.
   const how = source.type === "loki"
     ? { queryType: instant ? "instant" : "range", step }
-    : { instant, range: !instant, interval: step };
+    : { instant, range: !instant };
   const frames = await ask({ expr, ...how }, { source, span }, grafana);
   const series = frames.flatMap(seriesIn);
   const notes = notesOn(frames, series.length ? "" : expr);
@@ -105,7 +107,8 @@ async function ask(
   const [from, to] = [span.start, span.end].map((seconds) => String(Math.round(seconds * 1000)));
   const points = {
     intervalMs: Math.round(span.step * 1000),
-    maxDataPoints: Math.ceil((span.end - span.start) / span.step),
+    // With room for one more, Grafana keeps the step as it is.
+    maxDataPoints: Math.ceil((span.end - span.start) / span.step) + 1,
   };
   const json = { from, to, queries: [{ refId: "A", datasource: { uid, type }, ...points, ...fields }] };
   const request = { method: "POST", path: "/api/ds/query", json, reads: true, patienceMs: QUERY_PATIENCE_MS };
@@ -139,6 +142,9 @@ function notesOn(frames: Frame[], emptyExpr: string): string[] {
   const variable = /\$\{?[a-z]\w*\}?/i.exec(emptyExpr)?.[0];
   return [
     ...[...notices].slice(0, 3),
+    ...frames.some(isHistogram)
+      ? ["A native histogram is shown as its count. See histogram_quantile and histogram_sum."]
+      : [],
     ...variable ? [`${variable} is a dashboard's variable: write its value in its place.`] : [],
   ];
 }

@@ -80,6 +80,33 @@ Deno.test("a fake of Grafana", async (t) => {
     );
   });
 
+  await t.step("a dashboard of the v2 schema reads alike, with All and its data source resolved", async () => {
+    assert.deepEqual((await text("grafana_dashboard", { uid: "new" })).split("\n"), [
+      "New: 2 panels, now-1h to now",
+      "$datasource = Logs (datasource: loki)",
+      "$pod = .* (query: label_values(pod))",
+      "$zone = a|b (custom: a,b)",
+      "Row: Work / Errors",
+      "#1 Log (logs)",
+      `  Logs: {pod=~"$pod"}`,
+      "Row: Work / Load",
+      "#2 Up (stat)",
+      "  Metrics: up",
+    ]);
+  });
+
+  await t.step("a rate over a short range has samples, and a native histogram is one series", async () => {
+    const rate = await session.data("grafana_query", {
+      datasource: "p1",
+      expr: "rate(x[$__rate_interval])",
+      start: "15m",
+    });
+    assert.equal(rate.total, 2);
+    const { series, notes } = await session.data("grafana_query", { datasource: "p1", expr: "latency" });
+    assert.deepEqual(series.map(({ labels, value }) => [labels, value]), [[{ pod: "a" }, 7]]);
+    assert.match(notes[0], /native histogram is shown as its count/);
+  });
+
   await t.step("alerts lead with what fires, across pages of rules", async () => {
     const report =
       `1 firing, 1 error, 1 normal\nQueue is long{pod="a"} firing: Add workers\nDisk error: data source not found`;
