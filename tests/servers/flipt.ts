@@ -77,7 +77,12 @@ function evaluate(state, { environmentKey, flagKey, context }) {
   return { ...found, match, variantKey: match ? "av1" : flag.defaultVariant };
 }
 
+const NAMESPACES = [{ key: "default" }, { key: "billing" }];
+
 function v1({ flags }, { method, path, query, body }) {
+  if (path === "/api/v1/namespaces") return { namespaces: NAMESPACES };
+  // Any other namespace has no flags, whether or not it exists.
+  if (/^\/api\/v1\/namespaces\/(?!default\/)\w+\/flags$/.test(path)) return { flags: [] };
   const [, kind, key, part] = /^\/api\/v1\/namespaces\/default\/(\w+)\/?([^/]*)\/?(\w*)$/.exec(path) ?? [];
   const variant = (key) => key && { id: `id-${key}`, key };
   const stored = ({ rules: _rules, rollouts: _rollouts, ...flag }) => (
@@ -120,6 +125,8 @@ function v1({ flags }, { method, path, query, body }) {
 
 function v2(state, { method, path, body }) {
   if (path === "/api/v2/environments") return { environments: state.environments };
+  if (path.endsWith("/namespaces")) return { items: NAMESPACES };
+  if (/\/namespaces\/(?!default\/)\w+\/resources\/[^/]+$/.test(path)) return { resources: [] };
   const [whole, environment, type, key] =
     /^\/api\/v2\/environments\/(\w+)\/namespaces\/default\/resources\/?([^/]*)\/?(.*)$/.exec(path) ?? [];
   const resource = (payload, type = "flipt.core.Flag") => ({

@@ -57,6 +57,8 @@ export function inEnvironment(place: Place): string {
 /** The flags of one namespace, in either version. */
 export interface Namespace {
   place: Place;
+  /** The keys of all the namespaces beside it, and of itself if it exists. */
+  siblings(): Promise<string[]>;
   list(page: { limit: number; offset?: number }): Promise<{ items: RawFlag[]; total: number; next_offset?: number }>;
   keys(): Promise<string[]>;
   flag(key: string): Promise<RawFlag>;

@@ -3,7 +3,7 @@ import { plural, shorten } from "#base/format.ts";
 import { defineTool, paging } from "#sdk";
 import { unlessRefused } from "#clients/http/mod.ts";
 import { describePlace, type Flag, flagOf, type Flipt, type RawSegment, segmentsOf } from "./flag.ts";
-import { namespace, openNamespace, requireFlag } from "./namespace.ts";
+import { namespace, openNamespace, requireFlag, requireNamespace } from "./namespace.ts";
 
 export const flagList = defineTool({
   name: "flag_list",
@@ -19,6 +19,7 @@ export const flagList = defineTool({
     const segments: { key: string; members: string }[] = [];
     if (!key) {
       const { items, ...rest } = await namespace.list(page);
+      if (rest.total === 0) await requireNamespace(namespace);
       return { ...place, flags: items.map(flagOf), segments, ...rest };
     }
     const flag = await requireFlag(namespace, key);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ToolError } from "#base/errors.ts";
 import { suggest } from "#base/nearest.ts";
-import { refusalIn } from "#clients/http/mod.ts";
+import { refusalIn, unlessRefused } from "#clients/http/mod.ts";
 import { chooseEnvironment } from "./environment.ts";
 import { describePlace, type Flipt, type Namespace, type RawFlag } from "./flag.ts";
 import { namespaceV1 } from "./v1.ts";
@@ -16,6 +16,13 @@ export async function openNamespace(flipt: Flipt, name = flipt.settings.namespac
   return environment ? namespaceV2(flipt, { ...environment, namespace: name }) : namespaceV1(flipt, name);
 }
 
+/** Refuses a namespace that does not exist, whose flags Flipt lists as if it were an empty one. */
+export async function requireNamespace({ place, siblings }: Namespace): Promise<void> {
+  const known = await unlessRefused(siblings());
+  if (!known || known.includes(place.namespace)) return;
+  throw new ToolError("not_found", `Flipt has no namespace ${describePlace(place)}`, suggest(place.namespace, known));
+}
+
 /** Reads a flag. If there is none of that key, the error names the nearest. */
 export async function requireFlag(namespace: Namespace, key: string): Promise<RawFlag> {
   try {
@@ -24,6 +31,7 @@ export async function requireFlag(namespace: Namespace, key: string): Promise<Ra
     if (refusalIn(error).status !== 404) throw error;
     const keys = await namespace.keys();
     if (keys.includes(key)) throw error;
+    if (keys.length === 0) await requireNamespace(namespace);
     throw new ToolError(
       "not_found",
       `The namespace ${describePlace(namespace.place)} has no flag "${key}"`,

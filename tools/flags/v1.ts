@@ -62,6 +62,8 @@ export function namespaceV1(flipt: Flipt, name: string): Namespace {
 
   return {
     place: { namespace: name },
+    siblings: async () =>
+      (await collect<{ key: string }>("/api/v1/namespaces", "namespaces")).items.map(({ key }) => key),
     async list(page) {
       const { items: all, total } = await collect<StoredFlag>(
         `${base}/flags`,

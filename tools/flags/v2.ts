@@ -8,7 +8,8 @@ const FLAG = "flipt.core.Flag";
 /** A namespace of Flipt v2, where a flag is one resource with its rules and rollouts inside. */
 export function namespaceV2(flipt: Flipt, place: Place & { environment: string }): Namespace {
   const { endpoint } = flipt.settings;
-  const base = `/api/v2/environments/${segment(place.environment)}/namespaces/${segment(place.namespace)}/resources`;
+  const namespaces = `/api/v2/environments/${segment(place.environment)}/namespaces`;
+  const base = `${namespaces}/${segment(place.namespace)}/resources`;
   const resource = <Payload>(
     type: string,
     key: string,
@@ -23,6 +24,10 @@ export function namespaceV2(flipt: Flipt, place: Place & { environment: string }
   };
   return {
     place,
+    async siblings() {
+      const { items = [] } = await fetchJson<{ items?: { key: string }[] }>(endpoint, { path: namespaces }, flipt);
+      return items.map(({ key }) => key);
+    },
     list: async (page) => pageOf(await all(), page),
     keys: async () => (await all()).map(({ key }) => key),
     flag: async (key) => (await resource<RawFlag>(FLAG, key)).resource.payload,

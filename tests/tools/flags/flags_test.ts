@@ -27,6 +27,18 @@ for (const version of [1, 2] as const) {
       await session.fails("flag_list", { key: "new-encodr" }, "not_found", /Did you mean "new-encoder"/);
     });
 
+    await t.step("a mistyped namespace is told from an empty one", async () => {
+      assert.match(await text("flag_list", { namespace: "billing" }), /^0 flags/);
+      for (const key of [undefined, "codec"]) {
+        await session.fails(
+          "flag_list",
+          { key, namespace: "biling" },
+          "not_found",
+          /no namespace .*Did you mean "billing"/,
+        );
+      }
+    });
+
     await t.step("are evaluated, with the reason", async () => {
       const beta = { entity: 42, context: { plan: "beta", seats: 3 } };
       assert.equal(
