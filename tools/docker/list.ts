@@ -57,7 +57,7 @@ export async function list({ filter = "", all, ...paging }: Request, docker: Doc
   const { items, ...page } = pageOf(shown.sort((a, b) => order(a) < order(b) ? -1 : 1), paging);
   const conditions = Map.groupBy(shown, conditionOf);
   return {
-    ok: !BAD.some((condition) => conditions.has(condition)),
+    ok: !matching.some((listed) => BAD.includes(conditionOf(listed))),
     counts: Object.fromEntries([...conditions].map(([condition, { length }]) => [condition, length])),
     hidden: hidden.length,
     hidden_failed: hidden.filter((listed) => conditionOf(listed) === "failed").length,

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { unescape } from "node:querystring";
 import { ToolError } from "#base/errors.ts";
@@ -7,6 +6,7 @@ import { absolutePath, realPath } from "#base/paths.ts";
 import { configPath, type Host, type InputOf, sourceKeys } from "#sdk";
 import type { Program } from "#sdk/programs.ts";
 import { type Endpoint, endpointFrom, readCertificate } from "#clients/http/mod.ts";
+import { certificatesIn, currentContext, localSocket } from "./contexts.ts";
 
 /** A Docker daemon. With `ssh`, its socket is one that the host bridges to that command. */
 export interface Engine extends Endpoint {
@@ -23,12 +23,13 @@ export const dockerKeys = {
 type Keys = InputOf<typeof dockerKeys>;
 
 const SERVICE = "Docker";
-const SYSTEM_SOCKET = "/var/run/docker.sock";
 // Nobody can answer a question about a password or a host's key, and a link that has died must not hang for ever.
 const SSH_OPTIONS = ["BatchMode=yes", "ConnectTimeout=20", "ServerAliveInterval=15", "ClearAllForwardings=yes"];
 
 /** Reads a source's address, in the forms that Docker's own client takes. */
-export function resolveEngine(keys: Keys, host: Host): Engine {
+export function resolveEngine(given: Keys, host: Host): Engine {
+  // As in Docker's client, DOCKER_HOST wins over a context.
+  const keys = { ...!given.url && !host.env("DOCKER_HOST") && currentContext(host), ...given };
   const address = (keys.url ?? host.env("DOCKER_HOST"))?.trim() || localSocket(host);
   const scheme = /^(\w+):\/\//.exec(address)?.[1].toLowerCase() ?? (/^[/~]/.test(address) ? "unix" : "tcp");
   const rest = address.replace(/^\w+:\/\//, "");
@@ -36,13 +37,6 @@ export function resolveEngine(keys: Keys, host: Host): Engine {
   if (/^(tcp|https?)$/.test(scheme)) return overTcp({ scheme, rest }, keys, host);
   if (scheme !== "unix") throw wrongAddress("is of a kind that is not supported");
   return { service: SERVICE, url: `unix://${rest}`, headers: {}, socket: realPath(absolutePath(rest)) };
-}
-
-/** The system's socket, else that of rootless Docker or of Docker Desktop. */
-function localSocket(host: Host): string {
-  const runtime = host.env("XDG_RUNTIME_DIR");
-  const others = [...runtime ? [join(runtime, "docker.sock")] : [], join(homedir(), ".docker/run/docker.sock")];
-  return [SYSTEM_SOCKET, ...others].find((path) => existsSync(path)) ?? SYSTEM_SOCKET;
 }
 
 function overTcp({ scheme, rest }: { scheme: string; rest: string }, keys: Keys, host: Host): Engine {
@@ -61,9 +55,7 @@ function overTcp({ scheme, rest }: { scheme: string; rest: string }, keys: Keys,
 /** The files that Docker's client would use. They go with DOCKER_HOST, and with no other address. */
 function usualCertificates(host: Host): Pick<Keys, "ca" | "cert" | "key"> {
   if (!host.env("DOCKER_TLS_VERIFY") && !host.env("DOCKER_TLS")) return {};
-  const folder = absolutePath(host.env("DOCKER_CERT_PATH") ?? "~/.docker");
-  const files = ["ca", "cert", "key"].map((name) => [name, join(folder, `${name}.pem`)]);
-  return Object.fromEntries(files.filter(([, file]) => existsSync(file)));
+  return certificatesIn(absolutePath(host.env("DOCKER_CERT_PATH") ?? "~/.docker"));
 }
 
 function overSsh(address: string, host: Host): Engine {

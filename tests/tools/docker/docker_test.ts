@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
+import { localSocket } from "../../../tools/docker/contexts.ts";
 import { LogDecoder } from "../../../tools/docker/log_stream.ts";
-import { Machine, until } from "../../harness.ts";
+import { Machine, runProgram, until } from "../../harness.ts";
 import { makeCertificates } from "../../servers/certificates.ts";
-import { NEEDS_DOCKER, startDocker } from "../../servers/docker.ts";
+import { DOCKER_CLIENT, NEEDS_DOCKER, startDocker } from "../../servers/docker.ts";
 import { Proxy } from "../../servers/proxy.ts";
 import { startSshd } from "../../servers/sshd.ts";
 
@@ -30,6 +31,25 @@ Deno.test("a private Docker daemon (needs root)", NEEDS_DOCKER, async (t) => {
   await docker.finish("tty", `printf '\\033[31mred\\033[0m\\nlast'`, "--tty");
   const session = await machine.serve(["--toolsets", "docker", "--write", "docker"], { DOCKER_HOST: docker.url });
   const text = async (name, args = {}) => (await session.call(name, args)).text;
+
+  await t.step("--check fails for a container that has failed out of sight", async () => {
+    const check = async (name) =>
+      (await machine.run(["docker-ps", name, "--check"], { env: { DOCKER_HOST: docker.url } })).code;
+    assert.deepEqual([await check("job"), await check("tty")], [3, 0]);
+  });
+
+  await t.step("the context that Docker's client would use is used", async () => {
+    const client = (...args) => runProgram(DOCKER_CLIENT, args, { clearEnv: true, env: { HOME: machine.home } });
+    const far = `host=tcp://127.0.0.1:${docker.port},ca=${tls.ca},cert=${tls.cert},key=${tls.key}`;
+    await client("context", "create", "far", "--docker", far);
+    await client("context", "create", "dead", "--docker", `host=unix://${machine.root}/dead.sock`);
+    await client("context", "use", "dead");
+    const list = (env) => machine.run(["docker-ps", "--all"], { env: { DOCKER_HOST: "", ...env } });
+    assert.match((await list({})).stderr, /dead\.sock/);
+    assert.match((await list({ DOCKER_CONTEXT: "far" })).stdout, /^3 containers/);
+    assert.match((await list({ DOCKER_CONTEXT: "dead", DOCKER_HOST: docker.url })).stdout, /^3 containers/);
+    assert.match((await list({ DOCKER_CONTEXT: "gone" })).stderr, /no context "gone"/);
+  });
 
   await t.step("the list shows health and the Compose project, and inspect says why a container stopped", async () => {
     const list = await until(async () => /[^]*unhealthy[^]*/.exec(await text("docker_ps"))?.[0]);
@@ -122,4 +142,11 @@ Deno.test("a log's lines are the same wherever its bytes are cut", () => {
     assert.deepEqual(read, lines);
   });
   fc.assert(property, { seed: 7 });
+});
+
+Deno.test("with no address and no context, the socket of Colima, Podman or Docker Desktop is found", () => {
+  const host = { env: (name) => ({ HOME: "/h", XDG_RUNTIME_DIR: "/r" })[name] };
+  for (const socket of ["/h/.colima/default/docker.sock", "/r/podman/podman.sock", "/h/.docker/desktop/docker.sock"]) {
+    assert.equal(localSocket(host, (path) => path === socket), socket);
+  }
 });
