@@ -5,7 +5,7 @@ import { locate, type QueuePlace } from "./discover.ts";
 import { attemptsOf, dueAt, jsonOf, readFields, timeOf } from "./fields.ts";
 import { pipeline, type Store } from "./redis.ts";
 import { childrenOf, type Relative, relativeAt } from "./relatives.ts";
-import { stateOf } from "./summaries.ts";
+import { stalledAmong, stateOf } from "./summaries.ts";
 
 /** All that is known of one job. */
 export interface JobDetail {
@@ -88,13 +88,14 @@ export async function readJob(
     store.redis.llen(`${key}:logs`),
     childrenOf(store, key),
   ]);
+  const isStalled = state === "active" && (await stalledAmong(store, place.key, [id])).length > 0;
   const stored = jsonOf(job.opts);
   const { attempts, ...options } = isRecord(stored) ? stored : {};
   return {
     queue: place.queue,
     id,
     name: job.name,
-    state,
+    state: isStalled ? "stalled" : state,
     attempts: attemptsOf(job),
     max_attempts: Number(attempts) || 1,
     stalls: Number(job.stc ?? job.stalledCounter ?? 0),

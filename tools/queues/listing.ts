@@ -2,13 +2,15 @@ import { locate } from "./discover.ts";
 import { attemptsOf, dueAt, type Fields, readFields, timeOf } from "./fields.ts";
 import { oneLine, type ReasonGroup, Reasons } from "./reasons.ts";
 import { pipeline, type Store } from "./redis.ts";
-import type { QueueSummary, State } from "./states.ts";
-import { isMarker, LISTS, summarize } from "./summaries.ts";
+import { type Scheduler, schedulersOf } from "./schedulers.ts";
+import { type QueueSummary, type State, STATES } from "./states.ts";
+import { isMarker, LISTS, stalledAmong, summarize } from "./summaries.ts";
 
 /** A job in a list. */
 export interface JobLine {
   id: string;
   name: string;
+  state: State | "stalled";
   /** When it reached its state or, if delayed, when it is due. */
   time?: string;
   attempts: number;
@@ -17,9 +19,9 @@ export interface JobLine {
   preview: string;
 }
 
-/** A page of the jobs in one state. */
+/** A page of the jobs in one state, or in all. */
 export interface JobList extends QueueSummary {
-  state: State;
+  state: State | "all";
   jobs: JobLine[];
   /** The jobs in the state or, with `match`, those found. */
   total: number;
@@ -28,11 +30,13 @@ export interface JobList extends QueueSummary {
   searched?: number;
   reasons?: ReasonGroup[];
   reason_count?: number;
+  /** The first of the queue's schedulers. */
+  scheduled?: Scheduler[];
 }
 
 interface Request {
   queue: string;
-  state: State;
+  state?: State | "all";
   match?: string;
   limit: number;
   offset?: number;
@@ -47,28 +51,29 @@ const LISTED_FIELD_BYTES = 64 * 1024;
 const PREVIEW_CHARS = 120;
 
 /** Lists finished jobs newest first, and the others in the order in which they will run. */
-export async function listJobs(store: Store, { queue, state, match, limit, offset = 0 }: Request): Promise<JobList> {
+export async function listJobs(store: Store, request: Request): Promise<JobList> {
+  const { queue, match, state = match ? "all" : "failed", limit, offset = 0 } = request;
   const place = await locate(store, queue);
   const [summary] = await summarize(store, [place]);
-  const shelf = { store, key: place.key, state };
-  const count = summary.counts[state];
-  const grouping = state === "failed" && offset === 0;
-  const found = match || grouping
-    ? await search(shelf, Math.min(count, match ? MAX_MATCHED : MAX_GROUPED), match)
-    : undefined;
-  const total = match ? found!.ids.length : count;
-  const ids = match ? found!.ids.slice(offset, offset + limit) : await idsAt(shelf, offset, limit);
-  const groups = grouping ? found!.reasons.groups() : undefined;
-  return {
-    ...summary,
-    state,
-    jobs: await linesOf(shelf, ids),
-    total,
-    next_offset: offset + limit < total ? offset + limit : undefined,
-    searched: found?.searched,
-    reasons: groups?.slice(0, MAX_GROUPS),
-    reason_count: groups?.length,
-  };
+  const deadline = Date.now() + Math.min(MAX_SEARCH_MS, store.context.timeLeft() / 2);
+  const list: JobList = { ...summary, state, jobs: [], total: 0 };
+  for (const one of state === "all" ? STATES : [state]) {
+    const shelf = { store, key: place.key, state: one };
+    const count = summary.counts[one];
+    const grouping = one === "failed" && offset === 0;
+    const most = Math.min(count, match ? MAX_MATCHED : MAX_GROUPED);
+    const found = match || grouping ? await search(shelf, { most, deadline }, match) : undefined;
+    const [start, room] = [Math.max(offset - list.total, 0), limit - list.jobs.length];
+    const ids = match ? found!.ids.slice(start, start + room) : room > 0 ? await idsAt(shelf, start, room) : [];
+    list.jobs.push(...await linesOf(shelf, ids));
+    list.total += match ? found!.ids.length : count;
+    if (found) list.searched = (list.searched ?? 0) + found.searched;
+    const groups = grouping ? found!.reasons.groups() : undefined;
+    if (groups) Object.assign(list, { reasons: groups.slice(0, MAX_GROUPS), reason_count: groups.length });
+  }
+  if (offset + limit < list.total) list.next_offset = offset + limit;
+  if (offset === 0 && !match && summary.schedulers > 0) list.scheduled = await schedulersOf(store, place.key);
+  return list;
 }
 
 /** One state of one queue. */
@@ -99,16 +104,15 @@ async function idsAt({ store: { redis }, key, state }: Shelf, start: number, cou
 
 async function search(
   shelf: Shelf,
-  most: number,
+  { most, deadline }: { most: number; deadline: number },
   match = "",
 ): Promise<{ ids: string[]; reasons: Reasons; searched: number }> {
   const { store, key } = shelf;
   const wanted = { short: ["name"], long: ["failedReason", ...match ? ["data"] : []], maxBytes: LISTED_FIELD_BYTES };
-  const end = Date.now() + Math.min(MAX_SEARCH_MS, store.context.timeLeft() / 2);
   // A job that fails meanwhile moves the others along, so one may come twice.
   const [ids, reasons, text] = [new Set<string>(), new Reasons(), match.toLowerCase()];
   let searched = 0;
-  while (searched < most && Date.now() < end) {
+  while (searched < most && Date.now() < deadline) {
     const batch = await idsAt(shelf, searched, Math.min(BATCH, most - searched));
     if (batch.length === 0) break;
     const jobs = await readFields(store, batch.map((id) => `${key}:${id}`), wanted);
@@ -130,11 +134,13 @@ async function linesOf({ store, key, state }: Shelf, ids: string[]): Promise<Job
     store,
     state === "delayed" ? ids.map((id) => ["zscore", `${key}:delayed`, id]) : [],
   );
+  const stalled = await stalledAmong(store, key, state === "active" ? ids : []);
   const reached = (job: Fields): string | undefined =>
     job.finishedOn ?? (state === "active" ? job.processedOn : job.timestamp);
   return jobs.map((job, at) => ({
     id: ids[at],
     name: oneLine(job.name ?? "(removed)", PREVIEW_CHARS),
+    state: stalled.includes(ids[at]) ? "stalled" : state,
     time: dueAt(scores[at]) ?? timeOf(reached(job)),
     attempts: attemptsOf(job),
     reason: state === "completed" ? undefined : job.failedReason && oneLine(job.failedReason, PREVIEW_CHARS),

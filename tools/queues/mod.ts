@@ -7,15 +7,16 @@ import { queueControl } from "./queue_control.ts";
 import { queueJob } from "./queue_job.ts";
 import { queueJobs } from "./queue_jobs.ts";
 import { queueList } from "./queue_list.ts";
+import { redisGet } from "./redis_get.ts";
 import { queuesKeys, type RedisSource, resolveRedis } from "./source.ts";
 
 export const queues = defineService({
   name: "queues",
-  summary: "BullMQ queues and their jobs, on Redis or Valkey.",
+  summary: "BullMQ queues and their jobs, and plain keys, on Redis or Valkey.",
   keys: queuesKeys,
   resolve: resolveRedis,
   grant: (source: RedisSource) => grantFor(source),
-  tools: [queueList, queueJobs, queueJob, queueAdd, queueControl],
+  tools: [queueList, queueJobs, queueJob, redisGet, queueAdd, queueControl],
   async check(context) {
     const { findQueues, withRedis } = await import("./reads.ts");
     const { places, complete } = await withRedis(context, findQueues);

@@ -24,6 +24,7 @@ export const queueJob = defineTool({
   render: (job) =>
     [
       headline(job),
+      job.state === "stalled" && "No worker holds it any more. The next running worker will retry or fail it.",
       timeline(job),
       ...failure(job),
       job.progress && `Progress: ${shorten(JSON.stringify(job.progress), PART_CHARS)}`,

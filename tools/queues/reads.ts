@@ -2,5 +2,6 @@
 export { findQueues } from "./discover.ts";
 export { readJob } from "./job.ts";
 export { listJobs } from "./listing.ts";
+export { findKeys, readKey } from "./plain_keys.ts";
 export { withRedis } from "./redis.ts";
 export { summarize } from "./summaries.ts";

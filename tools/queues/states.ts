@@ -1,3 +1,5 @@
+import { formatDuration, plural } from "#base/format.ts";
+
 /** The states of a BullMQ job. */
 export const STATES = [
   "failed",
@@ -21,11 +23,25 @@ export interface QueueSummary {
   /** Null where the server does not list its clients. */
   workers: number | null;
   paused: boolean;
+  /** How many of the active jobs no worker holds any more. */
+  stalled: number;
+  /** Set while a rate limit holds jobs back: the milliseconds until its window ends. */
+  rate_limited_ms?: number;
+  schedulers: number;
 }
 
 /** Such as "transcode: 3 failed, 120 completed; 2 workers". */
-export function describeQueue({ queue, counts, workers, paused }: QueueSummary): string {
-  const jobs = STATES.filter((state) => counts[state]).map((state) => `${counts[state]} ${state}`).join(", ");
-  const staff = workers === null ? "workers unknown" : `${workers || "no"} worker${workers === 1 ? "" : "s"}`;
-  return `${queue}: ${paused ? "PAUSED; " : ""}${jobs || "no jobs"}; ${staff}`;
+export function describeQueue(summary: QueueSummary): string {
+  const { queue, counts, workers, paused, stalled, rate_limited_ms: limitedMs, schedulers } = summary;
+  const jobs = STATES.filter((state) => counts[state]).map((state) =>
+    `${counts[state]} ${state}${state === "active" && stalled ? ` (${stalled} STALLED, held by no worker)` : ""}`
+  );
+  const facts = [
+    paused && "PAUSED",
+    limitedMs && `RATE-LIMITED, in a window that ends in ${formatDuration(limitedMs / 1000)}`,
+    jobs.join(", ") || "no jobs",
+    schedulers && plural(schedulers, "scheduler"),
+    workers === null ? "workers unknown" : `${workers || "no"} worker${workers === 1 ? "" : "s"}`,
+  ];
+  return `${queue}: ${facts.filter(Boolean).join("; ")}`;
 }

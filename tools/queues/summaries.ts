@@ -13,6 +13,8 @@ export function isMarker(entry: unknown): boolean {
   return String(entry).startsWith("0:");
 }
 
+const MAX_CHECKED_FOR_STALLS = 1_000;
+
 /** A state, and the command that asks one of its keys. */
 type Place = [State, Command];
 
@@ -36,8 +38,33 @@ export async function summarize(store: Store, places: QueuePlace[]): Promise<Que
     counts.waiting = Math.max(counts.waiting - replies.slice(commands.length).filter(isMarker).length, 0);
     const worker = `${names.prefix}:${Buffer.from(names.name).toString("base64")}`;
     const workers = clients?.filter((client) => client === worker || client.startsWith(`${worker}:w:`)).length ?? null;
-    return { ...names, counts, workers, paused: paused === 1 };
+    const [active, [schedulers], limitedMs] = await Promise.all([
+      counts.active > 0 ? store.redis.lrange(`${key}:active`, -MAX_CHECKED_FOR_STALLS, -1) : [],
+      pipeline<number>(store, [["zcard", `${key}:repeat`]]),
+      counts.waiting + counts.prioritized > 0 ? rateLimitOf(store, key) : undefined,
+    ]);
+    const stalled = (await stalledAmong(store, key, active)).length;
+    return { ...names, counts, workers, paused: paused === 1, stalled, rate_limited_ms: limitedMs, schedulers };
   }));
+}
+
+/** Those of some active jobs whose lock has run out, as it does when their worker dies or blocks. */
+export async function stalledAmong(store: Store, key: string, ids: string[]): Promise<string[]> {
+  const locks = await pipeline<number>(store, ids.map((id) => ["exists", `${key}:${id}:lock`]));
+  const unlocked = ids.filter((_, at) => !locks[at]);
+  // A job that has just finished has no lock either.
+  const places = await pipeline<number | null>(store, unlocked.map((id) => ["lpos", `${key}:active`, id]));
+  return unlocked.filter((_, at) => places[at] !== null);
+}
+
+/** The time left of a rate limit's window. A worker's own maximum is not in Redis, so any open window of its counts. */
+async function rateLimitOf(store: Store, key: string): Promise<number | undefined> {
+  const [started, milliseconds, most] = await pipeline<string | number | null>(store, [
+    ["get", `${key}:limiter`],
+    ["pttl", `${key}:limiter`],
+    ["hget", `${key}:meta`, "max"],
+  ]).then((replies) => replies.map(Number));
+  return milliseconds > 0 && started >= most ? milliseconds : undefined;
 }
 
 async function clientNames({ redis, context }: Store): Promise<string[] | undefined> {

@@ -103,7 +103,7 @@ for (const [product, program] of Object.entries({ Redis: "redis-server", Valkey:
         for (const [source, total] of Object.entries({ main: 3, far: 3, near: 1 })) {
           assert.equal((await several.data("queue_list", { source })).total, total, source);
         }
-        assert.deepEqual(await several.toolNames(), ["queue_list", "queue_jobs", "queue_job"]);
+        assert.deepEqual(await several.toolNames(), ["queue_list", "queue_jobs", "queue_job", "redis_get"]);
       },
     );
 
