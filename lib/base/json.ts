@@ -1,12 +1,18 @@
-/** The value of a JSON text, or undefined if it is none. A whole number too long for a double keeps its digits as text. */
+/** The value of a JSON text, or undefined if it is none. A number that a double would round keeps its digits as text. */
 export function parseExactJson(text: string): unknown {
   const keepDigits = (_key: string, value: unknown, { source = "" } = {}): unknown =>
-    typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? source : value;
+    typeof value === "number" && !isExact(value, source) ? source : value;
   try {
     return JSON.parse(text, keepDigits);
   } catch {
     return undefined;
   }
+}
+
+function isExact(value: number, source: string): boolean {
+  if (/^-?\d+$/.test(source)) return Number.isSafeInteger(value);
+  const digitsOf = (number: string): string => number.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
+  return Number.isFinite(value) && digitsOf(source) === digitsOf(value.toExponential());
 }
 
 /** Whether a value is a table or a JSON object. */

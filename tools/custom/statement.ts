@@ -10,6 +10,8 @@ const TOKEN = new RegExp(
   "g",
 );
 
+const NULL_TEST = /^\s+(is\s+(not\s+)?|is|not)null\b/i;
+
 /** An SQL statement with each `:name` as a numbered place, the names in that order, and whether another follows it. */
 export function numberPlaces(statement: string, sign: "$" | "?"): { sql: string; names: string[]; several: boolean } {
   const names: string[] = [];
@@ -18,13 +20,21 @@ export function numberPlaces(statement: string, sign: "$" | "?"): { sql: string;
     if (!ended) sql += text;
     else several ||= !isComment && text.trim() !== "";
   };
+  const numbers = new Map<string, number>();
+  const placeFor = (name: string, following: string): string => {
+    // Postgres takes a parameter's type from its first use, and IS NULL gives none. With a place of its own for that
+    // test, the other uses still take the type of their column, such as uuid.
+    if (sign === "$" && NULL_TEST.test(following)) return `$${names.push(name)}::text`;
+    if (!numbers.has(name)) numbers.set(name, names.push(name));
+    return `${sign}${numbers.get(name)}`;
+  };
   for (const { 0: token, index, groups } of statement.matchAll(TOKEN)) {
     add(statement.slice(position, index));
     position = index + token.length;
     const { name, end } = groups!;
-    if (name && !names.includes(name)) names.push(name);
     if (end) ended = true;
-    else add(name ? `${sign}${names.indexOf(name) + 1}` : token, /^(--|\/\*)/.test(token));
+    else if (name) add(placeFor(name, statement.slice(position)));
+    else add(token, /^(--|\/\*)/.test(token));
   }
   add(statement.slice(position));
   return { sql, names, several };
