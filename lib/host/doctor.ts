@@ -41,7 +41,20 @@ export async function examine(load: () => Catalog): Promise<Finding[]> {
   const sound = core.at(-1)!.status === "ok";
   const findings = sound ? await map(specs, (spec) => checkSandbox(calls, spec), { concurrency: AT_ONCE }) : [];
   await calls.close();
-  return config.masker.data([...ofCore([...core, ...await lackingModels(catalog)]), ...findings.flat()]);
+  return config.masker.data([
+    ...ofCore([...core, ...displacedTools(catalog), ...await lackingModels(catalog)]),
+    ...findings.flat(),
+  ]);
+}
+
+function displacedTools({ displaced }: Catalog): Check[] {
+  return displaced.map(({ tool: { name } }) => (
+    {
+      name,
+      status: "warning",
+      detail: "A tool in your config has this name, so the built-in one is off. Rename yours to have both",
+    }
+  ));
 }
 
 function userFile({ config }: Catalog): string {

@@ -91,6 +91,8 @@ export interface Tool<Settings = unknown, Shape extends z.ZodRawShape = z.ZodRaw
   effect: Effect;
   /** Whether it can destroy something. By default only `changes` can. */
   destructive?: boolean;
+  /** Whether it may reach more than this machine's files and the services that the config names. */
+  openWorld?: boolean;
   input: Shape;
   /** The arguments that the command line takes by position. A last list, or a last "name...", takes all the rest. */
   positional?: string[];

@@ -28,6 +28,7 @@ for (const [name, [Client, Stdio, Http, options]] of Object.entries(CLIENTS)) {
       assert.match(client.getInstructions(), /Path arguments must be under/);
       const listed = (await client.listTools()).tools.find(({ name }) => name === "word_count");
       assert.deepEqual([listed.annotations.readOnlyHint, listed.inputSchema.required], [true, ["path"]]);
+      assert.equal(listed.annotations.openWorldHint, false);
       const result = await client.callTool({ name: "word_count", arguments: { path } });
       assert.match(result.content[0].text, /\b3 words/);
       assert.equal(result.structuredContent === undefined, transport === stdio, "data comes only with --structured");

@@ -91,6 +91,7 @@ export function toolOf(declared: Declared): AnyTool {
     name,
     description,
     effect: changes ? "changes" : "reads",
+    openWorld: declared.kind !== "sql",
     input: { ...Object.fromEntries(entries.map(([name, keys]) => [name, schemaFor(keys)])), ...pages && { offset } },
     positional: entries.filter(([, keys]) =>
       keys.required !== false && keys.default === undefined && keys.type !== "array"

@@ -6,14 +6,14 @@ import type { AnyTool } from "#sdk/tool.ts";
 const UNLISTED_KEYS = ["$schema", "path", "secret", "propertyNames", "minLength", "maxLength", "minItems", "maxItems"];
 
 /** A tool as `tools/list` gives it. */
-export function listingOf({ name, description, effect, destructive, input }: AnyTool): ListedTool {
+export function listingOf({ name, description, effect, destructive, openWorld = false, input }: AnyTool): ListedTool {
   return {
     name,
     description,
     inputSchema: portable(schemaOf(input)) as ListedTool["inputSchema"],
     annotations: effect === "reads"
-      ? { readOnlyHint: true }
-      : { readOnlyHint: false, destructiveHint: destructive ?? effect === "changes" },
+      ? { readOnlyHint: true, openWorldHint: openWorld }
+      : { readOnlyHint: false, destructiveHint: destructive ?? effect === "changes", openWorldHint: openWorld },
   };
 }
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { ToolError, UsageError } from "#base/errors.ts";
+import { partition } from "#base/lists.ts";
 import { nearest, suggest } from "#base/nearest.ts";
 import { realPath } from "#base/paths.ts";
 import { schemaOf } from "#sdk/schema.ts";
@@ -33,6 +34,8 @@ export class Catalog {
   readonly enabled: AnyToolset[];
   /** Every tool, on or off. */
   readonly entries: Entry[];
+  /** The built-in tools whose names the user has given to tools of their own. */
+  readonly displaced: Entry[];
   #specs = new Map<AnyToolset, SandboxSpec[]>();
   #policy: PathPolicy | undefined;
 
@@ -47,10 +50,13 @@ export class Catalog {
     this.enabled = toolsets.filter(({ name }) =>
       names.includes(name) && (caller.token?.toolsets?.includes(name) ?? true)
     );
-    this.entries = toolsets.flatMap((toolset) => {
+    const all = toolsets.flatMap((toolset): Entry[] => {
       if (this.enabled.includes(toolset)) return this.#entriesOf(toolset);
       return toolset.tools.map((tool) => ({ toolset, tool, needs: this.#switchFor(toolset, tool) }));
     });
+    const isBuiltIn = ({ toolset, tool }: Entry): boolean => toolset.tools.some(({ name }) => name === tool.name);
+    const declared = all.filter((entry) => !isBuiltIn(entry)).map(({ tool }) => tool.name.replaceAll("-", "_"));
+    [this.displaced, this.entries] = partition(all, (entry) => isBuiltIn(entry) && declared.includes(entry.tool.name));
   }
 
   /** The tools that are on. */

@@ -5,7 +5,7 @@ import type { AnyTool } from "#sdk/tool.ts";
 import type { AnyToolset, Host, KeyPath } from "#sdk/toolset.ts";
 import { findProgram } from "../config/find_program.ts";
 import type { Config } from "../config/load.ts";
-import { type Caller, type Options, RESERVED_ARGUMENTS, RESERVED_TOOLS } from "../config/options.ts";
+import { type Caller, type Options, RESERVED_ARGUMENTS, RESERVED_TOOLS, YIELDING_NAMES } from "../config/options.ts";
 import type { Workspace } from "../config/workspace.ts";
 import { locateModel, MODELS } from "../models/manifest.ts";
 import { toolsOf } from "./operations.ts";
@@ -70,7 +70,10 @@ function hostFor(toolset: AnyToolset, surroundings: Surroundings, asked: KeyPath
     token: caller.token && { systemWide: caller.token.systemWide === true },
     write: options.write.includes(toolset.name),
     data: join(workspace.data, toolset.name),
-    reserved: { tools: [...RESERVED_TOOLS, ...names.map(({ name }) => name)], arguments: RESERVED_ARGUMENTS },
+    reserved: {
+      tools: [...RESERVED_TOOLS, ...names.map(({ name }) => name).filter((name) => !YIELDING_NAMES.includes(name))],
+      arguments: RESERVED_ARGUMENTS,
+    },
     program: findProgram,
     model: (name) => locateModel(MODELS[name], config.places.data),
     secret: (value) => config.masker.add(value),

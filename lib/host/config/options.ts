@@ -38,6 +38,10 @@ export interface Token {
 export const RESERVED_TOOLS: string[] = "serve tools permissions doctor install token audit context completion help"
   .split(" ");
 
+/** Built-in names that a user's config could already have taken when they were added. They yield to a declared tool. */
+export const YIELDING_NAMES: string[] = `documents read_document compare_documents stamp_pdf list_notes write_note
+  code_outline code_references host_status disk_usage redis_get`.split(/\s+/);
+
 /** Names that no argument may take, being flags of every command. */
 export const RESERVED_ARGUMENTS: string[] = [
   ...["config", "user_config", "no_user_config", "toolsets", "write", "root", "default_roots", "no_default_roots"],
