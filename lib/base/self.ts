@@ -10,6 +10,9 @@ export const UNPACK_ARGUMENT = "--unpack-only";
 /** The flags that the host runs with. A Worker can only narrow them. */
 export const RUNTIME_FLAGS = ["--allow-all", "--no-prompt", "--unstable-worker-options"];
 
+/** The bundle needs nothing else, and Deno asks no permission before it downloads what an `npm:` import names. */
+const BUNDLE_FLAGS = ["--no-config", "--no-npm", "--no-remote"];
+
 // A Worker has a location in place of a main module.
 const entry = fileURLToPath(Deno.mainModule ?? location.href);
 const bundled = !import.meta.url.endsWith(".ts");
@@ -37,5 +40,5 @@ export function selfCommand(): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
   // Once the cache has been deleted, `execPath` names the deleted file and not the restored one.
   const deno = launcherPath() ? join(dirname(programFolder), "deno") : Deno.execPath();
-  return [deno, "run", ...RUNTIME_FLAGS, ...bundled ? ["--no-config"] : [], entry];
+  return [deno, "run", ...RUNTIME_FLAGS, ...bundled ? BUNDLE_FLAGS : [], entry];
 }

@@ -17,11 +17,11 @@ export type Finding = Check & { toolset: string };
 const AT_ONCE = 4;
 
 /** Checks the config and toolbox's folders, then the sandbox, and then each toolset that is on. */
-export async function examine(load: () => Catalog): Promise<Finding[]> {
+export async function examine(load: () => Promise<Catalog>): Promise<Finding[]> {
   const ofCore = (checks: Check[]): Finding[] => checks.map((check) => ({ toolset: "core", ...check }));
   let catalog: Catalog;
   try {
-    catalog = load();
+    catalog = await load();
   } catch (error) {
     return ofCore([{ name: "config", status: "failed", detail: messageOf(error) }]);
   }

@@ -37,6 +37,8 @@ export interface Host {
   program(name: string, variables?: string[]): Program | undefined;
   /** Where a model's files are, or will be once the user adds it. */
   model(name: ModelName): ModelLocation;
+  /** What the toolset's `describe` last gave for this id, if anything. It came from a sandbox, so check it. */
+  described(id: string): { value: unknown } | { failure: Failure } | undefined;
   /** Has a value masked in every result and error. */
   secret(value: string | undefined): void;
   /** Has the password and any key inside an address masked. */
@@ -114,6 +116,12 @@ export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   offer?(settings: Settings): AnyTool<Settings>[];
   /** Splits the toolset into named sandboxes, each with its own settings, tools and grant. */
   split?(settings: Settings): Record<string, Settings>;
+  /** An id, if the tools of these settings cannot be listed until `describe` has run. */
+  undescribed?(settings: Settings): string | undefined;
+  /** Finds out in the sandbox what `configure` needs to know. The toolset is then configured again. */
+  describe?(context: Context<Settings>): Promise<object>;
+  /** The folder that relative paths start from in its sandbox, if not its cache. */
+  workingFolder?(settings: Settings): string | undefined;
   /** Files and folders that the host reads, stats and lists for any of its calls. */
   serves?(settings: Settings): string[];
   /** Folders that the path arguments of every tool may read from. */

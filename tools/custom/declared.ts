@@ -4,10 +4,12 @@ import { command, prepareCommand } from "./command.ts";
 import type { Declaration, Kind } from "./declaration.ts";
 import { http, isPlainRead, prepareHttp } from "./http.ts";
 import type { ParameterKeys, ToolKeys } from "./keys.ts";
+import { module } from "./module/kind.ts";
+import { listingOf, prepareModule } from "./module/prepare.ts";
 import { checkParameters, schemaFor } from "./parameters.ts";
 import { type PostgresConfig, prepareSql, sql } from "./sql.ts";
 
-type KindName = "http" | "sql" | "command";
+type KindName = "http" | "sql" | "command" | "module";
 
 /** A declared tool as plain data: with what it reaches, or with the reason why it cannot. */
 export interface Declared {
@@ -18,9 +20,18 @@ export interface Declared {
   kind: KindName;
   target?: unknown;
   problem?: Failure;
+  /** Set for a module whose sandbox has yet to say what it is. */
+  undescribed?: string;
 }
 
-const KINDS = { http, sql, command } as Record<KindName, Kind<unknown, object>>;
+const KINDS = { http, sql, command, module } as Record<KindName, Kind<unknown, object>>;
+/** The keys that only some kinds take. */
+const KEYS_OF_KINDS: [keyof ToolKeys, KindName[]][] = [
+  ["cwd", ["command"]],
+  ["allow_embedded_params", ["command"]],
+  ["env", ["command", "module"]],
+  ["allow", ["module"]],
+];
 const NAME = /^[a-z][\w-]{0,63}$/i;
 
 /** Checks each declaration. One that is wrong stops the program; any other problem fails only its own tool. */
@@ -41,13 +52,14 @@ export function declare(
     const kind = kindOf(declaration);
     const declared = {
       name,
-      description: keys.description,
+      description: keys.description ?? `A tool from ${keys.module}, which cannot be loaded`,
       params: keys.params ?? {},
       changes: keys.write ?? (keys.http ? !isPlainRead(keys.http) : false),
       kind,
     };
     if (problem) return { ...declared, problem };
     try {
+      if (kind === "module") return { ...declared, ...declareModule(declaration) };
       return {
         ...declared,
         target: { http: prepareHttp, sql: prepareSql, command: prepareCommand }[kind](declaration, config.postgres),
@@ -59,12 +71,26 @@ export function declare(
   });
 }
 
+/** The config's own description and parameters, if it has any, win over the module's. */
+function declareModule(declaration: Declaration): Partial<Declared> {
+  const { keys } = declaration;
+  const target = prepareModule(declaration);
+  const { description = "", params = {}, write, undescribed } = listingOf(target, declaration);
+  const changes = Boolean(keys.write || write);
+  return { target, description: keys.description ?? description, params: keys.params ?? params, changes, undescribed };
+}
+
 function kindOf({ name, keys, fault }: Declaration): KindName {
   const [kind, second] = (Object.keys(KINDS) as KindName[]).filter((kind) => keys[kind]);
-  if (!kind) throw fault([], `${name} does not say what it does`, `Add "http", "sql" or "command"`);
+  if (!kind) throw fault([], `${name} does not say what it does`, `Add "http", "sql", "command" or "module"`);
   if (second) throw fault([second], `${name} has both "${kind}" and "${second}"`, "Keep one, or make two tools");
-  const stray = (["cwd", "env", "allow_embedded_params"] as const).find((key) => keys[key] && kind !== "command");
-  if (stray) throw fault([stray], `"${stray}" is for a command, and ${name} has none`, "Remove it");
+  const stray = KEYS_OF_KINDS.find(([key, kinds]) => keys[key] && !kinds.includes(kind));
+  if (stray) {
+    throw fault([stray[0]], `"${stray[0]}" is for a ${stray[1].join(" or a ")}, and ${name} has none`, "Remove it");
+  }
+  if (kind !== "module" && !keys.description) {
+    throw fault([], `${name} has no "description"`, "Say what it does and returns");
+  }
   return kind;
 }
 
@@ -91,7 +117,7 @@ export function toolOf(declared: Declared): AnyTool {
     name,
     description,
     effect: changes ? "changes" : "reads",
-    openWorld: declared.kind !== "sql",
+    openWorld: declared.kind === "command" || declared.kind !== "sql" && Boolean(grantOf(declared).net?.length),
     input: { ...Object.fromEntries(entries.map(([name, keys]) => [name, schemaFor(keys)])), ...pages && { offset } },
     positional: entries.filter(([, keys]) =>
       keys.required !== false && keys.default === undefined && keys.type !== "array"

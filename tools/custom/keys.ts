@@ -34,22 +34,39 @@ const sql = z.strictObject({
   max_rows: z.int().min(1).max(10_000).default(100),
 });
 
+const allow = z.strictObject({
+  net: z.array(z.string()).optional().describe(`Hosts, such as "crm.internal:443"`),
+  read: z.array(configPath).optional().describe("Files and folders"),
+});
+
+const description = z.string().trim().min(1).max(2_000);
+
 const tool = z.strictObject({
-  description: z.string().trim().min(1).max(2_000).describe("What it does and returns, for the model to read"),
+  description: description.optional().describe("What it does and returns, for the model to read; a module has its own"),
   write: z.boolean().optional().describe("It changes state"),
   params: z.record(z.string(), parameter).optional(),
   http: http.optional(),
   sql: sql.optional(),
   command: z.array(z.string()).min(1).optional().describe("A program and its arguments"),
+  module: configPath.optional().describe("A TypeScript file"),
+  allow: allow.optional().describe("All that the module may reach"),
   allow_embedded_params: z.boolean().optional().describe(
     "Accept a {name} in an element of the command that holds spaces or quotes",
   ),
   cwd: configPath.optional().describe("The command's folder; the project by default"),
-  env: z.record(z.string(), z.string()).optional().describe("The command's variables"),
+  env: z.record(z.string(), z.string()).optional().describe("The variables of the command or the module"),
 });
 
 /** The keys under `[tools.NAME]`. */
 export const toolsSection = z.record(z.string(), tool).optional();
+
+/** What a module says of itself, and the hash of each of its files. */
+export const moduleListing = z.object({
+  description,
+  params: z.record(z.string(), parameter).default({}),
+  write: z.boolean().optional(),
+  hashes: z.record(z.string(), z.string()),
+});
 
 export type ToolKeys = z.output<typeof tool>;
 export type ParameterKeys = z.output<typeof parameter>;

@@ -39,7 +39,7 @@ async function dispatch(args: string[], literal: string[], toolsets: AnyToolset[
     return command.run(parseArguments(command, readArguments(command, words, literal).given), invocation);
   }
 
-  const catalog = invocation.catalog("cli");
+  const catalog = await invocation.describedCatalog("cli", name);
   const group = toolsets.find((toolset) => toolset.name === name && toolset.commands);
   if (group && help && words.length === 0) return console.log(subcommandsOf(group).map(commandHelp).join("\n\n"));
   const target = group && findSubcommand(group, words.shift() ?? "", catalog);
@@ -60,11 +60,23 @@ function isDeclaredByUser(name: string, invocation: Invocation): boolean {
 }
 
 function invocationOf(toolsets: AnyToolset[], options: Options): Invocation {
+  const catalog: Invocation["catalog"] = (face, flags = options) =>
+    new Catalog(toolsets, new Config(toolsets, flags), flags, { face });
   return {
     toolsets,
     options,
     commands,
-    catalog: (face, flags = options) => new Catalog(toolsets, new Config(toolsets, flags), flags, { face }),
+    catalog,
+    async describedCatalog(face, tool) {
+      const first = catalog(face);
+      const specs = tool === undefined ? first.specs : [first.lookUp(tool)?.spec ?? []].flat();
+      const waiting = specs.filter(({ toolset, settings }) =>
+        settings !== undefined && toolset.undescribed?.(settings)
+      );
+      if (waiting.length === 0) return first;
+      await (await import("#host/describe.ts")).describeTools(waiting, first);
+      return catalog(face);
+    },
     print(data, text) {
       // A document must not drive the terminal that shows it.
       const shown = Deno.stdout.isTerminal() ? text.replace(/[^\P{Cc}\n\t]/gu, "") : text;

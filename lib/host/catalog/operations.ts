@@ -18,6 +18,7 @@ export function operationsOf(toolset: AnyToolset, settings: unknown): AnyTool[] 
     checkOperation(toolset),
     backgroundOperation(toolset),
     ...toolset.parseDocument ? [parseOperation(toolset)] : [],
+    ...toolset.describe ? [describeOperation(toolset)] : [],
     confinementOperation,
   ];
 }
@@ -73,6 +74,18 @@ export function parseOperation(toolset: AnyToolset): AnyTool {
     effect: "reads",
     input: { request: z.custom<ParseRequest>() },
     run: ({ request }, context) => toolset.parseDocument!(request, context),
+    render: () => "",
+  });
+}
+
+/** Finds out what a toolset needs to know to list its tools. */
+export function describeOperation(toolset: AnyToolset): AnyTool {
+  return defineTool({
+    name: `describe ${toolset.name}`,
+    description: toolset.summary,
+    effect: "reads",
+    input: {},
+    run: (_input, context) => toolset.describe!(context),
     render: () => "",
   });
 }

@@ -8,6 +8,7 @@ import type { Config } from "../config/load.ts";
 import { type Caller, type Options, RESERVED_ARGUMENTS, RESERVED_TOOLS, YIELDING_NAMES } from "../config/options.ts";
 import type { Workspace } from "../config/workspace.ts";
 import { locateModel, MODELS } from "../models/manifest.ts";
+import { readDescription } from "./descriptions.ts";
 import { toolsOf } from "./operations.ts";
 
 /** What runs under one grant: a configured toolset, or one part of a toolset that splits. */
@@ -76,6 +77,7 @@ function hostFor(toolset: AnyToolset, surroundings: Surroundings, asked: KeyPath
     },
     program: findProgram,
     model: (name) => locateModel(MODELS[name], config.places.data),
+    described: (id) => readDescription(id, config.places.cache),
     secret: (value) => config.masker.add(value),
     secretsIn: (url) => config.masker.addFromUrl(url),
     unset(start) {

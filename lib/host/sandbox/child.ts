@@ -39,7 +39,7 @@ export class Child {
     const { createInterface } = process.getBuiltinModule("node:readline");
     const [program, ...args] = selfCommand();
     this.#process = spawn(program, [...args, SANDBOX_ARGUMENT, String(Deno.pid)], {
-      cwd: setup.cache,
+      cwd: setup.workingFolder ?? setup.cache,
       env: {
         ...pickVariables(INHERITED_VARIABLES),
         ...setup.grant.net.length > 0 && proxyVariables(),

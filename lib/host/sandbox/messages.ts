@@ -8,6 +8,8 @@ export interface Setup {
   settings: unknown;
   grant: Grant;
   cache: string;
+  /** Where its process works, if not in the cache. */
+  workingFolder?: string;
   /** toolbox's own config and state, for `isSecret`. */
   own: string[];
   maxMemory: number;

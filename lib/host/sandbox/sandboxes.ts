@@ -191,6 +191,7 @@ export class Sandboxes {
       settings: spec.settings,
       grant: { ...grant, read: [...grant.read, ...folders] },
       cache: spec.cache,
+      workingFolder: spec.toolset.workingFolder?.(spec.settings),
       own: workspace.own,
       maxMemory: config.values.max_memory || DEFAULT_MAX_MEMORY,
     };

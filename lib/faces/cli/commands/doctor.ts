@@ -8,9 +8,9 @@ export const doctor = defineCommand({
   name: "doctor",
   description: "Check the config, each engine and each service, and say how to mend what fails.",
   input: {},
-  async run(_input, { options, catalog, print }) {
+  async run(_input, { options, describedCatalog, print }) {
     options.timeout ??= CHECK_SECONDS;
-    const checks = await (await import("#host/doctor.ts")).examine(() => catalog("cli"));
+    const checks = await (await import("#host/doctor.ts")).examine(() => describedCatalog("cli"));
     const count = (wanted: string): number => checks.filter(({ status }) => status === wanted).length;
     const lines = checks.map(({ toolset, name, status, detail }) => {
       const label = toolset === "core" || name.startsWith(toolset) ? name : `${toolset} ${name}`;

@@ -11,13 +11,19 @@ export const serve = defineCommand({
     allow_origin: z.array(z.string()).default([]).describe("An Origin to admit"),
     rate_limit: z.int().min(1).default(30_000).describe("Requests a minute for each token"),
   },
-  async run({ structured, http, allow_host, allow_origin, rate_limit }, { catalog }) {
+  async run({ structured, http, allow_host, allow_origin, rate_limit }, { describedCatalog }) {
     if (http === undefined) {
       const { serveOverStdio } = await import("../../mcp/stdio.ts");
-      return await serveOverStdio(catalog("stdio"), { structured });
+      return await serveOverStdio(await describedCatalog("stdio"), { structured });
     }
     const { serveOverHttp } = await import("../../http/server.ts");
     const [hosts, origins] = [allow_host, allow_origin].map((lists) => lists.flatMap((list) => list.split(",")));
-    await serveOverHttp(catalog("http"), { structured, address: http, hosts, origins, rateLimit: rate_limit });
+    await serveOverHttp(await describedCatalog("http"), {
+      structured,
+      address: http,
+      hosts,
+      origins,
+      rateLimit: rate_limit,
+    });
   },
 });

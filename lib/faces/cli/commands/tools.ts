@@ -5,8 +5,10 @@ export const tools = defineCommand({
   name: "tools",
   description: "List every tool, and for those that are off, what turns them on.",
   input: {},
-  run(_input, { catalog, print }) {
-    const tools = catalog("stdio").entries.map(({ toolset, tool: { name, effect, description }, needs }) => (
+  async run(_input, { describedCatalog, print }) {
+    const tools = (await describedCatalog("stdio")).entries.map((
+      { toolset, tool: { name, effect, description }, needs },
+    ) => (
       { name, toolset: toolset.name, effect, description, on: needs === undefined, turn_on: needs }
     ));
     const width = Math.max(...tools.map(({ name }) => name.length));
