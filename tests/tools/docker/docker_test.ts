@@ -40,7 +40,7 @@ Deno.test("a private Docker daemon (needs root)", NEEDS_DOCKER, async (t) => {
 
   await t.step("the context that Docker's client would use is used", async () => {
     const client = (...args) => runProgram(DOCKER_CLIENT, args, { clearEnv: true, env: { HOME: machine.home } });
-    const far = `host=tcp://127.0.0.1:${docker.port},ca=${tls.ca},cert=${tls.cert},key=${tls.key}`;
+    const far = `host=tcp://127.0.0.1:${docker.port},ca=${tls.ca},cert=${tls.clientCert},key=${tls.clientKey}`;
     await client("context", "create", "far", "--docker", far);
     await client("context", "create", "dead", "--docker", `host=unix://${machine.root}/dead.sock`);
     await client("context", "use", "dead");

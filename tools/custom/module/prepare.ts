@@ -40,7 +40,7 @@ export function listingOf(module: Module, declaration: Declaration): Listing {
   if ("fault" in result) {
     throw wrong(`its "${result.fault.place.join(".")}" ${result.fault.problem}`, result.fault.remedy);
   }
-  const { description, params, write } = result.values;
+  const { description, params, write } = result.values as Listing;
   try {
     const fault: Declaration["fault"] = (_key, happened, remedy) => new UsageError(happened, remedy);
     checkParameters({ ...declaration, keys: { params }, fault });
