@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { globSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Machine, PROJECT, runProgram, TOOLBOX } from "../harness.ts";
 import { page } from "../pictures/draw.ts";
 import { savePicture } from "../pictures/formats.ts";
@@ -39,7 +38,7 @@ Deno.test("every config in the manual is accepted", async () => {
 
 Deno.test("the manual's new tool runs", async () => {
   await using machine = new Machine();
-  const source = examplesIn("docs/architecture.md", "ts")[0].replaceAll("../..", pathToFileURL(PROJECT).href);
+  const source = examplesIn("docs/architecture.md", "ts")[0];
   const { firstLine } = await import(machine.write("first_line.ts", source));
   const data = await firstLine.run({ path: machine.write("a.txt", "one\r\ntwo") }, { read: Deno.readFile });
   assert.equal(firstLine.render(data), "one");
