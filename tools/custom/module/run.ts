@@ -12,6 +12,9 @@ interface Exported extends Record<string, unknown> {
   run(values: Values, context: { env: Record<string, string>; signal: AbortSignal }): unknown;
 }
 
+/** The file and line of a frame. One of evaluated code reads `at eval (file:///a.ts, <anonymous>:3:7)`. */
+const STACK_FRAME = /^\s+at .*?(file:\/\/[^\s,]+?)(?:, <anonymous>)?:(\d+):\d+\)?$/gm;
+
 /** What the module exports about itself, for the host to check. */
 export function describeModule(module: Module, context: Context): Promise<object> {
   return withPlace(module, async () => {
@@ -45,7 +48,7 @@ async function withPlace<Result>({ file }: Module, work: () => Promise<Result>):
     return await work();
   } catch (error) {
     if (error instanceof ToolError) throw error;
-    const frames = [...String((error as Error)?.stack).matchAll(/^\s+at .*(file:\/\/\S+?):(\d+):\d+\)?$/gm)]
+    const frames = [...String((error as Error)?.stack).matchAll(STACK_FRAME)]
       .map(([, url, line]) => `${fileURLToPath(url)}:${line}`);
     const place = frames.find((frame) => !frame.startsWith(programFolder)) ?? file;
     const [, kind, target] = /Requires (\w+) access(?: to ("[^"]*"))?/.exec(messageOf(error)) ?? [];
