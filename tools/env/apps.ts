@@ -18,6 +18,7 @@ export const envSection = z.record(
 /** An app and its files, as real paths. */
 export interface App {
   name: string;
+  folder: string;
   files: string[];
   example?: string;
   /** Whether the user named the files, so that one that is absent is news. */
@@ -42,7 +43,8 @@ const USUAL_EXAMPLES = [
   ".env.local.example",
   "env.example",
 ];
-const SKIPPED_FOLDER = /^(\..*|node_modules|vendor|dist|build|target|venv|__pycache__)$/;
+/** Folders that hold no app, and none of its code. */
+export const SKIPPED_FOLDER = /^(\..*|node_modules|vendor|dist|build|target|venv|__pycache__)$/;
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 2_000;
 
@@ -55,6 +57,7 @@ export function settingsFrom(config: z.output<typeof envSection>, host: Host): S
     const usual = appIn(dirname(anchor), name);
     return {
       name,
+      folder: usual.folder,
       files: files?.map(realPath) ?? usual.files,
       example: example ? realPath(example) : usual.example,
       named: files !== undefined,
@@ -66,7 +69,7 @@ export function settingsFrom(config: z.output<typeof envSection>, host: Host): S
 function appIn(folder: string, name: string): App {
   const example = USUAL_EXAMPLES.map((file) => join(folder, file)).find((path) => existsSync(path));
   const files = USUAL_FILES.map((file) => realPath(join(folder, file)));
-  return { name, files, example: example && realPath(example), named: false };
+  return { name, folder: realPath(folder), files, example: example && realPath(example), named: false };
 }
 
 function findApps(project: string): App[] {

@@ -1,20 +1,27 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { ToolError } from "#base/errors.ts";
+import { isRecord } from "#base/json.ts";
 import { suggest } from "#base/nearest.ts";
 import { absolutePath, isInside, realPath } from "#base/paths.ts";
 import { findPlaces } from "#base/places.ts";
 import type { HostService } from "#sdk";
-import type { Settings } from "./apps.ts";
+import { chosenApps, type Settings } from "./apps.ts";
+import { demandOf } from "./scan.ts";
 import { readEnvText } from "./variables.ts";
 
 const ENV_FILE = /^\.?env($|\.)|\.env$/i;
 
-/** Reads a file for `env_diff`. As a path argument it would be refused, being a secret. */
-export function hostService({ apps, project, roots, commandLine }: Settings): HostService {
+/**
+ * Reads a file for `env_diff`: as a path argument it would be refused, being a secret. For `{ app }` it searches that
+ * app's code, which the sandbox may not read.
+ */
+export function hostService(settings: Settings): HostService {
+  const { apps, project, roots, commandLine } = settings;
   const named = apps.flatMap(({ files, example }) => [...files, example]);
   return {
     answer(request) {
+      if (isRecord(request)) return demandOf(chosenApps(settings, String(request.app))[0], settings);
       const typed = String(request);
       const path = absolutePath(typed, commandLine ? undefined : project ?? roots[0]);
       const real = realPath(path);

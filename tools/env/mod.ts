@@ -15,5 +15,5 @@ export const env = defineToolset({
   grant: ({ apps }) => ({ read: apps.flatMap(({ files, example }) => [...files, ...example ? [example] : []]) }),
   tools: [envCheck, envList, envDiff],
   hostService,
-  check: (context) => Promise.resolve(checkApps(context.settings)),
+  check: checkApps,
 });
