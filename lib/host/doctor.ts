@@ -15,6 +15,7 @@ import { lackingModels } from "./model_status.ts";
 export type Finding = Check & { toolset: string };
 
 const AT_ONCE = 4;
+const SERVICE_SECONDS = 45;
 
 /** Checks the config and toolbox's folders, then the sandbox, and then each toolset that is on. */
 export async function examine(load: () => Promise<Catalog>): Promise<Finding[]> {
@@ -45,6 +46,17 @@ export async function examine(load: () => Promise<Catalog>): Promise<Finding[]> 
     ...ofCore([...core, ...displacedTools(catalog), ...await lackingModels(catalog)]),
     ...findings.flat(),
   ]);
+}
+
+/** Checks the toolsets that are on only because the user has named them, and any other that cannot run at all. */
+export async function checkServices(catalog: Catalog): Promise<Finding[]> {
+  catalog.options.timeout ??= SERVICE_SECONDS;
+  const calls = new Calls(catalog);
+  const specs = catalog.specs.filter(({ toolset, problem }) => toolset.on !== "default" || problem);
+  const { default: map } = await import("p-map");
+  const findings = await map(specs, (spec) => checkSandbox(calls, spec), { concurrency: AT_ONCE });
+  await calls.close();
+  return findings.flat();
 }
 
 function displacedTools({ displaced }: Catalog): Check[] {

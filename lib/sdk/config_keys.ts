@@ -39,6 +39,7 @@ export const MIN_OUTPUT_CHARS = 200;
 /** The keys that belong to no toolset. */
 export const coreKeys = {
   roots: configPaths.optional().describe("More folders that tools may use"),
+  env_files: configPaths.optional().describe("More places where ${NAME} is looked up"),
   toolsets: z.array(z.string()).optional().describe(`Exactly these toolsets; "+name" adds to the defaults`),
   timeout: configSeconds.optional().describe("A call's deadline"),
   max_output_chars: z.int().min(MIN_OUTPUT_CHARS).optional().describe("The longest text sent over MCP"),

@@ -21,7 +21,7 @@ export interface Invocation {
   /** Reads the config, and configures the toolsets for a caller: by these flags, unless others are given. */
   catalog(face: Caller["face"], options?: Options): Catalog;
   /** The same, once the tools that only their sandboxes can describe are listed: all of them, or the one named. */
-  describedCatalog(face: Caller["face"], tool?: string): Promise<Catalog>;
+  describedCatalog(face: Caller["face"], tool?: string, options?: Options): Promise<Catalog>;
   /** Prints the data with `--json`, and the text without. */
   print(data: unknown, text: string): void;
 }

@@ -67,15 +67,15 @@ function invocationOf(toolsets: AnyToolset[], options: Options): Invocation {
     options,
     commands,
     catalog,
-    async describedCatalog(face, tool) {
-      const first = catalog(face);
+    async describedCatalog(face, tool, flags) {
+      const first = catalog(face, flags);
       const specs = tool === undefined ? first.specs : [first.lookUp(tool)?.spec ?? []].flat();
       const waiting = specs.filter(({ toolset, settings }) =>
         settings !== undefined && toolset.undescribed?.(settings)
       );
       if (waiting.length === 0) return first;
       await (await import("#host/describe.ts")).describeTools(waiting, first);
-      return catalog(face);
+      return catalog(face, flags);
     },
     print(data, text) {
       // A document must not drive the terminal that shows it.

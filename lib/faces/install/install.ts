@@ -6,8 +6,13 @@ import { isRecord } from "#base/json.ts";
 import { fileError, isInside } from "#base/paths.ts";
 import { installedCommand } from "#base/self.ts";
 import { requireKind } from "#sdk/file_info.ts";
-import type { Catalog } from "#host/catalog/catalog.ts";
+import { Catalog } from "#host/catalog/catalog.ts";
+import { PROJECT_CONFIG, standingOf } from "#host/config/approvals.ts";
+import { Config } from "#host/config/load.ts";
+import { checkServices, type Finding } from "#host/doctor.ts";
 import { replaceFile } from "#host/files/replace.ts";
+import { parseCommonFlags } from "../common_flags.ts";
+import { approveIfAllowed } from "../consent.ts";
 import { type ClientName, CLIENTS, type ClientShape, type Entry, FOLDER_VARIABLE, TOKEN_VARIABLE } from "./clients.ts";
 import { type ClientFile, entryIn, withEntry } from "./edit.ts";
 import { type Flags, givenFlags, keptArguments, layOver, limitsIn, writeFlags } from "./flags.ts";
@@ -33,6 +38,10 @@ export interface Installed {
   /** The arguments that were taken over from an earlier install. */
   kept: string[];
   tools?: number;
+  /** The project's config, if there is one that was not passed. */
+  unapproved?: string;
+  /** The sources that are on and do not work. */
+  problems?: Finding[];
 }
 
 /** An entry to write, and how to try it. */
@@ -46,7 +55,8 @@ const BOM = "\ufeff";
 const NONE: Found = { kind: "none" };
 
 /** Adds toolbox to a client's file, and then starts it as that client would. */
-export async function install(request: Request, { options, workspace: { project } }: Catalog): Promise<Installed> {
+export async function install(request: Request, catalog: Catalog): Promise<Installed> {
+  const { options, workspace: { project } } = catalog;
   const { client, name } = request;
   const shape: ClientShape = CLIENTS[client];
   const url = request.url === undefined ? undefined : checkedUrl(request.url, client);
@@ -62,6 +72,8 @@ export async function install(request: Request, { options, workspace: { project 
 
   const given = givenFlags(options);
   const earlier = request.reset ? NONE : earlierSettings(here, request.scope === "project" ? other : NONE);
+  const isLocal = !url && earlier.kind !== "remote";
+  const unapproved = isLocal && request.scope === "project" ? await addProjectConfig(given, catalog) : undefined;
   let server: Server;
   if (url) server = remoteServer(shape, url, here);
   else if (earlier.kind === "remote") server = keptRemoteServer(earlier.entry, given, file);
@@ -72,17 +84,44 @@ export async function install(request: Request, { options, workspace: { project 
   const text = mark + withEntry(clientFile, entry);
   // Headers or an address that the user wrote may hold secrets.
   const shown = "command" in entry ? entry : shape.remote?.(withoutSecrets(urlOf(entry)!)) ?? {};
-  const done = { client, file, entry: shown, changed: text !== whole, kept };
+  const done = { client, file, entry: shown, changed: text !== whole, kept, unapproved };
   if (request.dry_run) return done;
   if (done.changed) await replaceFile(file, text);
   try {
-    return { ...done, tools: launch && await countTools(launch) };
+    const tools = launch && await countTools(launch);
+    return {
+      ...done,
+      tools,
+      problems: launch && "args" in launch ? await problemsOf(launch.args, catalog) : undefined,
+    };
   } catch (error) {
     const happened = `${file} names toolbox, but the server did not answer: ${messageOf(error)}`;
     const remedy = "command" in entry ? `Run "toolbox doctor"` : `Check --url and ${TOKEN_VARIABLE}`;
     const withKept = `${remedy}, or pass --reset to drop ${kept.join(" ")}`;
     throw new ToolError("unavailable", happened, kept.length ? withKept : remedy);
   }
+}
+
+/** Adds the project's toolbox.toml to the flags if it is approved. Otherwise it returns that file. */
+async function addProjectConfig(
+  given: Flags,
+  { workspace: { project }, config }: Catalog,
+): Promise<string | undefined> {
+  const file = project && join(project, PROJECT_CONFIG);
+  if (!file || !existsSync(file)) return undefined;
+  const isNamed = given.config?.includes(file);
+  if (isNamed && standingOf(file, config.places) === "unknown") return undefined;
+  if (!await approveIfAllowed(file, config.places)) return file;
+  if (!isNamed) given.config = [...given.config ?? [], file];
+}
+
+/** What fails among the sources of a server that is started with these arguments. */
+async function problemsOf(args: string[], { toolsets }: Catalog): Promise<Finding[]> {
+  const { options } = parseCommonFlags(args.slice(args.indexOf("serve")));
+  const findings = await checkServices(
+    new Catalog(toolsets, new Config(toolsets, options), options, { face: "stdio" }),
+  );
+  return findings.filter(({ status }) => status === "failed");
 }
 
 /** The file to write, and the file of the other scope if the new entry would hide its entry or be merged with it. */

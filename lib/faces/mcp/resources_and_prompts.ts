@@ -7,18 +7,22 @@ import { describe, Resources } from "./resources.ts";
 const MAX_COMPLETIONS = 100;
 
 /** Has a server answer for resources, prompts and the completion of their arguments. */
-export function serveResourcesAndPrompts(server: Server, calls: Calls): void {
-  const resources = new Resources(calls);
-  const prompts = new Prompts(calls, resources);
+export function serveResourcesAndPrompts(server: Server, current: () => Promise<Calls>): void {
+  const offered = async (): Promise<{ resources: Resources; prompts: Prompts }> => {
+    const calls = await current();
+    const resources = new Resources(calls);
+    return { resources, prompts: new Prompts(calls, resources) };
+  };
 
-  server.setRequestHandler("resources/list", async () => ({ resources: await resources.list() }));
-  server.setRequestHandler("resources/templates/list", () => ({
-    resourceTemplates: resources.families.map(({ resource }) => {
+  server.setRequestHandler("resources/list", async () => ({ resources: await (await offered()).resources.list() }));
+  server.setRequestHandler("resources/templates/list", async () => ({
+    resourceTemplates: (await offered()).resources.families.map(({ resource }) => {
       const { uri: uriTemplate, ...rest } = describe(resource);
       return { uriTemplate, ...rest };
     }),
   }));
   server.setRequestHandler("resources/read", async ({ params: { uri } }, { mcpReq }) => {
+    const { resources } = await offered();
     const outcome = await resources.read(uri, mcpReq.signal);
     if (outcome.failure?.code === "not_found") throw new ResourceNotFoundError(uri, outcome.text);
     const { text, note } = splitOffNote(textOf(outcome));
@@ -26,13 +30,15 @@ export function serveResourcesAndPrompts(server: Server, calls: Calls): void {
     return { contents: [{ uri, mimeType: outcome.mimeType, text }, ...notes] };
   });
 
-  server.setRequestHandler("prompts/list", async () => ({ prompts: await prompts.list() }));
+  server.setRequestHandler("prompts/list", async () => ({ prompts: await (await offered()).prompts.list() }));
   server.setRequestHandler("prompts/get", async ({ params: { name, arguments: values = {} } }, { mcpReq }) => {
+    const { prompts } = await offered();
     const text = textOf(await prompts.get(name, values, mcpReq.signal));
     return { messages: [{ role: "user", content: { type: "text", text } }] };
   });
 
   server.setRequestHandler("completion/complete", async ({ params: { ref, argument } }) => {
+    const { resources, prompts } = await offered();
     const family = resources.families.find(({ resource }) => "uri" in ref && resource.uri === ref.uri);
     const values = "name" in ref
       ? prompts.choices(ref.name, argument.name, argument.value)

@@ -1,5 +1,7 @@
+import { dirname } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { UsageError } from "#base/errors.ts";
+import { absolutePath } from "#base/paths.ts";
 import { readSettingsFile } from "#sdk/settings_file.ts";
 import type { KeyPath } from "#sdk/toolset.ts";
 
@@ -24,6 +26,11 @@ export function readLayer(file: string): Layer {
       "Mend that line, and save as UTF-8",
     );
   }
+}
+
+/** The `env_files` of a config file. They are read before the rest, whose variables they fill. */
+export function envFilesOf({ file, values }: Layer): string[] {
+  return [values.env_files].flat().flatMap((name) => typeof name === "string" ? absolutePath(name, dirname(file)) : []);
 }
 
 /** How many leading parts of a key these values have. */

@@ -10,7 +10,7 @@ import { type CoreConfig, coreKeys } from "#sdk/config_keys.ts";
 import { schemaOf, schemasAt } from "#sdk/schema.ts";
 import type { AnyToolset, KeyPath } from "#sdk/toolset.ts";
 import { check } from "#sdk/validate.ts";
-import { depthIn, type Layer, lineOf, readLayer } from "./layer.ts";
+import { depthIn, envFilesOf, type Layer, lineOf, readLayer } from "./layer.ts";
 import { proxyVariables } from "./proxy.ts";
 import { isPublicVariable, variablesFrom } from "./variables.ts";
 
@@ -22,6 +22,12 @@ const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)\}/g;
 /** The schema of the whole config. */
 export function configShape(toolsets: AnyToolset[]): z.ZodRawShape {
   return Object.assign({}, coreKeys, ...toolsets.map(({ sections }) => sections));
+}
+
+/** The files that `--config`, or else TOOLBOX_CONFIG, names. */
+export function namedConfigFiles({ config }: { config: string[] }): string[] {
+  const named = config.length ? config : [Deno.env.get("TOOLBOX_CONFIG") ?? ""].filter(Boolean);
+  return named.map((file) => absolutePath(file));
 }
 
 /** The config in force: the user's file, with each `--config` laid over it. */
@@ -37,15 +43,18 @@ export class Config {
   #layers: Layer[];
   #shape: z.ZodRawShape;
   #secretsFile = join(this.places.config, "secrets.env");
-  #variable = variablesFrom(this.#secretsFile);
+  /** For each file, so that a project's env files fill in nothing of the user's config. */
+  #variables: Map<Layer, (name: string) => string | undefined>;
 
   constructor(toolsets: AnyToolset[], { config, userConfig }: { config: string[]; userConfig: boolean }) {
     const own = join(this.places.config, "config.toml");
-    const named = config.length ? config : [Deno.env.get("TOOLBOX_CONFIG") ?? ""].filter(Boolean);
-    const files = [...userConfig && existsSync(own) ? [own] : [], ...named.map((file) => absolutePath(file))];
+    const files = [...userConfig && existsSync(own) ? [own] : [], ...namedConfigFiles({ config })];
     for (const value of Object.values(proxyVariables())) if (value.includes("@")) this.masker.addFromUrl(value);
     this.#shape = configShape(toolsets);
     this.#layers = files.map(readLayer);
+    this.#variables = new Map(
+      this.#layers.map((layer) => [layer, variablesFrom(this.#secretsFile, envFilesOf(layer))]),
+    );
     this.written = this.#expand(this.#layers.map(({ values }) => values).reduce(merge, {}), []) as Table;
     const result = check(this.#shape, this.written);
     if ("fault" in result) {
@@ -112,7 +121,7 @@ export class Config {
   #fillVariables(text: string, key: KeyPath, isPath: boolean): string {
     return text.replace(VARIABLE, (whole, escaped: string, name: string) => {
       if (escaped) return whole.slice(1);
-      const value = this.#variable(name);
+      const value = this.#variables.get(this.#layerOf(key)!)!(name);
       if (value === undefined) {
         this.#failCalls(key, `${whole} is not set`, `Export it, or add it to ${this.#secretsFile}`);
       } else if (value.includes("://") && !/TOKEN|SECRET|PASS|KEY/.test(name)) this.masker.addFromUrl(value);

@@ -9,6 +9,8 @@ export interface Options {
   notes: string[];
   workflows: string[];
   project?: string;
+  /** No flag gives these: they are the MCP roots of a client whose server found no project. */
+  clientRoots?: string[];
   timeout?: number;
   maxOutputChars?: number;
   json: boolean;

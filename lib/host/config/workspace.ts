@@ -1,6 +1,8 @@
-import { join } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
 import { messageOf, UsageError } from "#base/errors.ts";
-import { absolutePath, realPath } from "#base/paths.ts";
+import { absolutePath, isInside, realPath } from "#base/paths.ts";
 import { findProject, isTooWide } from "#base/places.ts";
 import { requireKind } from "#sdk/file_info.ts";
 import type { Config } from "./load.ts";
@@ -17,6 +19,9 @@ export interface Workspace {
   /** toolbox's own config and state, which no path argument may name. */
   own: string[];
 }
+
+/** Where Claude Code and Cursor tell a server which folder is open. */
+const WORKSPACE_VARIABLES = ["CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS"];
 
 /** Works out a caller's project and roots. Over HTTP nothing is a default. */
 export function findWorkspace(config: Config, options: Options, { face, token }: Caller): Workspace {
@@ -37,15 +42,32 @@ export function findWorkspace(config: Config, options: Options, { face, token }:
 function serverFolders(config: Config, options: Options, face: Caller["face"]): Pick<Workspace, "project" | "roots"> {
   const named = options.project === undefined ? undefined : folderOf(options.project, "--project");
   const found = named ?? (face === "http" ? undefined : findProject());
-  const project = found !== undefined && isTooWide(found) ? undefined : found;
+  const [opened, ...alsoOpened] = face === "stdio" && found === undefined ? clientFolders(options) : [];
+  const project = found !== undefined && isTooWide(found) ? undefined : found ?? opened;
   const temporary = face === "http" ? [] : ["/tmp", Deno.env.get("TMPDIR") || "/tmp"];
-  const defaults = [...project ? [project] : [], ...temporary.map((folder) => realPath(absolutePath(folder)))];
+  const defaults = [
+    ...project ? [project] : [],
+    ...alsoOpened,
+    ...temporary.map((folder) => realPath(absolutePath(folder))),
+  ];
   const roots = [
     ...options.defaultRoots ? defaults.filter((folder) => !isTooWide(folder)) : [],
     ...(config.values.roots ?? []).map(realPath),
     ...options.root.map((folder) => folderOf(folder, "--root")),
   ];
   return { project, roots };
+}
+
+/** The folders that the client has open: its MCP roots, or else those that its workspace variable names. */
+function clientFolders({ clientRoots = [] }: Options): string[] {
+  if (clientRoots.length > 0) return clientRoots;
+  return projectFolders(WORKSPACE_VARIABLES.flatMap((name) => Deno.env.get(name)?.split(",") ?? []));
+}
+
+/** Those of a client's folders that can be a project, as real paths. None holds the home folder. */
+export function projectFolders(paths: string[]): string[] {
+  return paths.filter((path) => isAbsolute(path) && existsSync(path) && statSync(path).isDirectory()).map(realPath)
+    .filter((folder) => !isTooWide(folder) && !isInside(realPath(homedir()), folder));
 }
 
 /** The real path of a folder that a flag names. */

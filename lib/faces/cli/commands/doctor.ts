@@ -1,4 +1,5 @@
 import { plural } from "#base/format.ts";
+import type { Finding } from "#host/doctor.ts";
 import { defineCommand } from "../command.ts";
 
 // Long enough for a model to load from a slow disk.
@@ -12,12 +13,14 @@ export const doctor = defineCommand({
     options.timeout ??= CHECK_SECONDS;
     const checks = await (await import("#host/doctor.ts")).examine(() => describedCatalog("cli"));
     const count = (wanted: string): number => checks.filter(({ status }) => status === wanted).length;
-    const lines = checks.map(({ toolset, name, status, detail }) => {
-      const label = toolset === "core" || name.startsWith(toolset) ? name : `${toolset} ${name}`;
-      return `${(status === "failed" ? "FAILED" : status).padEnd(7)}  ${label}: ${detail}`;
-    });
     const summary = `${count("ok")} ok, ${plural(count("warning"), "warning")}, ${count("failed")} failed`;
-    print({ ok: count("failed") === 0, checks }, [...lines, "", summary].join("\n"));
+    print({ ok: count("failed") === 0, checks }, [...checks.map(findingLine), "", summary].join("\n"));
     return count("failed") === 0 ? 0 : 1;
   },
 });
+
+/** One check as a line. */
+export function findingLine({ toolset, name, status, detail }: Finding): string {
+  const label = toolset === "core" || name.startsWith(toolset) ? name : `${toolset} ${name}`;
+  return `${(status === "failed" ? "FAILED" : status).padEnd(7)}  ${label}: ${detail}`;
+}

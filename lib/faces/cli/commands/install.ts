@@ -3,6 +3,7 @@ import { plural } from "#base/format.ts";
 import { type ClientName, CLIENTS, TOKEN_VARIABLE } from "../../install/clients.ts";
 import type { Installed } from "../../install/install.ts";
 import { defineCommand } from "../command.ts";
+import { findingLine } from "./doctor.ts";
 
 export const install = defineCommand({
   name: "install",
@@ -30,13 +31,15 @@ function plan({ file, entry, changed }: Installed): string {
   return `${changed ? `Would write to ${file}` : `${file} has this already`}:\n${JSON.stringify(entry, null, 2)}`;
 }
 
-function account({ client, file, changed, kept, tools }: Installed): string {
+function account({ client, file, changed, kept, tools, unapproved, problems = [] }: Installed): string {
   return [
     changed ? `Added toolbox to ${file}.` : `${file} has toolbox already, and was not changed.`,
     ...kept.length ? [`Kept from an earlier install: ${kept.join(" ")}. Pass --reset to start afresh.`] : [],
     tools === undefined
       ? `The server was not tried. Export your token as ${TOKEN_VARIABLE} where the client starts.`
       : `The server answers, and offers ${plural(tools, "tool")}.`,
+    ...problems.length > 0 ? ["These are on, but cannot work:", ...problems.map(findingLine)] : [],
+    ...unapproved ? [`${unapproved} is not approved, so it was not passed. Run this in a terminal to approve it.`] : [],
     CLIENTS[client].next,
   ].join("\n");
 }

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { findPlaces } from "#base/places.ts";
+import { namedConfigFiles } from "#host/config/load.ts";
 import { defineCommand } from "../command.ts";
 
 export const serve = defineCommand({
@@ -11,10 +13,15 @@ export const serve = defineCommand({
     allow_origin: z.array(z.string()).default([]).describe("An Origin to admit"),
     rate_limit: z.int().min(1).default(30_000).describe("Requests a minute for each token"),
   },
-  async run({ structured, http, allow_host, allow_origin, rate_limit }, { describedCatalog }) {
+  async run({ structured, http, allow_host, allow_origin, rate_limit }, { options, describedCatalog }) {
+    // Before anything is configured from them.
+    const files = namedConfigFiles(options);
+    if (files.length > 0) (await import("#host/config/approvals.ts")).refuseChanged(files, findPlaces());
     if (http === undefined) {
       const { serveOverStdio } = await import("../../mcp/stdio.ts");
-      return await serveOverStdio(await describedCatalog("stdio"), { structured });
+      return await serveOverStdio((clientRoots) => describedCatalog("stdio", undefined, { ...options, clientRoots }), {
+        structured,
+      });
     }
     const { serveOverHttp } = await import("../../http/server.ts");
     const [hosts, origins] = [allow_host, allow_origin].map((lists) => lists.flatMap((list) => list.split(",")));
