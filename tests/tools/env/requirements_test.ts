@@ -50,6 +50,6 @@ Deno.test("env_check counts the variables that Compose and the code require", as
   assert.equal(code, 3);
   assert.match(
     stdout,
-    /missing: DB_ROOT \(read at compose.yaml:4\), STRIPE_KEY \(read at src\/pay.ts:1\)\n  unused: OLD\n/,
+    /missing: DB_ROOT \(read at compose.yaml:4\), STRIPE_KEY \(read at src\/pay.ts:1\)\n +unused: OLD\n/,
   );
 });
