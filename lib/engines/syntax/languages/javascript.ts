@@ -116,8 +116,10 @@ function parameterTypes(callable: Node | undefined, ...outer: number[]): NonNull
 
 /** The type that a call asks of one of its arguments or, with `inner`, of a parameter of that argument. */
 function argumentType(argument: Node, ...inner: number[]): Source {
-  const call = argument.parent?.type === "arguments" ? argument.parent.parent : undefined;
-  const position = argument.parent!.children.slice(0, MAX_TYPED_ARGUMENTS).filter(({ type }) => type !== "comment")
+  const list = argument.parent;
+  if (list?.type !== "arguments") return UNKNOWN;
+  const call = list.parent;
+  const position = list.children.slice(0, MAX_TYPED_ARGUMENTS).filter(({ type }) => type !== "comment")
     .indexOf(argument);
   return call && position >= 0 ? { base: call.first, step: parameterStep(position, ...inner) } : UNKNOWN;
 }
