@@ -4,6 +4,7 @@ import { Masker } from "#base/secrets/masker.ts";
 import { loadTokenRules } from "#base/secrets/tokens.ts";
 import { holdsMask } from "#base/secrets/write_back.ts";
 import { random } from "../lib/secrets/samples.ts";
+import { IS_FULL } from "./run.ts";
 
 // Each starts a rule again and again, and never lets it finish.
 const UNITS = [
@@ -44,7 +45,7 @@ const OPENINGS = ["", "password: ", 'kind: Secret\ndata:\n token="', "id,passwor
 const SMALL = 50_000;
 const GROWTH = 8;
 
-Deno.test("masking takes linear time on hostile text", { ignore: !Deno.env.get("TOOLBOX_STRESS") }, async () => {
+async function takesLinearTime() {
   await loadTokenRules();
   const masker = new Masker();
   masker.add("postgres");
@@ -66,4 +67,7 @@ Deno.test("masking takes linear time on hostile text", { ignore: !Deno.env.get("
     })
   );
   assert.deepEqual(slow, []);
-});
+}
+
+// It compares times and takes minutes, so only `deno task stress` has it.
+if (IS_FULL) Deno.test("masking takes linear time on hostile text", takesLinearTime);
