@@ -152,7 +152,8 @@ export class Machine {
     const options = { command, args, cwd: this.project, env: { ...this.env, ...env }, stderr: "pipe" as const };
     const session = new Session(new StdioClientTransport(options));
     this.#sessions.push(session);
-    await session.client.connect(session.transport);
+    // The first start unpacks the program, which can outlast the default of a minute on a busy machine.
+    await session.client.connect(session.transport, { timeout: 600_000 });
     return session;
   }
 
