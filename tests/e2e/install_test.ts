@@ -88,7 +88,7 @@ Deno.test("install --url names the token's variable, and never the token", async
   await using server = await TeamServer.start(machine);
   for (const client of ["claude-code", "cursor", "vscode", "codex", "gemini"]) {
     const { file, tools } = await machine.json(["install", client, "--url", server.url.origin], { env });
-    assert.equal(tools, 4);
+    assert.equal(tools, 5, "those of system that need no config, without host_status");
     assert.ok(read(file).includes(server.url.href) && /TOOLBOX_TOKEN/.test(read(file)) && !/tbx_/.test(read(file)));
   }
   const refused = await machine.run(["install", "cursor", "--url", server.url.href], { env: { TOOLBOX_TOKEN: "no" } });

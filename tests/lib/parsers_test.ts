@@ -113,7 +113,7 @@ Deno.test("adding the server to a client's file keeps all else in it", () => {
   const servers = fc.dictionary(fc.constantFrom("toolbox", "toolbox2", "a b", "x.y"), server);
   const formats = [["a.toml", stringifyToml, parseToml], ["a.json", JSON.stringify, parseJsonc]];
   holds(servers, server, fc.constantFrom(...formats), (servers, entry, [path, write, read]) => {
-    const text = withEntry({ path, text: write({ model: "m", servers }), table: "servers" }, entry);
+    const text = withEntry({ path, text: write({ model: "m", servers }), table: "servers", name: "toolbox" }, entry);
     const expected = { model: "m", servers: { ...servers, toolbox: entry } };
     assert.deepEqual(structuredClone(read(text)), structuredClone(expected));
   });
