@@ -21,14 +21,21 @@ const READY = 0;
 const THREAD_ENDING = " thread";
 
 let kept: Promise<Thread> | undefined;
+let isOneCore = false;
 
 /** The toolset of the Worker that this runs in, and whether that is a second thread. */
 export function thisWorker(): { toolset: string; isThread: boolean } {
   return { toolset: self.name.replace(THREAD_ENDING, ""), isThread: self.name.endsWith(THREAD_ENDING) };
 }
 
+/** Has this sandbox do without a second thread, as background work must. */
+export function keepToOneCore(): void {
+  isOneCore = true;
+}
+
 /** Whether a thread can be had: this is a sandbox's own Worker, on a machine with another core. */
 export function hasSpareCore(): boolean {
+  if (isOneCore) return false;
   return "WorkerGlobalScope" in globalThis && !thisWorker().isThread && navigator.hardwareConcurrency > 1;
 }
 

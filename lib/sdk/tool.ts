@@ -74,7 +74,10 @@ export interface Context<Settings = unknown> {
    * names what is worked on, such as an index. Equal tasks have one worker, however many calls and servers ask.
    */
   inBackground(task: unknown): Promise<BackgroundState>;
-  /** Has a document of any format parsed in the sandbox of the documents toolset, within this call's deadline. */
+  /**
+   * Has a document of any format parsed in the sandbox of the documents toolset, within this call's deadline. A step of
+   * background work has no such limit, so it asks for a bounded piece.
+   */
   parseDocument(request: ParseRequest): Promise<ParsedDocument>;
   /** Asks the toolset's `hostService`. */
   ask<Reply>(request: unknown): Promise<Reply>;

@@ -55,7 +55,9 @@ export class Sandboxes {
     const answer = (method: Method, args: unknown[]): unknown => {
       if (method !== "parseDocument") return this.#answer({ spec, files }, method, args);
       const isBackground = pool === this.#backgroundPools.get(spec);
-      return this.#parseDocument(args[0], { deadline: job.deadline, isBackground, signal, progress });
+      // On a busy machine, a reader that kept to a step's time would open a PDF again for each page.
+      const deadline = isBackground ? Infinity : job.deadline;
+      return this.#parseDocument(args[0], { deadline, isBackground, signal, progress });
     };
     const data = files.outputs && this.#dataFolderOf(spec);
     if (data) files.outputs?.deriveFrom(data);

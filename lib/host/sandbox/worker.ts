@@ -2,7 +2,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { toFailure, ToolError } from "#base/errors.ts";
 import { isSecretPath } from "#base/secrets/files.ts";
-import { serveThread, thisWorker } from "#sdk/thread.ts";
+import { keepToOneCore, serveThread, thisWorker } from "#sdk/thread.ts";
 import type { AnyTool, Attachment, Context } from "#sdk/tool.ts";
 import type { AnyToolset } from "#sdk/toolset.ts";
 import { operationsOf } from "../catalog/operations.ts";
@@ -28,6 +28,7 @@ export async function serveCalls(load: (name: string) => Promise<AnyToolset>): P
   port.onmessage = ({ data: message }) => {
     if (message.type === "setup") {
       setup = message.setup;
+      if (setup.isBackground) keepToOneCore();
       tools = operationsOf(toolset, setup.settings);
     } else if (message.type === "job") {
       running = new AbortController();

@@ -37,7 +37,7 @@ const MAX_CHARACTERS = 2_000_000;
 /** A longer sheet is cut into parts of about this length, so that words from distant rows do not add up to a match. */
 const PART_CHARACTERS = 4_000;
 /** How many pages are recognized before the work is saved. */
-const SCANS_AT_ONCE = 8;
+const SCANS_AT_ONCE = 4;
 
 export function isCanvas(path: string): boolean {
   return /\.canvas$/i.test(path);
@@ -49,7 +49,7 @@ export function isCanvas(path: string): boolean {
  */
 export async function readMore(
   source: Source,
-  { before, pdfCharacters }: { before?: Contents; pdfCharacters?: number },
+  { before, pdfCharacters }: { before?: Contents; pdfCharacters: number },
   context: Context,
 ): Promise<Contents> {
   const secret = secretKindOf(source.name, new TextDecoder().decode(source.bytes.subarray(0, SNIFFED_BYTES)));
@@ -57,7 +57,7 @@ export async function readMore(
   await loadTokenRules();
   try {
     if (before && before.nextPage === undefined) return await recognize(source, before, context);
-    const maxCharacters = /\.pdf$/i.test(source.name) && pdfCharacters || MAX_CHARACTERS;
+    const maxCharacters = /\.pdf$/i.test(source.name) ? pdfCharacters : MAX_CHARACTERS;
     const pages = before && `${before.nextPage}-`;
     return withText(before, await parse({ ...source, pages, ocr: false, maxCharacters }, context));
   } catch (error) {

@@ -28,19 +28,18 @@ interface Effort {
   parses: boolean;
   /** A larger file is left for later. */
   maxBytes: number;
-  pdfCharacters?: number;
+  pdfCharacters: number;
 }
 
 const [TEXT, OCR] = ["text", "ocr"];
-const LOOK_UP: Effort = { parses: false, maxBytes: 16 * 1024 * 1024 };
+const LOOK_UP: Effort = { parses: false, maxBytes: 16 * 1024 * 1024, pdfCharacters: 0 };
 const QUICK: Effort = { parses: true, maxBytes: 2 * 1024 * 1024, pdfCharacters: 50_000 };
-const FULL: Effort = { parses: true, maxBytes: Infinity };
+/** A piece of a PDF is then about a hundred pages, or a few seconds. */
+const FULL: Effort = { parses: true, maxBytes: Infinity, pdfCharacters: 300_000 };
 /** How long a call looks for files that have only been moved or touched. */
 const LOOK_UP_MS = 200;
 /** A command has no background, so for this long it starts on the text of small files before it answers. */
 const QUICK_MS = 1_500;
-/** With less of a step left, a reader would open a PDF for one page. */
-const MIN_PARSE_MS = 2_500;
 const OTHER_PROCESS_POLL_MS = 200;
 /** Some file systems keep a file this small with its metadata, and give it no block. */
 const INLINE_BYTES = 4_096;
@@ -86,7 +85,7 @@ export class Library {
 
   /** One step of the background work. It trusts the index as the last call left it. */
   step(): Promise<StepOutcome> {
-    return this.collection.database.mending(() => this.#work(() => this.context.timeLeft() > MIN_PARSE_MS));
+    return this.collection.database.mending(() => this.#work(() => this.context.timeLeft() > 0));
   }
 
   async #finish(): Promise<void> {
@@ -102,7 +101,7 @@ export class Library {
     if (total === 0) return "done";
     using turn = await this.#takeTurn();
     if (!turn) return "blocked";
-    // Each file's stage is settled as it is read, so the queue is asked for again only after a round.
+    // A round reads one piece of each file that has text, or else of each that needs OCR.
     for (let waiting = this.#waiting(); waiting.length; waiting = this.#waiting()) {
       const round = waiting.filter((file) => needsOcr(file) === needsOcr(waiting[0]));
       for (const [index, file] of round.entries()) {
