@@ -38,6 +38,17 @@ Deno.test("patterns", async (test) => {
     for (const query of [`"`, "AND", "a NEAR/2 b*", "(", "title:x", "\0"]) await found({ query });
   });
 
+  await test.step("words that any error has are no match, unless the query has no others", async () => {
+    await learn("ffmpeg: moov atom not found");
+    await learn("Could not open the socket: it does not exist");
+    for (const query of ["relation orders not found", "column age does not exist", "couldn't find the kettle"]) {
+      assert.deepEqual(await found({ query }), [], query);
+    }
+    for (const query of ["atom not found", "not found"]) {
+      assert.equal((await found({ query }))[0], "ffmpeg: moov atom not found");
+    }
+  });
+
   await test.step("the same mistake again is counted, and its earlier correction is kept", async () => {
     const first = await learn("2025-03-14T09:30:00Z Lock not released at queue.ts:10:4", {
       severity: "high",

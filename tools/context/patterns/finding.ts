@@ -1,7 +1,7 @@
 import { pageOf } from "#sdk";
 import { type Level, LEVELS } from "../fields.ts";
 import type { Connection } from "../store/connection.ts";
-import { anyWordOf, COMMON } from "../store/words.ts";
+import { anyWordOf, COMMON, hasTellingWord } from "../store/words.ts";
 import { splitTrace } from "./errors.ts";
 import { type Pattern, patternOf, twinOf } from "./records.ts";
 
@@ -26,7 +26,17 @@ const MAX_MATCHES = 1_000;
 // A match that scores less than this share of the best has only a stray word in common with the query.
 const LEAST_SHARE = 0.25;
 // Nearly every error has these words, so they tell no mistake from another.
-const IN_ANY_ERROR = /\b(?:errors?|err|exception|uncaught|unhandled|traceback|most recent call last|failed|fatal)\b/gi;
+const IN_ANY_ERROR = new RegExp(
+  `\\b(?:${
+    [
+      "errors?|err|exception|uncaught|unhandled|traceback|most recent call last|fail(?:s|ed|ure)?|fatal|warning|occurred",
+      "found|find|exists?|such|missing|invalid|unknown|unexpected|expected|unable|cannot|wrong|please|try|again",
+      "(?:ca|could|did|does|do|is|was|wo)n['’]t|can|could|did|does|do|has|have|had|been|were|will|must|should",
+      "but|if|while|after|before|into|its|you|your|we|my|there|some|any",
+    ].join("|")
+  })\\b`,
+  "gi",
+);
 
 /** The patterns that are most like a query or, with none, the gravest and most often seen. */
 export function findPatterns(store: Connection, filter: PatternFilter): PatternPage {
@@ -62,7 +72,7 @@ function matchesOf(store: Connection, query: string, wanted: (string | number | 
   const matches = anyWordOf(
     store,
     "pattern_words",
-    [telling, message, query].find((text) => /[\p{L}\p{N}]/u.test(text)) ?? "",
+    hasTellingWord(telling) ? telling : [message, query].find((text) => /[\p{L}\p{N}]/u.test(text)) ?? "",
   );
   const narrowed = wanted.some(Boolean) ? `AND +rowid IN (SELECT id FROM patterns WHERE ${WANTED})` : "";
   let ranked: { id: number; score: number }[] = [];

@@ -56,6 +56,11 @@ export function anyWordOf(store: Connection, table: WordTable, text: string): st
   return [rare.length < terms.length ? `${joined(rare, "OR")} AND ${any}` : any];
 }
 
+/** Whether a text has a word that is no stop word. */
+export function hasTellingWord(text: string): boolean {
+  return wordsOf(text).some((word) => !STOP_WORD.test(word));
+}
+
 /** A text's words, with each pair of characters as one where a script has no spaces. Stop words count only alone. */
 function wordsOf(text: string): string[] {
   const pairs = (text.match(UNSPACED) ?? []).flatMap(([...run]) =>
