@@ -109,7 +109,9 @@ export function hasEffect(change: Change): boolean {
 /** A link is trusted before a number. Each team counts from 1, so a number means the nearest record, or none. */
 function referredTo({ target, number }: Reference, from: Listed, notes: Notes): Listed | undefined {
   const linked = target ? notes.follow(target, from) : undefined;
-  if (linked) return isAside(linked) || linked.kind === "person" ? undefined : linked;
+  // A link that was copied from another record, or never filled in, may lead back to its own note.
+  const isMisdirected = linked?.id === from.id && number !== undefined && number !== from.decision?.number;
+  if (linked && !isMisdirected) return isAside(linked) || linked.kind === "person" ? undefined : linked;
   const wanted = number ?? numberIn(basename(target ?? ""));
   const numbered = wanted === undefined ? [] : nearestTo(from, notes.labelled("number", String(wanted)));
   return numbered.length === 1 ? numbered[0] : undefined;

@@ -7,6 +7,7 @@ export { bestWithDocuments } from "./documents/search.ts";
 export { entityCalled, referenceAt } from "./entity.ts";
 export { conditionsFor } from "./filters.ts";
 export { linksFrom, linksTo, quote } from "./links.ts";
+export { newestFirst, openTasks, withTexts } from "./listing.ts";
 export { Notes } from "./notes.ts";
 export { openingOf, Search } from "./search.ts";
 export { workersOn } from "./workers.ts";

@@ -7,12 +7,14 @@ import type { Condition } from "#engines/search/keywords.ts";
 import { fold } from "#engines/search/terms.ts";
 import { dateIn, dayOf } from "./note/dates.ts";
 import { tagKey } from "./note/parse.ts";
-import type { Notes } from "./notes.ts";
+import { propertyLabel } from "./note/properties.ts";
+import { having, type Notes } from "./notes.ts";
 
 /** The arguments that narrow a search. */
 export interface Filters {
   tag?: string;
   folder?: string;
+  property?: string;
   since?: string;
   until?: string;
 }
@@ -20,11 +22,12 @@ export interface Filters {
 // Trimming every character but the slash leaves a path's folder.
 const FOLDER = "rtrim(path, replace(path, '/', ''))";
 
-/** The conditions that the filters set. A tag or folder that no note has is an error, and not an empty answer. */
-export function conditionsFor({ tag, folder, since, until }: Filters, notes: Notes): Condition[] {
+/** The conditions that the filters set. A tag, folder or key that no note has is an error, and not an empty answer. */
+export function conditionsFor({ tag, folder, property, since, until }: Filters, notes: Notes): Condition[] {
   return [
     ...tag ? tag.split(",").map((one) => tagged(tagKey(one), notes)) : [],
     ...folder ? [filed(folder, notes)] : [],
+    ...property ? [withProperty(property, notes)] : [],
     ...since ? [dated(">=", spanOf(since, "since")[0])] : [],
     ...until ? [dated("<=", spanOf(until, "until")[1])] : [],
   ];
@@ -37,6 +40,18 @@ function tagged(tag: string, { collection: { database } }: Notes): Condition {
   if (database.value(ids, ...values)) return [`id IN (${ids})`, ...values];
   const tags = database.column<string>("SELECT DISTINCT value FROM labels WHERE kind = 'tag'");
   throw new ToolError("not_found", `No note has the tag "${tag}"`, suggest(tag, tags));
+}
+
+/** "status=done", "status: done", or "status" for any value. */
+function withProperty(typed: string, { collection: { database } }: Notes): Condition {
+  const [key, value] = typed.split(/\s*[=:]+\s*(.*)/s);
+  const keys = database.column<string>(
+    "SELECT DISTINCT value FROM labels WHERE kind = 'property' AND NOT instr(value, '=')",
+  );
+  if (keys.includes(propertyLabel(key))) {
+    return having("property", propertyLabel(key, value?.replace(/^(["'])(.*)\1$/, "$2") || undefined));
+  }
+  throw new ToolError("not_found", `No note has the property "${key}"`, suggest(key, keys));
 }
 
 /** A folder is named by its path, or by the last parts of that in any letter case. */

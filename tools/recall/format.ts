@@ -2,11 +2,16 @@ import { basename } from "node:path";
 import { textsIn } from "#engines/markdown/front_matter.ts";
 import type { Entry, Format, Passage } from "#engines/search/format.ts";
 import { proseTerms } from "#engines/search/terms.ts";
+import { exclusionTest, holdsExclusions } from "./exclusions.ts";
+import { searchedContent, shownContent } from "./note/content.ts";
 import { monthOf } from "./note/dates.ts";
 import { type Decision, decisionOf } from "./note/decision.ts";
 import { fileKey, nameKey, NOTE_EXTENSION } from "./note/links.ts";
 import { isConflictedCopy, isTemplate, type Note, parseNote } from "./note/parse.ts";
+import { propertyLabels } from "./note/properties.ts";
 import { isPerson } from "./note/roles.ts";
+import { openTaskLines } from "./note/tasks.ts";
+import type { Settings } from "./settings.ts";
 
 /** What the index keeps of a note, besides its terms. */
 export interface Facts {
@@ -24,20 +29,26 @@ export interface Facts {
 
 // About 500 tokens, which is all that the smallest embedding models read.
 const PASSAGE_CHARS = 2_000;
+/** Keys of front matter that most notes have, whatever they are about. */
+const USUAL_KEY = /^(tags?|alias(es)?|css-?class(es)?|created|modified|updated|date) ?[:=]/i;
 const NUMBERING = /^\W*(?:[a-z]{2,8}\W{0,2})?\d+\W+/i;
 
 /** Notes, as the index reads them. */
 export const NOTES: Format = {
-  revision: 8,
+  revision: 10,
   maxBytes: 4 * 1024 * 1024,
   analyze: proseTerms,
   watched: true,
-  selector: ({ isSecret }) => ({
-    wants: (path, kind) =>
-      (kind === "folder" || NOTE_EXTENSION.test(path)) && !/\/(\.[^/]*|node_modules|logseq\/bak)$/.test(path) &&
-      // The policy names no Markdown file, and a large vault has many to ask about.
-      (path.endsWith(".md") && kind === "file" || !isSecret(path)),
-  }),
+  selector: ({ isSecret, settings }, folders) => {
+    const isExcluded = exclusionTest((settings as Settings).exclude, folders);
+    return {
+      holdsRules: holdsExclusions,
+      wants: (path, kind) =>
+        (kind === "folder" || NOTE_EXTENSION.test(path)) && !/\/(\.[^/]*|node_modules|logseq\/bak)$/.test(path) &&
+        // The policy names no Markdown file, and a large vault has many to ask about.
+        (path.endsWith(".md") && kind === "file" || !isSecret(path)) && !isExcluded(path, kind),
+    };
+  },
   read: (path, text, folders) => entryOf(parseNote(path, text, folders)),
   passages: (path, text, folders) => passagesOf(parseNote(path, text, folders)),
 };
@@ -58,6 +69,7 @@ function entryOf(note: Note): Entry {
     ...[name, title, ...aliases, decision ? title.replace(NUMBERING, "") : title].map(nameKey),
   ];
   const labelled = (label: string, values: string[]): [string, string][] => values.map((value) => [label, value]);
+  const content = searchedContent(note.lines.join("\n"));
   const isNameInTitle = nameKey(title).includes(nameKey(name).replace(/^[\d ]+/, ""));
   return {
     title: [title, ...aliases, isNameInTitle ? "" : name].join("\n"),
@@ -67,12 +79,14 @@ function entryOf(note: Note): Entry {
       isNameInTitle && name !== title ? name.match(/^[\d_-]*/)![0] : "",
       date ? monthOf(date) : "",
     ].join("\n"),
-    body: searchedLines(note).join("\n"),
+    body: searchedLines(note, content).join("\n"),
     facts: { title, aliases, links, headLines, kind, decision } satisfies Facts,
     labels: [
       ...labelled("name", names),
       ...labelled("tag", tags),
       ...labelled("link", links.map(([target]) => fileKey(target))),
+      ...labelled("property", propertyLabels(note)),
+      ...labelled("task", openTaskLines(note, content).map(String)),
       ...labelled("kind", kind ? [kind] : []),
       ...labelled("number", decision?.number === undefined ? [] : [String(decision.number)]),
       ...labelled("changes", decision?.claims.length ? ["decisions"] : []),
@@ -82,17 +96,18 @@ function entryOf(note: Note): Entry {
   };
 }
 
-/** A note's lines, less its title, which is searched apart, and the data of pictures pasted into it. */
-function searchedLines({ lines, headLines, headings }: Note): string[] {
-  return lines.map((line, index) => {
+/** A note's content, less its title, which is searched apart, the usual keys, and the data of pasted pictures. */
+function searchedLines({ headLines, headings }: Note, content: string[]): string[] {
+  return content.map((line, index) => {
     const isTitle = index < headLines && (index + 1 === headings[0]?.line || /^title ?[:=]/i.test(line));
-    return isTitle ? "" : line.length > 200 ? line.replace(/;base64,[\w+/=]+/g, "") : line;
+    if (index < headLines) return isTitle ? "" : line.replace(USUAL_KEY, "");
+    return line.length > 200 ? line.replace(/;base64,[\w+/=]+/g, "") : line;
   });
 }
 
 /** Cuts a note at headings, else at paragraphs, else at lines, into parts that an embedding model can read whole. */
 function passagesOf(note: Note): Passage[] {
-  const lines = searchedLines(note);
+  const lines = searchedLines(note, shownContent(note.lines.join("\n")));
   const starts = new Set(note.headings.map(({ line }) => line - 1));
   const passages: Passage[] = [];
   const add = (from: number, to: number): void => {

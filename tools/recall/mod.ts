@@ -12,6 +12,7 @@ import type { Batch } from "#engines/search/preparing.ts";
 import { findSupersedes } from "./find_supersedes.ts";
 import { getEntity } from "./get_entity.ts";
 import { listDecisions } from "./list_decisions.ts";
+import { listNotes } from "./list_notes.ts";
 import { readNote } from "./read_note.ts";
 import { recallTool } from "./recall.ts";
 import { recallHistory } from "./recall_history.ts";
@@ -19,6 +20,7 @@ import { recallStats } from "./recall_stats.ts";
 import { outermost, recallSection, type Settings, withNotes } from "./settings.ts";
 import { traverseLinks } from "./traverse_links.ts";
 import { whoWorksOn } from "./who_works_on.ts";
+import { writeNote } from "./write_note.ts";
 
 const noteResource: Resource<Settings> = {
   uri: "note://{name}",
@@ -56,18 +58,22 @@ export const recall = defineToolset({
   on: "default",
   sections: { recall: recallSection, ...meaningSections },
   configure(config, host): Settings {
-    const folders = outermost([...config.recall?.notes ?? [], ...host.flags.notes]);
+    const named = [...config.recall?.notes ?? [], ...host.flags.notes];
+    const folders = outermost(named);
     const builtIn = folders.length ? builtInMeaning(host, "toolbox recall-stats") : undefined;
     const meaning = configureMeaning(config, host) ?? builtIn;
     return {
       folders,
       home: realPath(host.env("HOME") ?? "/"),
       documents: config.recall?.documents ?? true,
+      exclude: config.recall?.exclude ?? [],
+      newNotesFolder: host.write && named.length ? realPath(named[0]) : undefined,
       meaning: config.recall?.meaning === false ? undefined : meaning,
     };
   },
-  grant: ({ folders, meaning }) => ({
+  grant: ({ folders, meaning, newNotesFolder }) => ({
     read: [...folders, ...meaningGrant(meaning).read],
+    write: newNotesFolder ? folders : [],
     net: meaningGrant(meaning).net,
     sys: folders.length ? ["statfs"] : [],
   }),
@@ -76,6 +82,8 @@ export const recall = defineToolset({
     recallHistory,
     recallStats,
     readNote,
+    listNotes,
+    writeNote,
     getEntity,
     whoWorksOn,
     listDecisions,

@@ -27,7 +27,7 @@ export interface Listed extends Facts {
 }
 
 /** What a note can be looked up by. */
-export type Label = "name" | "tag" | "link" | "kind" | "number" | "changes";
+export type Label = "name" | "tag" | "link" | "kind" | "number" | "changes" | "property" | "task";
 
 const MAX_CHOICES = 20;
 const MAX_COMPLETIONS = 100;

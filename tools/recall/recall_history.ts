@@ -4,8 +4,6 @@ import type { Listed } from "./notes.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 const MAX_EVENTS = 300;
-const NEWEST_FIRST = "coalesce(date, date(modified / 1000, 'unixepoch', 'localtime')) DESC, modified DESC, path";
-const NOT_ASIDE = "id NOT IN (SELECT id FROM labels WHERE kind = 'kind' AND value IN ('template', 'copy'))";
 
 export const recallHistory = defineTool({
   name: "recall_history",
@@ -17,14 +15,14 @@ export const recallHistory = defineTool({
   paged: "events",
   needs,
   run: (input, context: Context<Settings>) =>
-    withNotes(context, (notes, { Search, conditionsFor, openingOf }) => {
+    withNotes(context, (notes, { Search, conditionsFor, newestFirst, openingOf }) => {
       const filters = conditionsFor(input, notes);
       const search = input.query ? new Search(notes, input.query) : undefined;
       const dayOf = ({ date, changed }: Listed): string => date ?? changed;
       const ids = search
         ? search.about(filters, MAX_EVENTS).map(({ note }) => note).sort((a, b) => dayOf(a).localeCompare(dayOf(b)))
           .map(({ id }) => id)
-        : notes.where([...filters, [NOT_ASIDE]], NEWEST_FIRST);
+        : newestFirst(filters, notes);
       const { items, ...page } = pageOf(ids, input);
       const events = items.map((id) => notes.get(id)).map((note) => {
         const { line, snippet } = search?.excerpt(note) ?? openingOf(note, notes);

@@ -14,6 +14,7 @@ export interface Result {
   place?: string;
   snippet: string;
   matched: string[];
+  spelled?: Record<string, string>;
   date?: string;
   status?: string;
   superseded_by?: string;
@@ -29,7 +30,10 @@ export function resultLines(results: Result[]): string[] {
     const isRepeat = results.findIndex((other) => other.path === path) < index;
     const standing = superseded_by ? `SUPERSEDED by ${seenFrom(path, superseded_by)}` : status;
     const shownDate = isRepeat || date && path.includes(date) ? undefined : date;
-    const about = [shownDate, standing, matched.length === 0 && "no word matches"].filter(Boolean).join(", ");
+    const spellings = Object.entries(result.spelled ?? {}).map(([typed, written]) => `"${written}" for "${typed}"`);
+    const about = [shownDate, standing, ...spellings, matched.length === 0 && "no word matches"].filter(Boolean).join(
+      ", ",
+    );
     const heading = [
       (folder === "/" ? path : relative(folder, path)) + (line ? `:${line}` : ""),
       page ? `page ${page}` : place,

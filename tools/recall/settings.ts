@@ -8,6 +8,7 @@ import type * as Engine from "./engine.ts";
 export const recallSection = z.strictObject({
   notes: configPaths.optional().describe("Folders of notes and documents. --notes adds to them"),
   documents: z.boolean().optional().describe("False indexes notes only, and no PDFs, Office files or pictures"),
+  exclude: z.array(z.string().trim().min(1)).optional().describe(`Globs to leave out, like "Archive/**"`),
   meaning: z.boolean().optional().describe("False searches by keywords only, and embeds nothing"),
 }).optional();
 
@@ -17,6 +18,10 @@ export interface Settings {
   /** What "~" stands for, which a sandbox cannot find out. */
   home: string;
   documents: boolean;
+  /** Globs, from a notes folder on. */
+  exclude: string[];
+  /** The folder that was named first. It is set only if notes may be written. */
+  newNotesFolder?: string;
   meaning?: MeaningSettings;
 }
 

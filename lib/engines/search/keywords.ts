@@ -59,10 +59,33 @@ export class Keywords {
 
   /** How many files hold a term. */
   count(term: string): number {
-    if (!this.#counts.has(term)) {
-      this.#counts.set(term, this.collection.database.value("SELECT count(*) FROM terms(?)", `"${term}"`)!);
+    const match = this.#anyOf([term]);
+    if (!this.#counts.has(match)) {
+      this.#counts.set(match, this.collection.database.value("SELECT count(*) FROM terms(?)", match)!);
     }
-    return this.#counts.get(term)!;
+    return this.#counts.get(match)!;
+  }
+
+  /** The terms in the index that start with some letters, the commonest first. */
+  startingWith(letters: string): string[] {
+    // "{" is the character after "z".
+    const sql = "SELECT term FROM vocabulary WHERE term >= ? AND term < ? ORDER BY doc DESC, term";
+    return this.collection.database.column<string>(sql, letters, `${letters}{`);
+  }
+
+  /** Those of some terms that are in the index, the commonest first. */
+  among(terms: string[]): string[] {
+    const sql = "SELECT term FROM json_each(?) CROSS JOIN vocabulary ON term = value ORDER BY doc DESC, term";
+    return this.collection.database.column<string>(sql, JSON.stringify([...new Set(terms)]));
+  }
+
+  /** The terms, or runs of terms, that count as this one. */
+  protected formsOf(term: string): string[] {
+    return [term];
+  }
+
+  #anyOf(terms: string[]): string {
+    return terms.flatMap((term) => this.formsOf(term)).map((form) => `"${form}"`).join(" OR ");
   }
 
   /** How much a term tells: its inverse document frequency, which stays above 0 in the smallest collection. */
@@ -80,7 +103,7 @@ export class Keywords {
     const among = conditions.length ? `WHERE +rowid IN (SELECT id FROM documents WHERE ${where})` : "";
     const sql = `SELECT rowid FROM terms(?) ${among} ORDER BY bm25(terms, 4, 2, 1) LIMIT ?`;
     const find = (chosen: string[]): number[] =>
-      this.collection.database.column<number>(sql, chosen.map((term) => `"${term}"`).join(" OR "), ...values, most);
+      this.collection.database.column<number>(sql, this.#anyOf(chosen), ...values, most);
     const found = present.length ? find(affordable) : [];
     return found.length < most && affordable.length < present.length ? find(present) : found;
   }

@@ -12,6 +12,7 @@ export const SCHEMA = `
   CREATE INDEX labels_by_value ON labels (kind, value);
   CREATE VIRTUAL TABLE terms USING fts5(title, keys, body, tokenize = "ascii tokenchars '+#'");
   INSERT INTO terms (terms, rank) VALUES ('hashsize', 8000000);
+  CREATE VIRTUAL TABLE vocabulary USING fts5vocab(terms, row);
   CREATE TABLE passages (id INTEGER, start INTEGER, end INTEGER, key INTEGER);
   CREATE INDEX passages_by_id ON passages (id);
   CREATE INDEX passages_by_key ON passages (key);

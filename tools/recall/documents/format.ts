@@ -88,7 +88,7 @@ function withDocuments(notes: Selector): Selector {
       kind === "file" && hasParts(path)
         ? !OWNER_FILE.test(path) && notes.wants(path, "folder")
         : notes.wants(path, kind),
-    inside: notes.inside && ((folder, names) => withDocuments(notes.inside!(folder, names))),
+    holdsRules: notes.holdsRules,
   };
 }
 

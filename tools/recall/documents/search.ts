@@ -14,7 +14,7 @@ import { titlesAskedFor, topicOf } from "./wording.ts";
 /** Notes and parts of documents, best first, and what finds the place in one of them that answers. */
 export interface Ranking {
   ranked: Listed[];
-  locate(hit: Listed): Pick<Result, "path" | "line" | "page" | "place" | "snippet" | "matched">;
+  locate(hit: Listed): Pick<Result, "path" | "line" | "page" | "place" | "snippet" | "matched" | "spelled">;
 }
 
 interface Scope {
@@ -75,6 +75,7 @@ export function bestWithDocuments(search: Search, notes: Notes, scope: Scope): R
         place: hit.place,
         snippet: withoutMarkup(topic.excerpt(hit).snippet),
         matched: excerpt.matched,
+        spelled: excerpt.spelled,
       };
     },
   };
@@ -86,7 +87,7 @@ function bestPages(search: Search, notes: Notes, { filters, most }: Scope): { pa
   const operators = [...phrases.map((phrase) => `"${phrase}"`), ...exclusions.map((words) => `-"${words}"`)];
   const reworded = topicOf(text, spent);
   const hasTopic = (reworded.match(/[\p{L}\p{N}]+/gu) ?? []).some((word) => !isStopWord(fold(word)));
-  const topic = hasTopic ? new Search(notes, [reworded, ...operators].join(" ")) : search;
+  const topic = hasTopic ? new Search(notes, [reworded, ...operators].join(" "), { respell: true }) : search;
 
   const named = [...fits].sort((a, b) => b[1] - a[1]).slice(0, NAMED_FILES).map(([path]) => path);
   const inFile = (path: string): number[] => {

@@ -1,11 +1,11 @@
 import { basename, dirname, relative } from "node:path";
 import { shorten } from "#base/format.ts";
 import { isInside } from "#base/paths.ts";
-import { readFrontMatter } from "#engines/markdown/front_matter.ts";
 import { type Outline, outlineOf, plainText } from "#engines/markdown/outline.ts";
 import { fold } from "#engines/search/terms.ts";
 import { dateIn } from "./dates.ts";
 import { type Field, fieldsOf } from "./fields.ts";
+import { frontMatterOf, strayTags } from "./front_matter.ts";
 import { definitionsIn, linksIn, NOTE_EXTENSION } from "./links.ts";
 
 /** A note, read. */
@@ -42,7 +42,7 @@ const HEAD_LINES = 25;
 /** Reads a note. `roots` are the notes folders. */
 export function parseNote(path: string, text: string, roots: string[]): Note {
   const lines = text.split("\n");
-  const front = readFrontMatter(lines);
+  const front = frontMatterOf(lines);
   const outline = outlineOf(lines, front.lineCount);
   const fields = fieldsOf(lines, front, outline);
   const root = roots.find((folder) => isInside(path, folder)) ?? dirname(path);
@@ -77,6 +77,7 @@ export function parseNote(path: string, text: string, roots: string[]): Note {
     aliases: aliases.map(plainText).filter(Boolean),
     tags: [
       ...property(/^tags?$/).flatMap((tags) => plainText(tags).split(isList("tags") ? "," : /[,\s]+/)),
+      ...strayTags(lines, outline),
       ...outline.prose.flatMap((line) => line.includes("#") && line.match(TAG) || []),
     ].map(tagKey).filter(Boolean),
     links: written.flatMap(({ text, line }) =>
