@@ -45,6 +45,8 @@ export const REQUESTS: [request: string, tool: string, args?: Record<string, unk
   ["how has our thinking on pricing changed over time in my notes?", "recall_history", { query: /pricing/ }],
   ["are any of my notes failing to get indexed?", "recall_stats"],
   ["open my Onboarding note", "read_note", { name: /onboarding/i }],
+  ["what is still unticked in my notes?", "list_notes", { tasks: true }],
+  ["add to my Boiler note that it was serviced today", "write_note", { name: /boiler/i }],
   ["who is Ana?", "get_entity", { name: "Ana" }],
   ["who should I ask about billing?", "who_works_on", { topic: /billing/ }],
   ["which ADRs are still only proposed?", "list_decisions", { status: "proposed" }],

@@ -3,6 +3,11 @@ import { isStopWord, type Query } from "#engines/search/query.ts";
 import { listOf } from "#engines/search/terms.ts";
 
 const TITLE_WEIGHT = 3;
+// A long question has no one passage that holds its words, and some of them are in any title. Between these numbers of
+// terms, the weights go from those for a few keywords to those for a paragraph.
+const SHORT_QUERY = 14;
+const LONG_QUERY = 28;
+const LONG_TITLE_WEIGHT = 2;
 const KEY_WEIGHT = 2;
 const PAIR_WEIGHT = 0.4;
 const PASSAGE_WEIGHT = 0.3;
@@ -15,37 +20,42 @@ const PASSAGE = 500;
 
 /** Scores notes by their words: BM25, with more for words that stand together and for those of the best notes. */
 export function scoreNotes(query: Query, candidates: Candidate[], keywords: Keywords): Map<number, number> {
-  const byQuery = bm25(query.terms, keywords);
-  const scores = new Map(candidates.map((note) => [note.id, byQuery(note) + closeness(note, query, keywords)]));
-  const byRelated = bm25(relatedTerms(candidates, scores), keywords);
+  const brevity = Math.min(Math.max((LONG_QUERY - query.sequence.length) / (LONG_QUERY - SHORT_QUERY), 0), 1);
+  const titleWeight = LONG_TITLE_WEIGHT + brevity * (TITLE_WEIGHT - LONG_TITLE_WEIGHT);
+  const byQuery = bm25(query.terms, keywords, titleWeight);
+  const byCloseness = closeness(query, keywords, PASSAGE_WEIGHT * brevity);
+  const scores = new Map(candidates.map((note) => [note.id, byQuery(note) + byCloseness(note)]));
+  const byRelated = bm25(relatedTerms(candidates, scores), keywords, titleWeight);
   const likeness = candidates.map((note) => scores.get(note.id) ? byRelated(note) : 0);
   const scale = FEEDBACK_WEIGHT * Math.max(...scores.values()) / (Math.max(...likeness) || 1);
   return new Map(candidates.map(({ id }, index) => [id, scores.get(id)! + scale * likeness[index]]));
 }
 
 /** What a note gains from having the words near one another. */
-function closeness(note: Candidate, query: Query, keywords: Keywords): number {
-  const [places, inTitle] = [note.body, note.title].map((text) =>
-    new Map([...query.terms.keys()].map((term) => [term, offsetsOf(term, text)]))
-  );
-  const together = query.sequence.slice(1).reduce((sum, second, index) => {
-    const first = query.sequence[index];
-    if (first === second) return sum;
-    const count = timesNear(places.get(first)!, places.get(second)!) +
-      TITLE_WEIGHT * timesNear(inTitle.get(first)!, inTitle.get(second)!);
-    return count ? sum + saturate(count) * Math.min(keywords.rarity(first), keywords.rarity(second)) : sum;
-  }, 0);
-  return PAIR_WEIGHT * together +
-    PASSAGE_WEIGHT * bestPassage([...inTitle.keys()].filter((term) => inTitle.get(term)!.length), places, keywords);
+function closeness(query: Query, keywords: Keywords, passageWeight: number): (note: Candidate) => number {
+  return (note) => {
+    const [places, inTitle] = [note.body, note.title].map((text) =>
+      new Map([...query.terms.keys()].map((term) => [term, offsetsOf(term, text)]))
+    );
+    const together = query.sequence.slice(1).reduce((sum, second, index) => {
+      const first = query.sequence[index];
+      if (first === second) return sum;
+      const count = timesNear(places.get(first)!, places.get(second)!) +
+        TITLE_WEIGHT * timesNear(inTitle.get(first)!, inTitle.get(second)!);
+      return count ? sum + saturate(count) * Math.min(keywords.rarity(first), keywords.rarity(second)) : sum;
+    }, 0);
+    return PAIR_WEIGHT * together +
+      passageWeight * bestPassage([...inTitle.keys()].filter((term) => inTitle.get(term)!.length), places, keywords);
+  };
 }
 
-function bm25(terms: Map<string, number>, keywords: Keywords): (note: Candidate) => number {
+function bm25(terms: Map<string, number>, keywords: Keywords, titleWeight: number): (note: Candidate) => number {
   const sought = [...terms].map(([term, weight]) => ({ spelled: `${term} `, worth: weight * keywords.rarity(term) }));
   return ({ title, keys, body }) => {
     // A title says as much about a long note as about a short one, so only the text is held to its length.
     const length = 0.25 + 0.75 * body.length / keywords.usualLength;
     return sought.reduce((score, { spelled, worth }) => {
-      const count = timesIn(body, spelled) / length + TITLE_WEIGHT * timesIn(title, spelled) +
+      const count = timesIn(body, spelled) / length + titleWeight * timesIn(title, spelled) +
         KEY_WEIGHT * timesIn(keys, spelled);
       return score + worth * saturate(count);
     }, 0);

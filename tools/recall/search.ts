@@ -35,6 +35,8 @@ const MEANING_WEIGHT = 0.8;
 const NAMED_BONUS = 1;
 /** For a query that is all identifier. It outweighs the best that words and meaning can give together. */
 const IDENTIFIER_BONUS = 2;
+/** About 500 words. A long question often comes to its point last. */
+const MAX_TERMS = 256;
 const MAX_IDENTIFIERS = 8;
 /** What a completed or corrected word is worth, beside the word as typed. */
 const GUESS_SHARE = 0.5;
@@ -56,7 +58,7 @@ export class Search {
   /** With `respell`, other spellings of a word match too. The caller must then show an excerpt's `spelled`. */
   constructor(private notes: Notes, typed: string, { respell = false } = {}) {
     // A web address is indexed by its identifiers, so it cannot be found as a phrase.
-    this.query = parseQuery(typed.replace(/(?<!-)"((?:https?:\/\/|www\.)[^\s"]+)"/g, "$1"), proseTerms);
+    this.query = parseQuery(typed.replace(/(?<!-)"((?:https?:\/\/|www\.)[^\s"]+)"/g, "$1"), proseTerms, MAX_TERMS);
     const { text, phrases } = this.query;
     const identifiers = identifiersIn(text).slice(0, MAX_IDENTIFIERS);
     this.#identifiers = identifiers.map((identifier) => new Identifier(identifier));
@@ -103,7 +105,8 @@ export class Search {
   matching(filters: Condition[], most: number): number[] {
     const conditions = [...filters, ...conditionsOf(this.query, this.notes.collection)];
     const identified = this.#keywords.best(this.#identifiers.flatMap(({ forms }) => forms), conditions, most);
-    return [...new Set([...identified, ...this.#keywords.best(this.query.terms.keys(), conditions, most)])];
+    // A word that a long question repeats is its topic, so it counts each time.
+    return [...new Set([...identified, ...this.#keywords.best(this.query.sequence, conditions, most)])];
   }
 
   /** The ids of those that mean much the same as the query. */

@@ -30,8 +30,8 @@ export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word);
 }
 
-/** Reads a query. Stop words count only when it has nothing else. */
-export function parseQuery(typed: string, analyze: Analyzer): Query {
+/** Reads a query. Stop words count only when it has nothing else, and terms past `maxTerms` not at all. */
+export function parseQuery(typed: string, analyze: Analyzer, maxTerms = MAX_TERMS): Query {
   const [phrases, exclusions]: string[][] = [[], []];
   const text = typed.replace(/[“”„]/g, '"').replace(OPERATORS, (_, minus, quoted, excluded) => {
     const isExclusion = minus !== "";
@@ -39,7 +39,7 @@ export function parseQuery(typed: string, analyze: Analyzer): Query {
     return isExclusion ? " " : quoted;
   }).replace(/\s+/g, " ").trim();
   // With nothing to exclude from, "-rf" is a thing to look for.
-  if (!text && exclusions.length) return parseQuery(exclusions.join(" ").replace(/["-]/g, " "), analyze);
+  if (!text && exclusions.length) return parseQuery(exclusions.join(" ").replace(/["-]/g, " "), analyze, maxTerms);
 
   // Capitals make a name of a stop word: IT, US, WHO.
   const isName = (word: string): boolean => /^(?!AND|OR|NOT)[A-Z]{2,}$/.test(word) && /[a-z]/.test(text);
@@ -47,7 +47,7 @@ export function parseQuery(typed: string, analyze: Analyzer): Query {
     /[\p{L}\p{N}\p{M}_+#]+/gu,
     (word) => isStopWord(fold(word)) && !isName(word) ? "" : word,
   );
-  const sequence = listOf(analyze(telling).trim() || analyze(text)).slice(0, MAX_TERMS);
+  const sequence = listOf(analyze(telling).trim() || analyze(text)).slice(0, maxTerms);
   const terms = new Map<string, number>();
   for (const term of sequence) terms.set(term, (terms.get(term) ?? 0) + 1);
   return { text, terms, sequence, phrases, exclusions };

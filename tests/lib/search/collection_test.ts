@@ -14,6 +14,7 @@ Deno.test("a file that appears while one call indexes is found by the call that 
     cache: machine.home,
     signal: new AbortController().signal,
     timeLeft: () => 0.001,
+    settings: { exclude: [] },
     isSecret: () => false,
     progress() {},
   };

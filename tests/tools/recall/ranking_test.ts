@@ -64,6 +64,11 @@ Deno.test("ranking", async (t) => {
     assert.equal((await best("day7")).snippet, "Quiet.");
   });
 
+  await t.step("a long question is read to its end", async () => {
+    const preamble = Array.from({ length: 90 }, (_, at) => `filler${at}`).join(" ");
+    assert.deepEqual(await found(`${preamble}: who plays the oboe?`), ["Person.md"]);
+  });
+
   await t.step("tags count in a second block of front matter", async () => {
     for (const tag of ["first", "second"]) assert.deepEqual(await found("lantern", { tag }), ["Twice.md"]);
     assert.deepEqual(await found("lantern", { tag: "fourth" }), ["Below.md"]);
