@@ -12,12 +12,14 @@ const MIN_BOILERPLATE_TERMS = 3;
  * lines that it has from a template read as empty, so ranking and excerpts need to know of neither.
  */
 export class QueryKeywords extends Keywords {
+  #asTyped: Keywords;
   #boilerplate = new Set<string>();
   #templates = new Set<number>();
   #used = new Map<number, Spelling[]>();
 
   constructor(notes: Notes, private spellings: Spelling[], hidesBoilerplate: boolean) {
     super(notes.collection);
+    this.#asTyped = new Keywords(notes.collection);
     if (!hidesBoilerplate) return;
     this.#templates = new Set(notes.labelled("kind", "template").map(({ id }) => id));
     for (const { id, body } of super.load([...this.#templates].slice(0, MAX_TEMPLATES))) {
@@ -39,6 +41,11 @@ export class QueryKeywords extends Keywords {
   /** The spellings that a loaded note has in place of what was typed. */
   spellingsIn(id: number): Spelling[] {
     return this.#used.get(id) ?? [];
+  }
+
+  /** A word that some notes have as typed is no less rare for what else it might be. */
+  override rarity(term: string): number {
+    return this.#asTyped.count(term) > 0 ? this.#asTyped.rarity(term) : super.rarity(term);
   }
 
   protected override formsOf(term: string): string[] {

@@ -5,8 +5,8 @@ import { listOf } from "#engines/search/terms.ts";
 const TITLE_WEIGHT = 3;
 // A long question has no one passage that holds its words, and some of them are in any title. Between these numbers of
 // terms, the weights go from those for a few keywords to those for a paragraph.
-const SHORT_QUERY = 14;
-const LONG_QUERY = 28;
+const SHORT_QUERY = 20;
+const LONG_QUERY = 30;
 const LONG_TITLE_WEIGHT = 2;
 const KEY_WEIGHT = 2;
 const PAIR_WEIGHT = 0.4;

@@ -129,7 +129,7 @@ export class Search {
     return candidates.map((candidate) => {
       const note = notes.get(candidate.id);
       const meaning = MEANING_WEIGHT * (closeness.get(note.id) ?? 0);
-      const fit = scores.get(note.id)! / best * this.#certainty(note) + meaning +
+      const fit = scores.get(note.id)! / best * this.#certainty(candidate) + meaning +
         (named.includes(note.id) ? NAMED_BONUS : 0) +
         IDENTIFIER_BONUS * this.#shareOf(this.#identifiersIn(candidate).map(({ text }) => text));
       const score = fit * (isAside(note) ? ASIDE_SHARE : 1);
@@ -204,10 +204,12 @@ export class Search {
     return likely.filter((identifier) => identifier.isIn(text));
   }
 
-  /** 1 for a note that has its words as typed, and less as more of them are guesses. */
-  #certainty({ id }: Listed): number {
-    const guesses = this.#keywords.spellingsIn(id).filter(({ isGuess }) => isGuess);
-    return 1 - (1 - GUESS_SHARE) * this.#shareOf(guesses.map(({ typed }) => typed));
+  /** 1 for a note that has its words as typed, and less as more of their weight rests on guesses. */
+  #certainty(candidate: Candidate): number {
+    const guesses = this.#keywords.spellingsIn(candidate.id).filter(({ isGuess }) => isGuess).map(({ asked }) => asked);
+    if (guesses.length === 0) return 1;
+    const guessed = this.#weightOf((term) => guesses.includes(term));
+    return 1 - (1 - GUESS_SHARE) * guessed / this.#weightOf((term) => holds(candidate, term));
   }
 
   /** The share of the query's terms that some of its words make, from 0 to 1. */
@@ -219,8 +221,11 @@ export class Search {
 
   /** The share of the query's weight that a note's words hold, from 0 to 1. */
   #coverage(candidate: Candidate): number {
-    const sum = (terms: [string, number][]): number => terms.reduce((total, [, weight]) => total + weight, 0);
-    return sum([...this.#weights].filter(([term]) => holds(candidate, term))) / (sum([...this.#weights]) || 1);
+    return this.#weightOf((term) => holds(candidate, term)) / (this.#weightOf(() => true) || 1);
+  }
+
+  #weightOf(counts: (term: string) => boolean): number {
+    return [...this.#weights].reduce((total, [term, weight]) => counts(term) ? total + weight : total, 0);
   }
 
   /** The index holds stems, so only the text can say whether a phrase is exact. */

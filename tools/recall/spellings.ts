@@ -64,10 +64,12 @@ function spellingsOfWord(typed: string, isUnknown: boolean, keywords: Keywords):
   return spelled(keywords.among(oneEditFrom(word).map(termsOf)).filter((term) => !isStopWord(term)), true);
 }
 
-/** "wifi" as "wi fi" and the like. "notable" is not "not able". */
+/** "wifi" as "wi fi" and the like. "login" is "log in", but "notable" is not "not able". */
 function splitsOf(word: string): string[] {
   const halves = [...word].map((_, at) => [word.slice(0, at), word.slice(at)]).slice(1, -1);
-  return halves.filter(([first]) => !isStopWord(first) || first === "t").map((parts) => termsOf(parts.join(" ")));
+  return halves.filter(([first, second]) =>
+    (!isStopWord(first) || first === "t") && (!isStopWord(second) || /^(in|on)$/.test(second))
+  ).map((parts) => termsOf(parts.join(" ")));
 }
 
 /** "Wi-Fi" and "wi fi" as "wifi". */
