@@ -110,7 +110,8 @@ Deno.test("recall", async (t) => {
 
   await t.step("the shell needs no quotes, and the listing keeps to its share", async () => {
     assert.match((await book.run(["recall", "bicycle", "pump"])).stdout, /^In \/.*\/notes\/\nPumps\.md:4 /);
-    const ours = /^(recall|code_|read_note|get_entity|who_works|list_decisions|find_supersedes|traverse)/;
+    const ours =
+      /^(recall|code_search|code_index|read_note|get_entity|who_works|list_decisions|find_supersedes|traverse)/;
     const tools = (await session.client.listTools()).tools.filter(({ name }) => ours.test(name));
     assert.equal(tools.length, 11);
     assert.ok(JSON.stringify(tools).length <= 6_000, `${JSON.stringify(tools).length} characters`);
