@@ -7,7 +7,7 @@ import type { Options } from "#host/config/options.ts";
 export const COMMON_FLAGS: [flag: string, description: string][] = [
   ["--config <file>", "Lay a config file over the user's; may be repeated"],
   ["--no-user-config", "Ignore the user's config file"],
-  ["--toolsets <a,b>", "Exactly these toolsets; +a adds to the defaults"],
+  ["--toolsets <a,b>", "Exactly these toolsets; +a adds to the defaults, and -a takes from them"],
   ["--write <a,b>", "Let these toolsets change services or notes"],
   ["--root <dir>", "Add a folder that tools may use"],
   ["--no-default-roots", "Leave out the project, the temporary folders and the notes"],

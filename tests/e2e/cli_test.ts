@@ -105,3 +105,12 @@ Deno.test("a long whole number in JSON on the command line keeps its digits", ()
   const { given } = readArguments(signature, ["--data", '{"id": 9007199254740993, "tries": 2}'], []);
   assert.deepEqual(given, { data: { id: "9007199254740993", tries: 2 } });
 });
+
+Deno.test("--toolsets -NAME leaves one out, also across installs", async () => {
+  await using machine = new Machine();
+  const names = await (await machine.serve(["--toolsets", "-pdf,+env"])).toolNames();
+  assert.deepEqual(["extract_pdf", "env_check", "task_add"].map((name) => names.includes(name)), [false, true, true]);
+  await machine.json(["install", "cursor", "--toolsets", "-pdf"]);
+  const { entry } = await machine.json(["install", "cursor", "--toolsets", "-code", "--dry-run"]);
+  assert.equal(entry.args[entry.args.indexOf("--toolsets") + 1], "-pdf,-code");
+});

@@ -68,10 +68,13 @@ export function layOver(earlier: Flags, given: Flags): Flags {
     flags.config = [...earlier.config.filter((file) => !given.config!.includes(file)), ...given.config];
   }
   // Alone, "+a" would bring back the default toolsets that an earlier list left out.
-  if (earlier.toolsets && given.toolsets?.[0].startsWith("+")) {
+  if (earlier.toolsets && given.toolsets && /^[+-]/.test(given.toolsets[0])) {
     const names = [...earlier.toolsets, ...given.toolsets].join(",").split(",");
-    const prefix = names[0].startsWith("+") ? "+" : "";
-    flags.toolsets = [prefix + [...new Set(names.map((name) => name.replace("+", "")))].join(",")];
+    // The last word on a toolset counts.
+    const words = [...new Map(names.map((name) => [name.replace(/^[+-]/, ""), name.replace("+", "")])).values()];
+    const fromDefaults = /^[+-]/.test(names[0]);
+    const kept = fromDefaults ? words : words.filter((word) => !word.startsWith("-"));
+    flags.toolsets = [(fromDefaults && !kept[0].startsWith("-") ? "+" : "") + kept.join(",")];
   }
   return flags;
 }
@@ -81,7 +84,7 @@ export function limitsIn(flags: Flags): Flags {
   return {
     config: flags.config,
     "no-user-config": flags["no-user-config"],
-    toolsets: flags.toolsets?.[0].startsWith("+") ? undefined : flags.toolsets,
+    toolsets: /^\+[^-]*$/.test(flags.toolsets?.[0] ?? "") ? undefined : flags.toolsets,
     "no-default-roots": flags["no-default-roots"],
     root: flags["no-default-roots"] && flags.root,
   };

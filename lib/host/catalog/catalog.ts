@@ -136,7 +136,7 @@ export class Catalog {
     const { toolsets, config, options } = this;
     const known = toolsets.map(({ name }) => name);
     const unknownIn = (list: string[] = []): string | undefined =>
-      list.map((name) => name.replace(/^\+/, "")).find((name) => !known.includes(name));
+      list.map(withoutSign).find((name) => !known.includes(name));
     const [inConfig, inFlags] = [
       unknownIn(config.values.toolsets),
       unknownIn([...options.toolsets ?? [], ...options.write]),
@@ -145,12 +145,19 @@ export class Catalog {
     if (inFlags) throw new UsageError(`There is no toolset "${inFlags}"`, suggest(inFlags, known));
 
     const usual = toolsets.filter(({ on }) => on === "default" || on.some((key) => key in config.written));
-    const apply = (names: string[], list?: string[]): string[] => {
-      if (!list) return names;
-      return [...list[0]?.startsWith("+") ? names : [], ...list.map((name) => name.replace(/^\+/, ""))];
-    };
+    const apply = (names: string[], list?: string[]): string[] =>
+      list?.reduce(
+        (chosen, word) =>
+          word.startsWith("-") ? chosen.filter((name) => name !== withoutSign(word)) : [...chosen, withoutSign(word)],
+        /^[+-]/.test(list[0]) ? names : [],
+      ) ?? names;
     return apply(apply(usual.map(({ name }) => name), config.values.toolsets), options.toolsets);
   }
+}
+
+/** The toolset that "+pdf" adds, or "-pdf" takes away. */
+function withoutSign(word: string): string {
+  return word.replace(/^[+-]/, "");
 }
 
 /** The tool as a read-only caller has it: one that writes only when asked loses its `output`. */
