@@ -49,9 +49,12 @@ Deno.test("the examples for PDFs run", async () => {
   const sheet = text("Ada Lovelace, tenant, 555-0134: the notice period", 72, 90) +
     table([["Item", "Price"], ["Tea", "3.50"]], 72, 140);
   for (const name of ["cover", "letter", "deck"]) machine.write(`${name}.pdf`, makePdf([sheet]));
-  for (const name of ["report", "statement"]) machine.write(`${name}.pdf`, makePdf(Array(11).fill(sheet)));
+  for (const name of ["report", "statement", "lease", "exhibit"]) {
+    machine.write(`${name}.pdf`, makePdf(Array(11).fill(sheet)));
+  }
   machine.write("scan.pdf", scanOf(makePdf([sheet]), { dpi: 100 }));
   machine.write("form.pdf", formPdf());
+  await savePicture(machine, "signature.png", page(["Ada Lovelace"]));
   machine.write("notes.md", "# Notes\n");
   machine.write("password.json", `{"password": "tulip", "allow": ["print"]}`);
   Deno.mkdirSync(machine.path("scans"));
