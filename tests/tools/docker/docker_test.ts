@@ -22,12 +22,16 @@ Deno.test("a private Docker daemon (needs root)", NEEDS_DOCKER, async (t) => {
     "--health-interval=1s",
     "--health-retries=1",
   );
-  await docker.finish(
+  await docker.run(
     "job",
-    `seq 3000; sleep 0.2; echo "échec with $DB_PASSWORD" >&2; exit 3`,
+    `seq 3000; until [ -e /go ]; do sleep 0.2; done; echo "échec with $DB_PASSWORD" >&2; exit 3`,
     "--env=DB_PASSWORD=hunter2-c0ffee",
     "--env=MODE=fast-lane",
   );
+  // The daemon reads stdout and stderr apart, so the last line waits until the others are in the log.
+  await until(async () => /3000/.test(await docker.cli("logs", "--tail=1", "job")), "the job's output");
+  await docker.cli("exec", "--detach", "job", "sh", "-c", ": > /go");
+  await docker.cli("wait", "job");
   await docker.finish("tty", `printf '\\033[31mred\\033[0m\\nlast'`, "--tty");
   const session = await machine.serve(["--toolsets", "docker", "--write", "docker"], { DOCKER_HOST: docker.url });
   const text = async (name, args = {}) => (await session.call(name, args)).text;
