@@ -47,6 +47,13 @@ Deno.test("http_check tells sites that are up from those that are not", needing(
 Deno.test("tools with nothing to work on are not listed", async () => {
   await using machine = new Machine();
   const session = await machine.serve(["--toolsets", "system"]);
-  assert.deepEqual(await session.toolNames(), ["word_count", "disk_free", "service_status", "log_tail"]);
+  assert.deepEqual(await session.toolNames(), [
+    "word_count",
+    "disk_free",
+    "disk_usage",
+    "host_status",
+    "service_status",
+    "log_tail",
+  ]);
   await session.fails("http_check", {}, "unavailable", /Add sites\.NAME/);
 });
