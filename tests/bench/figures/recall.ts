@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import process from "node:process";
+import { DatabaseSync } from "node:sqlite";
 import { Machine, runProgram } from "../../harness.ts";
 import { startOllama } from "../../servers/ollama.ts";
 import { type Bench, medianMs, peakMegabytes, percentile } from "../bench.ts";
@@ -14,6 +15,7 @@ const TARGETS = { scifact: { keywords: 0.692, meaning: 0.72 }, cranfield: { keyw
 
 export default async function (bench: Bench) {
   for (const name of Object.keys(TARGETS)) await ranking(bench, name);
+  await longQuestions(bench);
   await relations(bench);
   await speed(bench);
 }
@@ -109,4 +111,49 @@ async function besideQmd(bench: Bench, notes: string, home: string) {
   const { code, stdout, stderr } = await runProgram(qmd, ["collection", "add", notes, "--name", "notes"], options);
   if (code !== 0 || !stdout.includes("15000")) return bench.skip("qmd", `it failed: ${stderr.slice(0, 300)}`);
   return { peer: { name: "qmd", value: (performance.now() - start) / 1_000 }, atMost: 0.333 };
+}
+
+/** A long question is the start of one abstract that answers a query, and the others that answer it are to be found. */
+export async function longQuestions(bench: Bench) {
+  const folder = bench.data("retrieval/cranfield", "nDCG@10 of long questions");
+  if (!folder) return;
+  await using machine = new Machine();
+  using plain = new DatabaseSync(":memory:");
+  plain.exec("CREATE VIRTUAL TABLE notes USING fts5(id UNINDEXED, title, text, tokenize = 'porter unicode61')");
+  const texts = new Map();
+  for (const { id, title, text } of jsonLines(folder, "corpus")) {
+    machine.write(`${id}.md`, `# ${title}\n\n${text}\n`);
+    plain.prepare("INSERT INTO notes VALUES (?, ?, ?)").run(String(id), title, text);
+    texts.set(String(id), text.match(/[a-z\d]+/gi) ?? []);
+  }
+  const judged = readFileSync(join(folder, "qrels.tsv"), "utf8").trim().split("\n").map((line) => line.split("\t"))
+    .filter(([, , grade]) => Number(grade) > 0);
+  const questions = [...Map.groupBy(judged, ([query]) => query)].flatMap(([id, rows]) => {
+    const source = rows.find(([, note]) => texts.get(note)?.length >= 60)?.[1];
+    if (!source || rows.length < 3) return [];
+    return { id, source, words: texts.get(source).slice(0, 90), rows: rows.filter(([, note]) => note !== source) };
+  });
+  const qrels = machine.write(
+    "../qrels.tsv",
+    questions.flatMap(({ rows }) => rows.map((row) => `${row.join("\t")}\n`)).join(""),
+  );
+  const { scoreRanking } = await bench.scorer("ranking");
+  const score = async (search) => {
+    const lines = [];
+    for (const { id, source, words } of questions) {
+      for (const note of await search(words)) if (note !== source) lines.push(`${id}\t${note}\n`);
+    }
+    return scoreRanking(qrels, machine.write("../run.tsv", lines.join(""))).ndcg10;
+  };
+  const session = await machine.serve(["--notes", machine.project]);
+  const value = await score(async (words) =>
+    (await session.data("recall", { query: words.join(" "), limit: 11 })).results.map(({ path }) =>
+      basename(path, ".md")
+    )
+  );
+  const atLeast = await score((words) =>
+    plain.prepare("SELECT id FROM notes(?) ORDER BY rank LIMIT 11").all(words.map((word) => `"${word}"`).join(" OR "))
+      .map(({ id }) => id)
+  );
+  bench.report("nDCG@10 of long questions on cranfield, at least plain FTS5's", { value, atLeast });
 }
