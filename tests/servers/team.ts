@@ -8,6 +8,8 @@ export class TeamServer {
   log = "";
   #sessions: Session[] = [];
   #read: Promise<void>;
+  /** Deno no longer aborts a fetch once its Response is garbage-collected, and the SDK keeps only the body. */
+  #responses: Response[] = [];
 
   private constructor(public child: Deno.ChildProcess) {
     const write = (text: string) => void (this.log += text);
@@ -25,7 +27,13 @@ export class TeamServer {
 
   async connect(token: string, options = {}) {
     const requestInit = { headers: { Authorization: `Bearer ${token}` } };
-    const session = new Session(new StreamableHTTPClientTransport(this.url, { requestInit }), options);
+    const fetchAndKeep = async (url, init) => {
+      const response = await fetch(url, init);
+      this.#responses.push(response);
+      return response;
+    };
+    const transport = new StreamableHTTPClientTransport(this.url, { requestInit, fetch: fetchAndKeep });
+    const session = new Session(transport, options);
     this.#sessions.push(session);
     await session.client.connect(session.transport);
     return session;
