@@ -16,6 +16,8 @@ const refuse = (status, error) => Response.json({ error }, { status });
 async function withFaults(count, fault, config = "") {
   const seen = { requests: [], embedded: [], mostAtOnce: 0, digest: "first" };
   let atOnce = 0;
+  // A test that fails while it holds a request must still be able to stop the server.
+  const stopped = Promise.withResolvers();
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     if (request.method === "GET") {
       return Response.json({ models: [{ name: "nomic-embed-text:latest", digest: seen.digest }] });
@@ -23,7 +25,7 @@ async function withFaults(count, fault, config = "") {
     const body = await request.json();
     seen.requests.push(body);
     seen.mostAtOnce = Math.max(seen.mostAtOnce, ++atOnce);
-    const refusal = await fault(body, atOnce);
+    const refusal = await Promise.race([fault(body, atOnce), stopped.promise]);
     atOnce--;
     if (refusal) return refusal;
     seen.embedded.push(...body.input.filter((text) => text.startsWith("search_document: ")));
@@ -33,7 +35,10 @@ async function withFaults(count, fault, config = "") {
     OLLAMA_URL: `http://127.0.0.1:${server.addr.port}`,
   });
   const stop = book[Symbol.asyncDispose].bind(book);
-  return Object.assign(book, { seen, [Symbol.asyncDispose]: () => stop().then(() => server.shutdown()) });
+  return Object.assign(book, {
+    seen,
+    [Symbol.asyncDispose]: () => stop().then(stopped.resolve).then(() => server.shutdown()),
+  });
 }
 
 Deno.test("batches of 50 go at most five at once, with prefixes, and nothing is embedded twice", async () => {
@@ -107,7 +112,7 @@ Deno.test("a search answers while embedding goes on, and work that was cut off c
   );
   assert.match(
     (await book.session.call("recall", { query: "n7x" })).text,
-    /^\S*\/7\.md.*Embedded: 50 of 150 passages/s,
+    /^In \S+\n7\.md.*Embedded: 50 of 150 passages/s,
   );
   await book.session.client.close();
   held.resolve();
