@@ -6,7 +6,7 @@ import { Machine } from "../harness.ts";
 
 const lookup = (name) => ({ SET: "a", EMPTY: "" })[name];
 
-Deno.test("variables are filled in as the Compose specification says", () => {
+Deno.test("variables are filled in as the Compose specification says", async () => {
   const cases = {
     "$SET/${SET}/${UNSET}": "a/a/",
     "${EMPTY:-b}|${EMPTY-b}|${UNSET-b}": "b||b",
@@ -16,7 +16,7 @@ Deno.test("variables are filled in as the Compose specification says", () => {
   };
   for (const [text, filled] of Object.entries(cases)) assert.equal(interpolate(text, lookup), filled);
   const text = fc.string({ unit: fc.constantFrom("$", "{", "}", "SET", ":-", " ") });
-  fc.assert(fc.property(text, (text) => interpolate(text.split("$").join("$$"), lookup) === text), { seed: 1 });
+  await fc.assert(fc.property(text, (text) => interpolate(text.split("$").join("$$"), lookup) === text), { seed: 1 });
 });
 
 Deno.test("an override file is laid over the Compose file, and nothing outside the project is read", async () => {

@@ -115,9 +115,9 @@ Deno.test("a cell starts after those that reach down into its row", () => {
   assert.deepEqual([rows.map((row) => row.map(({ column }) => column)), columns], [[[0, 2], [2]], 3]);
 });
 
-Deno.test("no two cells of a grid start in one place", () => {
+Deno.test("no two cells of a grid start in one place", async () => {
   const spans = fc.record({ rowspan: fc.integer({ min: 1, max: 4 }), colspan: fc.integer({ min: 1, max: 4 }) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.array(spans)), (rows) => {
       const cells = gridOf({ rows }).rows.flat();
       return new Set(cells.map(({ row, column }) => `${row} ${column}`)).size === cells.length;

@@ -17,7 +17,7 @@ Deno.test("once every hit is embedded, closeness counts as it was measured", () 
   assert.deepEqual(fairCloseness(measured, mapOf({ 1: 3, 2: 2, 3: 0 }), new Set([1, 2, 3])), measured);
 });
 
-Deno.test("a scan finds what comparing every vector finds, after any additions and removals", () => {
+Deno.test("a scan finds what comparing every vector finds, after any additions and removals", async () => {
   const vector = fc.array(fc.integer({ min: -127, max: 127 }), { minLength: 7, maxLength: 7 })
     .filter((values) => values.some(Boolean));
   const changes = fc.array(fc.tuple(fc.nat(40), fc.option(vector)), { size: "large" });
@@ -34,5 +34,5 @@ Deno.test("a scan finds what comparing every vector finds, after any additions a
     assert.equal(found.length, Math.min(expected.length, 3));
     found.forEach(([key], rank) => assert.ok(Math.abs(cosine(plain.get(key), query) - expected[rank]) < 1e-9));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

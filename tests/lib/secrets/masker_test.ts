@@ -197,10 +197,10 @@ Deno.test("a known secret that could be a word is masked only where it stands as
   ], knowing);
 });
 
-Deno.test("masking keeps the number of lines, and no text before a token hides it", () => {
+Deno.test("masking keeps the number of lines, and no text before a token hides it", async () => {
   const pieces = ["password", "token", "=", ": ", '"', "'", "\\", "\n", " ", "|", "a1", "://", "@", TOKENS.stripe];
   const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 20 }).map((parts) => parts.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(texts, fc.constantFrom(...KINDS), (text, content) => {
       const masked = masker.text(`${text} ${TOKENS.github}`, content);
       assert.equal(masked.split("\n").length, text.split("\n").length);

@@ -33,12 +33,12 @@ for (const [path, text] of Object.entries(SAMPLES)) {
   });
 }
 
-Deno.test("every line with text lies in exactly one chunk, however broken the syntax", () => {
+Deno.test("every line with text lies in exactly one chunk, however broken the syntax", async () => {
   const lines = fc.array(fc.constantFrom("", "// note", ...Object.values(SAMPLES).join("\n").split("\n")), {
     maxLength: 120,
     size: "max",
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       lines,
       fc.constantFrom(...Object.keys(SAMPLES), "a.md", "a.cpp", "a.cs", "a.php", "a.sh"),

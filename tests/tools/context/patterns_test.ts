@@ -103,9 +103,9 @@ Deno.test("of common words, all beat some, and some still do when a filter leave
   assert.match(await first("--severity", "high"), /^slow build/);
 });
 
-Deno.test("a mistake's fingerprint ignores letter case and spacing, and no word", () => {
+Deno.test("a mistake's fingerprint ignores letter case and spacing, and no word", async () => {
   const words = fc.array(fc.stringMatching(/^[a-k]{1,8}$/), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(words, (all) => {
       assert.equal(fingerprintOf(all.join(" ")), fingerprintOf(` ${all.join("\r\n\t").toUpperCase()}.`));
       assert.notEqual(fingerprintOf(all.join(" ")), fingerprintOf(all.slice(1).join(" ")));

@@ -89,10 +89,10 @@ Deno.test("tasks", async (test) => {
   });
 });
 
-Deno.test("a cycle is found exactly when peeling off tasks with no dependencies leaves some", () => {
+Deno.test("a cycle is found exactly when peeling off tasks with no dependencies leaves some", async () => {
   const ids = [1, 2, 3, 4, 5, 6];
   const edges = fc.array(fc.tuple(fc.constantFrom(...ids), fc.constantFrom(...ids)), { maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(edges, (pairs) => {
       const next = (id) => pairs.filter(([from]) => from === id).map(([, to]) => to);
       const left = ids.reduce((left) => left.filter((id) => next(id).some((to) => left.includes(to))), ids);

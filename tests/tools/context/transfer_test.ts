@@ -92,7 +92,7 @@ Deno.test("a file written by hand is imported once, however it was saved", async
   assert.equal((await machine.json(["task-list"])).total, 2);
 });
 
-Deno.test("a wrong export is refused with its cause", () => {
+Deno.test("a wrong export is refused with its cause", async () => {
   const refusals = {
     '{"tasks": [\n{"title": "a"': /not JSON \(.* on line 2\)/,
     "[]": /no "tasks" or "patterns"/,
@@ -110,7 +110,7 @@ Deno.test("a wrong export is refused with its cause", () => {
   }
 
   const record = fc.dictionary(fc.constantFrom("id", "title", "created", "notes", "status", "mistake"), fc.jsonValue());
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.record({ version: fc.jsonValue(), tasks: fc.array(record), patterns: fc.array(record) }),
       fc.nat(2),

@@ -75,12 +75,12 @@ Deno.test("workflow_get is listed only when there are workflows", async () => {
   assert.ok(!(await (await machine.serve()).toolNames()).includes("workflow_get"));
 });
 
-Deno.test("headings are found where a Markdown parser finds them", () => {
+Deno.test("headings are found where a Markdown parser finds them", async () => {
   const block = fc.constantFrom(
     ...["# A", "## B #", "   ### C", "#tag", "Text", "Title\n===", "Title\n---", "---", "- item\n---", "> # Quoted"],
     ...["```\n# code\n```", "````md\n```\n# inner\n```\n````", "~~~\n```\n## x\n~~~", "<!--\n# no\n-->", "```a``` b"],
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(block), (blocks) => {
       const text = blocks.join("\n\n");
       const expected = marked.lexer(text).filter(({ type }) => type === "heading").map((

@@ -230,16 +230,16 @@ Deno.test("a wrong declaration is named by file and line, with its remedy", asyn
   }));
 });
 
-Deno.test("no value adds an element to a command, or an option", () => {
+Deno.test("no value adds an element to a command, or an option", async () => {
   const property = fc.property(fc.string({ unit: fc.constantFrom(..."-a {}b$&") }), (a) => {
     const build = () => argumentsFor(["--x={a}", "{a}", "--", "{a}"], { a, b: "no" });
     if (a.startsWith("-")) assert.throws(build, /option/);
     else assert.deepEqual(build(), [`--x=${a}`, a, "--", a]);
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });
 
-Deno.test("places are numbered where SQLite finds them, and nowhere else", () => {
+Deno.test("places are numbered where SQLite finds them, and nowhere else", async () => {
   using database = new DatabaseSync(":memory:");
   const item = fc.constantFrom(":a", ":b", "':a;'", "'it''s :b'", `1 as ":a"`, "/* :c; */ 2", "-- :c '\n3");
   const property = fc.property(fc.array(item, { minLength: 1 }), (items) => {
@@ -250,5 +250,5 @@ Deno.test("places are numbered where SQLite finds them, and nowhere else", () =>
     assert.deepEqual(ours.get(...names), theirs.get(Object.fromEntries(names.map((name) => [name, name]))));
     assert.deepEqual([several, numberPlaces(`${statement} select 1`, "?").several], [false, true]);
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });

@@ -131,7 +131,7 @@ Deno.test("a private Docker daemon (needs root)", NEEDS_DOCKER, async (t) => {
   });
 });
 
-Deno.test("a log's lines are the same wherever its bytes are cut", () => {
+Deno.test("a log's lines are the same wherever its bytes are cut", async () => {
   const stamp = "2025-03-14T09:30:00.000000000Z ";
   const lines = fc.array(fc.string({ unit: fc.constantFrom(..."a 1é日\x01") }));
   const property = fc.property(lines, fc.boolean(), fc.integer({ min: 1, max: 40 }), (lines, tty, size) => {
@@ -145,7 +145,7 @@ Deno.test("a log's lines are the same wherever its bytes are cut", () => {
     decoder.end();
     assert.deepEqual(read, lines);
   });
-  fc.assert(property, { seed: 7 });
+  await fc.assert(property, { seed: 7 });
 });
 
 Deno.test("with no address and no context, the socket of Colima, Podman or Docker Desktop is found", () => {

@@ -134,7 +134,7 @@ Deno.test("compare_documents", async (t) => {
   });
 });
 
-Deno.test("the words that no edit covers are the same in both versions", () => {
+Deno.test("the words that no edit covers are the same in both versions", async () => {
   const sentences = ["a b c d e f.", "g h i j k l.", "a b x d e f.", "1.", "not", "m n;", "g h i j k l. a b c d e f."];
   const version = fc.array(fc.constantFrom(...sentences), { maxLength: 12 })
     .map((parts) => ({ words: tokensOf(parts.join(" ")), isTypeset: false }));
@@ -148,5 +148,5 @@ Deno.test("the words that no edit covers are the same in both versions", () => {
     );
     assert.deepEqual(editsBetween(first, first), []);
   };
-  fc.assert(fc.property(version, version, holds), { seed: 1, numRuns: 1_000 });
+  await fc.assert(fc.property(version, version, holds), { seed: 1, numRuns: 1_000 });
 });

@@ -109,7 +109,7 @@ Deno.test("the config names an app's files, which are all that the sandbox may r
   assert.deepEqual([env.read.filter((path) => path.startsWith(machine.project)), env.net], [files, []]);
 });
 
-Deno.test("values read as dotenv reads them", () => {
+Deno.test("values read as dotenv reads them", async () => {
   const words = fc.stringMatching(/^[a-z][a-z #=$\\n]{0,8}$/);
   const quoted = fc.tuple(fc.constantFrom('"', "'", "`"), fc.array(words, { maxLength: 3 }))
     .map(([quote, lines]) => `${quote}${lines.join("\n")}.${quote}`);
@@ -125,5 +125,5 @@ Deno.test("values read as dotenv reads them", () => {
     const read = Object.fromEntries(parseEnvFile(text).assignments.map(({ name, value }) => [name, value]));
     assert.deepEqual(read, { ...dotenv.parse(text) });
   });
-  fc.assert(property, { seed: 6, numRuns: 500 });
+  await fc.assert(property, { seed: 6, numRuns: 500 });
 });

@@ -118,7 +118,7 @@ Deno.test("behind PgBouncer in transaction mode", NEEDS_PGBOUNCER, async (t) => 
   });
 });
 
-Deno.test("a schema of any name comes back whole from the options", () => {
+Deno.test("a schema of any name comes back whole from the options", async () => {
   const property = fc.property(fc.string({ unit: fc.constantFrom(...'a \t"\\=-c,') }), (schema) => {
     const settings = settingsIn(`-cwork_mem=1MB ${searchPathOption(schema)} --lock-timeout=1`);
     assert.deepEqual(Object.fromEntries(settings), {
@@ -127,5 +127,5 @@ Deno.test("a schema of any name comes back whole from the options", () => {
       lock_timeout: "1",
     });
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });

@@ -94,9 +94,9 @@ Deno.test("write_note", async (t) => {
   });
 });
 
-Deno.test("adding to a note only inserts, in one place", () => {
+Deno.test("adding to a note only inserts, in one place", async () => {
   const piece = fc.constantFrom("\n", "\r\n", "\r", "\n## A\n", "\n### B\n", "- x", "```", "---", " ", "é");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 20 }), fc.constantFrom(undefined, "Log", "New"), (pieces, section) => {
       const stored = pieces.toSpliced(pieces.length >> 1, 0, "\n## Log\n").join("");
       const after = edited(stored, { text: "fresh", section });

@@ -41,8 +41,8 @@ const PIECES = [
 ];
 const markdown = fc.array(fc.constantFrom(...PIECES), { maxLength: 60, size: "max" }).map((pieces) => pieces.join(""));
 
-Deno.test("any text is a note, whose lines the index keeps", () => {
-  fc.assert(
+Deno.test("any text is a note, whose lines the index keeps", async () => {
+  await fc.assert(
     fc.property(markdown, (text) => {
       const lineCount = text.split("\n").length;
       const { body, facts } = NOTES.read("/n/adr/0001-a.md", text, ["/n"]);
@@ -57,8 +57,8 @@ Deno.test("any text is a note, whose lines the index keeps", () => {
   );
 });
 
-Deno.test("no query puts anything but letters and digits into a term", () => {
-  fc.assert(
+Deno.test("no query puts anything but letters and digits into a term", async () => {
+  await fc.assert(
     fc.property(fc.oneof(markdown, fc.string({ unit: "binary" })), (text) => {
       for (const term of parseQuery(text, proseTerms).terms.keys()) assert.match(term, /^[\p{L}\p{N}\p{M}+#]+$/u);
     }),
@@ -66,13 +66,13 @@ Deno.test("no query puts anything but letters and digits into a term", () => {
   );
 });
 
-Deno.test("a date is read as Intl spells it", () => {
+Deno.test("a date is read as Intl spells it", async () => {
   const days = fc.date({ min: new Date("1990-01-01"), max: new Date("2060-01-01"), noInvalidDate: true });
   const styles = fc.constantFrom(["en-US", "long"], ["en-US", "medium"], ["en-GB", "full"], ["de-DE", "medium"], [
     "ja-JP",
     "long",
   ], ["sv-SE", "short"]);
-  fc.assert(
+  await fc.assert(
     fc.property(days, styles, (day, [locale, dateStyle]) => {
       assert.deepEqual(dateIn(day.toLocaleDateString(locale, { dateStyle, timeZone: "UTC" })), {
         date: day.toISOString().slice(0, 10),

@@ -92,7 +92,7 @@ Deno.test("what the config or Obsidian excludes is left out, from the next call 
   assert.deepEqual((await book.found("kettle")).sort(), ["Bin/e.md", "Kept.md", "Older/a.md"]);
 });
 
-Deno.test("taking out markup keeps every line's number", () => {
+Deno.test("taking out markup keeps every line's number", async () => {
   const piece = fc.constantFrom(
     "\n",
     "<!--",
@@ -107,7 +107,7 @@ Deno.test("taking out markup keeps every line's number", () => {
     "https://a.io/",
     "word ",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
       const text = pieces.join("");
       for (const read of [searchedContent, shownContent]) assert.equal(read(text).length, text.split("\n").length);

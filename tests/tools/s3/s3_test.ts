@@ -124,7 +124,7 @@ Deno.test("objects in MinIO", NEEDS_MINIO, async (t) => {
   });
 });
 
-Deno.test("a key that is taken reaches the server as itself, inside its bucket", () => {
+Deno.test("a key that is taken reaches the server as itself, inside its bucket", async () => {
   const keys = fc.array(fc.constantFrom(".", "/", "\\", "%2e", "%", "?", "#", "+", " ", "\t", "é", "a"), {
     minLength: 1,
   });
@@ -133,5 +133,5 @@ Deno.test("a key that is taken reaches the server as itself, inside its bucket",
     if (/(^|\/)\.\.?(\/|$)/.test(key)) assert.throws(reached, /between slashes/);
     else assert.equal(reached(), `/b/${key}`);
   });
-  fc.assert(property, { seed: 7, numRuns: 1_000 });
+  await fc.assert(property, { seed: 7, numRuns: 1_000 });
 });

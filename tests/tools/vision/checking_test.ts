@@ -62,9 +62,9 @@ Deno.test("the model's reading wins only by respelling doubted words, or by fill
   }
 });
 
-Deno.test("an amount is found however a locale prints it", () => {
+Deno.test("an amount is found however a locale prints it", async () => {
   const locales = fc.constantFrom("en-US", "de-DE", "de-CH", "en-IN", "fr-FR");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 9_999_999 }), locales, (cents, locale) => {
       const printed = (cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 }).replace(/\s/g, " ");
       assert.deepEqual(verify({ right: cents / 100, wrong: (cents + 1) / 100 }, `Total ${printed}`).unverified, [
@@ -75,8 +75,8 @@ Deno.test("an amount is found however a locale prints it", () => {
   );
 });
 
-Deno.test("tiles end between lines of text, and lose no row", () => {
-  fc.assert(
+Deno.test("tiles end between lines of text, and lose no row", async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 12, max: 60 }), fc.integer({ min: 1, max: 3_000 }), (pitch, height) => {
       const page = blank({ width: 8, height }, 1);
       for (let y = 0; y < height; y++) if (y % pitch > 4) page.data[y * 8 + 4] = 0;

@@ -156,9 +156,9 @@ Deno.test("export_pdf", WITH_OFFICE, async (test) => {
   });
 });
 
-Deno.test("a number is read back from the way that each country prints it", () => {
+Deno.test("a number is read back from the way that each country prints it", async () => {
   const countries = fc.constantFrom(["en-US", "."], ["en-IN", "."], ["de-CH", "."], ["de-DE", ","], ["fr-FR", ","]);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer(), countries, (cents, [country, mark]) => {
       const printed = (cents / 100).toLocaleString(country, { minimumFractionDigits: 2 });
       assert.equal(Number(amountOf(printed, mark)?.digits), cents / 100);

@@ -111,10 +111,10 @@ Deno.test("a whole font shrinks to the letters in use, which look the same", WIT
   assert.equal(difference(await render(path), await render(output)), 0);
 });
 
-Deno.test("a damaged font is stripped or left alone, and never throws", WITH_FONT, () => {
+Deno.test("a damaged font is stripped or left alone, and never throws", WITH_FONT, async () => {
   const font = readFileSync(FONT);
   const damage = fc.array(fc.tuple(fc.nat(600), fc.nat(255)), { maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(damage, (changes) => {
       const copy = Uint8Array.from(font);
       for (const [at, byte] of changes) copy[at] = byte;

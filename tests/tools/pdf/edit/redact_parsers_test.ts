@@ -54,10 +54,10 @@ Deno.test("a space in a regular expression also stands for a line's end", () => 
   assert.equal(new Targets({ patterns: [String.raw`case \d+`] }).blot("In Case\n42, no.").text, "In ███, no.");
 });
 
-Deno.test("a JPEG loses any segment of metadata, and nothing else", () => {
+Deno.test("a JPEG loses any segment of metadata, and nothing else", async () => {
   const bare = Buffer.concat(partJpeg(Buffer.from(pictureOfWords("Any").asJPEG(50))).kept);
   const markers = fc.constantFrom(0xe0, 0xe1, 0xe2, 0xed, 0xee, 0xfe);
-  fc.assert(
+  await fc.assert(
     fc.property(markers, fc.uint8Array(), fc.uint8Array(), (marker, content, trailer) => {
       const { kept } = partJpeg(Buffer.concat([withSegment(bare, marker, content), trailer]));
       assert.deepEqual(Buffer.concat(kept), bare);
@@ -66,9 +66,9 @@ Deno.test("a JPEG loses any segment of metadata, and nothing else", () => {
   );
 });
 
-Deno.test("every byte of a damaged JPEG is either kept or dropped", () => {
+Deno.test("every byte of a damaged JPEG is either kept or dropped", async () => {
   const bytes = fc.array(fc.oneof(fc.constantFrom(0xff, 0xe1, 0xd9, 0), fc.nat(255)), { maxLength: 60 });
-  fc.assert(
+  await fc.assert(
     fc.property(bytes, (all) => {
       const { kept, dropped } = partJpeg(Buffer.from(all));
       assert.equal(Buffer.concat([...kept, ...dropped]).length, all.length);

@@ -153,9 +153,9 @@ Deno.test("redact_pdf", JUDGED, async (test) => {
   });
 });
 
-Deno.test("a term is found wherever a line breaks it", () => {
+Deno.test("a term is found wherever a line breaks it", async () => {
   const word = fc.stringMatching(/^[a-zéß]{2,8}$/);
-  fc.assert(
+  await fc.assert(
     fc.property(word, word, fc.constantFrom("\n", "-\n", " ", "\u00a0", "\r\n"), (first, second, gap) => {
       const { text } = new Targets({ terms: [`${first} ${second}`] }).blot(`1 ${first.toUpperCase()}${gap}${second} 2`);
       assert.equal(text, "1 ███ 2");

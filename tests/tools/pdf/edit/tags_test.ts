@@ -152,7 +152,7 @@ Deno.test("accessibility tags and XMP", JUDGED, async (test) => {
   });
 });
 
-Deno.test("any choice of pages takes just their content, and a tag is complete only with all of its own", () => {
+Deno.test("any choice of pages takes just their content, and a tag is complete only with all of its own", async () => {
   // A tree is a page's number, or a list of trees.
   const { node } = fc.letrec((tie) => ({
     node: fc.oneof({ maxDepth: 3 }, fc.nat(4), fc.array(tie("node"), { minLength: 1, maxLength: 4 })),
@@ -173,5 +173,5 @@ Deno.test("any choice of pages takes just their content, and a tag is complete o
     assert.deepEqual(taken.sort((a, b) => a - b), wanted);
     for (const branch of branches) assert.equal(branch.isComplete, under(branch).length === branch.tag.leafCount);
   });
-  fc.assert(property, { seed: 9, numRuns: 300 });
+  await fc.assert(property, { seed: 9, numRuns: 300 });
 });

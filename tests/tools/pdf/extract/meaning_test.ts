@@ -174,9 +174,9 @@ Deno.test("a date whose parts are painted from the right keeps its order", async
   assert.equal(await reader.markdown(unicodePdf(parts.join(""))), "שולם ביום 2029.11.03");
 });
 
-Deno.test("putting a line in reading order keeps every piece once", () => {
+Deno.test("putting a line in reading order keeps every piece once", async () => {
   const piece = fc.constantFrom(..."אבسa1 .-/%$(").map((text) => ({ text }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), fc.boolean(), (pieces, rightToLeft) => {
       const ordered = inLogicalOrder(pieces, rightToLeft);
       return ordered.length === pieces.length && pieces.every((each) => ordered.includes(each));

@@ -11,9 +11,9 @@ import { parseRegion } from "../../../../tools/pdf/extract/region.ts";
 const PAGE = boxOf([0, 0, 595, 842]);
 const SEEDED = { seed: 3, numRuns: 200 };
 
-Deno.test("a region lies on the page, or is refused", () => {
+Deno.test("a region lies on the page, or is refused", async () => {
   const part = fc.oneof(fc.integer({ min: -50, max: 900 }), fc.constantFrom("50%", ".5", "top", "bottom", "left", "x"));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(part, { maxLength: 5 }), (parts) => {
       try {
         const { left, top, right, bottom } = parseRegion(parts.join(), PAGE);
@@ -26,15 +26,15 @@ Deno.test("a region lies on the page, or is refused", () => {
   );
 });
 
-Deno.test("any text with a word in it matches itself as a query", () => {
-  fc.assert(fc.property(fc.string(), (text) => new Query(`tide ${text}`).matches(`The TIDE ${text}`)), SEEDED);
+Deno.test("any text with a word in it matches itself as a query", async () => {
+  await fc.assert(fc.property(fc.string(), (text) => new Query(`tide ${text}`).matches(`The TIDE ${text}`)), SEEDED);
 });
 
-Deno.test("layout keeps every word once, wherever the words and rules lie", () => {
+Deno.test("layout keeps every word once, wherever the words and rules lie", async () => {
   const place = fc.tuple(fc.nat(11), fc.nat(25), fc.constantFrom(8, 10, 10, 16), fc.boolean());
   const span = fc.tuple(fc.nat(12), fc.nat(12), fc.nat(12));
   const rules = fc.array(span, { maxLength: 10 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(place, { maxLength: 120, size: "max" }),
       rules,

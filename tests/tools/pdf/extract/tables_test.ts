@@ -264,10 +264,10 @@ Deno.test("a struck-out amount stays struck out in its cell", async () => {
   assert.match(markdown, /^\| Pilotage \| ~~9,310~~ \| 8,020 \|$/m);
 });
 
-Deno.test("every label and amount is kept once, however ragged the statement", () => {
+Deno.test("every label and amount is kept once, however ragged the statement", async () => {
   const cell = fc.constantFrom("amount", "amount", "amount", "amount", "word", "wide", "", "");
   const line = fc.tuple(fc.nat(6), fc.constantFrom(5, 11, 11, 11, 13, 30), fc.array(cell, { maxLength: 5 }), fc.nat(3));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { maxLength: 30, size: "max" }), (printed) => {
       const [words, across] = [[], []];
       let baseline = 120;
