@@ -8,6 +8,7 @@ import { Calls } from "./calls/call.ts";
 import type { Catalog } from "./catalog/catalog.ts";
 import { checkOperation, confinementOperation } from "./catalog/operations.ts";
 import type { SandboxSpec } from "./catalog/sandbox_spec.ts";
+import { YIELDING_COMMANDS } from "./config/options.ts";
 import { temporaryPath } from "./files/leftovers.ts";
 import { lackingModels } from "./model_status.ts";
 
@@ -59,8 +60,9 @@ export async function checkServices(catalog: Catalog): Promise<Finding[]> {
   return findings.flat();
 }
 
-function displacedTools({ displaced }: Catalog): Check[] {
-  return displaced.map(({ tool: { name } }) => (
+function displacedTools({ displaced, entries }: Catalog): Check[] {
+  const namedAsCommands = entries.filter(({ tool }) => YIELDING_COMMANDS.includes(tool.name));
+  return [...displaced, ...namedAsCommands].map(({ tool: { name } }) => (
     {
       name,
       status: "warning",

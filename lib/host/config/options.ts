@@ -44,6 +44,9 @@ export const RESERVED_TOOLS: string[] = "serve tools permissions doctor install 
 export const YIELDING_NAMES: string[] = `documents read_document compare_documents stamp_pdf list_notes write_note
   code_outline code_references host_status disk_usage redis_get`.split(/\s+/);
 
+/** Commands that yield likewise. */
+export const YIELDING_COMMANDS: string[] = ["init", "models"];
+
 /** Names that no argument may take, being flags of every command. */
 export const RESERVED_ARGUMENTS: string[] = [
   ...["config", "user_config", "no_user_config", "toolsets", "write", "root", "default_roots", "no_default_roots"],

@@ -111,5 +111,7 @@ Deno.test("tools in TypeScript", async (t) => {
     const own = machine.write("own.toml", toml.at(-1));
     const { stdout } = await machine.run(["doctor", "--toolsets", "custom", "--config", own]);
     assert.match(stdout, /^warning +read_document: A tool in your config has this name/m);
+    machine.write("own.toml", toml.at(-1).replaceAll("tools.read_document", "tools.init"));
+    assert.match((await machine.run(["doctor", "--toolsets", "custom", "--config", own])).stdout, /^warning +init: /m);
   });
 });
