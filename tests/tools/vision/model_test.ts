@@ -24,7 +24,8 @@ const SCRIPTS = {
 };
 
 Deno.test("the vision tools on real Ollama", needingOllama(), async ({ step }) => {
-  await using ollama = await startOllama();
+  // Ollama has been seen to stop answering while it swaps models, so it gets room for all of them.
+  await using ollama = await startOllama({ OLLAMA_MAX_LOADED_MODELS: "20" });
   await createScripted(ollama, SCRIPTS);
   await using wire = recorder(ollama.url);
   await using machine = new Machine();
@@ -162,6 +163,8 @@ Deno.test("the vision tools on real Ollama", needingOllama(), async ({ step }) =
   await step("a loop or an empty answer is never passed off as whole", async () => {
     for (const model of ["stutter", "circle"]) {
       await session.fails("ask_gemma", { prompt: "Hello", model }, "unavailable", /fell into a loop/);
+      // The request was cut off in mid-answer, and what that leaves in Ollama must not hold up the next.
+      await ollama.restart();
     }
     await session.fails("ask_gemma", { prompt: "Hello", model: "mute" }, "unavailable", /empty answer/);
   });
@@ -177,7 +180,7 @@ Deno.test("the vision tools on real Ollama", needingOllama(), async ({ step }) =
 
   await step("a hang ends at GEMMA_TIMEOUT, and a cancel stops the request", async () => {
     const hasty = await machine.serve([], { GEMMA_TIMEOUT: "1" });
-    ollama.stall();
+    using _stalled = ollama.stall();
     await hasty.fails("ask_gemma", { prompt: "Hello" }, "timeout", /did not finish in 1 s.*GEMMA_TIMEOUT/);
     assert.match((await hasty.data("ocr", { path })).fallback, /did not finish/);
     await until(() => wire.waiting === 0, "the late requests to end");
@@ -187,6 +190,5 @@ Deno.test("the vision tools on real Ollama", needingOllama(), async ({ step }) =
     stop.abort();
     await assert.rejects(call);
     await until(() => wire.waiting === 0, "the request to end", 10);
-    ollama.resume();
   });
 });
