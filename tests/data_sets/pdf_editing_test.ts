@@ -9,6 +9,8 @@ import { dataSet } from "./folder.ts";
 
 const LONG = 20;
 
+const sortedWords = (text: string) => text.trim().split(/\s+/).sort();
+
 async function firstPages(path: string) {
   await runProgram("qpdf", [path, "--pages", ".", `1-${LONG}`, "--", `${path}.start.pdf`]);
   return `${path}.start.pdf`;
@@ -47,7 +49,11 @@ Deno.test("every tool gives a sound file for each sample", JUDGED, async (test) 
         await check(output, key);
         const after = await textOf(output, "-upw", key);
         if (tool === "redact_pdf") assert.doesNotMatch(after, /(^| )the /i);
-        else if (!/fill|ocr/.test(tool)) assert.equal(after, words, tool);
+        else if (tool === "stamp_pdf") {
+          // Poppler may read a page in another order once it has a number.
+          const numbers = Array.from({ length: pages }, (_, at) => at + 1);
+          assert.deepEqual(sortedWords(after), sortedWords(`${words} ${numbers.join(" ")}`), tool);
+        } else if (!/fill|ocr/.test(tool)) assert.equal(after, words, tool);
         if (look && /compress|ocr|merge/.test(tool)) {
           // Poppler and MuPDF turn CMYK into slightly different colours.
           assert.ok(difference(look, await render(output, { dpi: 30 })) < (/cmyk/.test(file) ? 6 : 3), tool);
