@@ -27,22 +27,13 @@ const MAX_FILE_BYTES = 1_000_000;
 /** The variables that an app's files read. Folders of other apps are left to those. */
 export function demandOf({ folder }: App, { apps, project, roots }: Settings): Demand {
   const isAllowed = [project ?? [], roots].flat().some((root) => isInside(folder, root));
-  const others = new Set(apps.map((app) => app.folder));
-  const files = !isAllowed ? [] : [
-    ...walk([folder], {
-      wants(path, kind) {
-        const name = basename(path);
-        if (NOT_THE_APP.test(name)) return false;
-        if (kind === "folder") return !SKIPPED_FOLDER.test(name) && !others.has(path);
-        return SOURCE_FILE.test(name) || isCompose(path, folder);
-      },
-    }).stamps.keys(),
-  ];
-  const texts = files.slice(0, MAX_FILES).sort();
+  if (!isAllowed) return { required: {}, used: [], unread: 0 };
+  const files = filesOf(folder, apps);
+  const searched = files.slice(0, MAX_FILES).sort();
+  const given = new Set(project ? composeTexts([...new Set([project, folder])]).flatMap(givenByCompose) : []);
   const uses: (Use & { file: string })[] = [];
-  const given = new Set(project && isAllowed ? composeTexts([project, folder]).flatMap(givenByCompose) : []);
-  let unread = files.length - texts.length;
-  for (const file of texts) {
+  let unread = files.length - searched.length;
+  for (const file of searched) {
     const text = textOf(file);
     if (text === undefined) unread++;
     for (const use of isCompose(file, folder) ? usesInCompose(text ?? "") : usesInCode(text ?? "")) {
@@ -60,6 +51,20 @@ export function demandOf({ folder }: App, { apps, project, roots }: Settings): D
     used: [...new Set(uses.map(({ name }) => name))],
     unread,
   };
+}
+
+/** The source and Compose files of the app in a folder. */
+function filesOf(folder: string, apps: App[]): string[] {
+  const appFolders = new Set(apps.map((app) => app.folder));
+  const { stamps } = walk([folder], {
+    wants(path, kind) {
+      const name = basename(path);
+      if (NOT_THE_APP.test(name)) return false;
+      if (kind === "folder") return !SKIPPED_FOLDER.test(name) && !appFolders.has(path);
+      return SOURCE_FILE.test(name) || isCompose(path, folder);
+    },
+  });
+  return [...stamps.keys()];
 }
 
 function isCompose(path: string, folder: string): boolean {
