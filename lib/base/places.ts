@@ -23,6 +23,16 @@ export function findPlaces(): Places {
   };
 }
 
+/** The user's own config file, whether or not it exists. */
+export function userConfigFile({ config }: Places): string {
+  return join(config, "config.toml");
+}
+
+/** The user's file of secrets, whether or not it exists. */
+export function secretsFile({ config }: Places): string {
+  return join(config, "secrets.env");
+}
+
 /** Whether a folder holds too much to be opened to tools unasked. */
 export function isTooWide(folder: string): boolean {
   return folder === dirname(folder) || folder === realPath(homedir());

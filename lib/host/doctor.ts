@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { messageOf, ToolError } from "#base/errors.ts";
 import { plural } from "#base/format.ts";
+import { userConfigFile } from "#base/places.ts";
 import { checkThat } from "#sdk/checks.ts";
 import { requireKind } from "#sdk/file_info.ts";
 import type { Check } from "#sdk/toolset.ts";
@@ -32,7 +33,8 @@ export async function examine(load: () => Promise<Catalog>): Promise<Finding[]> 
   const core = await Promise.all([
     checkThat(
       "config",
-      () => config.files.join(", ") || `None; the defaults hold. Yours would be ${userFile(catalog)}`,
+      () =>
+        config.files.join(", ") || `None; the defaults hold. Yours would be ${userConfigFile(catalog.config.places)}`,
     ),
     checkThat("roots", () => describeRoots(workspace.roots)),
     checkThat("cache", () => tryWriting(workspace.caches, "XDG_CACHE_HOME")),
@@ -69,10 +71,6 @@ function displacedTools({ displaced, entries }: Catalog): Check[] {
       detail: "A tool in your config has this name, so the built-in one is off. Rename yours to have both",
     }
   ));
-}
-
-function userFile({ config }: Catalog): string {
-  return join(config.places.config, "config.toml");
 }
 
 function describeRoots(roots: string[]): string {

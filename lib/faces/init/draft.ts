@@ -1,7 +1,7 @@
 // The config that a project's files call for.
 import { existsSync } from "node:fs";
-import { join, relative } from "node:path";
-import type { Places } from "#base/places.ts";
+import { relative } from "node:path";
+import { type Places, userConfigFile } from "#base/places.ts";
 import { depthIn, readLayer } from "#host/config/layer.ts";
 import { readCompose } from "./compose.ts";
 import { literal, type Section } from "./config_text.ts";
@@ -32,7 +32,7 @@ export class Draft {
     this.secrets = new Secrets(project, [...variables, ...services.flatMap((service) => service.variables)], places);
     [this.remarks, this.#hasEnvFiles] = [remarks, variables.length > 0];
     // A table of the same name would be merged with the user's, and get its password or its right to write.
-    const own = join(places.config, "config.toml");
+    const own = userConfigFile(places);
     const users = existsSync(own) ? readLayer(own).values : {};
     const isFree = (name: string): boolean =>
       depthIn(users, name.split(".")) < 2 && !this.sources.some((other) => other.name === name);

@@ -5,7 +5,7 @@ import { Connection } from "#clients/postgres/connection.ts";
 import { postgresError } from "#clients/postgres/errors.ts";
 import type { PostgresSource } from "#clients/postgres/source.ts";
 
-export const READER = "toolbox_reader";
+const READER = "toolbox_reader";
 
 /** The SQL that makes the role. */
 export function readerSql(database: string, { user = READER, password = "…" } = {}): string {

@@ -1,10 +1,10 @@
 // How the config refers to each secret without holding it.
 import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { parseEnv } from "node:util";
 import { ToolError } from "#base/errors.ts";
-import type { Places } from "#base/places.ts";
+import { type Places, secretsFile } from "#base/places.ts";
 import { isSecretName } from "#base/secrets/names.ts";
 import { readSecrets, variablesFrom } from "#host/config/variables.ts";
 import { replaceFile } from "#host/files/replace.ts";
@@ -20,7 +20,7 @@ export class Secrets {
   #prefix: string;
 
   constructor(project: string, private variables: Variable[], places: Places) {
-    this.file = join(places.config, "secrets.env");
+    this.file = secretsFile(places);
     this.#stored = readSecrets(this.file);
     // Two projects may have one name, and one must not get the other's secrets.
     this.#prefix = `${basename(project).replace(/^\d/, "P$&")}_${hash("sha256", project).slice(0, 4)}`;

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type * as z from "zod";
 import { type Failure, toFailure, ToolError, UsageError } from "#base/errors.ts";
 import { isRecord } from "#base/json.ts";
 import { absolutePath } from "#base/paths.ts";
-import { findPlaces, type Places } from "#base/places.ts";
+import { findPlaces, type Places, secretsFile, userConfigFile } from "#base/places.ts";
 import { Masker } from "#base/secrets/masker.ts";
 import { type CoreConfig, coreKeys } from "#sdk/config_keys.ts";
 import { schemaOf, schemasAt } from "#sdk/schema.ts";
@@ -42,12 +42,12 @@ export class Config {
   readonly unset: { key: KeyPath; failure: Failure }[] = [];
   #layers: Layer[];
   #shape: z.ZodRawShape;
-  #secretsFile = join(this.places.config, "secrets.env");
+  #secretsFile = secretsFile(this.places);
   /** For each file, so that a project's env files fill in nothing of the user's config. */
   #variables: Map<Layer, (name: string) => string | undefined>;
 
   constructor(toolsets: AnyToolset[], { config, userConfig }: { config: string[]; userConfig: boolean }) {
-    const own = join(this.places.config, "config.toml");
+    const own = userConfigFile(this.places);
     const files = [...userConfig && existsSync(own) ? [own] : [], ...namedConfigFiles({ config })];
     for (const value of Object.values(proxyVariables())) if (value.includes("@")) this.masker.addFromUrl(value);
     this.#shape = configShape(toolsets);
