@@ -46,6 +46,6 @@ Deno.test("a failed job is traced through the stack, retried, and remembered (ne
     await until(async () => /: failed/.test(await text("queue_job", { queue, id: added.id })), "the job to fail");
     machine.write("README.md", "# Videos\n");
     await runExamples(machine, "docs/services.md");
-    await runExamples(machine, "docs/postgres.md");
+    await runExamples(machine, "docs/postgres.md", { skipsConsole: true });
   });
 });

@@ -1,0 +1,1 @@
+export { writeSamplePdfs as prepare } from "./sample_pdfs.ts";
