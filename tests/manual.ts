@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { type Machine, PROJECT, runProgram, TOOLBOX } from "./harness.ts";
 
 /** When this is set, an output that differs is written into the page, and the test does not fail. */
-const UPDATING = Deno.env.get("TOOLBOX_UPDATE_MANUAL") === "1";
+export const UPDATING = Deno.env.get("TOOLBOX_UPDATE_MANUAL") === "1";
 
 /** Values that differ between runs. One that a page shows stands for any other of its kind. */
 const VARYING = {

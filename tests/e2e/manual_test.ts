@@ -1,9 +1,10 @@
 // The manual's examples, typed as they are written. tests/examples/PAGE.ts makes the files that a page's examples need.
 import assert from "node:assert/strict";
-import { existsSync, globSync } from "node:fs";
+import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { drawPageAndMarkdown } from "../examples/page_picture.ts";
 import { Machine, PROJECT } from "../harness.ts";
-import { examplesIn, isShownAs, runExamples } from "../manual.ts";
+import { examplesIn, isShownAs, runExamples, UPDATING } from "../manual.ts";
 
 const RUN_BY_STORY_TEST = ["docs/services.md", "docs/postgres.md"];
 const PAGES = ["README.md", ...globSync("docs/*.md", { cwd: PROJECT })];
@@ -22,6 +23,13 @@ for (const page of PAGES.filter((page) => hasCommands(page) && !RUN_BY_STORY_TES
     await runExamples(machine, page, { skipsConsole });
   });
 }
+
+Deno.test("the picture of a page shows the Markdown that toolbox extracts from it", async () => {
+  await using machine = new Machine();
+  const [path, picture] = [join(PROJECT, "docs/images/page-and-markdown.png"), await drawPageAndMarkdown(machine)];
+  if (UPDATING) writeFileSync(path, picture);
+  assert.ok(readFileSync(path).equals(picture), "Run this test with TOOLBOX_UPDATE_MANUAL=1, and look at the picture");
+});
 
 Deno.test("a shown output may differ in times, sizes and what an ellipsis leaves out, and in nothing else", () => {
   const shown = "2 files, 1.5 KB, at 2025-03-14 09:30 in 12 ms (id …)\n…\nDone\n";

@@ -42,10 +42,10 @@ Deno.test("a failed job is traced through the stack, retried, and remembered (ne
   await t.step("the manual's examples run on it", async () => {
     // They begin with a job that has failed.
     await text("flag_set", { key: "new-encoder", enabled: false });
-    const added = await session.data("queue_add", { queue, name: "encode" });
+    const added = await session.data("queue_add", { queue, name: "encode", data: { video: 1 } });
     await until(async () => /: failed/.test(await text("queue_job", { queue, id: added.id })), "the job to fail");
     machine.write("README.md", "# Videos\n");
     await runExamples(machine, "docs/services.md");
-    await runExamples(machine, "docs/postgres.md", { skipsConsole: true });
+    await runExamples(machine, "docs/postgres.md");
   });
 });
