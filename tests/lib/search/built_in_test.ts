@@ -5,12 +5,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RUNTIME_FLAGS } from "#base/self.ts";
 import { MODELS, packedFolder } from "#host/models/manifest.ts";
-import { freePort, Machine, needingFiles, PROJECT, runProgram, until } from "../../harness.ts";
+import { freePort, Machine, PROJECT, runProgram, until } from "../../harness.ts";
+import { needingEmbeddingModel } from "../../models.ts";
 import { notebook } from "../../tools/recall/notebook.ts";
 
 const APP = join(PROJECT, "dist/app");
 const MODEL = packedFolder(MODELS.embeddings, APP);
-const needingModel = needingFiles(MODEL);
+const needingModel = needingEmbeddingModel();
 const AS_BY_DEFAULT = { TOOLBOX_BUILT_IN_EMBEDDINGS: "" };
 /** Work at low priority gets little time while other tests run. */
 const BACKGROUND_SECONDS = 300;
