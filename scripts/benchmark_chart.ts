@@ -35,7 +35,9 @@ export function benchmarkChart(page: string): string {
     return [
       `<text x="20" y="${baseline}">${escaped(job)}</text>`,
       `<text x="${MARGIN.left - 10}" y="${baseline}" text-anchor="end" fill="${COLORS.muted}">${escaped(peer)}</text>`,
-      `<rect x="${MARGIN.left}" y="${top}" width="${xOf(ratio) - MARGIN.left}" height="${BAR_HEIGHT}" fill="${color}"/>`,
+      `<rect x="${MARGIN.left}" y="${top}" width="${
+        xOf(ratio) - MARGIN.left
+      }" height="${BAR_HEIGHT}" fill="${color}"/>`,
       `<text x="${xOf(ratio) + 6}" y="${baseline}">${ratio.toFixed(2)}</text>`,
     ];
   });

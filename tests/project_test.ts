@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, globSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { benchmarkChart } from "../scripts/benchmark_chart.ts";
 import { brokenPromises, contractOf } from "../scripts/contract.ts";
 import { referencePage } from "../scripts/reference_page.ts";
 import { toolsets } from "../tools/mod.ts";
@@ -39,6 +40,16 @@ Deno.test("the tool reference is what deno task docs would write", () => {
   assert.ok(read("docs/tools.md") === referencePage(toolsets), "Run: deno task docs");
 });
 
+Deno.test("the chart of the benchmarks is what deno task docs would draw", () => {
+  assert.ok(read("docs/images/benchmarks.svg") === benchmarkChart(read("docs/benchmarks.md")), "Run: deno task docs");
+});
+
+Deno.test("the chart draws the worse end of a range, in proportion", () => {
+  const svg = benchmarkChart("| Job | Peer | Ratio |\n|-|-|-|\n| Slow | a | **1.2 to 2** |\n| Fast | b | 0.5 |");
+  const [fast, slow] = [...svg.matchAll(/<rect x=.*? width="(\d+)"/g)].map(([, width]) => Number(width));
+  assert.equal(slow, 4 * fast);
+});
+
 Deno.test("nothing has left the public contract, and its snapshot has all that is new", () => {
   const [kept, now] = [new Set(read("tests/contract.txt").trim().split("\n")), new Set(contractOf(toolsets))];
   assert.deepEqual(
@@ -59,7 +70,7 @@ Deno.test("a newly required argument breaks the contract, and a newly optional o
 
 Deno.test("each link in the manual leads to a page and a heading, and the README lists every page", () => {
   const pages = filesLike("docs/*.md");
-  for (const page of ["README.md", ...pages]) {
+  for (const page of ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...pages]) {
     const prose = read(page).replace(/```[^]*?```|`[^`]*`/g, "");
     for (const [link, file, heading] of prose.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
       const target = resolve(PROJECT, dirname(page), file || resolve(PROJECT, page));
