@@ -4,6 +4,7 @@ import { marked, type Tokens } from "marked";
 const WIDTH = 860;
 const ROW_HEIGHT = 26;
 const BAR_HEIGHT = 16;
+const NUMBER_WIDTH = 32;
 const MARGIN = { top: 78, right: 60, bottom: 36, left: 380 };
 const AXIS_STEP = 0.5;
 const COLORS = { text: "#1f2328", muted: "#59636e", grid: "#d1d9e0", faster: "#1f6feb", slower: "#d1701c" };
@@ -38,6 +39,8 @@ export function benchmarkChart(page: string): string {
       `<rect x="${MARGIN.left}" y="${top}" width="${
         xOf(ratio) - MARGIN.left
       }" height="${BAR_HEIGHT}" fill="${color}"/>`,
+      // A white patch keeps the grid from running through the number.
+      `<path d="M${xOf(ratio) + 3} ${top}h${NUMBER_WIDTH}v${BAR_HEIGHT}h-${NUMBER_WIDTH}z" fill="#fff"/>`,
       `<text x="${xOf(ratio) + 6}" y="${baseline}">${ratio.toFixed(2)}</text>`,
     ];
   });

@@ -1,10 +1,11 @@
 // The manual's examples, typed as they are written. tests/examples/PAGE.ts makes the files that a page's examples need.
 import assert from "node:assert/strict";
-import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { drawPageAndMarkdown } from "../examples/page_picture.ts";
+import { prepare as writePaperwork } from "../examples/recall_documents.ts";
 import { Machine, PROJECT } from "../harness.ts";
-import { examplesIn, isShownAs, runExamples, UPDATING } from "../manual.ts";
+import { examplesIn, isShownAs, runExamples, UPDATING, withManualPaths } from "../manual.ts";
 
 const RUN_BY_STORY_TEST = ["docs/services.md", "docs/postgres.md"];
 const PAGES = ["README.md", ...globSync("docs/*.md", { cwd: PROJECT })];
@@ -23,6 +24,24 @@ for (const page of PAGES.filter((page) => hasCommands(page) && !RUN_BY_STORY_TES
     await runExamples(machine, page, { skipsConsole });
   });
 }
+
+Deno.test("the README's first command finds the page that answers its question", async () => {
+  await using machine = new Machine();
+  cpSync(join(PROJECT, "docs"), machine.path("docs"), { recursive: true });
+  const [, args] = /&& dist\/toolbox (.*)/.exec(examplesIn("README.md", "sh")[0]);
+  const { results } = await machine.json(args.split(" "));
+  assert.equal(results[0].path, machine.path("docs/system.md"));
+});
+
+Deno.test("the README's call over MCP returns what it shows", async () => {
+  await using machine = new Machine();
+  writePaperwork(machine);
+  const flags = ["--notes", "~/paperwork"];
+  await machine.json(["recall-stats", ...flags]);
+  const call = JSON.parse(examplesIn("README.md", "json")[0]);
+  const { text } = await (await machine.serve(flags)).call(call.name, call.arguments);
+  assert.equal(`${withManualPaths(machine, text)}\n`, examplesIn("README.md", "text")[0]);
+});
 
 Deno.test("the picture of a page shows the Markdown that toolbox extracts from it", async () => {
   await using machine = new Machine();
