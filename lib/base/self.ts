@@ -1,9 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** The first argument of a sandbox child. */
-export const SANDBOX_ARGUMENT = "--sandbox-child";
-
 /** The argument that makes a self-extracting build unpack what is missing, and stop. */
 export const UNPACK_ARGUMENT = "--unpack-only";
 

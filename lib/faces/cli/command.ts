@@ -3,6 +3,7 @@ import type { InputOf } from "#sdk/tool.ts";
 import type { AnyToolset } from "#sdk/toolset.ts";
 import type { Catalog } from "#host/catalog/catalog.ts";
 import type { Caller, Options } from "#host/config/options.ts";
+import type { Replayed } from "../mcp/opening/replay.ts";
 
 /** What the command line needs to know of a tool or a command to parse it and to explain it. */
 export interface Signature {
@@ -13,9 +14,15 @@ export interface Signature {
   healthy?: unknown;
 }
 
-/** One run of the program. */
-export interface Invocation {
+/** What a start has done before it reads the command line. */
+export interface Program {
   toolsets: AnyToolset[];
+  /** What a client on stdio has been told already. */
+  replayed?: Replayed;
+}
+
+/** One run of the program. */
+export interface Invocation extends Program {
   options: Options;
   commands: Signature[];
   /** Reads the config, and configures the toolsets for a caller: by these flags, unless others are given. */

@@ -8,16 +8,16 @@ import { Config } from "#host/config/load.ts";
 import { type Options, RESERVED_TOOLS } from "#host/config/options.ts";
 import { COMMON_FLAGS, parseCommonFlags } from "../common_flags.ts";
 import { kebab, readArguments } from "./arguments.ts";
-import type { Invocation, Signature } from "./command.ts";
+import type { Invocation, Program, Signature } from "./command.ts";
 import { commands } from "./commands/mod.ts";
 import { commandHelp, programHelp, subcommandsOf } from "./help.ts";
 import { printFailure, runTool } from "./run_tool.ts";
 
 /** Runs a command line, and returns its exit code. */
-export async function runCommandLine(args: string[], toolsets: AnyToolset[]): Promise<number> {
+export async function runCommandLine(args: string[], program: Program): Promise<number> {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   try {
-    return await dispatch(args.slice(0, end), args.slice(end + 1), toolsets) ?? 0;
+    return await dispatch(args.slice(0, end), args.slice(end + 1), program) ?? 0;
   } catch (thrown) {
     const error = toFailure(thrown);
     printFailure({ data: { error }, text: `ERROR: ${error.message}` }, args.slice(0, end).includes("--json"));
@@ -25,14 +25,15 @@ export async function runCommandLine(args: string[], toolsets: AnyToolset[]): Pr
   }
 }
 
-async function dispatch(args: string[], literal: string[], toolsets: AnyToolset[]): Promise<number | void> {
+async function dispatch(args: string[], literal: string[], program: Program): Promise<number | void> {
+  const { toolsets } = program;
   const { options, version, rest, ...flags } = parseCommonFlags(args);
   const help = rest[0] === "help" ? rest.shift() !== undefined : flags.help;
   if (version) return console.log(`toolbox ${VERSION}`);
   if (rest.length === 0 && (help || Deno.stdin.isTerminal())) return console.log(programHelp(commands, toolsets));
 
   const [name = "serve", ...words] = rest;
-  const invocation = invocationOf(toolsets, options);
+  const invocation = invocationOf(program, options);
   const command = commands.find((command) => command.name === name);
   if (command && !isDeclaredByUser(name, invocation)) {
     if (help) return console.log(commandHelp(command));
@@ -59,11 +60,12 @@ function isDeclaredByUser(name: string, invocation: Invocation): boolean {
   }
 }
 
-function invocationOf(toolsets: AnyToolset[], options: Options): Invocation {
+function invocationOf({ toolsets, replayed }: Program, options: Options): Invocation {
   const catalog: Invocation["catalog"] = (face, flags = options) =>
     new Catalog(toolsets, new Config(toolsets, flags), flags, { face });
   return {
     toolsets,
+    replayed,
     options,
     commands,
     catalog,

@@ -3,7 +3,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
 import { isRecord } from "#base/json.ts";
-import { RUNTIME_FLAGS, SANDBOX_ARGUMENT } from "#base/self.ts";
+import { SANDBOX_ARGUMENT } from "#base/roles.ts";
+import { RUNTIME_FLAGS } from "#base/self.ts";
 import { findProgram } from "#host/config/find_program.ts";
 import { type Entry, FOLDER_VARIABLE, TOKEN_VARIABLE } from "./clients.ts";
 import { type Flags, readFlags } from "./flags.ts";

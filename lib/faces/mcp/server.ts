@@ -12,6 +12,8 @@ export interface ServerOptions {
   structured: boolean;
   /** For a transport on which the SDK cannot match a cancel to its call. */
   watchCancel?(id: RequestId): Disposable & { signal: AbortSignal };
+  /** For a server that may have to take back the tool list that it gave. */
+  listMayChange?: boolean;
   /** For a server whose project is its client's to name. The result gives the calls in force. */
   follow?(server: Server): () => Promise<Calls>;
 }
@@ -19,9 +21,10 @@ export interface ServerOptions {
 const MAX_INSTRUCTIONS = 2_000;
 
 /** An MCP server for one caller's tools. */
-export function createServer(first: Calls, { structured, watchCancel, follow }: ServerOptions): Server {
+export function createServer(first: Calls, options: ServerOptions): Server {
+  const { structured, watchCancel, follow, listMayChange } = options;
   const server = new Server({ name: "toolbox", version: VERSION }, {
-    capabilities: { tools: {}, resources: {}, prompts: {}, completions: {} },
+    capabilities: { tools: listMayChange ? { listChanged: true } : {}, resources: {}, prompts: {}, completions: {} },
     instructions: instructionsFor(first.catalog, follow !== undefined),
   });
   const current = follow?.(server) ?? (() => Promise.resolve(first));

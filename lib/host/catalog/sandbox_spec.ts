@@ -63,7 +63,10 @@ function hostFor(toolset: AnyToolset, surroundings: Surroundings, asked: KeyPath
   const absolute = (paths: string[]): string[] => paths.map((path) => absolutePath(path));
   const names = toolsets.flatMap(({ name, tools, commands = [] }) => [{ name }, ...tools, ...commands]);
   return {
-    env: (name) => Deno.env.get(name) || undefined,
+    env(name) {
+      config.consulted.variables.add(name);
+      return Deno.env.get(name) || undefined;
+    },
     project: workspace.project,
     roots: workspace.roots,
     flags: { notes: absolute(options.notes), workflows: absolute(options.workflows) },
@@ -77,7 +80,10 @@ function hostFor(toolset: AnyToolset, surroundings: Surroundings, asked: KeyPath
     },
     program: findProgram,
     model: (name) => locateModel(MODELS[name], config.places.data),
-    described: (id) => readDescription(id, config.places.cache),
+    described(id) {
+      config.consulted.usersCode = true;
+      return readDescription(id, config.places.cache);
+    },
     secret: (value) => config.masker.add(value),
     secretsIn: (url) => config.masker.addFromUrl(url),
     unset(start) {

@@ -40,6 +40,8 @@ export class Config {
   readonly values: CoreConfig & Table;
   /** The `${NAME}`s that have no value, and the values that are not UTF-8. They fail the calls that need them, and never the start. */
   readonly unset: { key: KeyPath; failure: Failure }[] = [];
+  /** What the config and the toolsets' settings were made from. `usersCode` is true if a module of the user's had a say. */
+  readonly consulted = { paths: new Set<string>(), variables: new Set<string>(), usersCode: false };
   #layers: Layer[];
   #shape: z.ZodRawShape;
   #secretsFile = secretsFile(this.places);
@@ -52,6 +54,7 @@ export class Config {
     for (const value of Object.values(proxyVariables())) if (value.includes("@")) this.masker.addFromUrl(value);
     this.#shape = configShape(toolsets);
     this.#layers = files.map(readLayer);
+    this.consulted.paths = new Set([own, ...files, this.#secretsFile, ...this.#layers.flatMap(envFilesOf)]);
     this.#variables = new Map(
       this.#layers.map((layer) => [layer, variablesFrom(this.#secretsFile, envFilesOf(layer))]),
     );
@@ -121,6 +124,7 @@ export class Config {
   #fillVariables(text: string, key: KeyPath, isPath: boolean): string {
     return text.replace(VARIABLE, (whole, escaped: string, name: string) => {
       if (escaped) return whole.slice(1);
+      this.consulted.variables.add(name);
       const value = this.#variables.get(this.#layerOf(key)!)!(name);
       if (value === undefined) {
         this.#failCalls(key, `${whole} is not set`, `Export it, or add it to ${this.#secretsFile}`);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import process from "node:process";
 
 const TEMPORARY_NAME = /^\.toolbox-(\d+)-[0-9a-f]{8}\.(part|scratch)$/;
+const DAY_MS = 86_400_000;
 
 /** A new hidden name in a folder, for something that this process removes again. */
 export function temporaryPath(folder: string, kind: "part" | "scratch"): string {
@@ -16,6 +17,14 @@ export async function sweepLeftovers(folder: string): Promise<void> {
       if (owner && !isRunning(Number(owner))) await removeQuietly(join(folder, name));
     }
   } catch { /* A folder may be writable and still not listable. */ }
+}
+
+/** Removes the files of a folder that were last written more than some days ago. */
+export async function removeOlderThan(folder: string, days: number): Promise<void> {
+  for await (const { name } of Deno.readDir(folder)) {
+    const { mtime } = await Deno.stat(join(folder, name));
+    if (mtime && Date.now() - mtime.getTime() > days * DAY_MS) await removeQuietly(join(folder, name));
+  }
 }
 
 /** Removes a file or a folder if it can. */

@@ -2,10 +2,11 @@ import type { ChildProcess } from "node:child_process";
 import process from "node:process";
 import { ERROR_CODES, toFailure, ToolError } from "#base/errors.ts";
 import { formatBytes } from "#base/format.ts";
-import { SANDBOX_ARGUMENT, selfCommand } from "#base/self.ts";
+import { LAUNCH_VARIABLE, SANDBOX_ARGUMENT } from "#base/roles.ts";
+import { selfCommand } from "#base/self.ts";
 import { pickVariables } from "../config/find_program.ts";
 import { proxyVariables } from "../config/proxy.ts";
-import type { FromSandbox, Job, JobResult, Method, Progress, Setup, ToSandbox } from "./messages.ts";
+import type { FromSandbox, Job, JobResult, Launch, Method, Progress, Setup, ToSandbox } from "./messages.ts";
 import { lowerPriority } from "./priority.ts";
 
 /** The host's side of one running call. The signal's reason is the error that the call ends with. */
@@ -31,33 +32,26 @@ export class Child {
   alive = true;
   #process: ChildProcess;
   #call: (Handlers & PromiseWithResolvers<JobResult> & { tool: string }) | undefined;
+  #maxMemory = 0;
   #outOfMemory = false;
 
-  constructor(private setup: Setup, log: (line: string) => void) {
-    // Loaded here, since a server that has had no call needs neither.
+  constructor(launch: Launch) {
+    // Loaded here, since a server that has had no call does not need it.
     const { spawn } = process.getBuiltinModule("node:child_process");
-    const { createInterface } = process.getBuiltinModule("node:readline");
     const [program, ...args] = selfCommand();
     this.#process = spawn(program, [...args, SANDBOX_ARGUMENT, String(Deno.pid)], {
-      cwd: setup.workingFolder ?? setup.cache,
+      cwd: launch.workingFolder,
       env: {
         ...pickVariables(INHERITED_VARIABLES),
-        ...setup.grant.net.length > 0 && proxyVariables(),
+        ...launch.grant.net.length > 0 && proxyVariables(),
         ...FIXED_VARIABLES,
+        [LAUNCH_VARIABLE]: JSON.stringify(launch),
       },
       // Its own process group, so that one kill also ends the programs that it started.
       detached: true,
       stdio: ["ignore", "pipe", "pipe", "ipc"],
       serialization: "advanced",
     });
-    if (setup.isBackground && this.#process.pid) lowerPriority(this.#process.pid);
-    for (const stream of [this.#process.stdout, this.#process.stderr]) {
-      if (!stream) continue;
-      createInterface({ input: stream }).on("line", (line) => {
-        this.#outOfMemory ||= /out of memory/i.test(line);
-        log(line);
-      });
-    }
     this.#process.on("message", (message) => this.#receive(message as FromSandbox));
     this.ended = new Promise((resolve) => {
       const end = (reason: string): void => {
@@ -67,6 +61,20 @@ export class Child {
       this.#process.once("exit", (code, signal) => end(`its process ended with ${signal ?? `code ${code}`}`));
       this.#process.on("error", (error) => end(error.message));
     });
+  }
+
+  /** Gives the sandbox its settings, before its first call. `log` gets each line that it prints. */
+  setUp(setup: Setup, log: (line: string) => void): void {
+    const { createInterface } = process.getBuiltinModule("node:readline");
+    this.#maxMemory = setup.maxMemory;
+    if (setup.isBackground && this.#process.pid) lowerPriority(this.#process.pid);
+    for (const stream of [this.#process.stdout, this.#process.stderr]) {
+      if (!stream) continue;
+      createInterface({ input: stream }).on("line", (line) => {
+        this.#outOfMemory ||= /out of memory/i.test(line);
+        log(line);
+      });
+    }
     this.#send({ type: "setup", setup });
   }
 
@@ -141,7 +149,7 @@ export class Child {
   #crashed(reason: string): void {
     const tool = this.#call?.tool;
     if (this.#outOfMemory || /out of memory|heap limit/i.test(reason)) {
-      const happened = `${tool} passed the memory cap of ${formatBytes(this.setup.maxMemory)} and was stopped`;
+      const happened = `${tool} passed the memory cap of ${formatBytes(this.#maxMemory)} and was stopped`;
       return this.kill(new ToolError("too_large", happened, "Give it less at once, or raise max_memory in the config"));
     }
     this.kill(new ToolError("internal", `${tool} stopped: ${reason}`, "The next call starts a new sandbox"));

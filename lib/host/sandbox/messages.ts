@@ -2,14 +2,18 @@ import type { Failure } from "#base/errors.ts";
 import type { Attachment } from "#sdk/tool.ts";
 import type { Grant } from "#sdk/toolset.ts";
 
-/** All that a sandbox is told, once, when it starts. */
-export interface Setup {
+/** What a sandbox's process and its Worker are started with. It holds no secret. */
+export interface Launch {
   toolset: string;
-  settings: unknown;
   grant: Grant;
+  workingFolder: string;
+}
+
+/** What a sandbox is told, once, before its first call. */
+export interface Setup {
+  launch: Launch;
+  settings: unknown;
   cache: string;
-  /** Where its process works, if not in the cache. */
-  workingFolder?: string;
   /** toolbox's own config and state, for `isSecret`. */
   own: string[];
   maxMemory: number;

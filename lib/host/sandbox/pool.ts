@@ -1,5 +1,6 @@
 import { ToolError } from "#base/errors.ts";
-import { Child, type Handlers } from "./child.ts";
+import type { Child, Handlers } from "./child.ts";
+import { startChild } from "./head_start.ts";
 import type { Job, JobResult, Setup } from "./messages.ts";
 
 const MAX_CHILDREN = 4;
@@ -71,7 +72,9 @@ export class Pool {
       this.#wake(rested);
       return rested;
     }
-    const child = new Child(this.setup(), this.log);
+    const setup = this.setup();
+    const child = startChild(setup.launch);
+    child.setUp(setup, this.log);
     this.#children.add(child);
     child.ended.then(() => {
       this.#wake(child);

@@ -189,11 +189,13 @@ export class Sandboxes {
     const data = this.#dataFolderOf(spec);
     if (data) makeOwnFolder(data, "XDG_DATA_HOME");
     return {
-      toolset: spec.toolset.name,
+      launch: {
+        toolset: spec.toolset.name,
+        grant: { ...grant, read: [...grant.read, ...folders] },
+        workingFolder: spec.toolset.workingFolder?.(spec.settings) ?? spec.cache,
+      },
       settings: spec.settings,
-      grant: { ...grant, read: [...grant.read, ...folders] },
       cache: spec.cache,
-      workingFolder: spec.toolset.workingFolder?.(spec.settings),
       own: workspace.own,
       maxMemory: config.values.max_memory || DEFAULT_MAX_MEMORY,
     };

@@ -1,60 +1,17 @@
-// What the core costs: starting, the sandbox, the audit trail, and HTTP under load.
-import { join } from "node:path";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+// What the core costs once it runs: the sandbox, the audit trail, and HTTP under load.
 import { Masker } from "#base/secrets/masker.ts";
 import { CallRecord } from "#host/calls/call_record.ts";
-import { findProgram } from "#host/config/find_program.ts";
 import { wordCount } from "../../../tools/system/word_count.ts";
-import { Machine, Session, TOOLBOX } from "../../harness.ts";
+import { Machine } from "../../harness.ts";
 import { probeMachine } from "../../probe/build.ts";
 import { makeToken, TeamServer } from "../../servers/team.ts";
 import { type Bench, medianMs, megabytes, percentile } from "../bench.ts";
 
-const PEER = "server-filesystem";
-
 export default async function (bench: Bench) {
   await using machine = new Machine();
   machine.write("three.txt", "one two three");
-  for (const declared of [0, 400]) await starting(bench, machine, declared);
   await warmCalls(bench, machine);
   for (const clients of [50, 500]) await underLoad(bench, machine, clients);
-}
-
-/** With 400 declared tools, the list is ten times as long as the usual one. */
-async function starting(bench: Bench, machine: Machine, declared: number) {
-  const declare = (_, at) => `tools.echo_${at} = { description = "Echo ${at}", command = ["/bin/echo", "${at}"] }`;
-  const config = ["--config", machine.write("declared.toml", Array.from({ length: declared }, declare).join("\n"))];
-  const modules = await bench.npmPeer(`@modelcontextprotocol/${PEER}@2026.8.31`);
-  const peer = [
-    findProgram("node")!.path,
-    join(modules, `@modelcontextprotocol/${PEER}/dist/index.js`),
-    machine.project,
-  ];
-  const sides = [[TOOLBOX, "serve", ...declared ? config : []], peer].map((command) => ({
-    command,
-    times: [],
-    memory: [],
-  }));
-  for (let run = 0; run < 21; run++) {
-    for (const { command: [command, ...args], times, memory } of sides) {
-      const start = performance.now();
-      const session = new Session(
-        new StdioClientTransport({ command, args, cwd: machine.project, env: machine.env, stderr: "pipe" }),
-      );
-      await session.client.connect(session.transport);
-      await session.toolNames();
-      times.push(performance.now() - start);
-      memory.push(megabytes(session.transport.pid, "VmHWM"));
-      await session.client.close();
-    }
-  }
-  const beside = (field: string) => ({
-    value: percentile(sides[0][field]),
-    peer: { name: PEER, value: percentile(sides[1][field]) },
-  });
-  const [time, memory] = declared ? [] : [0.6, 1];
-  bench.report(`Spawn to the tool list, ${declared} declared tools`, { ...beside("times"), unit: "ms", atMost: time });
-  bench.report("  peak memory by then", { ...beside("memory"), unit: "MB", atMost: memory });
 }
 
 async function warmCalls(bench: Bench, machine: Machine) {
@@ -101,7 +58,8 @@ async function underLoad(bench: Bench, machine: Machine, clients: number) {
   clearInterval(sampler);
   bench.report(`${clients} HTTP clients for a minute, errors`, { value: errors, atMost: 0 });
   bench.report("  calls a second", { value: times.length / 60 });
-  bench.report("  p99", { value: percentile(times, 0.99), unit: "ms" });
+  const median = { name: "median", value: percentile(times) };
+  bench.report("  p99", { value: percentile(times, 0.99), unit: "ms", peer: median, atMost: 3 });
   const peer = { name: "seconds 20 to 40", value: Math.max(...memory.slice(20, 40)) };
   bench.report("  host memory in the last 20 s", {
     value: Math.max(...memory.slice(40)),

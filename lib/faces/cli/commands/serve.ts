@@ -13,7 +13,7 @@ export const serve = defineCommand({
     allow_origin: z.array(z.string()).default([]).describe("An Origin to admit"),
     rate_limit: z.int().min(1).default(30_000).describe("Requests a minute for each token"),
   },
-  async run({ structured, http, allow_host, allow_origin, rate_limit }, { options, describedCatalog }) {
+  async run({ structured, http, allow_host, allow_origin, rate_limit }, { options, describedCatalog, replayed }) {
     // Before anything is configured from them.
     const files = namedConfigFiles(options);
     if (files.length > 0) (await import("#host/config/approvals.ts")).refuseChanged(files, findPlaces());
@@ -21,6 +21,7 @@ export const serve = defineCommand({
       const { serveOverStdio } = await import("../../mcp/stdio.ts");
       return await serveOverStdio((clientRoots) => describedCatalog("stdio", undefined, { ...options, clientRoots }), {
         structured,
+        replayed,
       });
     }
     const { serveOverHttp } = await import("../../http/server.ts");
