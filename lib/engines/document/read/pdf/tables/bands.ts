@@ -28,6 +28,8 @@ const SHORTEST_RULE = 8;
 const PROSE_WIDTH = 0.7;
 /** Among lines of cells, up to this fraction may be long titles of sections. */
 const MAX_LONG_LINES = 0.25;
+/** With a long line, and more than this fraction of lines that have no cells, a band is text between two tables. */
+const MAX_LONE_LINES = 0.6;
 /** A band with no cells, and more lines than this, is a paragraph and not a section's title. */
 const MAX_TITLE_LINES = 2;
 /** In ems: more white space than this lies between two tables, or holds a picture. */
@@ -104,6 +106,8 @@ function hasProse(band: Band): boolean {
   );
   const count = running.filter(Boolean).length;
   if (!hasCells(band)) return count > 0 || running.length > MAX_TITLE_LINES;
+  const ofLoneLines = running.filter((_, index) => band.lines[index].phrases.length === 1);
+  if (ofLoneLines.includes(true) && ofLoneLines.length > MAX_LONE_LINES * running.length) return true;
   return count > MAX_LONG_LINES * running.length || running.some((is, index) => is && running[index - 1]);
 }
 

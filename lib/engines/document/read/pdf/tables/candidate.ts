@@ -46,7 +46,10 @@ export function contentOf(phrases: Phrase[], vocabulary: Vocabulary): Content {
 }
 
 /** A candidate that has been accepted, as a table of the document. */
-export function toTable({ box, rows, headerRows, impliedSpans }: Candidate): Table & Boxed {
+export function toTable(table: Candidate): Table & Boxed {
+  const { box, rows, headerRows } = table;
+  // In accounts, a heading over several columns is only a short way to write it over each.
+  const impliedSpans = table.impliedSpans || hasCurrency(table);
   return {
     kind: "table",
     box,

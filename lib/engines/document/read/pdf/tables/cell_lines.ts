@@ -4,7 +4,7 @@ import { chunkBy } from "#base/lists.ts";
 import type { Rule, Word } from "../text/marks.ts";
 import { isMarker, LEADER } from "../text/patterns.ts";
 import { joinPhrases, type Phrase, phraseOf, phrasesOf, type Row, rowOf, rowsOf } from "../text/phrases.ts";
-import { CURRENCY, isQuantity } from "./figures.ts";
+import { CURRENCY, isAmount, isQuantity } from "./figures.ts";
 import { withoutLeaders } from "./leaders.ts";
 
 /** In ems: the widest gap between a list's marker and its item. */
@@ -19,6 +19,10 @@ const END_TOLERANCE = 3;
 const SUFFIX = /^(\)?\s?%\)?|\)|pts?\.?|bps|x)$/;
 const FOOTNOTE_MARK = /^(\(\w{1,2}\)|\w{1,2}\b|[*†‡, ])+$/;
 const LONGEST_FOOTNOTE_MARK = 12;
+/** The only letters that an amount has after it: a note's, or "credit" and "debit". */
+const AMOUNT_TAG = /^(\([a-z]\)|[CD][Rr])$/;
+
+const isFigure = (phrase: Phrase): boolean => isQuantity(phrase) || isAmount(phrase);
 
 /** Phrases as the lines of a table: without leaders, and with each sign or bullet joined to what it belongs to. */
 export function cellLines(phrases: Phrase[], down: Rule[]): Row[] {
@@ -59,8 +63,8 @@ function partedAtCurrency(phrase: Phrase, { phrases }: Row): Phrase[] {
   const next = phrases[phrases.indexOf(phrase) + 1];
   const signsLead = phrases.some((other) => CURRENCY.test(other.words[0].text)) || !/\d/.test(words.at(-2)!.text);
   if (!signsLead) return [phrase];
-  const leadsOn = next !== undefined && isQuantity(next) && !CURRENCY.test(next.words[0].text);
-  const isAllFigures = words.every(({ text }) => !/\p{L}/u.test(text));
+  const leadsOn = next !== undefined && isFigure(next) && !CURRENCY.test(next.words[0].text);
+  const isAllFigures = words.every(({ text }) => !/\p{L}/u.test(text) || AMOUNT_TAG.test(text));
   return cutPhrase(phrase, (word) => CURRENCY.test(word.text) && (word === words.at(-1) ? leadsOn : isAllFigures));
 }
 
@@ -95,7 +99,7 @@ function isNoteMark(left: Phrase, right: Phrase): boolean {
 
 function belongsTo(left: Phrase, right: Phrase): boolean {
   const gap = (right.box.left - left.box.right) / left.size;
-  if (CURRENCY.test(left.text)) return isQuantity(right);
+  if (CURRENCY.test(left.text)) return isFigure(right);
   if (gap >= SUFFIX_GAP) return false;
   const isMark = right.size < MARK_SIZE * left.size && right.baseline <= left.baseline &&
     right.text.length <= LONGEST_FOOTNOTE_MARK && FOOTNOTE_MARK.test(right.text);

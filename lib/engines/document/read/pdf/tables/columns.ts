@@ -29,8 +29,8 @@ const AMONG_RULES = { leastParted: 0.4, mostCrossed: 0.35, partedIfWords: 0.8 };
 const FIGURES = 0.5;
 /** In points: closer edges are level, and a narrower strip is none. */
 const TOLERANCE = 0.5;
-/** A word starts a cell if this fraction of the lines have a cell that starts there. */
-const ALIGNED_STARTS = 0.5;
+/** A word starts or ends a cell if this fraction of the lines have a cell that does so at the same place. */
+const ALIGNED_CELLS = 0.5;
 /** A line that starts with this many words is prose, some word of which lines up by chance. */
 const PROSE_WORDS = 12;
 
@@ -104,9 +104,9 @@ function withoutFalseEdges(edges: Edge[], lines: Row[]): Edge[] {
 /** Parts the phrases that only seem to span columns, because their cells stand no more than a space apart. */
 export function partedAtEdges(lines: Row[], edges: Edge[]): Row[] {
   const phrases = lines.flatMap((line) => line.phrases);
-  const startsCells = ({ box }: Word): boolean =>
-    phrases.filter((other) => Math.abs(other.box.left - box.left) < TOLERANCE).length >=
-      Math.max(2, ALIGNED_STARTS * lines.length);
+  const linesUp = ({ box }: Word, side: "left" | "right"): boolean =>
+    phrases.filter((other) => Math.abs(other.box[side] - box[side]) < TOLERANCE).length >=
+      Math.max(2, ALIGNED_CELLS * lines.length);
   const isNumber = (word: Word): boolean => isQuantity(word) && /\d/.test(word.text);
   const areTwoNumbers = (word: Word, before: Word): boolean =>
     isNumber(word) && isNumber(before) && edges.some(({ at }) => at > centreX(before.box) && at < centreX(word.box));
@@ -115,7 +115,10 @@ export function partedAtEdges(lines: Row[], edges: Edge[]): Row[] {
       const [first, last] = columnsOf(phrase, edges);
       if (first === last) return [phrase];
       const isProse = countWords(line.phrases[0].text) >= PROSE_WORDS;
-      return cutPhrase(phrase, (word, before) => !isProse && startsCells(word) || areTwoNumbers(word, before));
+      const isFlushRight = linesUp(phrase.words.at(-1)!, "right");
+      const startsCell = (word: Word, before: Word): boolean =>
+        linesUp(word, "left") || isFlushRight && linesUp(before, "right");
+      return cutPhrase(phrase, (word, before) => !isProse && startsCell(word, before) || areTwoNumbers(word, before));
     }))
   );
 }

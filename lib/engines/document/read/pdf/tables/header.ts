@@ -3,11 +3,14 @@ import { centreY, overlapX, width } from "#base/box.ts";
 import { sum } from "#base/statistics.ts";
 import type { Phrase } from "../text/phrases.ts";
 import { isMoney, YEAR } from "./figures.ts";
+import { opensWithRecord } from "./first_row.ts";
 import { figureColumns, isBracketed, isLabelOnly, type Line } from "./line.ts";
 import type { Edge, Region } from "./region.ts";
 
 /** A rule that covers this fraction of a table's width runs right across it. */
 const FULL_RULE = 0.9;
+/** A table that is ruled only around its header has no more level edges than this. */
+const GRID_EDGES = 4;
 /** The most lines in a header: over a rule, where narrow headings wrap, and where nothing but its text shows it. */
 const MAX_LINES = { ruled: 12, unruled: 6 };
 
@@ -15,6 +18,9 @@ const MAX_LINES = { ruled: 12, unruled: 6 };
 export function endOfHeader(lines: Line[], ruled: Edge[], region: Region): number {
   const data = lines.findIndex(isData);
   const rule = headerRule(lines, ruled, region);
+  // In a grid, the rule under the first row is like all the others, and says nothing.
+  const isGrid = region.down.length > 0 && ruled.length > GRID_EDGES;
+  if (data !== 0 && (rule === undefined || isGrid) && opensWithRecord(lines, region)) return -Infinity;
   if (rule !== undefined && isHeader(lines.filter(({ box }) => centreY(box) < rule), lines.length)) return rule;
   if (data === 0) {
     return isBold(lines[0]) && !lines.every(isBold) && !hasMoney(lines[0]) ? lines[0].box.bottom : -Infinity;

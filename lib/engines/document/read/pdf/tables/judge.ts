@@ -1,7 +1,7 @@
 // Decides whether a grid of text is a table. The less is drawn around it, the more its text has to show.
 import { fraction, median } from "#base/statistics.ts";
 import { CAPTION, countWords, isFormula, isMarker, SECTION_NUMBER } from "../text/patterns.ts";
-import { type Candidate, columnTexts, filledCells, filledFraction } from "./candidate.ts";
+import { type Candidate, type CandidateCell, columnTexts, filledCells, filledFraction } from "./candidate.ts";
 import { isPlot } from "./charts.ts";
 import { isQuantity } from "./figures.ts";
 
@@ -35,8 +35,8 @@ const MAX_LETTERS = 0.5;
 const FEWEST_FULL_ROWS = 3;
 /** The fraction of values that must be figures in the weakest cases: two columns, and two rows of many columns. */
 const FIGURES = { twoColumns: 0.6, twoRows: 0.4 };
-/** Labelled values, as on a letterhead, have a label of a few words on this fraction of their lines. */
-const LABELLED = { words: 4, lines: 0.7 };
+/** Labelled values, as on a letterhead, have a label of a few words, and no paragraph after it, on this fraction of their lines. */
+const LABELLED = { words: 4, valueWords: 15, lines: 0.7 };
 
 /** Whether a grid of rules holds enough, and regular enough, text to be a table and not a frame or a diagram. */
 export function isRuledTable(table: Candidate): boolean {
@@ -67,7 +67,9 @@ export function isAlignedTable(table: Candidate): boolean {
   if (fraction(filled, ({ colspan }) => colspan > 1) > MAX_SPANS || filledFraction(table) < SPARSE) return false;
   if (fraction(filled, ({ text }) => /^\D$/.test(text)) > MAX_LETTERS) return false;
   const fullRows = countFullRows(table);
-  if (fullRows >= FEWEST_FULL_ROWS) return table.columns > 2 || figureFraction(table) > FIGURES.twoColumns;
+  if (fullRows >= FEWEST_FULL_ROWS) {
+    return table.columns > 2 || figureFraction(table) > FIGURES.twoColumns || hasBoldHeadings(table);
+  }
   return fullRows === 2 && table.columns > 3 && figureFraction(table) > FIGURES.twoRows;
 }
 
@@ -86,7 +88,9 @@ export function isLabelledValues({ rows, columns }: Candidate): boolean {
   if (columns !== 2 || rows.length < 2 || rows.every(([first]) => SECTION_NUMBER.test(first?.text ?? ""))) return false;
   const labelled = fraction(
     rows,
-    ([label, value]) => value?.text && label.text && countWords(label.text) <= LABELLED.words,
+    ([label, value]) =>
+      value?.text && label.text && countWords(label.text) <= LABELLED.words &&
+      countWords(value.text) <= LABELLED.valueWords,
   );
   return labelled > LABELLED.lines;
 }
@@ -113,4 +117,12 @@ function figureFraction(table: Candidate): number {
 
 function countFullRows({ rows }: Candidate): number {
   return rows.filter((row) => row.filter(({ text }) => text).length > 1).length;
+}
+
+/** Whether each column has a heading in bold, over a body that is not. A numbered title has a full stop. */
+function hasBoldHeadings({ rows, columns, headerRows }: Candidate): boolean {
+  const isBold = ({ runs }: CandidateCell): boolean =>
+    runs.length > 0 && runs.every(({ bold, text }) => bold || !text.trim());
+  return headerRows === 1 && rows[0].filter((cell) => isBold(cell) && !cell.text.endsWith(".")).length === columns &&
+    !rows.slice(1).some((row) => row.slice(1).some(isBold));
 }

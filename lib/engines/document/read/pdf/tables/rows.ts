@@ -87,7 +87,8 @@ function tightGap(lines: Line[], em: number): number {
 
 function startsRow(line: Line, row: Line[], { widths, tight }: Frame): boolean {
   const isUnderFigure = (column: number): boolean => isQuantity(lastIn(row, column) ?? { text: "" });
-  if (figureColumns(line).some(isUnderFigure)) return true;
+  const isNumbered = line.cells.size > 1 && isQuantity(line.cells.get(0) ?? { text: "" });
+  if ([...isNumbered ? [0] : [], ...figureColumns(line)].some(isUnderFigure)) return true;
   const gap = -overlapY(line.box, row.at(-1)!.box);
   if (gap < -CENTRED_OVERLAP * line.size || tight > 0 && gap < tight) return false;
   if (gap > BLANK_LINE * line.size) return true;

@@ -5,7 +5,8 @@ import { isProse } from "../../text/gutters.ts";
 import { countWords } from "../../text/patterns.ts";
 import type { Phrase, Row } from "../../text/phrases.ts";
 import { isAmount, isPeriod } from "../figures.ts";
-import { columnsUnder, digitsBox, withColumnsOf } from "./columns.ts";
+import { isBracketed } from "../line.ts";
+import { columnsOfValues, columnsUnder, digitsBox, withColumnsOf } from "./columns.ts";
 import {
   endsSentence,
   gapBetween,
@@ -23,6 +24,8 @@ export interface Body extends Outline {
   /** Those of the lines that have values. */
   records: Row[];
   hasLabels: boolean;
+  /** It stands beside a column of commentary. */
+  hasCommentary: boolean;
   /** Where the values start, with their currency signs. */
   valuesStart: number;
 }
@@ -49,8 +52,11 @@ const MAX_LONG_TITLES = 2;
 
 const PAGE_NUMBER = /^[-– ]*\d+[-– ]*$/;
 
-/** The body that starts with this line, if it is a row of amounts. `below` has the lines after it. */
-export function bodyFrom(first: Row, below: Iterable<Row>): Body | undefined {
+/**
+ * The body that starts with this line, if it is a row of amounts. `below` has the lines after it. Beside a column of
+ * commentary, a row is as tall as its comment, so no gap ends the body.
+ */
+export function bodyFrom(first: Row, below: Iterable<Row>, hasCommentary: boolean): Body | undefined {
   const values = valuesOfFirst(first);
   if (!values) return undefined;
   const body: Body = {
@@ -60,15 +66,17 @@ export function bodyFrom(first: Row, below: Iterable<Row>): Body | undefined {
     box: first.box,
     em: first.size,
     hasLabels: values.length < first.phrases.length,
+    hasCommentary,
+    lastLabelStart: (first.phrases.at(-values.length - 1) ?? first).box.left,
     valuesStart: values[0].box.left,
   };
   let titles: Row[] = [];
   for (const whole of below) {
     const gap = gapBetween(whole, titles.at(-1) ?? body.lines.at(-1)!, body.em);
-    if (gap > MAX_GAP[body.columns.length > 1 ? "several" : "oneColumn"]) break;
+    if (!hasCommentary && gap > MAX_GAP[body.columns.length > 1 ? "several" : "oneColumn"]) break;
     const line = withoutSideText(whole, body);
     if (!line) continue;
-    const role = roleOf(line, body, { titles, gap });
+    const role = roleOf(line, body, { titles, gap: hasCommentary ? Math.min(gap, ROW_GAP) : gap });
     if (role === "other") break;
     if (role === "record") {
       addRecord(body, line, titles);
@@ -108,7 +116,9 @@ function addRecord(body: Body, record: Row, titles: Row[]): void {
 }
 
 function roleOf(line: Row, body: Body, before: Before): Role {
-  if (isForeign(line, body.em)) return "other";
+  // A name that stands beside several rows and their comment may be in larger type.
+  const isName = body.hasCommentary && line.box.right < body.columns[0].left;
+  if (isForeign(line, isName ? line.size : body.em)) return "other";
   if (runsAcross(line, body)) {
     const longTitles = before.titles.filter((title) => runsAcross(title, body));
     return endsSentence(line) || longTitles.length >= MAX_LONG_TITLES ? "other" : "title";
@@ -126,8 +136,10 @@ function fitsColumns(line: Row, body: Body, gap: number): boolean {
   const aligned = fraction(under, (count) => count === 1);
   if (gap > MAX_GAP.oneColumn) return aligned === 1 && values.length > 1;
   if (aligned >= MOST) return true;
-  // The rows so far may have left these columns empty.
-  return under.every((count) => count <= 1) && (gap <= ROW_GAP || label.length > 0 && body.records.length === 1);
+  // The rows so far may have left these columns empty, or have had only a centred dash in them.
+  const columns = columnsOfValues(body.records.map((record) => partsOf(record, body).values), [], body.em);
+  return values.every((value) => columnsUnder(digitsBox(value), columns).length <= 1) &&
+    (gap <= ROW_GAP || label.length > 0 && body.records.length === 1);
 }
 
 /** Words among the values are a centred title, a row such as "Term | 5 years", or the headings of the next table. */
@@ -135,7 +147,7 @@ function roleOfWords(line: Row, body: Body, { titles, gap }: Before): Role {
   const { label, values } = partsOf(line, body);
   const keepsToColumns = values.every((value) => columnsUnder(digitsBox(value), body.columns).length === 1);
   if (line.phrases.length === 1) {
-    const headsColumn = body.columns.length <= 2 && keepsToColumns && gap > WRAP_GAP;
+    const headsColumn = body.columns.length <= 2 && keepsToColumns && gap > WRAP_GAP && !isBracketed(values[0]);
     return headsColumn ? "other" : "title";
   }
   const followsHeading = titles.some((title) => partsOf(title, body).values.length > 0);

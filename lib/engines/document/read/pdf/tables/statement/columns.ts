@@ -71,8 +71,9 @@ export function withEmptyColumns(columns: Box[], headings: Phrase[]): Box[] {
 }
 
 /** Where the labels part into columns, such as a date and a description. `rows` has the labels of each record. */
-export function labelEdges(rows: Phrase[][], region: Region): number[] {
+export function labelEdges(rows: Phrase[][], headings: Phrase[], region: Region): number[] {
   const several = rows.filter(({ length }) => length > 1);
   if (several.length < Math.max(Math.min(2, rows.length), SEVERAL_LABELS * rows.length)) return [];
-  return columnEdges({ ...region, lines: several.map(rowOf), down: [] }).slice(1, -1).map(({ at }) => at);
+  return columnEdges({ ...region, lines: [...several, ...headings.length > 2 ? [headings] : []].map(rowOf), down: [] })
+    .slice(1, -1).map(({ at }) => at);
 }

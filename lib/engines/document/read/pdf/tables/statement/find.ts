@@ -1,6 +1,6 @@
 // Statements: tables of labels and amounts, as in accounts, price lists and statistics. Their rules and stripes follow
 // the arithmetic and not the grid, so they are found from their text.
-import { boxAround, grow, overlapX, overlapY, width } from "#base/box.ts";
+import { boxAround, grow, holds, overlapX, overlapY, width } from "#base/box.ts";
 import type { Row } from "../../text/phrases.ts";
 import { type Candidate, hasCurrency, shareText } from "../candidate.ts";
 import { isChart, isPlot } from "../charts.ts";
@@ -8,6 +8,7 @@ import { isContents, isEquations } from "../judge.ts";
 import type { Region } from "../region.ts";
 import { freeLines, regionAt, type Sheet } from "../sheet.ts";
 import { type Body, bodyFrom } from "./body.ts";
+import { findCommentary, withCommentary } from "./commentary.ts";
 import { type Top, topOf } from "./header.ts";
 import { isStatement, startsWithHeadings } from "./judge.ts";
 import { CENTRED_OVERLAP, gapBetween, readsOn, WRAP_GAP } from "./lines.ts";
@@ -18,11 +19,19 @@ const SIDE_BY_SIDE = 0.6;
 
 /** Finds the statements on a page, and leaves their phrases free. */
 export function findStatements(sheet: Sheet): Candidate[] {
+  const commented = findCommentary(sheet.rest).flatMap((column) =>
+    withCommentary(statementsOn({ ...sheet, rest: column.beside, gutters: [] }, true), column, sheet)
+  );
+  const rest = sheet.rest.filter((phrase) => !commented.some(({ box }) => holds(box, phrase.box)));
+  return [...commented, ...statementsOn({ ...sheet, rest }, false)];
+}
+
+function statementsOn(sheet: Sheet, hasCommentary: boolean): Candidate[] {
   const lines = freeLines(sheet);
   const used = new Set<Row>();
   const tables: Candidate[] = [];
   for (const [index, line] of lines.entries()) {
-    const body = used.has(line) ? undefined : bodyFrom(line, linesFrom(lines, index, { way: 1, used }));
+    const body = used.has(line) ? undefined : bodyFrom(line, linesFrom(lines, index, { way: 1, used }), hasCommentary);
     if (!body) continue;
     const top = topOf(body, linesFrom(lines, index, { way: -1, used }), sheet.across);
     if (startsWithHeadings(body, top)) continue;

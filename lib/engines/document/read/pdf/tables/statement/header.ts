@@ -4,7 +4,7 @@ import { isProse } from "../../text/gutters.ts";
 import type { Rule } from "../../text/marks.ts";
 import { countWords } from "../../text/patterns.ts";
 import type { Phrase, Row } from "../../text/phrases.ts";
-import { isPeriod } from "../figures.ts";
+import { isPeriod, isSum } from "../figures.ts";
 import type { Body } from "./body.ts";
 import { columnsUnder } from "./columns.ts";
 import { endsSentence, gapBetween, isForeign, partsOf, runsAcross, withoutSideText, WRAP_GAP } from "./lines.ts";
@@ -17,7 +17,7 @@ export interface Top {
 }
 
 /** In ems: the widest gap under the line that names the columns, and between the lines above that. */
-const GAP_UNDER_HEADINGS = 4.2;
+const GAP_UNDER_HEADINGS = { years: 6, other: 4.2 };
 const GAP_IN_HEADER = 1.6;
 /** How many titles of sections, and lines of a long first label, may stand under the header. */
 const MAX_LEAD = 7;
@@ -43,7 +43,9 @@ export function topOf(body: Body, above: Iterable<Row>, rules: Rule[]): Top {
   for (const whole of above) {
     const namesColumns = header.some(({ phrases }) => phrases.length > 1) ||
       header.length > 0 && whole.phrases.length === 1;
-    if (gapBetween(whole, last, body.em) > (namesColumns ? GAP_IN_HEADER : GAP_UNDER_HEADINGS)) break;
+    const endsInYears = whole.phrases.length > 1 && whole.phrases.slice(-2).every(isPeriod);
+    const widest = namesColumns ? GAP_IN_HEADER : GAP_UNDER_HEADINGS[endsInYears ? "years" : "other"];
+    if (gapBetween(whole, last, body.em) > widest) break;
     const line = withoutSideText(whole, body);
     if (!line) continue;
     const isSmall = line.size < body.em && line.size > SMALLEST_HEADING * body.em;
@@ -86,7 +88,7 @@ function hasHeadings(line: Row, body: Body, rules: Rule[]): boolean {
   if (runsAcross(line, body) || line.phrases.length === 1 && endsSentence(line)) return false;
   const { box, columns, em } = body;
   const last = line.phrases.at(-1)!;
-  if (!standsOverValues(last, body)) return false;
+  if (!standsOverValues(last, body) || line.phrases.length === 1 && isSum(last)) return false;
   if (line.phrases.length > 1) return true;
   if (ruleUnder(last, rules, width(box))) return true;
   const isTitle = Math.abs(centreX(last.box) - centreX(box)) < CENTRED * em &&
@@ -104,10 +106,13 @@ function rulesBetween(upper: Row, lower: Row, rules: Rule[]): Rule[] {
   return rules.filter(({ box, faint }) => !faint && box.top > centreY(upper.box) && box.top < centreY(lower.box));
 }
 
-/** With no header above it, a line is known for the title of the first rows only if it is short and close. */
+/** With no header above it, a short, close line is a section's title if it has a colon or looks like the later titles. */
 function isSectionTitle(line: Row, body: Body): boolean {
-  const [{ text }, ...others] = line.phrases;
-  return others.length === 0 && text.endsWith(":") && countWords(text) <= SECTION_WORDS &&
+  const [{ text, box, bold }, ...others] = line.phrases;
+  const isAlike = (other: Row): boolean =>
+    !body.records.includes(other) && other.size === line.size && other.phrases[0].bold === bold &&
+    Math.abs(other.box.left - box.left) < 1 && box.left < body.lines[0].box.left - 1;
+  return others.length === 0 && (text.endsWith(":") || body.lines.some(isAlike)) && countWords(text) <= SECTION_WORDS &&
     gapBetween(line, body.lines[0], body.em) < WRAP_GAP;
 }
 

@@ -27,6 +27,8 @@ export interface Frame {
 
 /** In ems: a wider space between two words, over the gap between two columns, parts two headings. */
 const WIDE_SPACE = 0.42;
+/** In ems: how far a heading that is set in its column may be from its amounts, and how much that varies by column. */
+const FLUSH = { most: 0.7, spread: 0.36 };
 /** In ems: a wrapped heading's lines share their left edge, their middle or their right edge this closely. */
 const ALIGNED = 0.6;
 /** In ems: how much further off centre a group's heading may be for each more column that it takes. */
@@ -42,17 +44,31 @@ const UNITS = /\b(in|of) (thousands|millions|billions)\b|^\(?[$€£]?\s?(['’]
 const DATE_START = /(\d,|\b(ended|ending))$/i;
 
 /** Parts the headings of narrow columns, which stand so close that they were taken for one phrase. */
-export function partedHeadings(phrases: Phrase[], { columns }: Frame): Phrase[] {
-  return phrases.flatMap((phrase) => {
-    if (columnsUnder(phrase.box, columns).length < 2) return [phrase];
+export function partedHeadings(lines: Phrase[][], { columns }: Frame): Phrase[][] {
+  const spans = (phrase: Phrase): boolean => columnsUnder(phrase.box, columns).length > 1;
+  // Higher up, a group's heading may fit the columns by chance.
+  const areNarrow = (lines.at(-1) ?? []).some((phrase) => spans(phrase) && fitsColumns(phrase, columns));
+  const parted = (phrase: Phrase): Phrase[] => {
+    if (!spans(phrase)) return [phrase];
+    const isSetByColumn = areNarrow && fitsColumns(phrase, columns);
     const [{ text: opening }] = phrase.words;
     return cutPhrase(
       phrase,
       (word, before) =>
         nearestColumn(word.box, columns) !== nearestColumn(before.box, columns) &&
         (word.box.left - before.box.right > WIDE_SPACE * word.size || word.text === opening ||
-          YEAR.test(word.text) && YEAR.test(before.text)),
+          YEAR.test(word.text) && YEAR.test(before.text) || isSetByColumn),
     );
+  };
+  return lines.map((phrases) => phrases.flatMap(parted));
+}
+
+/** Whether the words over each column are flush right with it, or centred on it, and so were set column by column. */
+function fitsColumns({ words, size }: Phrase, columns: Box[]): boolean {
+  const pieces = [...Map.groupBy(words, ({ box }) => nearestColumn(box, columns))];
+  return [({ right }: Box) => right, centreX].some((edgeOf) => {
+    const offsets = pieces.map(([column, own]) => (edgeOf(boxAround(own)) - edgeOf(columns[column])) / size);
+    return offsets.every((offset) => Math.abs(offset) < FLUSH.most && Math.abs(offset - offsets[0]) < FLUSH.spread);
   });
 }
 

@@ -1,14 +1,16 @@
 // Decides whether lines of labels and amounts are a statement.
 import { fraction } from "#base/statistics.ts";
 import { isProse, startsMidway } from "../../text/gutters.ts";
-import { isMoney } from "../figures.ts";
+import { isMoney, isSum } from "../figures.ts";
 import { areAmounts, type Body } from "./body.ts";
 import type { Top } from "./header.ts";
 import { type Parts, partsOf } from "./lines.ts";
 
 /** At least this fraction of a statement's records have a label, and of its values are amounts. */
 const LABELLED = 0.5;
-const AMOUNTS = 0.6;
+const AMOUNTS = { accounts: 0.4, other: 0.6 };
+/** Accounts have at least this many sums of money. */
+const FEWEST_SUMS = 4;
 /** At most this fraction of its records have more words than amounts, or prose beside them. */
 const WORDY = 0.3;
 /** It takes this many records to make a statement, unless it has both a header and formatted amounts, or several columns. */
@@ -23,10 +25,15 @@ const RANGE = /^([<>≤≥] ?\d+|\d+ ?[-–] ?\d+|\d+\+)$/;
 export function isStatement(body: Body, { header }: Top): boolean {
   const records = body.records.map((record) => partsOf(record, body));
   const values = records.flatMap((record) => record.values);
-  if (!areAmounts(values, AMOUNTS) || fraction(records, isWordy) > WORDY) return false;
+  // Sums of money under column headings are evidence enough, even among rows of words and totals with no label.
+  const isAccounts = header.some(({ phrases }) => phrases.length > 1) && values.filter(isSum).length >= FEWEST_SUMS;
+  if (!areAmounts(values, isAccounts ? AMOUNTS.accounts : AMOUNTS.other) || fraction(records, isWordy) > WORDY) {
+    return false;
+  }
   const isFormatted = values.some(({ text }) => FORMATTED.test(text));
   const isLoneRow = records.length === 1 && isFormatted;
-  if (!isLoneRow && fraction(records, ({ label }) => label.length > 0) < LABELLED) return false;
+  const isLabelled = isAccounts ? body.hasLabels : fraction(records, ({ label }) => label.length > 0) >= LABELLED;
+  if (!isLoneRow && !isLabelled) return false;
   // One column of bare numbers may be contents or an index.
   const signs = Number(isFormatted) + Number(header.length > 0);
   if (body.columns.length === 1) return signs > 0 && records.length > FEWEST_RECORDS - signs;

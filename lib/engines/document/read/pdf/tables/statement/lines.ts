@@ -12,6 +12,8 @@ export interface Outline {
   box: Box;
   /** Where its values stand, from left to right. The labels are on their left. */
   columns: Box[];
+  /** Where its last column of labels starts. An amount to the left of that is part of a label. */
+  lastLabelStart: number;
   /** The size of its text. */
   em: number;
 }
@@ -39,9 +41,9 @@ const SENTENCE_WORDS = 5;
 const SENTENCE_END = /(\p{Ll}{3}\.|\b(follow(s|ing)|below)\b.*:)$/u;
 
 /** Parts a line where the columns of values begin. A long label may run into columns that its row leaves empty. */
-export function partsOf({ phrases }: Row, { columns: [first] }: Outline): Parts {
+export function partsOf({ phrases }: Row, { columns: [first], lastLabelStart }: Outline): Parts {
   const isLabel = (phrase: Phrase, index: number): boolean => {
-    if (isAmount(phrase)) return index === 0 && digitsBox(phrase).right < first.left;
+    if (isAmount(phrase)) return digitsBox(phrase).right < (index === 0 ? first.left : lastLabelStart);
     const { left, right } = phrase.box;
     return right < first.left || index === 0 && first.left - left > right - first.left + COLUMN_SLACK * phrase.size;
   };

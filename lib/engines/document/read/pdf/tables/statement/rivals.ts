@@ -1,5 +1,5 @@
 // Chooses between two readings of the same text: as a statement, and by the rules that are drawn around it.
-import { boxAround, height, holds, overlapY } from "#base/box.ts";
+import { boxAround, centreY, height, holds, overlapY } from "#base/box.ts";
 import { fraction } from "#base/statistics.ts";
 import type { Marks } from "../../text/marks.ts";
 import type { Phrase } from "../../text/phrases.ts";
@@ -42,7 +42,7 @@ function knowsMore(table: Candidate, statement: Candidate, statements: Candidate
   if (coverage(table, statements) < (table.drawn === "columns" ? NEARLY_ALL : FRAGMENT)) return true;
   // The thin spacer cells of a striped statement pass for rules, but only a real grid goes on through the header.
   const headings = statement.rows[statement.headerRows - 1] ?? [];
-  if (!headings.every(({ text, textBox }) => !text || overlapY(table.box, textBox) > 0)) return false;
+  if (!headings.every(({ text, textBox }) => !text || centreY(textBox) > table.box.top)) return false;
   if (table.drawn === "cells") return true;
   if (!statement.impliedSpans && table.columns >= statement.columns && coverage(statement, [table]) === 1) return true;
   const isFirst = !statements.some((other) => coverage(other, [table]) > 0 && other.box.top < statement.box.top);

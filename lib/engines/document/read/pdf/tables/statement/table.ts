@@ -40,7 +40,11 @@ export function statementTable({ region, body, headerEnd }: Statement, vocabular
   const values = lines.map((line) => line.values).filter((row) => row.some(isAmount));
   if (values.length === 0) return undefined;
   const labels = lines.filter((line) => line.values.length > 0).map(({ label }) => label);
-  const edges = labelEdges(labels, region);
+  const edges = labelEdges(
+    labels,
+    header.at(-1)?.phrases.filter(({ box }) => box.right < body.valuesStart) ?? [],
+    region,
+  );
   const lastLabels = boxAround(labels.flat().filter((phrase) => phrase.box.left > edges.at(-1)!));
   const { overLabels, overValues } = partedHeader(header, { body, region, lastLabels });
   const columns = withEmptyColumns(columnsOfValues(values, overValues, em), overValues.at(-1) ?? []);
@@ -106,9 +110,9 @@ function partedHeader(
   { body, region: { box, across }, lastLabels }: { body: Body; region: Region; lastLabels: Box },
 ): { overLabels: Phrase[]; overValues: Phrase[][] } {
   const frame = { box, columns: body.columns, rules: across };
-  const lines = header.map(({ phrases }) =>
+  const lines = partedHeadings(header.map(({ phrases }) => phrases), frame).map((phrases) =>
     partition(
-      partedHeadings(phrases, frame),
+      phrases,
       (phrase) =>
         standsOverValues(phrase, body) &&
         overlapX(phrase.box, lastLabels) <= Math.max(overlapX(phrase.box, body.columns[0]), 0),

@@ -1,0 +1,127 @@
+// Tables beyond the plain statement: with commentary, with marked amounts, and of words alone.
+import assert from "node:assert/strict";
+import { makePdf, table } from "../fixtures.ts";
+import { sharedReader } from "./reader.ts";
+import { at, centred, flushRight, pipes, PITCH, rows } from "./statements.ts";
+
+const reader = sharedReader();
+const page = (...drawings: string[]) => reader.markdown(makePdf([drawings.join("")]));
+const BOLD = { font: "bold" };
+
+const ENDS = [220, 290];
+const HEADINGS = ["", "Budget", "Actual"];
+const VARIANCES = [
+  [["Dredging", "$ 12,400", "$ 19,980"], [
+    "Silt from the spring floods closed the inner basin, and",
+    "a second dredger had to be hired from the next port",
+    "until the end of June.",
+  ]],
+  [["Wages", "20,115", "19,300"], []],
+  [["Storm damage", "1,000", "6,450"], [
+    "The north mole lost forty metres of its parapet in the",
+    "January gale, of which the insurers paid half.",
+  ]],
+];
+const WITH_COMMENTS = pipes([[...HEADINGS, "Reason"], ...VARIANCES.map(([row, lines]) => [...row, lines.join(" ")])]);
+const comment = (lines, y) => lines.map((line, index) => at(line, 300, y + 10.5 * index)).join("");
+
+Deno.test("each comment is whole in its own row, whether it starts level with it or is centred on it", async () => {
+  for (const rise of [0, 5.25]) {
+    const body = VARIANCES.map(([row, lines], index) => {
+      const y = [200, 275, 305][index];
+      return rows([row], y, ENDS) + comment(lines, y - rise * (lines.length - 1));
+    });
+    assert.equal(await page(rows([HEADINGS], 175, ENDS), at("Reason", 300, 175), ...body), WITH_COMMENTS);
+  }
+});
+
+Deno.test("prose beside a statement, with no heading over it, is no column of it", async () => {
+  const records = VARIANCES.map(([row]) => row);
+  const prose = VARIANCES.flatMap(([, lines]) => lines).map((line, index) => at(line, 330, 174 + index * PITCH));
+  const markdown = await page(rows([HEADINGS, ...records], 187, ENDS), ...prose);
+  assert.ok(markdown.includes(pipes([HEADINGS, ...records])), markdown);
+});
+
+const WIDE = [440, 520];
+const YEARS = ["", "2041", "2040"];
+
+Deno.test("an amount keeps its currency sign when a note's mark or CR follows it", async () => {
+  const all = [YEARS, ["Berthing", "$ 41,200 CR", "$ 38,750"], ["Pilotage", "9,310", "8,020"], [
+    "Total",
+    "$ 50,510 (a)",
+    "$ 46,770",
+  ]];
+  assert.equal(await page(rows(all, 200, WIDE)), pipes(all));
+});
+
+Deno.test("a note centred over the amounts is a row, and centred dashes do not cut the table", async () => {
+  const markdown = await page(
+    rows([YEARS, ["Berthing", "$ 932", "$ 750"], ["Fines", "", "9"], ["Salvage", "8,580", "19,716"]], 200, WIDE),
+    centred("-", 500, 200 + 6 * PITCH),
+    centred("(in tonnes)", 450, 200 + 4 * PITCH),
+    centred("-", 420, 200 + 2 * PITCH),
+    rows([["Timber", "1,200", "1,150"], ["Salt", "780"]], 200 + 5 * PITCH, WIDE),
+  );
+  const expected = [["Berthing", "$ 932", "$ 750"], ["Fines", "-", "9"], ["Salvage", "8,580", "19,716"], [
+    "(in tonnes)",
+  ]];
+  assert.equal(markdown, pipes([YEARS, ...expected, ["Timber", "1,200", "1,150"], ["Salt", "780", "-"]]));
+});
+
+Deno.test("a date that wraps after its day heads its column", async () => {
+  const body = [["Berthing", "$ 41,200", "$ 38,750"], ["Pilotage", "9,310", "8,020"]];
+  const markdown = await page(rows([["", "January", "January"], ["", "28,", "29,"], YEARS, ...body], 200, WIDE));
+  assert.equal(markdown, pipes([["", "January 28, 2041", "January 29, 2040"], ...body]));
+});
+
+Deno.test("the headings of narrow columns stay apart, though only a space parts them", async () => {
+  const all = [["", "Arrived", "Berthed", "Cleared"], ["Tankers", "1,120", "1,080", "975"], [
+    "Ferries",
+    "3,400",
+    "3,390",
+    "3,388",
+  ]];
+  assert.equal(await page(rows(all, 200, [300, 335, 369.5])), pipes(all));
+});
+
+Deno.test("amounts of one row at slightly different heights are one row", async () => {
+  const body = [["Berthing", "$ 41,200", "$ 38,750"], ["Pilotage", "9,310"], ["Salvage", "1,580", "1,716"]];
+  const drawn = body.map((row, index) => rows([row], 220 + 22 * index, WIDE));
+  const markdown = await page(rows([YEARS], 200, WIDE), ...drawn, flushRight("8,020", 520, 247));
+  assert.equal(markdown, pipes([YEARS, body[0], ["Pilotage", "9,310", "8,020"], body[2]]));
+});
+
+const typed = (all, style = {}) =>
+  all.flatMap((row, r) => row.map((cell, c) => at(cell, 72 + 130 * c, 200 + r * PITCH, r === 0 ? style : {}))).join("");
+const CREW = [["Ada Byron", "Mate", "Dover"], ["Tom Reed", "Cook", "Leith"], ["Ines Vaz", "Pilot", "Porto"], [
+  "Li Wen",
+  "Purser",
+  "Hull",
+]];
+const ORDERS = [["AB-12", "Rope", "Leith"], ["C-345", "Tar", "Hull"], ["DE-6", "Canvas", "Dover"], [
+  "F-78",
+  "Oars",
+  "Porto",
+]];
+
+Deno.test("a typed table of words has a header only if its first row shows that it is one", async () => {
+  const none = ["", "", ""];
+  for (const body of [CREW, ORDERS]) assert.equal(await page(typed(body)), pipes([none, ...body]));
+  const headed = [[["Name", "Rank", "Home"], CREW], [["Lot", "Goods", "Harbour"], ORDERS], [
+    ["WHO", "RANK", "HOME"],
+    CREW,
+  ]];
+  for (const [header, body] of headed) assert.equal(await page(typed([header, ...body])), pipes([header, ...body]));
+  const bold = [["Who", "Rank", "Home"], ...CREW];
+  assert.equal(await page(typed(bold, BOLD)), pipes(bold));
+});
+
+Deno.test("a grid whose first row is like the others has no header", async () => {
+  const drawn = table(ORDERS, 72, 200).replaceAll("/bold", "/regular");
+  assert.equal(await page(drawn), pipes([["", "", ""], ...ORDERS]));
+});
+
+Deno.test("two columns of words under bold headings are a table", async () => {
+  const all = [["Who", "Rank"], ...CREW.map((row) => row.slice(0, 2))];
+  assert.equal(await page(typed(all, BOLD)), pipes(all));
+});
