@@ -22,13 +22,13 @@ export function absenceOf(
   if (!absent) return undefined;
   const isIdentifier = absent === symbols.at(-1) && (symbols.length > 1 || partsOf(absent).length > 1);
   // "Retries" is a fair query for code that says "retry".
-  if (partsOf(absent).length === 1 && !isIdentifier && sources.mentioning(absent).length) return undefined;
+  if (partsOf(absent).length === 1 && !isIdentifier && sources.mentioningAlike(absent).length) return undefined;
   return { missing: { symbol: absent, nearest: nearestNames(absent, sources) }, isIdentifier };
 }
 
 /** Whether a name stands in any file, in any case style, even as a part of a longer one. */
 function isAnywhere(name: string, sources: Sources): boolean {
-  const paths = sources.mentioning(name);
+  const paths = sources.mentioningAlike(name);
   const key = symbolKey(name);
   return paths.length > MAX_FILES_TO_CHECK || sources.defining(name).length > 0 ||
     paths.some((path) => symbolKey(path + sources.textOf(path)).includes(key));

@@ -40,7 +40,9 @@ export function mapFolder(sources: Sources, folder: string, maxChars: number): F
   const candidates = [...new Set([...sampled, ...[...referrers.values()].map(({ file }) => file)])]
     .filter(({ path }) => path.startsWith(`${folder}/`))
     .flatMap((file) =>
-      file.symbols.filter(({ kind, isLocal }) => !isLocal && kind !== "field" && kind !== "impl").map((symbol) => ({
+      file.symbols.all().filter(({ kind, isLocal }) => !isLocal && kind !== "field" && kind !== "impl").map((
+        symbol,
+      ) => ({
         file,
         symbol,
       }))
@@ -55,7 +57,7 @@ export function mapFolder(sources: Sources, folder: string, maxChars: number): F
   const chosen = fitting(ranked, folder, Math.min(maxChars, MAX_MAP_CHARS) - FRAME_CHARS - folder.length);
   const files = [...chosen].map(([file, symbols]) => ({
     path: file.path,
-    symbols: file.symbols.filter((symbol) => symbols.has(symbol))
+    symbols: [...symbols].sort((a, b) => a.index - b.index)
       .map((symbol) => ({
         ...describeSymbol(file.symbols, symbol),
         referring_files: referrers.get(symbol)?.paths.size ?? 0,
@@ -102,7 +104,9 @@ function fitting(ranked: Definition[], folder: string, room: number): Map<Source
   for (const { file, symbol } of ranked) {
     const shown = chosen.get(file) ?? new Set();
     const added = [];
-    for (let one = symbol; one && !shown.has(one); one = file.symbols[one.parent ?? -1]) added.push(one);
+    for (let one = file.symbols.at(symbol.index); one && !shown.has(one); one = file.symbols.at(one.parent)) {
+      added.push(one);
+    }
     room -= added.reduce(
       (sum, { signature }) => sum + signature.length + LINE_CHARS,
       shown.size ? 0 : relative(folder, file.path).length + 1,

@@ -21,7 +21,7 @@ const MINIFIED_LINE_CHARS = 1_000;
 /** Source files, as the index reads them. */
 export const CODE: Format = {
   // The syntax that is kept beside the index counts too.
-  revision: 9,
+  revision: 10,
   maxBytes: 1024 * 1024,
   analyze: codeTerms,
   watched: true,
@@ -48,9 +48,15 @@ function entryOf(path: string, text: string): Entry | { problem: string } {
     title: path,
     keys: names.join(" "),
     body: text,
+    exactWords: wordsOf(text).join(" "),
     facts: { chunks, isGenerated: GENERATED.test(text.slice(0, 1_000)) } satisfies Facts,
     labels: names.map((name) => ["defines", symbolKey(name)]),
   };
+}
+
+/** The different identifiers and other words in a text. */
+export function wordsOf(text: string): string[] {
+  return [...new Set(text.match(/[\p{L}\p{N}\p{M}_]+/gu))];
 }
 
 /** A symbol as it is compared, so that `retry_upload` finds `retryUpload`. */

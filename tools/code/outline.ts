@@ -5,7 +5,7 @@ import { loadTokenRules } from "#base/secrets/tokens.ts";
 import { decodeText } from "#base/text.ts";
 import type { Context } from "#sdk";
 import { languageOf } from "#engines/syntax/languages/mod.ts";
-import { containersOf, type Extent } from "#engines/syntax/model.ts";
+import { containersOf, type Extent, type Indexed } from "#engines/syntax/model.ts";
 import { parse } from "#engines/syntax/parse.ts";
 import { loadParser } from "#engines/syntax/tree.ts";
 import { guessSymbols } from "./definitions.ts";
@@ -51,9 +51,9 @@ export async function outlineFile(
   };
 }
 
-export function describeSymbol(symbols: Extent[], symbol: Extent): OutlineSymbol {
+export function describeSymbol(symbols: Indexed<Extent>, symbol: Extent): OutlineSymbol {
   const { name, kind, start, end, signature } = symbol;
-  const depthOf = ({ parent }: Extent): number => parent === undefined ? 0 : 1 + depthOf(symbols[parent]);
+  const depthOf = ({ parent }: Extent): number => parent === undefined ? 0 : 1 + depthOf(symbols.at(parent)!);
   const parent = containersOf(symbols, symbol).at(-1);
   return { name, kind, parent, start_line: start, end_line: end, signature, depth: depthOf(symbol) };
 }

@@ -5,7 +5,7 @@ import { contentOf } from "#base/secrets/content.ts";
 import { pageOf } from "#sdk";
 import { languageOf } from "#engines/syntax/languages/mod.ts";
 import { containersOf, labelOf, type UseKind } from "#engines/syntax/model.ts";
-import type { Definition } from "#engines/syntax/resolve/codebase.ts";
+import type { Definition, SourceFile } from "#engines/syntax/resolve/codebase.ts";
 import { findReferences, type Reference, USE_KINDS, type Wanted } from "#engines/syntax/resolve/references.ts";
 import { nearestNames } from "./absence.ts";
 import { globFilter } from "./glob.ts";
@@ -88,7 +88,7 @@ export function listReferences(request: Request, sources: Sources, folder: strin
       path,
       line,
       kind,
-      within: within === undefined ? undefined : labelOf(symbols, symbols[within]),
+      within: within === undefined ? undefined : labelOf(symbols, symbols.at(within)!),
       text: textAt(path, line),
       uncertain: isCertain ? undefined : true,
       refers_to: target && kind !== "implementation" ? describeTarget(target) : undefined,
@@ -134,21 +134,19 @@ function targetNamer(definitions: Definition[], folder: string): (target: Defini
 function gapsOf(name: string, isShown: (path: string) => boolean, sources: Sources): string[] {
   const isCode = (path: string): boolean =>
     isShown(path) && /code$/.test(contentOf(path)) && !/\.(s?css|less|json)$/.test(path);
-  const word = new RegExp(`(?<![\\w$])${RegExp.escape(name)}(?![\\w$])`);
+  const word = new RegExp(`(?<!\\w)${RegExp.escape(name)}(?!\\w)`);
   const holdsName = (path: string): boolean => word.test(sources.textOf(path));
-  const mentioning = sources.mentioning(name).filter(isShown);
+  const isHiddenIn = (file: SourceFile): boolean =>
+    file.errorLine !== undefined && file.usesOf(name).length === 0 && file.symbols.named(name).length === 0 &&
+    holdsName(file.path);
   const lists: [string, string[]][] = [
     [
       "Not counted, in a language with no parser here",
-      mentioning.filter((path) => !sources.file(path) && isCode(path) && holdsName(path)),
+      sources.mentioning(name).filter((path) => !sources.hasGrammar(path) && isCode(path) && holdsName(path)),
     ],
     [
       "Parsed only in part",
-      mentioning.filter((path) => {
-        const file = sources.file(path);
-        return file?.errorLine && file.usesOf(name).length === 0 && !file.symbols.some((one) => one.name === name) &&
-          holdsName(path);
-      }),
+      sources.filesMentioning(name).filter((file) => isShown(file.path) && isHiddenIn(file)).map(({ path }) => path),
     ],
   ];
   return lists.flatMap(([reason, paths]) => naming(reason, paths, sources));

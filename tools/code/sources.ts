@@ -10,15 +10,15 @@ import { languageOf } from "#engines/syntax/languages/mod.ts";
 import type { Extent } from "#engines/syntax/model.ts";
 import type { Codebase, SourceFile } from "#engines/syntax/resolve/codebase.ts";
 import { Resolver } from "#engines/syntax/resolve/resolver.ts";
+import { SymbolTable } from "#engines/syntax/symbol_table.ts";
 import { loadParser } from "#engines/syntax/tree.ts";
 import type { Chunk } from "./chunks.ts";
 import { guessSymbols } from "./definitions.ts";
-import { symbolKey } from "./format.ts";
-import { allUsesIn, type SyntaxKey, SyntaxStore, usesIn } from "./syntax_store.ts";
+import { symbolKey, wordsOf } from "./format.ts";
+import { allUsesIn, type Parts, type SyntaxKey, SyntaxStore, textIn, usesIn } from "./syntax_store.ts";
 
-// Between calls, no more than this is held in memory.
-const MAX_KEPT_SYMBOLS = 150_000;
-const MAX_KEPT_TEXTS = 200;
+// Between calls, outlines of no more than this length are held in memory.
+const MAX_KEPT_CHARS = 8_000_000;
 const ANSWER_RESERVE_MS = 2_000;
 
 let kept: Sources | undefined;
@@ -48,9 +48,10 @@ export class Sources implements Codebase {
   #pathsById: Map<number, string>;
   #store: SyntaxStore;
   #files = new Map<string, SourceFile | undefined>();
-  #lines = new Map<string, string[]>();
+
+  #lastLines: { path: string; lines: string[] } | undefined;
   #mentions = new Map<string, string[]>();
-  #symbolCount = 0;
+  #keptChars = 0;
 
   private constructor(readonly collection: Collection, private context: Context) {
     const sql = "SELECT id, path, hash FROM documents WHERE length NOT NULL";
@@ -69,7 +70,7 @@ export class Sources implements Codebase {
   static async of(collection: Collection, context: Context): Promise<Sources> {
     await loadParser();
     const isCurrent = kept?.collection === collection && kept.#revision === collection.revision;
-    if (!kept || !isCurrent || kept.#symbolCount > MAX_KEPT_SYMBOLS) kept = new Sources(collection, context);
+    if (!kept || !isCurrent || kept.#keptChars > MAX_KEPT_CHARS) kept = new Sources(collection, context);
     kept.context = context;
     return kept;
   }
@@ -79,15 +80,22 @@ export class Sources implements Codebase {
     return this.#files.get(path);
   }
 
+  filesMentioning(...names: string[]): SourceFile[] {
+    return this.mentioning(...names).flatMap((path) => this.file(path) ?? []);
+  }
+
+  hasGrammar(path: string): boolean {
+    return this.#keyOf(path) !== undefined;
+  }
+
   /** A file's symbols: from its syntax or, with no grammar, from the shapes of its lines. */
   symbolsOf(path: string): Extent[] {
-    return this.file(path)?.symbols ?? guessSymbols(path, this.linesOf(path));
+    return this.file(path)?.symbols.all() ?? guessSymbols(path, this.linesOf(path));
   }
 
   /** A file's chunks as its syntax cuts them, if it has a grammar. */
   chunksOf(path: string): Chunk[] | undefined {
-    const key = this.#keyOf(path);
-    return key && (this.#store.read(key, "chunks") ?? this.#parse(path, key).chunks);
+    return this.hasGrammar(path) ? JSON.parse(this.#read(path, "chunks").chunks) : undefined;
   }
 
   /** Parses files that no call has needed yet, while there is time. It returns whether any are left. */
@@ -96,27 +104,34 @@ export class Sources implements Codebase {
       const key = this.#keyOf(path);
       if (!key || this.#store.has(key)) continue;
       if (!hasTime()) return true;
-      this.#parseNow(path, key);
+      this.#parse(path, key);
     }
     return false;
   }
 
   textOf(path: string): string {
-    return this.collection.textOf(path);
+    const key = this.#keyOf(path);
+    const stored = key && this.#store.read(key, ["text"]);
+    return stored ? textIn(stored.text) : this.collection.textOf(path);
   }
 
   linesOf(path: string): string[] {
-    if (this.#lines.size > MAX_KEPT_TEXTS) this.#lines.clear();
-    if (!this.#lines.has(path)) this.#lines.set(path, this.textOf(path).split("\n"));
-    return this.#lines.get(path)!;
+    if (this.#lastLines?.path !== path) this.#lastLines = { path, lines: this.textOf(path).split("\n") };
+    return this.#lastLines.lines;
   }
 
   mentioning(...names: string[]): string[] {
-    const match = allTermsOf(names);
-    // A name such as `$` or `_` has no term.
+    const match = wordsOf(names.join(" ")).map((word) => `"${word}"`).join(" AND ");
+    // A name such as `$` has no word.
     if (!match) return [...this.paths];
-    if (!this.#mentions.has(match)) this.#mentions.set(match, this.#pathsOf("SELECT rowid FROM terms(?)", match));
+    if (!this.#mentions.has(match)) this.#mentions.set(match, this.#pathsOf("SELECT rowid FROM exact_words(?)", match));
     return this.#mentions.get(match)!;
+  }
+
+  /** The files that hold each part of a name, in any form: `retryUploads` is like `upload_retry`. */
+  mentioningAlike(name: string): string[] {
+    const match = allTermsOf([name]);
+    return match ? this.#pathsOf("SELECT rowid FROM terms(?)", match) : this.mentioning(name);
   }
 
   defining(name: string): string[] {
@@ -129,42 +144,51 @@ export class Sources implements Codebase {
 
   #keyOf(path: string): SyntaxKey | undefined {
     const hash = this.#hashes.get(path);
-    const language = hash !== undefined && languageOf(path, () => this.textOf(path));
+    const language = hash !== undefined && languageOf(path, () => this.#plainText(path));
     return language ? { hash, language } : undefined;
   }
 
   #load(path: string): SourceFile | undefined {
     const key = this.#keyOf(path);
     if (!key) return undefined;
-    const outline = this.#store.read(key, "outline") ?? this.#parse(path, key).outline;
-    this.#symbolCount += outline.symbols.length + 1;
-    const uses = (): string => this.#store.read(key, "uses") ?? this.#parse(path, key).uses;
+    const { header, symbols } = this.#read(path, "header", "symbols");
+    this.#keptChars += header.length + symbols.length;
     return {
-      ...outline,
+      ...JSON.parse(header),
       path,
       family: key.language.family,
-      usesOf: (name) => usesIn(uses(), name),
-      allUses: () => allUsesIn(uses()),
+      symbols: new SymbolTable(symbols),
+      usesOf: (name) => usesIn(this.#read(path, "uses").uses, name),
+      allUses: () => allUsesIn(this.#read(path, "uses").uses),
     };
   }
 
-  #parse(path: string, key: SyntaxKey): ReturnType<SyntaxStore["add"]> {
-    if (this.context.timeLeft() < ANSWER_RESERVE_MS) {
-      // A lookup that is cut short would be remembered as finding nothing.
-      kept = undefined;
-      throw new ToolError(
-        "timeout",
-        "There was no time to parse every file that the answer needs",
-        "Call again to go on",
-      );
-    }
-    return this.#parseNow(path, key);
+  /** Some parts of a file that has a grammar. It is parsed first, if it has not been. */
+  #read<Part extends keyof Parts>(path: string, ...parts: Part[]): Pick<Parts, Part> {
+    const key = this.#keyOf(path)!;
+    const stored = this.#store.read(key, parts);
+    if (stored) return stored;
+    if (this.context.timeLeft() > ANSWER_RESERVE_MS) return this.#parse(path, key);
+    // A lookup that is cut short would be remembered as finding nothing.
+    kept = undefined;
+    throw new ToolError(
+      "timeout",
+      "There was no time to parse every file that the answer needs",
+      "Call again to go on",
+    );
   }
 
-  #parseNow(path: string, { language }: SyntaxKey): ReturnType<SyntaxStore["add"]> {
+  #parse(path: string, { language }: SyntaxKey): Parts {
+    const text = this.#plainText(path);
+    // The file may have changed since it was indexed, so its key becomes that of what was read.
+    const hash = contentKey(text);
+    this.#hashes.set(path, hash);
+    return this.#store.add({ hash, language }, new Masker().mark(text, contentOf(path)));
+  }
+
+  /** A file's text as it is now, not masked, or none if it has gone. */
+  #plainText(path: string): string {
     const reading = readDocument(path, this.collection.format.maxBytes);
-    const text = "text" in reading ? reading.text : "";
-    // The file may have changed since it was indexed, so the key is that of what was read.
-    return this.#store.add({ hash: contentKey(text), language }, new Masker().mark(text, contentOf(path)));
+    return "text" in reading ? reading.text : "";
   }
 }

@@ -2,19 +2,13 @@
 // kept beside the index under the hash of its content.
 
 import { basename } from "node:path";
+import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Database } from "#engines/search/database.ts";
 import type { Language } from "#engines/syntax/language.ts";
-import type { Outline, Use } from "#engines/syntax/model.ts";
+import type { Use } from "#engines/syntax/model.ts";
 import { parse } from "#engines/syntax/parse.ts";
-import { type Chunk, chunksOf } from "./chunks.ts";
-
-/** What is kept of a parsed file. Each part is read only by the calls that need it. */
-interface Parts {
-  outline: Outline;
-  chunks: Chunk[];
-  /** For each name, its uses as JSON. */
-  uses: string;
-}
+import { SymbolTable } from "#engines/syntax/symbol_table.ts";
+import { chunksOf } from "./chunks.ts";
 
 /** Which content, read by which grammar. */
 export interface SyntaxKey {
@@ -22,35 +16,56 @@ export interface SyntaxKey {
   language: Language;
 }
 
+/** What is kept of a parsed file. Each part is read only by the calls that need it. */
+export interface Parts {
+  /** The outline without its symbols, as JSON. */
+  header: string;
+  /** The text of a `SymbolTable`. */
+  symbols: string;
+  /** A line for each name, with its uses as JSON. */
+  uses: string;
+  /** The chunks, as JSON. */
+  chunks: string;
+  /** The masked text, compressed. Decoding and masking a file again would take most of a call's time. */
+  text: Uint8Array;
+}
+
+// SQLite reaches a column by passing over those before it, so the ones that are read most often come first.
+const SCHEMA = `CREATE TABLE IF NOT EXISTS syntax (id INTEGER PRIMARY KEY, hash INTEGER, grammar TEXT, 
+  header TEXT, symbols TEXT, uses TEXT, chunks TEXT, text BLOB, UNIQUE (hash, grammar))`;
+const BY_KEY = "FROM syntax WHERE hash = ? AND grammar = ?";
+
 export class SyntaxStore {
   constructor(private database: Database) {
-    database.run(
-      "CREATE TABLE IF NOT EXISTS syntax (hash INTEGER, grammar TEXT, chunks TEXT, outline TEXT, uses TEXT, UNIQUE (hash, grammar))",
+    database.run(SCHEMA);
+  }
+
+  has(key: SyntaxKey): boolean {
+    return this.database.value(`SELECT 1 ${BY_KEY}`, ...valuesOf(key)) === 1;
+  }
+
+  /** Some parts of a file, or nothing if it has not been parsed. */
+  read<Part extends keyof Parts>(key: SyntaxKey, parts: Part[]): Pick<Parts, Part> | undefined {
+    return this.database.get(`SELECT ${parts.join()} ${BY_KEY}`, ...valuesOf(key));
+  }
+
+  /** Parses a masked text and keeps the result. */
+  add(key: SyntaxKey, text: string): Parts {
+    const { outline: { symbols, ...header }, uses } = parse(text, key.language);
+
+    const parts: Parts = {
+      header: JSON.stringify(header),
+      symbols: SymbolTable.encode(symbols),
+      uses: [...uses].map(([name, list]) => `\n${name}\t${JSON.stringify(list.map(packUse))}`).join("") + "\n",
+      chunks: JSON.stringify(chunksOf(symbols, text.split("\n"))),
+      text: deflateRawSync(text, { level: constants.Z_BEST_SPEED }),
+    };
+    this.database.run(
+      "INSERT OR REPLACE INTO syntax VALUES (NULL,  ?, ?, ?, ?, ?, ?, ?)",
+      ...valuesOf(key),
+      ...Object.values(parts),
     );
-  }
-
-  read<Part extends keyof Parts>({ hash, language }: SyntaxKey, part: Part): Parts[Part] | undefined {
-    const sql = `SELECT ${part} FROM syntax WHERE hash = ? AND grammar = ?`;
-    const text = this.database.value<string>(sql, hash, basename(language.grammar));
-    return text === undefined ? undefined : part === "uses" ? text as Parts[Part] : JSON.parse(text);
-  }
-
-  has({ hash, language }: SyntaxKey): boolean {
-    return this.database.value(
-      "SELECT 1 FROM syntax WHERE hash = ? AND grammar = ?",
-      hash,
-      basename(language.grammar),
-    ) === 1;
-  }
-
-  /** Parses a text and keeps the result. */
-  add({ hash, language }: SyntaxKey, text: string): Parts {
-    const { outline, uses } = parse(text, language);
-    const chunks = chunksOf(outline.symbols, text.split("\n"));
-    const lines = [...uses].map(([name, list]) => `\n${name}\t${JSON.stringify(list.map(packUse))}`).join("") + "\n";
-    const values = [hash, basename(language.grammar), JSON.stringify(chunks), JSON.stringify(outline), lines];
-    this.database.run("INSERT OR REPLACE INTO syntax VALUES (?, ?, ?, ?, ?)", ...values);
-    return { outline, chunks, uses: lines };
+    return parts;
   }
 
   /** Forgets the content that no file has any more, once there is much of it. A branch may come back. */
@@ -60,6 +75,15 @@ export class SyntaxStore {
       this.database.run("DELETE FROM syntax WHERE hash NOT IN (SELECT hash FROM documents WHERE hash NOT NULL)");
     }
   }
+}
+
+function valuesOf({ hash, language }: SyntaxKey): [hash: number, grammar: string] {
+  return [hash, basename(language.grammar)];
+}
+
+/** The text in a file's part `text`. */
+export function textIn(compressed: Uint8Array): string {
+  return inflateRawSync(compressed).toString();
 }
 
 /** The uses of one name, from a file's part `uses`. */

@@ -47,7 +47,7 @@ export class Collection {
     const file = join(
       cache,
       `index-${
-        contentKey(JSON.stringify([VERSION, format.revision, folders, Boolean(format.hasParts)])).toString(16)
+        contentKey(JSON.stringify([VERSION, SCHEMA, format.revision, folders, Boolean(format.hasParts)])).toString(16)
       }.db`,
     );
     if (!opened.has(file)) opened.set(file, new Collection(format, folders, file));

@@ -8,6 +8,8 @@ export interface Entry {
   title: string;
   keys: string;
   body: string;
+  /** Whole words between spaces, by which the file can be found with no stemming. Letter case is ignored. */
+  exactWords?: string;
   /** Whatever the toolset wants back, as JSON. */
   facts: object;
   /** Pairs of a kind and a value, by which the file can be looked up. */

@@ -29,7 +29,7 @@ export interface Prepared extends Stale {
   stage?: string;
   /** A part's text, which cannot be read from its file again. */
   text?: string;
-  entry?: { columns: string[]; facts: string; labels: Entry["labels"]; date?: string };
+  entry?: Pick<Entry, "labels" | "date" | "exactWords"> & { columns: string[]; facts: string };
 }
 
 /** The stage of a file with parts that nothing has opened yet. */
@@ -76,8 +76,11 @@ function prepare(format: Format, { path, stamp, hash }: Stale, folders: string[]
 }
 
 /** An entry as the index stores it. */
-export function analyzed({ title, keys, body, facts, labels, date }: Entry, format: Format): Prepared["entry"] {
-  return { columns: [title, keys, body].map(format.analyze), facts: JSON.stringify(facts), labels, date };
+export function analyzed(
+  { title, keys, body, facts, labels, date, exactWords }: Entry,
+  format: Format,
+): Prepared["entry"] {
+  return { columns: [title, keys, body].map(format.analyze), facts: JSON.stringify(facts), labels, date, exactWords };
 }
 
 /** Whether a file changed so lately that another change might get the same times. Some systems count in 2 s. */

@@ -13,6 +13,8 @@ export const SCHEMA = `
   CREATE VIRTUAL TABLE terms USING fts5(title, keys, body, tokenize = "ascii tokenchars '+#'");
   INSERT INTO terms (terms, rank) VALUES ('hashsize', 8000000);
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab(terms, row);
+  CREATE VIRTUAL TABLE exact_words USING fts5(words, content = '', contentless_delete = 1, detail = none,
+    tokenize = "ascii tokenchars '_'");
   CREATE TABLE passages (id INTEGER, start INTEGER, end INTEGER, key INTEGER);
   CREATE INDEX passages_by_id ON passages (id);
   CREATE INDEX passages_by_key ON passages (key);
@@ -70,7 +72,7 @@ function remove(database: Database, { path, stamp, hash }: Prepared, totals: Tot
   const isEdited = stamp !== undefined && hash !== undefined || old.file !== null;
   const keepVectorsUntil = Date.now() + (isEdited ? KEEP_EDITED_MS : 0);
   database.run("INSERT OR REPLACE INTO retired SELECT key, ? FROM passages WHERE id = ?", keepVectorsUntil, old.id);
-  database.run("DELETE FROM terms WHERE rowid = ?", BigInt(old.id));
+  for (const table of ["terms", "exact_words"]) database.run(`DELETE FROM ${table} WHERE rowid = ?`, BigInt(old.id));
   for (const table of ["documents", "facts", "labels", "passages", "texts"]) {
     database.run(`DELETE FROM ${table} WHERE id = ?`, old.id);
   }
@@ -99,6 +101,9 @@ function insert(database: Database, file: Prepared, totals: Totals): void {
   if (file.text !== undefined) database.run("INSERT INTO texts VALUES (?, ?)", id, file.text);
   if (!entry) return;
   database.run("INSERT INTO terms (rowid, title, keys, body) VALUES (?, ?, ?, ?)", BigInt(id), ...entry.columns);
+  if (entry.exactWords) {
+    database.run("INSERT INTO exact_words (rowid, words) VALUES (?, ?)", BigInt(id), entry.exactWords);
+  }
   database.run("INSERT INTO facts VALUES (?, ?)", id, entry.facts);
   for (const [kind, value] of entry.labels) {
     database.run("INSERT OR IGNORE INTO labels VALUES (?, ?, ?)", id, kind, value);

@@ -68,6 +68,8 @@ export interface Extent {
 
 /** A definition, with what is needed to resolve names through it. */
 export interface SourceSymbol extends Extent {
+  /** Its position among the symbols of its file. */
+  index: number;
   /** A variable's type or value, or the type that a function returns. */
   value?: Chain;
   /** The declared types of its parameters, which tell those of the callbacks and literals that it is given. */
@@ -120,23 +122,28 @@ export interface Outline {
   errorLine?: number;
 }
 
+/** A file's symbols by their indexes: an array, or a `SymbolTable`. */
+export interface Indexed<Symbol> {
+  at(index: number): Symbol | undefined;
+}
+
 /** The names of the symbols around one, outermost first. */
-export function containersOf(symbols: Extent[], symbol: Extent): string[] {
+export function containersOf(symbols: Indexed<Extent>, symbol: Extent): string[] {
   if (symbol.owner && symbol.kind !== "impl") {
     const type = symbol.owner.split(".").at(-1)!;
     return [symbolAt(symbols, type)?.name ?? type];
   }
   if (symbol.parent === undefined) return [];
-  const parent = symbols[symbol.parent];
+  const parent = symbols.at(symbol.parent)!;
   return [...containersOf(symbols, parent), parent.name];
 }
 
 /** A symbol's name after those of its containers, such as `Client.send`. */
-export function labelOf(symbols: Extent[], symbol: Extent): string {
+export function labelOf(symbols: Indexed<Extent>, symbol: Extent): string {
   return [...containersOf(symbols, symbol), symbol.name].join(".");
 }
 
 /** The symbol that a chain's start gives by its number, if it does. */
-export function symbolAt<Symbol>(symbols: Symbol[], start: string): Symbol | undefined {
-  return /^#\d/.test(start) ? symbols[Number(start.slice(1))] : undefined;
+export function symbolAt<Symbol>(symbols: Indexed<Symbol>, start: string): Symbol | undefined {
+  return /^#\d/.test(start) ? symbols.at(Number(start.slice(1))) : undefined;
 }

@@ -118,14 +118,16 @@ class Reader {
     const { symbols } = this.#outline;
     const { value, bases = [], owner, parameters } = declaration;
     const container = place.isLocal ? undefined : symbols[place.within ?? -1];
+    const index = symbols.length;
     const symbol: SourceSymbol = {
       name: nameOf(declaration.name!),
+      index,
       kind: kindIn(container?.kind, declaration),
       ...this.#extents.of(node, declaration),
       parent: place.within,
       arity: declaration.arity,
     };
-    const index = symbols.push(symbol) - 1;
+    symbols.push(symbol);
     if (place.isLocal) {
       symbol.isLocal = true;
       if (symbol.kind !== "method") this.#scopes.bind(place.scope, symbol.name, { from: 0, value, symbol: index });

@@ -1,10 +1,12 @@
 import type { Family } from "../language.ts";
 import type { Outline, SourceSymbol, Use } from "../model.ts";
+import type { SymbolTable } from "../symbol_table.ts";
 
 /** A parsed file. */
-export interface SourceFile extends Outline {
+export interface SourceFile extends Omit<Outline, "symbols"> {
   path: string;
   family: Family;
+  symbols: SymbolTable;
   usesOf(name: string): Use[];
   allUses(): Use[];
 }
@@ -24,6 +26,8 @@ export interface Codebase {
   textOf(path: string): string;
   /** Every file that holds all of these words, and perhaps others. */
   mentioning(...names: string[]): string[];
+  /** Those of these files that have a grammar, parsed. */
+  filesMentioning(...names: string[]): SourceFile[];
   /** The files that seem to define a name, judged without parsing them. */
   defining(name: string): string[];
 }

@@ -2,7 +2,7 @@
 
 import { dirname, join } from "node:path";
 import type { Family } from "../language.ts";
-import { containersOf, EVERYTHING, type Import, type SourceSymbol } from "../model.ts";
+import { containersOf, EVERYTHING, type Import } from "../model.ts";
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
 import { type Location, Modules } from "./modules.ts";
 
@@ -27,14 +27,14 @@ const MAX_FILES_TO_PARSE = 40;
 const RUST_OWN_CRATE = /^(crate|self|super)\b/;
 const RUST_LIBRARY = /^(std|core|alloc)\b/;
 
-const byName = new WeakMap<SourceFile, Map<string, SourceSymbol[]>>();
-
 /** The definitions of a name in a file, at any depth. */
 export function definitionsIn(file: SourceFile | undefined, name: string): SymbolValue[] {
   if (!file) return [];
-  if (!byName.has(file)) byName.set(file, Map.groupBy(file.symbols, (symbol) => symbol.name));
-  const symbols = byName.get(file)!.get(name) ?? [];
-  return symbols.filter(({ kind }) => kind !== "impl").map((symbol) => ({ is: "symbol", file, symbol }));
+  return file.symbols.named(name).filter(({ kind }) => kind !== "impl").map((symbol) => ({
+    is: "symbol",
+    file,
+    symbol,
+  }));
 }
 
 /** The namespace of a definition, with dots. In Rust, its file's path is part of it. */
@@ -216,7 +216,7 @@ function isTopLevel({ symbol }: Definition): boolean {
 /** Whether only modules lie around a definition. In C, an enum lends its constants to what is around it. */
 function isGlobal({ file, symbol }: Definition): boolean {
   if (symbol.owner || symbol.isLocal) return false;
-  const parent = file.symbols[symbol.parent ?? -1];
+  const parent = file.symbols.at(symbol.parent);
   if (!parent) return true;
   return (parent.kind === "module" || parent.kind === "enum" && file.family === "c") &&
     isGlobal({ file, symbol: parent });

@@ -57,22 +57,22 @@ class Search {
   #byLine = new Map<string, Reference>();
   #excluded = 0;
   /** The names to look for, each with the files to look in. A renaming import adds one. */
-  #searches: [name: string, paths: string[]][] = [];
+  #searches: [name: string, files: SourceFile[]][] = [];
   #searched = new Set<string>();
 
   constructor(private wanted: Wanted, private codebase: Codebase, private resolver: Resolver) {}
 
   run(): References {
     const { codebase, wanted: { name, qualifiers, file } } = this;
-    const paths = codebase.mentioning(name);
-    const all = paths.flatMap((path) => definitionsIn(codebase.file(path), name));
+    const files = codebase.filesMentioning(name);
+    const all = files.flatMap((file) => definitionsIn(file, name));
     this.resolver.names.know(name, all);
     this.#definitions = qualifiers.length || file ? this.#chosen(all) : all;
     this.#addRelated(all);
     this.#nameable = all.filter(({ symbol }) => this.#related.has(symbol));
     // A type of the project that lacks the member is a mistake in the question, and not a library's symbol.
     const isMissing = this.#definitions.length === 0 && (file || this.#holders().length > 0);
-    this.#searches.push([name, isMissing ? [] : paths]);
+    this.#searches.push([name, isMissing ? [] : files]);
     for (const { file, symbol } of this.#definitions) {
       const isDefault = file.imports.some((one) => one.alias === "default" && one.name === symbol.name);
       if (isDefault) this.#searches.push(["default", this.#importersOf(file)]);
@@ -84,12 +84,12 @@ class Search {
           file,
           line: symbol.line,
           kind: "other",
-          within: file.symbols.indexOf(symbol),
+          within: symbol.index,
           isCertain: this.#related.has(symbol),
         });
       }
     }
-    for (const [name, paths] of this.#searches) for (const path of paths) this.#searchFile(path, name);
+    for (const [name, files] of this.#searches) for (const file of files) this.#searchFile(file, name);
     const asked = new Set(this.#definitions.map(({ symbol }) => symbol));
     return {
       definitions: this.#definitions,
@@ -123,8 +123,8 @@ class Search {
   /** The types that the last qualifier names. */
   #holders(): Definition[] {
     const name = this.wanted.qualifiers.at(-1);
-    const paths = name ? this.codebase.mentioning(name) : [];
-    return paths.flatMap((path) => definitionsIn(this.codebase.file(path), name!))
+    if (!name) return [];
+    return this.codebase.filesMentioning(name).flatMap((file) => definitionsIn(file, name))
       .filter(({ symbol }) => isType(symbol.kind));
   }
 
@@ -155,7 +155,7 @@ class Search {
       file,
       line: symbol.line,
       kind: "implementation",
-      within: file.symbols.indexOf(symbol),
+      within: symbol.index,
       isCertain: true,
     });
   }
@@ -168,10 +168,10 @@ class Search {
     for (const one of references) if (one.kind === "call") this.#add({ ...one, target: undefined });
   }
 
-  #searchFile(path: string, name: string): void {
-    const file = this.codebase.file(path);
-    if (!file || this.#searched.has(`${path} ${name}`)) return;
-    this.#searched.add(`${path} ${name}`);
+  #searchFile(file: SourceFile, name: string): void {
+    const key = `${file.path} ${name}`;
+    if (this.#searched.has(key)) return;
+    this.#searched.add(key);
     for (const use of file.usesOf(name)) {
       const isDefinition = use.kind !== "call" && name === this.wanted.name &&
         definitionsIn(file, name).some(({ symbol }) => symbol.line === use.line && this.#related.has(symbol));
@@ -219,7 +219,7 @@ class Search {
     if (file.family !== home.family) return false;
     const [fewest, most] = symbol.arity ?? [0, Infinity];
     if (use.argumentCount !== undefined && (use.argumentCount < fewest || use.argumentCount > most)) return false;
-    const holder = home.symbols[symbol.parent ?? -1];
+    const holder = home.symbols.at(symbol.parent);
     if (use.isKey) return holder !== undefined && /^(interface|type|struct)$/.test(holder.kind);
     if (symbol.isLocal && symbol.kind !== "method" && file !== home) return false;
     const isPrivate = /^#|^(\w+ )*private /.test(symbol.signature);
@@ -244,12 +244,12 @@ class Search {
     if (alias === "default") this.#searches.push([alias, this.#importersOf(file)]);
     else if (alias !== name) {
       const isPassedOn = isExport || file.family === "python" || file.family === "rust";
-      this.#searches.push([alias, isPassedOn ? this.codebase.mentioning(alias) : [file.path]]);
+      this.#searches.push([alias, isPassedOn ? this.codebase.filesMentioning(alias) : [file]]);
     }
   }
 
   /** A default export is imported under any name, so its importers are found by the name of its file. */
-  #importersOf({ path }: SourceFile): string[] {
+  #importersOf({ path }: SourceFile): SourceFile[] {
     const byName = this.codebase.mentioning(basename(moduleStem(path)));
     // Its neighbours may write just "." or "..".
     const neighbours = /\/index\.\w+$/.test(path)
@@ -257,7 +257,7 @@ class Search {
         dirname(dirname(other)) === dirname(path) || dirname(other) === dirname(path)
       )
       : [];
-    return [...byName, ...neighbours];
+    return [...byName, ...neighbours].flatMap((other) => this.codebase.file(other) ?? []);
   }
 
   #add(reference: Reference): void {

@@ -68,7 +68,7 @@ export class Resolver {
         this.#holdersOf(other).some((wanted) => holders.some((type) => this.#satisfies(type, wanted)));
       return symbol.owner ? namesakes.filter(isImplemented) : [];
     }
-    const block = file.symbols[symbol.parent ?? -1];
+    const block = file.symbols.at(symbol.parent);
     const heirs = block?.kind === "impl" ? [{ file, symbol: block }] : holders;
     return heirs.flatMap((heir) => this.#ancestorsOf(heir)).flatMap((type) => this.#ownMembers(type, symbol.name));
   }
@@ -76,10 +76,11 @@ export class Resolver {
   /** The Go types that satisfy an interface, which nothing in their source says. */
   implementersOf(wanted: Definition): Definition[] {
     const { file, symbol } = wanted;
-    const names = file.symbols.filter(({ parent }) => file.symbols[parent ?? -1] === symbol).map(({ name }) => name);
+    if (file.family !== "go" || symbol.kind !== "interface") return [];
+    const names = file.symbols.all().filter(({ parent }) => parent === symbol.index).map(({ name }) => name);
     const rarest = maxBy(names, (name) => -this.codebase.mentioning(name).length);
-    if (file.family !== "go" || symbol.kind !== "interface" || !rarest) return [];
-    return this.codebase.mentioning(rarest).flatMap((path) => definitionsIn(this.codebase.file(path), rarest))
+    if (!rarest) return [];
+    return this.codebase.filesMentioning(rarest).flatMap((other) => definitionsIn(other, rarest))
       .flatMap((method) => this.#holdersOf(method)).filter((type) => this.#satisfies(type, wanted));
   }
 
@@ -87,7 +88,7 @@ export class Resolver {
   #satisfies(type: Definition, wanted: Definition): boolean {
     if (wanted.symbol.kind !== "interface" || type.symbol.kind === "interface") return false;
     return [wanted, ...this.#ancestorsOf(wanted)].every(({ file, symbol }) =>
-      file.symbols.filter(({ parent }) => file.symbols[parent ?? -1] === symbol)
+      file.symbols.all().filter(({ parent }) => parent === symbol.index)
         .every(({ name }) => this.membersOf(type, name).length > 0)
     );
   }
@@ -111,7 +112,7 @@ export class Resolver {
     const numbered = symbolAt(file.symbols, name);
     if (numbered) return [{ is: "symbol", file, symbol: numbered }];
     let isInBody = true;
-    for (let symbol = file.symbols[within ?? -1]; symbol; symbol = file.symbols[symbol.parent ?? -1]) {
+    for (let symbol = file.symbols.at(within); symbol; symbol = file.symbols.at(symbol.parent)) {
       const here = { file, symbol };
       const seesMembers = IMPLICIT_THIS.includes(file.family) || file.family === "python" && isInBody;
       const isOpen = symbol.kind === "module" || symbol.kind === "enum" || seesMembers && isType(symbol.kind);
@@ -187,13 +188,14 @@ export class Resolver {
       this.#holdersOf(member).some((one) => one.symbol === symbol || isSameOpenType(one, holder));
     const here = definitionsIn(file, name).filter(isMember);
     if (here.length || !OPEN_TYPES.includes(file.family) || !isType(symbol.kind)) return here;
-    return this.codebase.mentioning(symbol.name, name)
-      .flatMap((path) => definitionsIn(this.codebase.file(path), name)).filter(isMember);
+    return this.codebase.filesMentioning(symbol.name, name).flatMap((other) => definitionsIn(other, name)).filter(
+      isMember,
+    );
   }
 
   /** What a symbol is a member of. */
   #holdersOf({ file, symbol }: Definition): Definition[] {
-    if (!symbol.owner) return symbol.parent === undefined ? [] : [{ file, symbol: file.symbols[symbol.parent] }];
+    if (!symbol.owner) return symbol.parent === undefined ? [] : [{ file, symbol: file.symbols.at(symbol.parent)! }];
     return this.#resolve(file, symbol.owner, symbol.parent).filter((value) => value.is === "symbol");
   }
 
