@@ -126,6 +126,8 @@ export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   serves?(settings: Settings): string[];
   /** Folders that the path arguments of every tool may read from. */
   readRoots?(settings: Settings): string[];
+  /** Whether its sandboxes collect garbage early. This takes a little more time, and about 40% less memory. */
+  smallHeap?: boolean;
   /** Its own deadline in seconds, in place of the usual one. */
   timeout?(settings: Settings): number;
   hostService?(settings: Settings): HostService;

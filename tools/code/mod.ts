@@ -38,6 +38,7 @@ export const code = defineToolset({
   },
   grant: ({ roots, meaning }) => ({ read: [...roots, ...meaningGrant(meaning).read], net: meaningGrant(meaning).net }),
   tools: [codeSearch, codeOutline, codeReferences, codeIndex],
+  smallHeap: true,
   threadWork: {
     prepareFiles: async (batch: Batch) =>
       (await import("#engines/search/preparing.ts")).prepareBatch((await import("./format.ts")).CODE, batch),

@@ -23,6 +23,8 @@ const FIXED_VARIABLES = {
   DENO_NO_PACKAGE_JSON: "1",
   NO_COLOR: "1",
 };
+// By default V8 lets garbage grow to several times the live data before it collects.
+const SMALL_HEAP = { DENO_V8_FLAGS: "--max-semi-space-size=4,--heap-growing-percent=30" };
 const CANCEL_GRACE_MS = 1_000;
 
 /** One sandbox process, which runs one call at a time. Nothing that it sends is trusted. */
@@ -44,6 +46,7 @@ export class Child {
       env: {
         ...pickVariables(INHERITED_VARIABLES),
         ...launch.grant.net.length > 0 && proxyVariables(),
+        ...launch.smallHeap && SMALL_HEAP,
         ...FIXED_VARIABLES,
         [LAUNCH_VARIABLE]: JSON.stringify(launch),
       },

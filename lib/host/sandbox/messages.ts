@@ -7,6 +7,8 @@ export interface Launch {
   toolset: string;
   grant: Grant;
   workingFolder: string;
+  /** See `Toolset.smallHeap`. */
+  smallHeap?: boolean;
 }
 
 /** What a sandbox is told, once, before its first call. */

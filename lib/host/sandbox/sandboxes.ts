@@ -193,6 +193,7 @@ export class Sandboxes {
         toolset: spec.toolset.name,
         grant: { ...grant, read: [...grant.read, ...folders] },
         workingFolder: spec.toolset.workingFolder?.(spec.settings) ?? spec.cache,
+        smallHeap: spec.toolset.smallHeap,
       },
       settings: spec.settings,
       cache: spec.cache,
