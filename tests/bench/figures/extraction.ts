@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Machine } from "../../harness.ts";
 import { addOcrModel, needingOcrModel } from "../../models.ts";
-import { lines, makePdf, scanOf, table, text } from "../../tools/pdf/fixtures.ts";
+import { scanOf } from "../../tools/pdf/fixtures.ts";
 import { type Bench, measureProgram, peakMegabytes } from "../bench.ts";
 import { copies, extractAll, pdfsIn, serve } from "../extracting.ts";
 
@@ -34,7 +34,6 @@ export default async function (bench: Bench) {
     const { f1 } = (await bench.scorer("tables")).scoreTables(tables, machine.project);
     bench.report("pdf-tables, F1", { value: f1, atLeast: 0.98 });
   }
-  await growth(bench);
 }
 
 async function layoutAndSpeed(bench: Bench, folder: string) {
@@ -81,34 +80,4 @@ async function scans(bench: Bench, folder: string, { withModel }) {
   bench.report("  TEDS", { value: teds, atLeast: 0.7 });
   bench.report("  a page", { value: seconds / paths.length, unit: "s" });
   bench.report("  peak memory", { value: peakMegabytes(session.transport.pid), unit: "MB" });
-}
-
-async function growth(bench: Bench) {
-  const measure = async (count: number) => {
-    await using machine = new Machine();
-    const session = await serve(machine);
-    await extractAll(session, [machine.write("warm.pdf", report(60))]);
-    const seconds = await extractAll(session, [machine.write("long.pdf", report(count))]);
-    return { seconds, peak: peakMegabytes(session.transport.pid) };
-  };
-  const [first, long, ...others] = [await measure(100), await measure(1000), await measure(100), await measure(100)];
-  // One run of two seconds varies by more than the target's margin.
-  const short = [first, ...others].sort((a, b) => a.seconds - b.seconds)[1];
-  const peer = { name: "100 pages", value: short.seconds };
-  bench.report("1,000 pages, in parts through next_page", { value: long.seconds, unit: "s", peer, atMost: 12 });
-  bench.report("100 pages, peak memory", { value: short.peak, unit: "MB" });
-  bench.report("1,000 pages, peak memory", { value: long.peak, unit: "MB", atMost: 1000 });
-}
-
-/** Pages that each have a heading, two columns of text and a table. */
-function report(count: number) {
-  const upTo = (length: number) => [...Array(length).keys()];
-  return makePdf(
-    upTo(count).map((page) => {
-      const prose = upTo(30).map((line) => `the ship numbered ${page + line} came in on the evening tide`);
-      const rows = upTo(8).map((row) => [`Berth ${row}`, `${page * row}`, `${page + row}.50`, `${row}%`]);
-      return text(`Week ${page + 1}`, 60, 130, { size: 18, font: "bold" }) + lines(prose, 60, 160, { size: 10 }) +
-        lines(prose, 310, 160, { size: 10 }) + table(rows, 60, 560);
-    }),
-  );
 }

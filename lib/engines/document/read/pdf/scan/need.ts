@@ -1,4 +1,4 @@
-import { area, centreY, height } from "#base/box.ts";
+import { area, centreY, height, width } from "#base/box.ts";
 import { fraction, sum } from "#base/statistics.ts";
 import type { PageInk } from "../ink/read.ts";
 import type { Marks, Word } from "../text/marks.ts";
@@ -11,6 +11,8 @@ export type Need = "scan" | "garbled" | "doubtful";
 const FEW_LETTERS = 100;
 /** A page of text that was turned into outlines has at least this many small shapes, and 5 more for each letter. */
 const OUTLINES = { fewest: 150, perLetter: 5 };
+/** In points: a shape this thin holds no writing. A blank page often has some, such as the bevelled ends of a rule. */
+const SLIVER = 2;
 /** The fraction of a page that a scan covers: at least, and when the page's text is not only in its margins. */
 const SCAN_AREA = { stamped: 0.25, whole: 0.7 };
 /** Stamps stand in this fraction of the page's height, at the top or the bottom. */
@@ -58,7 +60,7 @@ export function isWorded({ text }: Word): boolean {
 }
 
 function lacksText({ words, shapes, box }: Marks, letters: number): boolean {
-  if (letters === 0) return shapes.length > 0;
+  if (letters === 0) return shapes.some((shape) => Math.min(width(shape.box), height(shape.box)) > SLIVER);
   const pictured = sum(shapes.filter(({ kind }) => kind === "picture"), (shape) => area(shape.box)) / area(box);
   // A scan is often stamped with a line of real text, such as a court's filing note or a page number.
   const isStamp = (word: Word): boolean =>
