@@ -4,6 +4,9 @@ import { ToolError } from "#base/errors.ts";
 
 export type Mupdf = typeof import("mupdf");
 
+/** Views of MuPDF's memory. It sets them as it loads, and replaces them whenever the memory grows. */
+export const mupdfMemory = { HEAP32: new Int32Array(), HEAPF32: new Float32Array() };
+
 let loading: Promise<Mupdf> | undefined;
 
 /** MuPDF, loaded on first use. Import the package itself for its types only. */
@@ -21,13 +24,28 @@ export function unlock(document: Document, path: string, password?: string): voi
 }
 
 async function load(): Promise<Mupdf> {
-  const wasmBinary = await readAsset("mupdf/dist/mupdf-wasm.wasm");
-  // It warns about every flaw that it repairs, which is no news to the caller.
-  Object.assign(globalThis, { $libmupdf_wasm_Module: { wasmBinary, printErr: () => {} } });
+  const code = await compile();
+  Object.assign(globalThis, {
+    $libmupdf_wasm_Module: Object.assign(mupdfMemory, {
+      instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) =>
+        receive(new WebAssembly.Instance(code, imports)),
+      // It warns about every flaw that it repairs, which is no news to the caller.
+      printErr: () => {},
+    }),
+  });
   const mupdf = await import("mupdf");
   // The null object belongs to no document, so looking into an entry that a file lacks would throw a TypeError.
   mupdf.PDFObject.Null._doc = new mupdf.PDFDocument();
   return mupdf;
+}
+
+/** MuPDF would keep the 10 MB of its wasm file for good, so it is handed the compiled module. */
+async function compile(): Promise<WebAssembly.Module> {
+  const bytes = await readAsset("mupdf/dist/mupdf-wasm.wasm");
+  const code = new WebAssembly.Module(bytes);
+  // Frees the bytes now, and not at the next full garbage collection.
+  bytes.buffer.transfer(0);
+  return code;
 }
 
 /** Runs `work` on one of MuPDF's objects, and then frees it. */

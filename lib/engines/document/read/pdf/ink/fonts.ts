@@ -13,7 +13,7 @@ export class Typeface {
   readonly mono: boolean;
   #advances = new Map<number, number>();
 
-  constructor(font: Font) {
+  constructor(readonly font: Font) {
     const name = font.getName().replace(/^[A-Z]{6}\+/, "");
     this.family = name.replace(/[-,].*|(PS)?MT$|\d+$/g, "");
     this.bold = BOLD.test(name) || (font.isBold() && !/regular|light|book|roman$/i.test(name));
@@ -21,10 +21,10 @@ export class Typeface {
     this.mono = MONO.test(name);
   }
 
-  /** A glyph's width, as a share of the font's size. */
-  advance(font: Font, glyph: number): number {
+  /** A glyph's width, as a fraction of the font's size. */
+  advance(glyph: number): number {
     let advance = this.#advances.get(glyph);
-    if (advance === undefined) this.#advances.set(glyph, advance = font.advanceGlyph(glyph));
+    if (advance === undefined) this.#advances.set(glyph, advance = this.font.advanceGlyph(glyph));
     return advance;
   }
 }

@@ -6,6 +6,7 @@ import { transform } from "#engines/pdf/geometry.ts";
 import type { Shape } from "../text/marks.ts";
 import { Typeface } from "./fonts.ts";
 import { isRectangle, type Outline, outlinesOf } from "./paths.ts";
+import { spansOf, type TextSpan } from "./text_spans.ts";
 
 /** How and when something was painted. */
 export interface Paint {
@@ -91,12 +92,12 @@ export function release(...passed: unknown[]): void {
 
 /** Notes all that a page paints. */
 export function recordInk(view: View): Ink {
-  const recorder = new Recorder(transform(boxOf(view.page.getBounds()), view.matrix));
+  using recorder = new Recorder(view.mupdf, transform(boxOf(view.page.getBounds()), view.matrix));
   paintPage(view, recorder.callbacks());
   return recorder.ink;
 }
 
-class Recorder {
+class Recorder implements Disposable {
   readonly ink: Ink;
   #layers = [{ clip: EVERYWHERE, plain: true }];
   #faces = new Map<number, Typeface>();
@@ -105,8 +106,12 @@ class Recorder {
   /** Inside a pattern's tile or a mask, where shapes are not where they seem to be. */
   #offstage = 0;
 
-  constructor(box: Box) {
+  constructor(private mupdf: Mupdf, box: Box) {
     this.ink = { box, glyphs: [], shapes: [], strokes: [] };
+  }
+
+  [Symbol.dispose](): void {
+    for (const { font } of this.#faces.values()) font.destroy();
   }
 
   callbacks(): Callbacks {
@@ -178,28 +183,37 @@ class Recorder {
     return { order: this.#order++, color, plain: plain && exact && !this.#offstage, clip, mode };
   }
 
-  #text(text: Text, [a, b, c, d, e, f]: Matrix, paint: Paint): void {
+  #text(text: Text, ctm: Matrix, paint: Paint): void {
+    for (const span of spansOf(text)) this.#span(span, ctm, paint);
+    text.destroy();
+  }
+
+  #span({ font, matrix, vertical, forEachGlyph }: TextSpan, [a, b, c, d, e, f]: Matrix, paint: Paint): void {
     const { glyphs } = this.ink;
-    text.walk({
-      showGlyph: (font, trm, id, unicode, vertical) => {
-        const serial = this.#serial++;
-        const letter = unicode > 0 && unicode <= 0x10ffff ? String.fromCodePoint(unicode) : "";
-        // The later letters of a ligature come with no glyph.
-        if (id < 0) return void (glyphs.length > 0 && (glyphs.at(-1)!.text += letter));
-        let face = this.#faces.get(font.pointer);
-        if (!face) this.#faces.set(font.pointer, face = new Typeface(font));
-        const rightX = trm[0] * a + trm[1] * c, rightY = trm[0] * b + trm[1] * d;
-        const upX = trm[2] * a + trm[3] * c, upY = trm[2] * b + trm[3] * d;
-        const scale = Math.hypot(rightX, rightY) || 1e-6;
-        const size = Math.abs(rightX * upY - rightY * upX) / scale;
-        const x = trm[4] * a + trm[5] * c + e, y = trm[4] * b + trm[5] * d + f;
-        if (!Number.isFinite(x + y + size)) return;
-        const dx = (vertical ? -rightY : rightX) / scale, dy = (vertical ? rightX : rightY) / scale;
-        const advance = vertical ? size : face.advance(font, id) * scale;
-        glyphs.push({ text: letter, serial, x, y, dx, dy, advance, size, face, paint, struck: false });
-      },
+    const face = this.#faceOf(font);
+    const rightX = matrix[0] * a + matrix[1] * c, rightY = matrix[0] * b + matrix[1] * d;
+    const upX = matrix[2] * a + matrix[3] * c, upY = matrix[2] * b + matrix[3] * d;
+    const scale = Math.hypot(rightX, rightY) || 1e-6;
+    const size = Math.abs(rightX * upY - rightY * upX) / scale;
+    const dx = (vertical ? -rightY : rightX) / scale, dy = (vertical ? rightX : rightY) / scale;
+    forEachGlyph((textX, textY, id, unicode) => {
+      const serial = this.#serial++;
+      const text = unicode > 0 && unicode <= 0x10ffff ? String.fromCodePoint(unicode) : "";
+      // The later letters of a ligature come with no glyph.
+      if (id < 0) {
+        if (glyphs.length > 0) glyphs.at(-1)!.text += text;
+        return;
+      }
+      const x = textX * a + textY * c + e, y = textX * b + textY * d + f;
+      if (!Number.isFinite(x + y + size)) return;
+      const advance = vertical ? size : face.advance(id) * scale;
+      glyphs.push({ text, serial, x, y, dx, dy, advance, size, face, paint, struck: false });
     });
-    release(text);
+  }
+
+  #faceOf(address: number): Typeface {
+    // The binding takes an address in place of a name, though its types do not say so.
+    return this.#faces.getOrInsertComputed(address, () => new Typeface(new this.mupdf.Font(address as never)));
   }
 
   #fill(parts: Outline[], paint: Paint): void {
