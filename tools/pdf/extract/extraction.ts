@@ -8,9 +8,10 @@ import type { PdfPage } from "#engines/document/read/pdf/text/page.ts";
 import { blockText } from "#engines/document/text.ts";
 import { toMarkdown } from "#engines/document/write/markdown.ts";
 import { readablePage } from "#engines/document/write/printed_page.ts";
-import { openPdf, type PdfSource } from "#engines/pdf/open.ts";
+import type { OpenPdf, PdfSource } from "#engines/pdf/open.ts";
 import type { PdfContext } from "../settings.ts";
 import { type ExtractedPage, type Extras, pageText } from "./page_text.ts";
+import { keepForNextCall, openOrResume } from "./unfinished.ts";
 
 /** What `extract_pdf` returns. */
 export interface Extraction {
@@ -39,8 +40,18 @@ const FRAME_CHARS = 150;
 
 /** Reads as many of the pages asked for as fit in one result and in the time allowed. */
 export async function extract(request: Request, context: PdfContext): Promise<Extraction> {
+  using stack = new DisposableStack();
+  const pdf = stack.use(await openOrResume(request, context));
+  const extraction = await extractPart(pdf, request, context);
+  if (extraction.next_page) {
+    stack.move();
+    keepForNextCall(pdf);
+  }
+  return extraction;
+}
+
+async function extractPart(pdf: OpenPdf, request: Request, context: PdfContext): Promise<Extraction> {
   const query = request.query?.trim() ? new Query(request.query) : undefined;
-  using pdf = await openPdf(request, context);
   const asked = parsePages(request.pages, pdf.pageCount, request.path);
   const kept: ExtractedPage[] = [];
   let [read, length] = [0, 0];

@@ -66,6 +66,27 @@ Deno.test("a file that changes between calls is read afresh", async () => {
   }
 });
 
+Deno.test("a file that changes between two parts is read afresh, though its size is the same", async () => {
+  const draft = (name) => makePdf(Array(60).fill(text(`The ${name} draft, on every page`, 72, 200)), { save: "" });
+  const path = reader.machine.write("parts.pdf", draft("first"));
+  const { remaining_pages } = await reader.session.data("extract_pdf", { path });
+  reader.machine.write("parts.pdf", draft("final"));
+  const { pages } = await reader.session.data("extract_pdf", { path, pages: remaining_pages });
+  assert.equal(pages[0].markdown, "The final draft, on every page");
+});
+
+Deno.test("a password is needed for each part", async () => {
+  const path = reader.save(numberedPdf(100, { save: "encrypt=aes-256,user-password=tide,owner-password=owner" }));
+  const { remaining_pages } = await reader.session.data("extract_pdf", { path, password: "tide" });
+  assert.ok(remaining_pages);
+  await reader.session.fails("extract_pdf", { path, pages: remaining_pages }, "invalid_input", /encrypted/);
+});
+
+Deno.test("a blank page with a bevelled rule does not take OCR", async () => {
+  const [page] = await reader.pages(makePdf(["20 800 550 1 re f 20 800 m 20 802 l 21 801 l 21 800 l f"]));
+  assert.deepEqual([page.markdown, page.ocr], ["", false]);
+});
+
 Deno.test("a page that took OCR is not read again, even by another process", async () => {
   const path = reader.save(scanOf(numberedPdf(3)));
   const pages = await readOn(path);

@@ -26,8 +26,8 @@ export type ReadContext = Pick<
 /** A page is compared with this many on each side, since running headers often alternate between left and right. */
 const REACH = 2;
 const SPARE_MS = 1_500;
-/** The share of a call's time that is kept for a page far slower than those before it, such as the first scan. */
-const SPARE_SHARE = 0.2;
+/** The fraction of a call's time that is kept for a page far slower than those before it, such as the first scan. */
+const SPARE_FRACTION = 0.2;
 
 /** Reads pages as sections of a document, in the order asked for. Load this module with `import()`. */
 export async function* readPages(
@@ -43,7 +43,7 @@ export async function* readPages(
     options: { ...context.settings.ocr, language, ocr },
     cache: context.cache,
   });
-  const spare = Math.max(context.timeLeft() * SPARE_SHARE, SPARE_MS);
+  const spare = Math.max(context.timeLeft() * SPARE_FRACTION, SPARE_MS);
   const isLate = (): boolean => partly === true && context.timeLeft() < 2 * reader.slowest + spare;
   const near = new Map<number, PdfPage>();
   let taken = 0;
@@ -57,12 +57,12 @@ export async function* readPages(
     if (index === taken) return;
     const neighbours: PdfPage[] = [];
     for (let other = Math.max(number - REACH, 1); other <= Math.min(number + REACH, pdf.pageCount); other++) {
-      if (other !== number) neighbours.push(near.get(other) ?? await reader.glance(other));
+      if (other !== number) neighbours.push(near.get(other) ?? await reader.withoutOcr(other));
     }
     const page = withRunningText(near.get(number)!, neighbours);
     last = await withCarriedHeader(page, async (other) => {
       context.signal.throwIfAborted();
-      return other === last?.number ? last : withRunningText(await reader.glance(other), [page, ...neighbours]);
+      return other === last?.number ? last : withRunningText(await reader.withoutOcr(other), [page, ...neighbours]);
     });
     yield last;
     near.delete(pages[index - REACH]);

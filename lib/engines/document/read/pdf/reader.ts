@@ -8,9 +8,11 @@ import type { PdfPage } from "./text/page.ts";
 
 /** How many pages may be read before they are wanted. */
 const AHEAD = 12;
-/** A second thread takes a while to warm up, so it joins only work that lasts this long, has this many pages, or needs OCR. */
-const HELP_AFTER_MS = 250;
-const HELP_FROM_PAGES = 2 * AHEAD;
+/**
+ * A second thread costs about 130 MB and takes seconds to warm up, during which V8's compiler needs the other core.
+ * So it joins only for OCR, or once a call has lasted this long.
+ */
+const HELP_AFTER_MS = 3_000;
 /** The second thread has its own copies of the file. */
 const MAX_SHARED_BYTES = 100 * 1024 * 1024;
 
@@ -35,8 +37,7 @@ export class PageReader implements Disposable {
     const window = this.job.pages.slice(index, index + AHEAD);
     const [wanted] = window;
     while (!this.#has(wanted)) {
-      const isLong = this.job.pages.length >= HELP_FROM_PAGES || performance.now() - this.#started > HELP_AFTER_MS;
-      if (isLong) await this.#enlist(window);
+      if (performance.now() - this.#started > HELP_AFTER_MS) await this.#startHelper(window);
       // While the other thread has the page that is wanted, this one reads ahead.
       const page = window.find((number) => !this.#has(number) && claim(this.#claims, number));
       if (page === undefined) await this.#offers.get(wanted);
@@ -48,7 +49,7 @@ export class PageReader implements Disposable {
   }
 
   /** A page that is only needed for comparison, and so is not worth OCR. */
-  async glance(page: number): Promise<PdfPage> {
+  async withoutOcr(page: number): Promise<PdfPage> {
     const known = this.#store.get(page);
     if (known) return known;
     const content = await readPage(this.pdf, page, { ...this.job.options, ocr: "never" });
@@ -70,7 +71,7 @@ export class PageReader implements Disposable {
   async #read(page: number, window: number[]): Promise<void> {
     this.#offer(window);
     const start = performance.now();
-    this.#keep(await readPage(this.pdf, page, { ...this.job.options, beforeOcr: () => this.#enlist(window) }));
+    this.#keep(await readPage(this.pdf, page, { ...this.job.options, beforeOcr: () => this.#startHelper(window) }));
     this.slowest = Math.max(this.slowest, performance.now() - start);
     // Lets in the other thread's pages, and a cancel.
     await setImmediate();
@@ -81,7 +82,7 @@ export class PageReader implements Disposable {
     this.#store.put(content);
   }
 
-  async #enlist(window: number[]): Promise<void> {
+  async #startHelper(window: number[]): Promise<void> {
     const { bytes, path, password } = this.pdf;
     if (this.#helper || window.length < 2 || !hasSpareCore() || bytes.length > MAX_SHARED_BYTES) return;
     this.#helper = await keptThread();

@@ -14,6 +14,8 @@ const KEPT_MS = 24 * 60 * 60 * 1000;
 /** Pages as JSON, which is far smaller than their objects; the oldest first. */
 const remembered = new Map<string, string>();
 let rememberedChars = 0;
+/** A file that stays open for several calls is hashed once. */
+const digests = new WeakMap<OpenPdf, string>();
 
 /**
  * The pages of one file that have been read in one way. All are kept in memory. Those that took OCR are kept on disk
@@ -26,7 +28,8 @@ export class PageStore {
   constructor(pdf: OpenPdf, options: PageOptions, cache: string) {
     // A page that could not be read is tried again once there is more to read it with.
     const way = [VERSION, programFolder, options.ocr, options.language, installedLanguages(options), hasModel(options)];
-    this.#key = createHash("sha256").update(pdf.bytes).update(way.join()).digest("hex");
+    const digest = digests.getOrInsertComputed(pdf, () => sha256(pdf.bytes));
+    this.#key = sha256([digest, ...way].join());
     if (!pdf.encrypted) this.#folder = join(cache, "pages");
     this.#onDisk(removeOld);
   }
@@ -63,6 +66,10 @@ export class PageStore {
       return undefined;
     }
   }
+}
+
+function sha256(data: Uint8Array | string): string {
+  return createHash("sha256").update(data).digest("hex");
 }
 
 function removeOld(folder: string): void {
