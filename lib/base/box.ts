@@ -59,7 +59,14 @@ export function unionOf(boxes: Box[]): Box {
 
 /** The smallest box around all of these. */
 export function boxAround(items: Boxed[]): Box {
-  return unionOf(items.map(({ box }) => box));
+  let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
+  for (const { box } of items) {
+    left = Math.min(left, box.left);
+    top = Math.min(top, box.top);
+    right = Math.max(right, box.right);
+    bottom = Math.max(bottom, box.bottom);
+  }
+  return { left, top, right, bottom };
 }
 
 /** A box with a margin added on each side. */

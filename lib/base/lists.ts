@@ -1,27 +1,34 @@
 /** The item that measures highest; the first of equals. */
 export function maxBy<Item>(items: Item[], measure: (item: Item) => number): Item | undefined {
-  let [found, top]: [Item | undefined, number] = [undefined, -Infinity];
+  let found: Item | undefined;
+  let top = -Infinity;
   for (const item of items) {
     const value = measure(item);
-    if (value > top) [found, top] = [item, value];
+    if (value > top) {
+      found = item;
+      top = value;
+    }
   }
   return found;
 }
 
 /** The value of a property that most of the text has. */
 export function commonest<Item extends { text: string }, Value>(items: Item[], of: (item: Item) => Value): Value {
+  if (items.length === 1) return of(items[0]);
+  const values = items.map(of);
+  if (values.every((value) => value === values[0])) return values[0];
   const weights = new Map<Value, number>();
-  for (const item of items) weights.set(of(item), (weights.get(of(item)) ?? 0) + item.text.length);
+  values.forEach((value, index) => weights.set(value, (weights.get(value) ?? 0) + items[index].text.length));
   return maxBy([...weights], ([, weight]) => weight)?.[0] as Value;
 }
 
 /** Cuts a list before each item that does not `continue` the group so far. */
 export function chunkBy<Item>(items: Item[], continues: (item: Item, group: Item[]) => boolean): Item[][] {
   const groups: Item[][] = [];
+  let group: Item[] | undefined;
   for (const item of items) {
-    const group = groups.at(-1);
     if (group && continues(item, group)) group.push(item);
-    else groups.push([item]);
+    else groups.push(group = [item]);
   }
   return groups;
 }

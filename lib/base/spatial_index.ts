@@ -16,7 +16,8 @@ export class SpatialIndex<Item extends Boxed> {
 
   /** An item may grow sideways after this, but not up or down. */
   add(item: Item): void {
-    for (let strip = stripOf(item.box.top); strip <= stripOf(item.box.bottom); strip++) {
+    const { top, bottom } = item.box;
+    for (let strip = stripOf(top), last = stripOf(bottom); strip <= last; strip++) {
       const items = this.#strips.get(strip);
       if (items) items.push(item);
       else this.#strips.set(strip, [item]);
@@ -26,9 +27,13 @@ export class SpatialIndex<Item extends Boxed> {
   meeting(box: Box): Item[] {
     const found: Item[] = [];
     const first = stripOf(box.top);
-    for (let strip = first; strip <= stripOf(box.bottom); strip++) {
-      for (const item of this.#strips.get(strip) ?? []) {
-        if (touches(item.box, box) && (strip === first || stripOf(item.box.top) === strip)) found.push(item);
+    for (let strip = first, last = stripOf(box.bottom); strip <= last; strip++) {
+      const items = this.#strips.get(strip);
+      if (!items) continue;
+      for (const item of items) {
+        const other = item.box;
+        if (other.left > box.right || other.right < box.left) continue;
+        if (touches(other, box) && (strip === first || stripOf(other.top) === strip)) found.push(item);
       }
     }
     return found;

@@ -1,5 +1,5 @@
 import type { Matrix, Path } from "mupdf";
-import { type Box, union } from "#base/box.ts";
+import { type Box, height, union, width } from "#base/box.ts";
 
 /** One unbroken part of a path. */
 export interface Outline {
@@ -10,6 +10,7 @@ export interface Outline {
   bends: number;
 }
 
+/** In points: a level or plumb side strays from its line by no more. */
 const STRAIGHT = 0.6;
 
 const pointBox = (x: number, y: number): Box => ({ left: x, top: y, right: x, bottom: y });
@@ -18,16 +19,14 @@ const pointBox = (x: number, y: number): Box => ({ left: x, top: y, right: x, bo
 export function outlinesOf(path: Path, [a, b, c, d, e, f]: Matrix, filled: boolean): Outline[] {
   const outlines: Outline[] = [];
   let open: Outline | undefined;
-  let [startX, startY, lastX, lastY] = [0, 0, 0, 0];
+  let startX = 0, startY = 0, lastX = 0, lastY = 0;
 
   const reach = (x: number, y: number, curved = false): void => {
     if (!open) outlines.push(open = { box: pointBox(lastX, lastY), sides: [], bends: 0 });
-    const [dx, dy] = [Math.abs(x - lastX), Math.abs(y - lastY)];
-    if (curved || Math.min(dx, dy) > STRAIGHT) open.bends++;
-    else if (dx + dy > 0) {
-      open.sides.push(union(pointBox(x, y), pointBox(lastX, lastY)));
-    }
-    open.box = union(open.box, pointBox(x, y));
+    const side = union(pointBox(x, y), pointBox(lastX, lastY));
+    if (curved || Math.min(width(side), height(side)) > STRAIGHT) open.bends++;
+    else if (width(side) + height(side) > 0) open.sides.push(side);
+    open.box = union(open.box, side);
     lastX = x;
     lastY = y;
   };

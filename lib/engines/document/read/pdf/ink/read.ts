@@ -26,6 +26,11 @@ export interface PageInk {
 }
 
 const USUAL_SIZE = 10;
+/** A page is left as it is if this fraction of its glyphs are level, to within a quarter of a degree. */
+const MIN_UPRIGHT = 0.4;
+const LEVEL_COSINE = 0.99999;
+/** In degrees: text at a larger slant is a watermark or a label, and says nothing about the page. */
+const MAX_SLANT = 15;
 
 /** Reads a page's own text, rules and shapes, turned so that most of the text is upright. */
 export function readInk(mupdf: Mupdf, page: Page): PageInk {
@@ -73,14 +78,18 @@ function directionOf(glyphs: Glyph[]): number {
   const angle = ({ dx, dy }: Glyph): number => Math.atan2(dy, dx) * 180 / Math.PI;
   const slant = (glyph: Glyph): number => angle(glyph) - 90 * Math.round(angle(glyph) / 90);
   const quarter = (glyph: Glyph): number => (Math.round(angle(glyph) / 90) + 4) % 4;
-  if (glyphs.filter(({ dx }) => dx > 0.99999).length >= 0.4 * glyphs.length) return 0;
-  const square = glyphs.filter((glyph) => Math.abs(slant(glyph)) < 15);
+  let upright = 0;
+  for (const { dx } of glyphs) if (dx > LEVEL_COSINE) upright++;
+  if (upright >= MIN_UPRIGHT * glyphs.length) return 0;
+  const square = glyphs.filter((glyph) => Math.abs(slant(glyph)) < MAX_SLANT);
   const usual = commonest(square, quarter) ?? 0;
   return 90 * usual + Math.round(10 * median(square.filter((glyph) => quarter(glyph) === usual).map(slant))) / 10;
 }
 
 function addLinks(words: Word[], view: View): void {
-  const links = new SpatialIndex(linksOf(view));
+  const areas = linksOf(view);
+  if (areas.length === 0) return;
+  const links = new SpatialIndex(areas);
   // A link may be only part of a word, as a note's number or an address in brackets is.
   const isOn = (word: Word, link: Box): boolean => holds(link, word.box) || holds(word.box, link);
   for (const word of words) word.link = links.meeting(word.box).find(({ box }) => isOn(word, box))?.address;

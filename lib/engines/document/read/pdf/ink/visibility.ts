@@ -21,6 +21,8 @@ const SMALLEST_SIZE = 2;
 /** Out of 255. Colours further apart than this are surely told apart, and a change under `FAINTEST` is not seen. */
 const CLEAR_CONTRAST = 60;
 const FAINTEST = 12;
+/** The fraction of a word's box under shapes: too little to matter, enough to hide it, and enough to be its background. */
+const OVERLAP = { slight: 0.15, covering: 0.4, background: 0.6 };
 const WHITE = 0xffffff;
 
 /** Sorts words by whether they can be seen. Geometry clears most of them, and the rest are drawn to find out. */
@@ -28,12 +30,14 @@ export function sortByVisibility(words: InkWord[], ink: Ink, view: View): Sorted
   const shapes = new SpatialIndex(ink.shapes.filter(({ paint }) => paint.mode === "fill"));
   const reasons = new Map<InkWord, Reason>();
   const doubts = new Map<InkWord, Reason>();
+  const page = grow(ink.box, 1);
   for (const word of words) {
-    const certain = plainlyHidden(word, ink.box);
+    const certain = plainlyHidden(word, page);
     const doubt = certain ? undefined : doubtAbout(word, shapes.meeting(word.box));
     if (certain) reasons.set(word, certain);
     if (doubt) doubts.set(word, doubt);
   }
+  if (reasons.size + doubts.size === 0) return { visible: words, layer: [], hidden: [] };
 
   const mayBeLayer = (word: InkWord): boolean => liesOnScan(word, shapes.meeting(word.box), ink.box);
   const probed = [...doubts.keys(), ...words.filter((word) => reasons.get(word) === "invisible" && mayBeLayer(word))];
@@ -54,28 +58,38 @@ export function sortByVisibility(words: InkWord[], ink: Ink, view: View): Sorted
 }
 
 function plainlyHidden({ box, size, paint, text, turned }: InkWord, page: Box): Reason | undefined {
-  if (!holds(grow(page, 1), box)) return "off the page";
+  if (!holds(page, box)) return "off the page";
   if (size < SMALLEST_SIZE || (!turned && text.length > 3 && width(box) / text.length < 0.2 * SMALLEST_SIZE)) {
     return "tiny";
   }
   return paint.mode === "none" ? "invisible" : undefined;
 }
 
+/** Why a word may be hidden, to judge by the filled shapes that meet it. */
 function doubtAbout({ box, paint }: InkWord, shapes: PaintedShape[]): Reason | undefined {
-  const [over, under] = partition(
-    shapes.filter((shape) => fractionInside(box, shape.box) > 0.15),
-    (shape) => shape.paint.order > paint.order,
-  );
-  if (sum(over, (shape) => fractionInside(box, shape.box)) > 0.4 || !holds(paint.clip, box)) return "covered";
+  let covered = 0;
+  const under: PaintedShape[] = [];
+  for (const shape of shapes) {
+    const overlap = fractionInside(box, shape.box);
+    if (overlap <= OVERLAP.slight) continue;
+    if (shape.paint.order > paint.order) covered += overlap;
+    else under.push(shape);
+  }
+  if (covered > OVERLAP.covering || !holds(paint.clip, box)) return "covered";
   if (!paint.plain) return "invisible";
+  const standsOut = (shape: PaintedShape): boolean =>
+    shape.paint.plain && distance(shape.paint.color, paint.color) > CLEAR_CONTRAST;
+  // This also clears a word that lies across two shaded cells.
+  if (distance(WHITE, paint.color) > CLEAR_CONTRAST && under.every(standsOut)) return undefined;
   const ground = maxBy(under, (shape) => shape.paint.order);
-  const known = !ground || (ground.paint.plain && fractionInside(box, ground.box) > 0.6);
-  const clear = known && distance(ground?.paint.color ?? WHITE, paint.color) > CLEAR_CONTRAST;
-  return clear ? undefined : "same colour as its background";
+  const isClear = ground && fractionInside(box, ground.box) > OVERLAP.background && standsOut(ground);
+  return isClear ? undefined : "same colour as its background";
 }
 
+/** The largest difference between two colours in red, green or blue. */
 function distance(a: number, b: number): number {
-  return Math.max(...[0, 8, 16].map((shift) => Math.abs((a >> shift & 255) - (b >> shift & 255))));
+  const difference = (shift: number): number => Math.abs((a >> shift & 255) - (b >> shift & 255));
+  return Math.max(difference(0), difference(8), difference(16));
 }
 
 /** OCR programs write their text with no paint, or put it under the picture of the whole page. */

@@ -1,5 +1,4 @@
 import type { Box } from "#base/box.ts";
-import { chunkBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { median } from "#base/statistics.ts";
 import { transform } from "#engines/pdf/geometry.ts";
@@ -31,12 +30,16 @@ const EMPTY_SPACE = { least: -0.15, most: 0.03 };
 const RUN_REACH = { aside: 0.65, behind: 1.1, ahead: 1.2 };
 /** The cosine of the largest angle between two glyphs of one run. */
 const SAME_DIRECTION = 0.98;
-/** In ems: the gaps between all the letters of a tracked-out heading. */
-const TRACKING = { least: 0.04, most: 0.5 };
+/** In ems: the gaps between all the letters of a tracked-out heading, of which it takes `fewest` to tell. */
+const TRACKING = { least: 0.04, most: 0.5, fewest: 3 };
 /** In ems: glyphs of one word differ by less in size and in baseline. */
 const SAME_STYLE = { size: 0.05, baseline: 0.15 };
 /** In ems: how far off the second copy of a word is painted, to make it look bold or shadowed. */
 const OVERPRINT_REACH = 0.15;
+/** A glyph is painted twice if the two are this near: along the line in its width, and aside in ems. */
+const SAME_PLACE = { along: 0.2, aside: 0.1 };
+/** An accent and its letter start within this fraction of the first one's width. */
+const MAX_ACCENT_STEP = 0.5;
 const ACCENTS: Record<string, string> = {
   "`": "\u0300",
   "´": "\u0301",
@@ -54,19 +57,22 @@ const ACCENTS: Record<string, string> = {
 
 /** Joins glyphs into words, in the order in which they were painted. */
 export function wordsOf(glyphs: Glyph[]): InkWord[] {
-  return chunkBy(glyphs, (glyph, run) => followsOn(run.at(-1)!, glyph)).flatMap((run) => {
-    const steps = stepsOf(run);
-    if (steps.length === 0) return [];
+  const words: InkWord[] = [];
+  for (let start = 0, end = 1; start < glyphs.length; start = end++) {
+    while (end < glyphs.length && followsOn(glyphs[end - 1], glyphs[end])) end++;
+    const steps = stepsOf(glyphs.slice(start, end));
+    if (steps.length === 0) continue;
     const pieces = piecesOf(steps);
-    return isUpright(run[0]) ? pieces : [turnedLine(pieces, steps)];
-  });
+    for (const word of isUpright(glyphs[start]) ? pieces : [turnedLine(pieces, steps)]) words.push(word);
+  }
+  return words;
 }
 
 /** Drops the second copy of text that is painted twice to look bold or shadowed. */
 export function withoutOverprints<Item extends InkWord>(words: Item[]): Item[] {
   const kept = new SpatialIndex<Item>();
   return words.filter((word) => {
-    const [x, y, reach] = [word.box.left, word.baseline, OVERPRINT_REACH * word.size];
+    const x = word.box.left, y = word.baseline, reach = OVERPRINT_REACH * word.size;
     const first = kept.meeting({ left: x, top: y, right: x + reach, bottom: y }).find((other) =>
       other.text === word.text && Math.abs(other.box.left - x) < reach && Math.abs(other.baseline - y) < reach
     );
@@ -97,56 +103,75 @@ function isPaintedBefore(last: Glyph, next: Glyph, step: number): boolean {
 
 function stepsOf(run: Glyph[]): Step[] {
   const steps: Step[] = [];
+  let last: Step | undefined;
   let spaced = false;
   for (const glyph of run) {
-    if (/^\s+$/.test(glyph.text)) {
+    if (isSpace(glyph)) {
       spaced = true;
       continue;
     }
-    const last = steps.at(-1)?.glyph;
-    if (last && !spaced && absorbs(last, glyph)) continue;
-    const step = last ? along(last, glyph) : 0;
-    // Right-to-left text may be painted leftwards.
-    const gap = !last ? 0 : step < 0 && RIGHT_TO_LEFT.test(glyph.text) ? -step - glyph.advance : step - last.advance;
-    steps.push({ glyph: { ...glyph }, gap: gap / Math.max(glyph.size, last?.size ?? 0, 1e-3), spaced });
+    const merged = last && !spaced && merge(last.glyph, glyph);
+    if (merged) last!.glyph = merged;
+    else steps.push(last = { glyph, gap: last ? gapBetween(last.glyph, glyph) : 0, spaced });
     spaced = false;
   }
   return steps;
 }
 
-/** Folds a glyph into the last one if it is an overprint of it, or if one is an accent set over the other. */
-function absorbs(last: Glyph, next: Glyph): boolean {
-  const step = along(last, next);
-  if (next.text === last.text) {
-    return Math.abs(step) < 0.2 * last.advance && Math.abs(aside(last, next)) < 0.1 * last.size;
-  }
-  if (step > 0.5 * last.advance) return false;
-  const [accent, letter] = last.text in ACCENTS ? [last, next] : [next, last];
-  if (!(accent.text in ACCENTS) || !/^\p{L}$/u.test(letter.text)) return false;
-  Object.assign(last, { ...letter, text: (letter.text.replace("ı", "i") + ACCENTS[accent.text]).normalize() });
-  return true;
+function isSpace({ text }: Glyph): boolean {
+  const code = text.charCodeAt(0);
+  const isPrintableAscii = code > 0x20 && code < 0x7f;
+  return !isPrintableAscii && /^\s+$/.test(text);
 }
 
+/** In ems. Right-to-left text may be painted leftwards. */
+function gapBetween(last: Glyph, next: Glyph): number {
+  const step = along(last, next);
+  const gap = step < 0 && RIGHT_TO_LEFT.test(next.text) ? -step - next.advance : step - last.advance;
+  return gap / Math.max(next.size, last.size, 1e-3);
+}
+
+/** Two glyphs as one, if the second is an overprint of the first, or if one is an accent set over the other. */
+function merge(last: Glyph, next: Glyph): Glyph | undefined {
+  const step = along(last, next);
+  if (step > MAX_ACCENT_STEP * last.advance) return undefined;
+  if (next.text === last.text) {
+    const isOverprint = Math.abs(step) < SAME_PLACE.along * last.advance &&
+      Math.abs(aside(last, next)) < SAME_PLACE.aside * last.size;
+    return isOverprint ? last : undefined;
+  }
+  const [accent, letter] = last.text in ACCENTS ? [last, next] : [next, last];
+  if (!(accent.text in ACCENTS) || !/^\p{L}$/u.test(letter.text)) return undefined;
+  return { ...letter, text: (letter.text.replace("ı", "i") + ACCENTS[accent.text]).normalize() };
+}
+
+/** Cuts a run at each space, and wherever its style changes. */
 function piecesOf(steps: Step[]): InkWord[] {
   const limit = WORD_GAP + letterSpacing(steps);
-  const parts = ({ gap, spaced }: Step): boolean =>
+  const startsWord = ({ gap, spaced }: Step): boolean =>
     gap > limit || (spaced && (gap > EMPTY_SPACE.most || gap < EMPTY_SPACE.least));
-  const pieces = chunkBy(steps, (step, piece) => !parts(step) && isSameStyle(piece.at(-1)!.glyph, step.glyph));
-  return pieces.map((piece, index) => wordOf(piece.map(({ glyph }) => glyph), index > 0 && !parts(piece[0])))
-    .filter(({ text }) => text);
+  const pieces: InkWord[] = [];
+  for (let start = 0, end = 1; start < steps.length; start = end++) {
+    const glyphs = [steps[start].glyph];
+    while (end < steps.length && !startsWord(steps[end]) && looksAlike(steps[end - 1].glyph, steps[end].glyph)) {
+      glyphs.push(steps[end++].glyph);
+    }
+    const piece = wordOf(glyphs, start > 0 && !startsWord(steps[start]));
+    if (piece.text) pieces.push(piece);
+  }
+  return pieces;
 }
 
 /** The extra room between all the letters of a tracked-out line, which must not be taken for spaces. */
 function letterSpacing(steps: Step[]): number {
-  const gaps = steps.filter(({ spaced, glyph }, index) => index > 0 && !spaced && /\p{L}/u.test(glyph.text));
-  const usual = median(gaps.map(({ gap }) => gap));
-  return gaps.length >= 3 && usual > TRACKING.least && usual < TRACKING.most &&
-      steps.every(({ glyph }) => glyph.face === steps[0].glyph.face)
-    ? usual
-    : 0;
+  if (!steps.some(({ spaced, gap }) => !spaced && gap > TRACKING.least)) return 0;
+  const inner = steps.filter(({ spaced, glyph }, index) => index > 0 && !spaced && /\p{L}/u.test(glyph.text));
+  const usual = median(inner.map(({ gap }) => gap));
+  const isTracked = inner.length >= TRACKING.fewest && usual > TRACKING.least && usual < TRACKING.most;
+  return isTracked && steps.every(({ glyph }) => glyph.face === steps[0].glyph.face) ? usual : 0;
 }
 
-function isSameStyle(a: Glyph, b: Glyph): boolean {
+function looksAlike(a: Glyph, b: Glyph): boolean {
   const isSamePaint = a.paint === b.paint ||
     (a.paint.color === b.paint.color && a.paint.mode === b.paint.mode && a.paint.plain === b.paint.plain);
   return isSamePaint && a.face === b.face && a.struck === b.struck &&
@@ -154,15 +179,19 @@ function isSameStyle(a: Glyph, b: Glyph): boolean {
 }
 
 function wordOf(glyphs: Glyph[], glued: boolean): InkWord {
-  const [first, last] = [glyphs[0], glyphs.at(-1)!];
+  const first = glyphs[0], last = glyphs[glyphs.length - 1];
   const { face, paint } = first;
-  let [left, right] = [Infinity, -Infinity];
-  for (const { x, advance } of glyphs) [left, right] = [Math.min(left, x), Math.max(right, x + advance)];
+  let left = Infinity, right = -Infinity, painted = "";
+  for (const { x, advance, text } of glyphs) {
+    left = Math.min(left, x);
+    right = Math.max(right, x + advance);
+    painted += text;
+  }
   // Bitmap fonts often give their size in other units, which the width of their letters betrays.
   const usualAdvance = (right - left) / glyphs.length;
   const size = usualAdvance > 4 * first.size && isUpright(first) ? 2 * usualAdvance : first.size;
   return {
-    text: spelled(glyphs.map(({ text }) => text), last.x > first.x),
+    text: RIGHT_TO_LEFT.test(painted) ? spelledRightToLeft(glyphs) : cleaned(painted),
     box: textBox([left, right], first.y, size),
     baseline: first.y,
     font: face.family,
@@ -173,20 +202,20 @@ function wordOf(glyphs: Glyph[], glued: boolean): InkWord {
     color: paint.color,
     glued,
     struck: first.struck,
+    link: undefined,
     paint,
     serials: [first.serial, last.serial],
   };
 }
 
-/** The text of a word's glyphs. Right-to-left letters that were painted rightwards are put back in their order. */
-function spelled(letters: string[], rightwards: boolean): string {
-  const painted = letters.join("");
-  if (!RIGHT_TO_LEFT.test(painted)) return cleaned(painted);
+/** The text of a right-to-left word. Letters that were painted rightwards are put back in their order. */
+function spelledRightToLeft(glyphs: Glyph[]): string {
+  const letters = glyphs.map(({ text }) => text);
   // Some writers give a whole cluster's text to one of its glyphs, and none to the others.
   const known = letters.some(({ length }) => length > 3)
     ? letters.filter((text) => cleaned(text) !== "\ufffd")
     : letters;
-  if (!rightwards) return cleaned(known.join(""));
+  if (glyphs.at(-1)!.x <= glyphs[0].x) return cleaned(known.join(""));
   const ordered = inLogicalOrder(known.map((text) => ({ text })), true);
   return cleaned(ordered.map(({ text }) => text).join(""));
 }

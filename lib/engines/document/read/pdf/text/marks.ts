@@ -56,6 +56,12 @@ export interface Marks {
   toPage: Matrix;
 }
 
+/** Whether two pieces of text are set alike. */
+export function isSameStyle(a: Style, b: Style): boolean {
+  return a.font === b.font && a.size === b.size && a.color === b.color &&
+    a.bold === b.bold && a.italic === b.italic && a.mono === b.mono;
+}
+
 /** The box of text of this size: from the top of its tall letters to the bottom of its low ones. */
 export function textBox([left, right]: [number, number], baseline: number, size: number): Box {
   return { left, top: baseline - 0.78 * size, right, bottom: baseline + 0.22 * size };

@@ -35,7 +35,7 @@ export function isMarker(text: string): boolean {
 /** How many words a text has, where two characters of an unspaced script count as one. */
 export function countWords(text: string): number {
   const unspaced = UNSPACED.test(text) ? text.split(UNSPACED).length - 1 : 0;
-  return (text.match(/\S*\p{L}\S*/gu)?.length ?? 0) + (unspaced >> 1);
+  return (text.match(/\p{L}\S*/gu)?.length ?? 0) + (unspaced >> 1);
 }
 
 /** Whether a text is more of a formula than of words. */

@@ -3,7 +3,7 @@ import { chunkBy, commonest, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { sum } from "#base/statistics.ts";
 import { inLogicalOrder, withBracketsFacing } from "./bidi.ts";
-import { type Rule, type Style, textBox, type Word } from "./marks.ts";
+import { isSameStyle, type Rule, type Style, textBox, type Word } from "./marks.ts";
 import { RIGHT_TO_LEFT, UNSPACED } from "./patterns.ts";
 
 /** Words side by side on one baseline, in the style that most of them have. `bold` and `italic` mean nearly all. */
@@ -30,6 +30,8 @@ const PHRASE_GAP = 0.62;
 const TOUCHING = { leftToRight: 0.03, rightToLeft: 0.13 };
 /** In ems: the widest gap inside a tracked-out word, and between two characters of Chinese or Japanese. */
 const WIDEST_INNER_GAP = { glued: 0.6, unspaced: 0.8 };
+/** A phrase is bold, italic or monospaced if more than this fraction of its letters are. */
+const NEARLY_ALL = 0.85;
 
 /** Joins words that stand a space apart, with no rule between them. */
 export function phrasesOf(words: Word[], down: Rule[]): Phrase[] {
@@ -57,7 +59,7 @@ export function phrasesOf(words: Word[], down: Rule[]): Phrase[] {
 function takes(chain: { box: Box; words: Word[] }, word: Word, rules: SpatialIndex<Rule>): boolean {
   const last = chain.words.at(-1);
   if (!last) return false;
-  const [small, large] = [Math.min(height(chain.box), word.size), Math.max(height(chain.box), word.size)];
+  const small = Math.min(height(chain.box), word.size), large = Math.max(height(chain.box), word.size);
   const gap = word.box.left - chain.box.right;
   if (overlapY(chain.box, word.box) < (small < 0.85 * large ? 0.3 : 0.55) * small || gap < -large) return false;
   if (large > 2.2 * small && !word.glued) return false;
@@ -69,25 +71,29 @@ function takes(chain: { box: Box; words: Word[] }, word: Word, rules: SpatialInd
 
 /** Words, given from left to right, as one phrase. */
 export function phraseOf(words: Word[]): Phrase {
-  const size = commonest(words, (word) => word.size);
+  const { size, font, color, bold, italic, mono } = styleOf(words);
   const main = words.find((word) => word.size === size)!;
+  const around = boxAround(words);
+  const box = main.turned ? around : textBox([around.left, around.right], main.baseline, size);
+  const text = readWords(words).map(({ word, spaced }) => spaced ? ` ${word.text}` : word.text).join("");
+  return { words, text, box, baseline: main.baseline, font, color, size, bold, italic, mono };
+}
+
+function styleOf(words: Word[]): Style {
+  const [first] = words;
+  if (words.every((word) => isSameStyle(word, first))) return first;
   const letters = (some: Word[]): number => sum(some, ({ text }) => text.length);
   const spelled = words.filter(({ text }) => /\p{L}/u.test(text));
   const judged = spelled.length > 0 ? spelled : words;
-  const mostly = (key: "bold" | "italic" | "mono"): boolean =>
-    letters(judged.filter((word) => word[key])) > 0.85 * letters(judged);
-  const around = boxAround(words);
+  const isMostly = (key: "bold" | "italic" | "mono"): boolean =>
+    letters(judged.filter((word) => word[key])) > NEARLY_ALL * letters(judged);
   return {
-    words,
-    text: readWords(words).map(({ word, spaced }) => spaced ? ` ${word.text}` : word.text).join(""),
-    box: main.turned ? around : textBox([around.left, around.right], main.baseline, size),
-    baseline: main.baseline,
     font: commonest(words, ({ font }) => font),
+    size: commonest(words, ({ size }) => size),
+    bold: isMostly("bold"),
+    italic: isMostly("italic"),
+    mono: isMostly("mono"),
     color: commonest(words, ({ color }) => color),
-    size,
-    bold: mostly("bold"),
-    italic: mostly("italic"),
-    mono: mostly("mono"),
   };
 }
 

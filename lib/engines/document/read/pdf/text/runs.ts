@@ -1,6 +1,6 @@
 import { type Vocabulary, withLineEnded } from "../../../hyphens.ts";
 import type { Run } from "../../../model.ts";
-import type { Word } from "./marks.ts";
+import { isSameStyle, type Word } from "./marks.ts";
 import { UNSPACED } from "./patterns.ts";
 import { type Phrase, readWords } from "./phrases.ts";
 import { scriptsOf } from "./scripts.ts";
@@ -17,7 +17,15 @@ export function runsOfLines(lines: Phrase[], vocabulary: Vocabulary): Run[] {
       end.text = withLineEnded(end.text, { upper: lines[index - 1].text, lower: line.text }, vocabulary);
     }
     const scripts = scriptsOf(line);
+    let before: Word | undefined;
     for (const { word, spaced } of readWords(line.words)) {
+      const continuesRun = before && scripts.size === 0 && isSameStyle(before, word) &&
+        before.struck === word.struck && before.link === word.link;
+      before = word;
+      if (continuesRun) {
+        runs.at(-1)!.text += spaced ? ` ${word.text}` : word.text;
+        continue;
+      }
       const run = runOf(word, scripts.get(word));
       // A footnote's number is set close against its first word.
       const followsNoteNumber = runs.length === 1 && runs[0].script && !run.script && /^\p{Lu}\p{Ll}/u.test(run.text);
