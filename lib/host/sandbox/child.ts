@@ -22,6 +22,10 @@ const FIXED_VARIABLES = {
   DENO_NO_UPDATE_CHECK: "1",
   DENO_NO_PACKAGE_JSON: "1",
   NO_COLOR: "1",
+  // Left to itself, V8 grows its young generation further than pays, and puts short-lived objects, such as a page's
+  // glyphs, straight into the old one. glibc keeps a pool of freed memory for each thread.
+  DENO_V8_FLAGS: "--max-semi-space-size=16,--no-allocation-site-pretenuring",
+  MALLOC_ARENA_MAX: "2",
 };
 // By default V8 lets garbage grow to several times the live data before it collects.
 const SMALL_HEAP = { DENO_V8_FLAGS: "--max-semi-space-size=4,--heap-growing-percent=30" };
