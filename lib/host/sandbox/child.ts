@@ -50,8 +50,8 @@ export class Child {
       env: {
         ...pickVariables(INHERITED_VARIABLES),
         ...launch.grant.net.length > 0 && proxyVariables(),
-        ...launch.smallHeap && SMALL_HEAP,
         ...FIXED_VARIABLES,
+        ...launch.smallHeap && SMALL_HEAP,
         [LAUNCH_VARIABLE]: JSON.stringify(launch),
       },
       // Its own process group, so that one kill also ends the programs that it started.
