@@ -9,7 +9,7 @@ export function readAsset(name: string): Promise<Uint8Array<ArrayBuffer>> {
   return Deno.readFile(assetPath(name));
 }
 
-/** The path of such a file, for a library that insists on reading it by itself. The build packs these too. */
+/** The path of a package's file, for a library that opens the file itself. The build packs these too. */
 export function assetPath(name: string): string {
   return join(assetFolder, name);
 }

@@ -11,7 +11,7 @@ export interface Boxed {
   box: Box;
 }
 
-/** Left, top, right and bottom: a box as MuPDF takes it, and as arguments and results spell it. */
+/** A box as `[left, top, right, bottom]`, the form that MuPDF, arguments and results use. */
 export type Edges = [number, number, number, number];
 
 export const boxOf = ([left, top, right, bottom]: Edges): Box => ({ left, top, right, bottom });
@@ -29,7 +29,7 @@ export const overlapX = (a: Box, b: Box): number => Math.min(a.right, b.right) -
 /** The height that two boxes share; when negative, the gap between them. */
 export const overlapY = (a: Box, b: Box): number => Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
 
-/** Whether two boxes meet. */
+/** Whether two boxes touch or overlap. */
 export const touches = (a: Box, b: Box): boolean => overlapX(a, b) >= 0 && overlapY(a, b) >= 0;
 
 /** The part that two boxes share, which has no area if they do not meet. */

@@ -22,13 +22,13 @@ export class ToolError extends Error {
     super(`${asSentence(happened)} ${asSentence(remedy)}`.trim());
   }
 
-  /** Makes an error again from its plain form. */
+  /** Rebuilds an error from its plain form. */
   static from({ code, message }: Failure): ToolError {
     return Object.assign(new ToolError(code, "", ""), { message });
   }
 }
 
-/** A wrong call or config, for which the command line exits 2. */
+/** An error in the arguments or the config. The command line exits with 2 for it. */
 export class UsageError extends ToolError {
   constructor(happened: string, remedy: string) {
     super("invalid_input", happened, remedy);
@@ -45,7 +45,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Turns anything thrown into a failure; what nobody foresaw is `internal`. */
+/** Turns anything thrown into a failure. An unexpected error gets the code `internal`. */
 export function toFailure(error: unknown): Failure {
   const { code, message } = error instanceof ToolError ? error : explain(error);
   return { code, message };

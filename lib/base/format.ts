@@ -26,7 +26,7 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${cutAt(text, length - 1)}…`;
 }
 
-/** The first `length` code units of a text, less one where that would halve a character. */
+/** The first `length` code units of a text, or one fewer if the cut would split a surrogate pair. */
 export function cutAt(text: string, length: number): string {
   return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length);
 }

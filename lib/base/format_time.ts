@@ -1,6 +1,6 @@
 import { formatDuration } from "./format.ts";
 
-/** A time with its distance from now, such as "2025-03-14T03:00:01Z (6h 2m ago)". A model does not know the time. */
+/** A time with its age, such as "2025-03-14T03:00:01Z (6h 2m ago)". A model does not know the current time. */
 export function describeMoment(time: string): string {
   const seconds = (Date.now() - Date.parse(time)) / 1000;
   const distance = formatDuration(Math.max(Math.abs(seconds), 1));

@@ -1,4 +1,4 @@
-/** The value of a JSON text, or undefined if it is none. A number that a double would round keeps its digits as text. */
+/** Parses JSON, or returns undefined if it is invalid. A number that a double would round is kept as a string. */
 export function parseExactJson(text: string): unknown {
   const keepDigits = (_key: string, value: unknown, { source = "" } = {}): unknown =>
     typeof value === "number" && !isExact(value, source) ? source : value;

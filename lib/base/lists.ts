@@ -1,4 +1,4 @@
-/** The item that measures highest; the first of equals. */
+/** The item with the highest measure. Of several equal items, it returns the first. */
 export function maxBy<Item>(items: Item[], measure: (item: Item) => number): Item | undefined {
   let found: Item | undefined;
   let top = -Infinity;
@@ -12,7 +12,7 @@ export function maxBy<Item>(items: Item[], measure: (item: Item) => number): Ite
   return found;
 }
 
-/** The value of a property that most of the text has. */
+/** The value of a property that covers the most characters of the items' text. */
 export function commonest<Item extends { text: string }, Value>(items: Item[], of: (item: Item) => Value): Value {
   if (items.length === 1) return of(items[0]);
   const values = items.map(of);
@@ -22,7 +22,7 @@ export function commonest<Item extends { text: string }, Value>(items: Item[], o
   return maxBy([...weights], ([, weight]) => weight)?.[0] as Value;
 }
 
-/** Cuts a list before each item that does not `continue` the group so far. */
+/** Splits a list into groups. A new group starts at each item that does not continue the current one. */
 export function chunkBy<Item>(items: Item[], continues: (item: Item, group: Item[]) => boolean): Item[][] {
   const groups: Item[][] = [];
   let group: Item[] | undefined;
@@ -40,7 +40,7 @@ export function partition<Item>(items: Item[], test: (item: Item) => unknown): [
   return parts;
 }
 
-/** Cuts a list into parts of one size, and a last that may be shorter. */
+/** Splits a list into parts of `size` items. The last part may be shorter. */
 export function chunks<Item>(items: Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
 }

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-/** The names most like `name`, best first, leaving out those that are nothing like it. */
+/** The names most similar to `name`, best first. Names that are not similar at all are left out. */
 export function nearest(name: string, names: Iterable<string>, count = 3): string[] {
   const wanted = plain(name.slice(0, 200));
   return [...names]
@@ -11,7 +11,7 @@ export function nearest(name: string, names: Iterable<string>, count = 3): strin
     .map(({ candidate }) => candidate);
 }
 
-/** What to try after a mistyped name: the nearest right one, else the choices. */
+/** Advice for a mistyped name: the closest valid name, or else a list of the choices. */
 export function suggest(name: string, names: Iterable<string>): string {
   const choices = [...names];
   const [best] = nearest(name, choices);

@@ -60,7 +60,7 @@ function readCalendar(text: string): Date | undefined {
   return new Date(`${date}T${hour.padStart(2, "0")}:${minute}${second.replace(",", ".")}${isoZone(zone)}`);
 }
 
-/** A zone such as "UTC", "+01" or "-0530" as `Date` takes it. None stays none, which means local time. */
+/** Converts a zone such as "UTC", "+01" or "-0530" to the form that `Date` accepts. An empty zone means local time. */
 export function isoZone(zone: string): string {
   if (!/^[+-]/.test(zone)) return zone && "Z";
   return `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`;

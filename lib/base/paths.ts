@@ -19,7 +19,7 @@ function fromFileUrl(url: string): string {
   }
 }
 
-/** An absolute path with its links followed. Of one that does not exist yet, the part that does is followed. */
+/** An absolute path with its symbolic links resolved. If the path does not exist yet, its existing part is resolved. */
 export function realPath(path: string): string {
   try {
     return Deno.realPathSync(path);
@@ -28,12 +28,12 @@ export function realPath(path: string): string {
   }
 }
 
-/** Whether a path is a folder or lies in it, by whole segments. Both are absolute and normal. */
+/** Whether a path is the folder or is inside it, compared by whole segments. Both must be absolute and normalized. */
 export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
-/** Says what an error of the file system means for the file that the caller named. */
+/** Turns a file system error into a `ToolError` about the file that the caller named. */
 export function fileError(error: unknown, path: string): ToolError {
   if (error instanceof ToolError) return error;
   // Deno's own errors and those of node:fs both have this.

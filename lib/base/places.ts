@@ -33,7 +33,7 @@ export function secretsFile({ config }: Places): string {
   return join(config, "secrets.env");
 }
 
-/** Whether a folder holds too much to be opened to tools unasked. */
+/** Whether a folder is too broad to be a default root, as `/` and the home folder are. */
 export function isTooWide(folder: string): boolean {
   return folder === dirname(folder) || folder === realPath(homedir());
 }

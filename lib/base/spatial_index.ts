@@ -6,7 +6,7 @@ const STRIP = 16;
 /** Far enough for the largest PDF page. Anything further shares the last strip. */
 const LAST_STRIP = 1_000;
 
-/** Finds the items that meet a box without looking at them all. */
+/** Finds the items that overlap a box, without testing every item. */
 export class SpatialIndex<Item extends Boxed> {
   #strips = new Map<number, Item[]>();
 

@@ -1,4 +1,4 @@
-/** The middle value, or 0 of none. */
+/** The middle value, or 0 for an empty list. */
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }
@@ -9,7 +9,7 @@ export function quantile(values: number[], fraction: number): number {
   return sorted[Math.round((sorted.length - 1) * fraction)] ?? NaN;
 }
 
-/** The value that has half of all the weight below it, or 0 of no items. */
+/** The value that has half of the total weight below it, or 0 for an empty list. */
 export function weightedMedian<Item>(
   items: Item[],
   value: (item: Item) => number,
@@ -20,7 +20,7 @@ export function weightedMedian<Item>(
   return middle === undefined ? 0 : value(middle);
 }
 
-/** The mean of some values, or 0 of none. */
+/** The mean, or 0 for an empty list. */
 export function mean(values: number[]): number {
   return sum(values) / (values.length || 1);
 }

@@ -5,8 +5,8 @@ import { chardet } from "jschardet";
 import { ToolError } from "./errors.ts";
 
 /**
- * The encodings that programs save in today: the detector's name for each, and the decoder's. Short texts are mistaken
- * for rarer ones, such as the code pages of DOS and the old Mac, so those have to be declared.
+ * The encodings that programs use today, as the detector's name and the decoder's name. The detector mistakes short
+ * texts for rarer ones, such as the code pages of DOS and the classic Mac, so those must be declared.
  */
 const DETECTED: Record<string, string> = {
   "ascii": "utf-8",
@@ -29,7 +29,9 @@ const DETECTED: Record<string, string> = {
   "big5hkscs": "big5",
 };
 
-/** A few words are too little to tell Windows code pages apart ("café" passes for Greek), so they get the commonest. */
+/**
+ * A few words cannot tell Windows code pages apart ("café" passes for Greek), so a short text gets the most common one.
+ */
 const SHORT_TEXT_BYTES = 48;
 const ALL_ENCODINGS = Object.keys(DETECTED);
 const SHORT_TEXT_ENCODINGS = ALL_ENCODINGS.filter((name) => name === "cp1252" || !name.startsWith("cp125"));
@@ -41,7 +43,7 @@ export function decodeText(bytes: Uint8Array, charset: string = encodingOf(bytes
   throw new ToolError("invalid_input", `No encoding is named "${charset}"`, remedy);
 }
 
-/** Whether a name is that of an encoding. What a file or a server declares need not be. */
+/** Whether a name is a known encoding. Files and servers sometimes declare invalid ones. */
 export function isCharset(name: string | undefined): boolean {
   return name !== undefined && normalizeEncoding(name) !== null;
 }

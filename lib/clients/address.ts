@@ -24,7 +24,7 @@ export interface DatabaseUrl {
 const URL_PARTS =
   /^([a-z][\w+:]*):\/\/(?:([^:/?]*)(?::(.*))?@)?(\[[^\]]*\]|[^:/?]*)(?::(\d*))?(\/[^?]*)?(?:\?(.*))?$/is;
 
-/** Takes a database's URL apart, and has its password masked. Gives nothing for a text that is no URL. */
+/** Parses a database's URL, and registers its password for masking. Returns undefined if the text is not a URL. */
 export function parseDatabaseUrl(text: string, masker: Pick<Host, "secret">): DatabaseUrl | undefined {
   // An "@" among the options, as in "?user=me@example.org", does not end a login.
   const escaped = text.trim().replace(/\?\w+=.*/s, (options) => options.replaceAll("@", "%40"));
@@ -61,7 +61,7 @@ export function formatAddress({ host, port, socket }: Address): string {
   return socket ?? `${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
-/** The grant that reaches an address, and nothing else. */
+/** The grant that allows this address, and nothing else. */
 export function grantFor(address: Address): Partial<Grant> {
   const { socket } = address;
   return socket ? { read: [socket], write: [socket], net: [`unix:${socket}`] } : { net: [formatAddress(address)] };

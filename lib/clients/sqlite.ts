@@ -6,7 +6,7 @@ export abstract class Queries {
 
   protected abstract get database(): DatabaseSync;
 
-  /** Every row. There is no lazy form, since Deno's `iterate` ends in silence at a damaged page. */
+  /** Every row. There is no lazy form, because Deno's `iterate` stops silently at a damaged page. */
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
     return this.#prepared(sql).all(...values) as Row[];
   }

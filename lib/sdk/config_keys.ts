@@ -3,7 +3,7 @@ import { durationSeconds } from "#base/parse_time.ts";
 
 const SIZE = /^(\d+(?:\.\d+)?) ?([kmg])i?b?$/i;
 
-/** A path in the config. It arrives absolute, a relative one having started at the file that has it. */
+/** A path in the config. A toolset gets it as an absolute path, resolved from the folder of the config file. */
 export const configPath: z.ZodString = z.string().min(1).meta({ path: { kind: "any" } });
 
 /** A program in the config: a name to find on PATH, or a path, which arrives absolute. */
@@ -12,7 +12,7 @@ export const configProgram: z.ZodString = z.string().min(1).meta({ path: { kind:
 /** A value in the config that is masked wherever it shows up. */
 export const configSecret: z.ZodString = z.string().meta({ secret: true });
 
-/** A list of paths, where one alone will do as well. */
+/** A list of paths. A single path is accepted too. */
 export const configPaths: z.ZodType<string[]> = z.union([z.array(configPath), configPath])
   .transform((paths) => [paths].flat());
 
@@ -33,7 +33,7 @@ export function configBytes(unit = 1): z.ZodType<number> {
   );
 }
 
-/** The least that `max_output_chars` can be, so that a cut text has room to say so. */
+/** The smallest `max_output_chars`, which leaves room for the notice that a text was cut. */
 export const MIN_OUTPUT_CHARS = 200;
 
 /** The keys that belong to no toolset. */

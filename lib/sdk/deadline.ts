@@ -7,8 +7,8 @@ export type Deadline = Pick<Context, "signal" | "timeLeft">;
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
- * A timer's wait that ends `marginMs` before the deadline. The margin leaves time to say what was slow, before the
- * host's own deadline says less.
+ * A timer's delay that ends `marginMs` before the deadline. The margin lets a tool report what was slow, before the
+ * host reports a generic timeout.
  */
 export function waitBefore({ timeLeft }: Pick<Deadline, "timeLeft">, marginMs: number): number {
   return Math.ceil(Math.min(Math.max(timeLeft() - marginMs, 1), MAX_TIMER_MS));

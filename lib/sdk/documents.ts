@@ -1,5 +1,5 @@
-// How a toolset gets the text of a document. One that has a network or the user's folders never parses a document
-// itself: it hands the bytes to the host, which has them parsed in a sandbox that has neither.
+// How a toolset gets the text of a document. A toolset with access to the network or the user's folders never parses a
+// document itself. It passes the bytes to the host, which has them parsed in a sandbox that has neither.
 
 export interface ParseRequest {
   /** What errors call the file. Its extension tells one kind of plain text from another. */
@@ -24,7 +24,7 @@ export interface ParsedDocument {
   hasMore: boolean;
 }
 
-/** A page, a sheet or a slide; or, of text that has no pages, about a page's worth under one heading. */
+/** A page, a sheet or a slide. In a text without pages, it is about a page of text under one heading. */
 export interface ParsedPart {
   kind: "page" | "sheet" | "slide" | "chapter" | "flow";
   /** The number of its page, sheet, slide or chapter, from 1. */

@@ -18,7 +18,7 @@ export function statFile({ path, real }: Admitted): FileInfo {
   }
 }
 
-/** Refuses what is not of the kind wanted, such as a pipe, which would block whoever opened it. */
+/** Refuses a file of the wrong kind. A pipe, for example, would block the process that opens it. */
 export function requireKind(file: Admitted, wanted: "file" | "folder"): FileInfo {
   const info = statFile(file);
   if (info.kind === wanted) return info;

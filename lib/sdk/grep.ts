@@ -7,7 +7,9 @@ export const grep: z.ZodOptional<z.ZodString> = z.string().max(1_000).describe("
 /** How many lines to keep on each side of a match, for `lineSieve`. */
 export const around: z.ZodOptional<z.ZodInt> = z.int().min(0).max(100).describe("Lines beside each match").optional();
 
-/** Whether a line holds the filter as it is written or as a regular expression, so that `a[0]` and `a|b` both work. */
+/**
+ * Matches a line against the filter both as plain text and as a regular expression, so that `a[0]` and `a|b` both work.
+ */
 export function lineMatcher(filter: string | undefined): (line: string) => boolean {
   if (!filter) return () => true;
   const patterns = [new RegExp(RegExp.escape(filter), "i")];
@@ -17,18 +19,21 @@ export function lineMatcher(filter: string | undefined): (line: string) => boole
   return (line) => patterns.some((pattern) => pattern.test(line));
 }
 
-/** As `lineMatcher`, but a line must also match once it is masked, or a filter could spell a secret out letter by letter. */
+/**
+ * Like `lineMatcher`, but the line must also match after masking. Otherwise repeated filters could reveal a secret
+ * letter by letter.
+ */
 export function logMatcher(filter: string | undefined, masker: Masker): (line: string) => boolean {
   const matches = lineMatcher(filter);
   return (line) => !filter || matches(line) && matches(masker.text(line, "records"));
 }
 
-/** What stands between two runs of lines that are not next to each other in the log, as in `grep -C`. */
+/** Separates two groups of lines that are not adjacent in the log, as in `grep -C`. */
 export const GAP = "--";
 
 /**
- * Sifts a log that comes a line at a time, from either end. For each line it gives those that are now known to be
- * wanted: a match, and `around` lines on each side of it. `gapBefore` makes what parts two such runs.
+ * Filters a log that is read line by line, from either end. For each line, it returns the lines that are now known to
+ * be wanted: a match, and `around` lines on each side of it. `gapBefore` makes the separator between two groups.
  */
 export function lineSieve<Line>(
   matches: (line: Line) => boolean,

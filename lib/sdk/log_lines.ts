@@ -3,7 +3,7 @@ import { shorten } from "#base/format.ts";
 
 const MAX_LINE_CHARS = 2_000;
 
-/** A log's line without colour codes, and of a progress bar that returns to its start only the last state. */
+/** A log line as a terminal would show it: without colour codes, and with only the last state of a progress bar. */
 export function asOnScreen(line: string): string {
   const plain = line.includes("\x1b") ? stripVTControlCharacters(line) : line;
   return plain.includes("\r") ? plain.split("\r").findLast((state) => state.trim()) ?? "" : plain;
@@ -17,7 +17,7 @@ export function tidyLine(line: string): string {
   return shorten(plain, MAX_LINE_CHARS).replace(/(?<=\s)\S{1,200}…$/, "…");
 }
 
-/** As many of the last lines as fit in so many characters, and at least one. */
+/** The last lines that fit in a number of characters. At least one line is returned. */
 export function lastThatFit(lines: string[], chars: number): string[] {
   let room = chars;
   const tooMany = lines.findLastIndex((line) => (room -= line.length + 1) < 0);

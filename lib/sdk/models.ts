@@ -12,7 +12,9 @@ export interface ModelLocation {
   files: { name: string; bytes: number }[];
 }
 
-/** The folder that holds the whole model now, if one does. Ask at each call: a model can be added to a running server. */
+/**
+ * The folder that has the complete model, if any. Call it each time, because a model can be added while a server runs.
+ */
 export function findModel({ folders, files }: ModelLocation): string | undefined {
   return folders.find((folder) => files.every(({ name, bytes }) => sizeOf(join(folder, name)) === bytes));
 }

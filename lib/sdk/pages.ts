@@ -3,7 +3,7 @@ import { plural } from "#base/format.ts";
 
 const MAX_RANGES = 1_000;
 
-/** The pages that "1-3,7,10-" names, counted from 1, once each and in the order given; all of them for no text. */
+/** The page numbers in a range such as "1-3,7,10-", from 1, in order and without repeats. No range means all pages. */
 export function parsePages(ranges: string | undefined, pageCount: number, file: string): number[] {
   const text = ranges?.trim() ?? "";
   if (text === "" || text.toLowerCase() === "all") return Array.from({ length: pageCount }, (_, index) => index + 1);

@@ -13,7 +13,7 @@ export function inputFile(description?: string): z.ZodString {
   return path({ kind: "file" }, description);
 }
 
-/** A folder that the tool walks by itself, so its toolset's grant must hold the roots. It arrives as a real path. */
+/** A folder that the tool walks itself, so its toolset's grant must include the roots. The tool gets its real path. */
 export function inputFolder(description?: string): z.ZodString {
   return path({ kind: "folder" }, description);
 }

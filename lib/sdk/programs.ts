@@ -7,7 +7,7 @@ export interface Program {
   env: Record<string, string>;
 }
 
-/** How a program ended. `truncated` means that it was stopped for writing more than it was allowed. */
+/** How a program ended. `truncated` means that it was stopped for exceeding the limit on its output. */
 export interface ProgramResult {
   code: number;
   stdout: string;

@@ -2,12 +2,14 @@ import * as z from "zod";
 
 /** How the host treats a path. `beside` gives an output its default name. */
 export interface PathRole {
-  /** "any" is a file or a folder, "glob" is either or a glob, and "tree" is either, with a folder taken as "folder" is. */
+  /**
+   * "any" is a file or a folder. "glob" also allows a glob. "tree" is a file, or a folder that the tool walks itself.
+   */
   kind: "file" | "folder" | "any" | "glob" | "tree" | "output";
   beside?: {
     suffix?: string;
     extension?: string;
-    /** Other suffixes, each for when the switch of that name is on. */
+    /** Other suffixes. Each is used when the boolean argument of that name is true. */
     switched?: Record<string, string>;
   };
 }

@@ -4,7 +4,7 @@ import { requireKind } from "./file_info.ts";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
-/** Reads a small text file of the user's own; any failure is a wrong call. */
+/** Reads a small settings file. Any failure is a `UsageError`. */
 export function readSettingsFile(file: string): string {
   try {
     if (requireKind({ path: file, real: file }, "file").bytes > MAX_CONFIG_BYTES) {

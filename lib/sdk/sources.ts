@@ -27,7 +27,7 @@ export interface Service<Source, Keys extends z.ZodRawShape> {
   content?: Content;
   /** The keys of one source. */
   keys: Keys;
-  /** Fills a source in from the environment. An error that it throws fails that source's calls, and no others. */
+  /** Completes a source from the environment. If it throws, only the calls to that source fail. */
   resolve(config: InputOf<Keys>, host: Host, name: string): Source;
   grant(source: Source): Partial<Grant>;
   tools: AnyTool<Source>[];
@@ -75,7 +75,7 @@ export function defineService<Source, Keys extends z.ZodRawShape>(service: Servi
   return toolset;
 }
 
-/** The source of an entry, or the error that says why there is none. */
+/** The source of an entry. Throws the entry's error if the source could not be configured. */
 export function sourceOf<Source>(entry: SourceEntry<Source>): Source {
   if ("problem" in entry) throw ToolError.from(entry.problem);
   return entry.source;
@@ -108,7 +108,7 @@ function mergeGrants(grants: Partial<Grant>[]): Partial<Grant> {
   return Object.fromEntries(kinds.map((kind) => [kind, grants.flatMap((grant) => grant[kind] ?? [])]));
 }
 
-/** Has a tool choose its source: `main` for a read, and by name for a change, when there are several. */
+/** Adds `source` to a tool when there are several. A read defaults to `main`, and a change must name its source. */
 function withSources<Source>(
   tool: AnyTool<Source>,
   sources: Sources<Source>,

@@ -15,9 +15,9 @@ interface Outcome {
   failure?: Failure;
 }
 
-/** The id that the thread answers, unasked, once it listens. */
+/** The id of the message that a thread sends when it is ready. */
 const READY = 0;
-/** A sandbox's Worker has the name of its toolset, and a Worker that helps it has that and this ending. */
+/** A sandbox's Worker is named after its toolset. Its second thread has the same name with this suffix. */
 const THREAD_ENDING = " thread";
 
 let kept: Promise<Thread> | undefined;
@@ -28,12 +28,12 @@ export function thisWorker(): { toolset: string; isThread: boolean } {
   return { toolset: self.name.replace(THREAD_ENDING, ""), isThread: self.name.endsWith(THREAD_ENDING) };
 }
 
-/** Has this sandbox do without a second thread, as background work must. */
+/** Stops this sandbox from using a second thread. Background work must use only one core. */
 export function keepToOneCore(): void {
   isOneCore = true;
 }
 
-/** Whether a thread can be had: this is a sandbox's own Worker, on a machine with another core. */
+/** Whether a second thread can be started: this is a sandbox's main Worker, and the machine has another core. */
 export function hasSpareCore(): boolean {
   if (isOneCore) return false;
   return "WorkerGlobalScope" in globalThis && !thisWorker().isThread && navigator.hardwareConcurrency > 1;
@@ -44,7 +44,7 @@ export function keptThread(): Promise<Thread> {
   return kept ??= Thread.start();
 }
 
-/** Slots that two threads share, so that each of some pieces of work is done by only one of them. */
+/** Shared flags, one for each piece of work, so that only one of two threads does each piece. */
 export function newClaims(pieces: number): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4 * pieces));
 }
@@ -54,14 +54,14 @@ export function claim(claims: Int32Array, piece: number): boolean {
   return Atomics.exchange(claims, piece, 1) === 0;
 }
 
-/** Another core for a running tool. It has the sandbox's grant, and does the toolset's `threadWork`, a task at a time. */
+/** A second thread for a running tool. It has the sandbox's grant, and runs one task of `threadWork` at a time. */
 export class Thread {
   #worker = new Worker(location.href, { type: "module", name: self.name + THREAD_ENDING });
   #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #lastId = READY;
 
   private constructor() {
-    // Its errors are left unhandled, so that they end the sandbox as those of the tool's own thread do.
+    // The thread's errors are left unhandled, so that they end the sandbox, like errors in the main Worker.
     this.#worker.onmessage = ({ data: { id, value, failure } }: MessageEvent<Outcome>) => {
       const { resolve, reject } = this.#waiting.get(id)!;
       this.#waiting.delete(id);
@@ -97,7 +97,7 @@ export class Thread {
   }
 }
 
-/** The thread's own side. */
+/** Runs inside the second thread, and answers its requests. */
 export function serveThread(work: ThreadWork): void {
   const port = globalThis as unknown as { postMessage(outcome: Outcome): void; onmessage(event: MessageEvent): void };
   let queue = Promise.resolve();

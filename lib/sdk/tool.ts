@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Content } from "#base/secrets/content.ts";
 import type { ParsedDocument, ParseRequest } from "./documents.ts";
 
-/** What a call does: nothing, a new file, a write to toolbox's own store, or a change to a service. */
+/** What a call does: it only reads, makes a file, writes to toolbox's own store, or changes a service. */
 export type Effect = "reads" | "makes_file" | "stores" | "changes";
 
 /** What the host says about a file. */
@@ -13,7 +13,7 @@ export interface FileInfo {
   modified: number;
 }
 
-/** The files that a folder or a glob stands for, and how many folders that folder holds besides. */
+/** The files in a folder or matched by a glob, and the number of subfolders in that folder. */
 export interface Listing {
   files: string[];
   subfolders: number;
@@ -38,16 +38,18 @@ export interface Attachment {
   mimeType: "image/png" | "image/jpeg";
 }
 
-/** What becomes of work left to the background: it goes on, it waits for mains power, or there is no server to do it. */
+/**
+ * The state of background work: running, paused until mains power returns, or unavailable because there is no server.
+ */
 export type BackgroundState = "running" | "paused" | "unavailable";
 
-/** All that a running tool has, besides its toolset's grant. */
+/** Everything that a running tool can use, besides its toolset's grant. */
 export interface Context<Settings = unknown> {
   /** What the toolset's `configure` returned. */
   settings: Settings;
   /** Aborts on a cancel or at the deadline. A tool that has not returned a second later is killed. */
   signal: AbortSignal;
-  /** The longest text that the caller takes: Infinity on the command line. */
+  /** The longest text that the caller accepts. It is Infinity on the command line. */
   maxChars: number;
   /** The toolset's own folder, for whatever can be rebuilt. Several processes use it at once. */
   cache: string;
@@ -70,13 +72,14 @@ export interface Context<Settings = unknown> {
   /** Whether a walk of a folder must skip this real path. */
   isSecret(path: string): boolean;
   /**
-   * Has the toolset's `backgroundStep` work on a task until it is done, and does not wait for that. The task is JSON that
-   * names what is worked on, such as an index. Equal tasks have one worker, however many calls and servers ask.
+   * Starts background work on a task, and does not wait for it. The toolset's `backgroundStep` runs until the task is
+   * done. A task is JSON that names the thing to work on, such as an index. Equal tasks share one worker, across all
+   * calls and servers.
    */
   inBackground(task: unknown): Promise<BackgroundState>;
   /**
-   * Has a document of any format parsed in the sandbox of the documents toolset, within this call's deadline. A step of
-   * background work has no such limit, so it asks for a bounded piece.
+   * Parses a document of any format in the sandbox of the documents toolset, within this call's deadline. A step of
+   * background work has no such deadline, so it should ask for a limited part.
    */
   parseDocument(request: ParseRequest): Promise<ParsedDocument>;
   /** Asks the toolset's `hostService`. */
@@ -97,25 +100,27 @@ export interface Tool<Settings = unknown, Shape extends z.ZodRawShape = z.ZodRaw
   /** Whether it may reach more than this machine's files and the services that the config names. */
   openWorld?: boolean;
   input: Shape;
-  /** The arguments that the command line takes by position. A last list, or a last "name...", takes all the rest. */
+  /**
+   * The positional arguments of the command. If the last is a list, or is written "name...", it takes all that remain.
+   */
   positional?: string[];
   /** Runs in the sandbox, and returns what `--json` prints. */
   run(input: InputOf<Shape>, context: Context<Settings>): Data | Promise<Data>;
   /** Runs in the host. */
   render(data: Data, input: InputOf<Shape>): string;
   /**
-   * The field of the data that `offset` moves through. A list comes already sliced, with `next_offset` if it goes on;
-   * a text comes whole. The host trims either to fit, and ends the result with the offset of the rest. Of several
-   * fields, it is the first that the data has.
+   * The field of the data that `offset` pages through. `run` returns a list already sliced, with `next_offset` if there
+   * is more, but returns a text whole. The host trims either to fit, and ends the result with the next offset. If
+   * several fields are named, the first one that the data has is used.
    */
   paged?: string | string[];
-  /** How to get the rest, or less, when a text that is not paged has to be cut. */
+  /** Advice on how to ask for less, shown when a text that is not paged has to be cut. */
   narrow?: string;
   /** The kind of text that it returns, which decides what is masked. By default its toolset's. */
   content?: Content;
-  /** Whether the news is good; gives the command `--check`. */
+  /** Gives the command a `--check` flag. False makes `--check` exit with 3. */
   healthy?(data: Data): boolean;
-  /** What would turn the tool on, when these settings leave it nothing to work on. */
+  /** If these settings give the tool nothing to work on, it is not listed, and this says how to turn it on. */
   needs?(settings: Settings): string | undefined;
   /** Allows `readLinked`. */
   linksFiles?: boolean;

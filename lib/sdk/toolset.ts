@@ -23,9 +23,9 @@ export interface Host {
   roots: string[];
   /** The absolute paths given as `--notes` and `--workflows`. */
   flags: { notes: string[]; workflows: string[] };
-  /** Whether this is one call typed in a shell, whose files and standard input are the user's to give. */
+  /** Whether this is a call from a shell, where the user chose the files and the standard input. */
   commandLine: boolean;
-  /** What the token of a caller over HTTP was made with. Undefined for any other caller. */
+  /** The options of the caller's token over HTTP. It is undefined for any other caller. */
   token?: { systemWide: boolean };
   /** Whether `--write` names this toolset. */
   write: boolean;
@@ -37,13 +37,16 @@ export interface Host {
   program(name: string, variables?: string[]): Program | undefined;
   /** Where a model's files are, or will be once the user adds it. */
   model(name: ModelName): ModelLocation;
-  /** What the toolset's `describe` last gave for this id, if anything. It came from a sandbox, so check it. */
+  /** The last result of the toolset's `describe` for this id, if any. It came from a sandbox, so validate it. */
   described(id: string): { value: unknown } | { failure: Failure } | undefined;
-  /** Has a value masked in every result and error. */
+  /** Registers a value to be masked in every result and error. */
   secret(value: string | undefined): void;
-  /** Has the password and any key inside an address masked. */
+  /** Registers the password and any key inside a URL to be masked. */
   secretsIn(url: string | undefined): void;
-  /** The failure for an unset `${NAME}` under this key. One that nobody asks about fails all the toolset's calls. */
+  /**
+   * The failure for an unset `${NAME}` under this key. If the toolset never asks for it, it fails all the toolset's
+   * calls.
+   */
   unset(key: KeyPath): Failure | undefined;
   /** A key's value before its `${NAME}`s were filled in, and the file that has it. */
   asWritten(key: KeyPath): { value: unknown; file: string };
@@ -55,7 +58,7 @@ export interface Host {
 export interface Check {
   name: string;
   status: "ok" | "warning" | "failed";
-  /** What was found and, unless all is well, the line that mends it. */
+  /** What was found and, for a problem, how to fix it. */
   detail: string;
 }
 
@@ -94,7 +97,7 @@ export interface HostService {
   close?(): void | Promise<void>;
 }
 
-/** How a step of background work ended: with more to do, with nothing left, or kept out by another process. */
+/** How a step of background work ended: there is more to do, it is done, or another process holds the lock. */
 export type StepOutcome = "more" | "done" | "blocked";
 
 /** A folder of tools, their part of the config, and the grant that follows from it. */
@@ -112,13 +115,13 @@ export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   /** What its sandbox may do, besides reading the program and using its cache. */
   grant(settings: Settings): Partial<Grant>;
   tools: AnyTool<Settings>[];
-  /** The tools as these settings shape them, when that is not just `tools`. */
+  /** The tools to offer with these settings, if they differ from `tools`. */
   offer?(settings: Settings): AnyTool<Settings>[];
   /** Splits the toolset into named sandboxes, each with its own settings, tools and grant. */
   split?(settings: Settings): Record<string, Settings>;
   /** An id, if the tools of these settings cannot be listed until `describe` has run. */
   undescribed?(settings: Settings): string | undefined;
-  /** Finds out in the sandbox what `configure` needs to know. The toolset is then configured again. */
+  /** Runs in the sandbox to find out something that `configure` needs. The toolset is then configured again. */
   describe?(context: Context<Settings>): Promise<object>;
   /** The folder that relative paths start from in its sandbox, if not its cache. */
   workingFolder?(settings: Settings): string | undefined;
@@ -132,11 +135,14 @@ export interface Toolset<Settings, Sections extends z.ZodRawShape> {
   timeout?(settings: Settings): number;
   hostService?(settings: Settings): HostService;
   /**
-   * Works on a task from `inBackground` until `timeLeft()` runs out, in a sandbox of its own at low priority. It
-   * may be killed at any time, so it saves as it goes. It must not hold a lock for long that a call would wait for.
+   * Works on a task from `inBackground` until `timeLeft()` runs out, in its own sandbox at low priority. It may be
+   * killed at any time, so it must save its progress. It must not keep calls waiting long for a lock.
    */
   backgroundStep?(task: unknown, context: Context<Settings>): Promise<StepOutcome>;
-  /** Answers other toolsets' `parseDocument`. One toolset has it, and its grant holds no network and no user's folder. */
+  /**
+   * Answers `parseDocument` for other toolsets. Only one toolset has this, and its grant has no network or user
+   * folders.
+   */
   parseDocument?(request: ParseRequest, context: Context<Settings>): Promise<ParsedDocument>;
   /** What a `Thread` that one of its tools has started can do. */
   threadWork?: ThreadWork;

@@ -4,7 +4,7 @@ import { isRecord } from "#base/json.ts";
 import { suggest } from "#base/nearest.ts";
 import { schemaOf, schemasAt } from "./schema.ts";
 
-/** The first thing wrong with a value, in words that never quote the value, which may be a secret. */
+/** The first problem with a value. The message never quotes the value, because it may be a secret. */
 export interface Fault {
   place: (string | number)[];
   problem: string;
@@ -29,7 +29,7 @@ export function check(shape: z.ZodRawShape, value: unknown): { values: Record<st
   if (!parsers.has(shape)) parsers.set(shape, z.strictObject(shape));
   const result = parsers.get(shape)!.safeParse(value, { reportInput: true });
   if (result.success) return { values: result.data };
-  // A mistyped key also leaves the right one missing, and the typo is the better news.
+  // A mistyped key also makes the right key missing. Reporting the typo is more useful.
   const { issues } = result.error;
   return { fault: describe(issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0], shape) };
 }
@@ -76,7 +76,7 @@ function describe(issue: z.core.$ZodIssue, shape: z.ZodRawShape): Fault {
     case "too_big":
       return fault("is too large", `Give ${issue.inclusive ? "at most" : "less than"} ${issue.maximum}${unit(issue)}`);
     case "invalid_union": {
-      // The branch that the value's type fits has the useful complaint.
+      // Report the error from the branch of the union that matches the value's type.
       const inner = issue.errors.flat().find(({ code, path }) => code !== "invalid_type" || path.length > 0);
       if (inner) return describe({ ...inner, path: [...place, ...inner.path] }, shape);
       const types = schemas.flatMap(({ type }) => type ? TYPE_NAMES[type === "integer" ? "int" : type] ?? type : []);

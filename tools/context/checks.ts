@@ -6,7 +6,7 @@ import type { Settings } from "./settings.ts";
 import { reading } from "./store/access.ts";
 import { readLibrary } from "./workflows/library.ts";
 
-/** Whether the project's database is sound, and each place of workflows can be read. */
+/** Checks that the project's database is intact, and that each workflow file or folder can be read. */
 export function checkContext(context: Context<Settings>): Promise<Check[]> {
   const { database, workflows } = context.settings;
   const memory = checkThat("context.memory", () =>

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-/** The steps of a task's priority and of a pattern's severity, lowest first. */
+/** The levels of a task's priority and of a pattern's severity, lowest first. */
 export const LEVELS = ["low", "medium", "high", "critical"] as const;
 export const STATUSES = ["todo", "doing", "blocked", "done", "cancelled"] as const;
 
@@ -10,12 +10,12 @@ export type Status = typeof STATUSES[number];
 /** The longest note, mistake, correction or fix. */
 export const MAX_TEXT = 20_000;
 
-/** A text as it is stored. SQLite's driver would end it at a NUL, so that becomes the sign for one. */
+/** A text to store. SQLite's driver would cut it at a NUL, so a NUL is replaced by its visible symbol. */
 function storedText(longest: number): z.ZodString {
   return z.string().max(longest).trim().overwrite((text) => text.toWellFormed().replaceAll("\0", "␀"));
 }
 
-/** What tools and imports alike accept for each field. */
+/** The schema of each field, shared by the tools and the import. */
 export const fields = {
   id: z.int().min(1),
   title: storedText(500).min(1),
@@ -27,12 +27,12 @@ export const fields = {
   dependencies: z.array(z.int().min(1)).max(1_000),
 };
 
-/** A text on one line, so that it cannot pass for more entries of a list. */
+/** Puts a text on one line, so that it cannot look like several entries of a list. */
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ");
 }
 
-/** A text whose later lines hang under its first. */
+/** Indents every line of a text after the first. */
 export function indented(text: string): string {
   return text.replace(/\r?\n/g, "\n    ");
 }

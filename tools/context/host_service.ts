@@ -8,7 +8,7 @@ import type { Settings } from "./settings.ts";
 /** The largest export that is imported. */
 export const MAX_IMPORT_BYTES = 128 * 1024 * 1024;
 
-/** What the sandbox cannot do itself: mark the project, and read an export that is piped in. */
+/** Does what the sandbox cannot: it writes the project's id file, and reads an export from the standard input. */
 export function hostService({ project, commandLine }: Settings): HostService {
   return { answer: (request) => request === "stdin" ? readStandardInput(commandLine) : pin(project) };
 }

@@ -17,8 +17,8 @@ const IN_FOLDER = ".toolbox-id";
 const ID = /^(git|folder)-[0-9a-f]{20}$/;
 
 /**
- * Names a project's store, and writes nothing. A project with no marker yet gets an id that follows from what it is,
- * so that servers that start together agree on it.
+ * Finds the id of a project's store, without writing anything. If the project has no marker file yet, the id is derived
+ * from the project itself, so that servers that start at the same time agree on it.
  */
 export function identify(project: string | undefined): ProjectId {
   if (!project) return { store: "personal" };
@@ -30,7 +30,7 @@ export function identify(project: string | undefined): ProjectId {
   const { top, git } = repository;
   const file = join(git, IN_GIT);
   const remote = /^\s*url\s*=\s*(\S+)/m.exec(readIfThere(join(git, "config")))?.[1];
-  // The same address, cloned again to the same place, is the same project.
+  // A repository that is cloned again from the same URL to the same folder is the same project.
   const id = idIn(file) ?? carriedId(dirname(git)) ?? `git-${digest(remote ? `${git}\n${remote}` : birthOf(git))}`;
   if (top === project) return { store: id, marker: { file, id } };
   return { store: carriedId(project) ?? `${id}-${digest(relative(top, project))}`, marker: { file, id } };
@@ -45,7 +45,7 @@ export function pin({ marker }: ProjectId): void {
     throw new ToolError("unavailable", `${marker.file} has changed since toolbox started`, "Restart the server");
   }
   try {
-    // Whatever else has the name may be a link, which must not be written through.
+    // An existing file of this name may be a symbolic link, which must not be written through.
     rmSync(marker.file, { force: true });
     writeFileSync(marker.file, `${marker.id}\n`, { flag: "wx", flush: true });
   } catch { /* A read-only project keeps its id for as long as it stays where it is. */ }
@@ -61,7 +61,7 @@ function repositoryAround(folder: string): { top: string; git: string } | undefi
   return existsSync(join(git, "HEAD")) ? { top: folder, git } : undefined;
 }
 
-/** A marker among the project's files may have come with a download, so it cannot name a repository's store. */
+/** A marker among the project's files may have been downloaded with them, so it may not name a repository's store. */
 function carriedId(folder: string): string | undefined {
   const id = idIn(join(folder, IN_FOLDER));
   return id?.startsWith("folder-") ? id : undefined;
@@ -79,7 +79,7 @@ function readIfThere(file: string): string {
   }
 }
 
-/** What tells a folder from a later one of the same name. */
+/** A value that differs between a folder and a later folder of the same name. */
 function birthOf(folder: string): string {
   const { ino, birthtime } = Deno.statSync(folder);
   return `${ino}\n${birthtime?.getTime() || folder}`;

@@ -54,7 +54,9 @@ export function prepareCommand(declaration: Declaration): Command {
   return { program, env, args, cwd: cwd ?? host.project ?? folder };
 }
 
-/** No list of interpreters is complete, so an element with spaces or quotes is taken for code. This fails one tool. */
+/**
+ * No list of interpreters is complete, so any element with spaces or quotes is treated as code. Only this tool fails.
+ */
 function refuseEmbeddedParams({ name, keys, fault }: Declaration): void {
   if (keys.allow_embedded_params) return;
   const [place] = keys.command!.filter((element) => SPACE_OR_QUOTE.test(element)).flatMap(placesIn);
@@ -74,7 +76,7 @@ function scriptsIn(command: string[]): string[] {
   if (start < 0) return [];
   const args = command.slice(start + 1);
   const flag = args.findIndex((part) => SCRIPT_FLAG.test(part));
-  // In `bash -e -o pipefail -c SCRIPT`, the script is the first element that is no option, nor the value of an -o.
+  // In `bash -e -o pipefail -c SCRIPT`, the script is the first element that is neither an option nor the value of -o.
   const operand = args.findIndex((part, at) => !/^[-+]/.test(part) && !/^[-+][a-z]*o$/i.test(args[at - 1] ?? ""));
   const takesCode = operand > 0 && args.slice(0, operand).some((option) => CODE_OPTION.test(option));
   return [...flag < 0 ? [] : args.slice(flag + 1, flag + 2), ...takesCode ? [args[operand]] : []];
@@ -115,14 +117,14 @@ export function argumentsFor(templates: string[], values: Values): string[] {
       const happened = `The argument "${placesIn(template)[0]}" starts with "-", and would be read as an option`;
       throw new ToolError("invalid_input", happened, `Give another value, or put "--" before it in the command`);
     }
-    // After a gap, "--" could be taken as the value of the option before it.
+    // If an element was left out just before it, "--" could be read as the value of an option.
     optionsEnded ||= template === "--" && !followsGap;
     followsGap = filled.length === 0;
     return filled;
   });
 }
 
-/** The end of a program's complaint, cut between words: half of a secret could not be masked. */
+/** The end of a program's error output. It is cut between words, because half of a secret could not be masked. */
 function lastWords(text: string): string {
   const whole = text.trim();
   return whole.length > COMPLAINT_CHARS ? whole.slice(-COMPLAINT_CHARS).replace(/^\S*/, "…") : whole;

@@ -28,6 +28,6 @@ export interface Kind<Target, Data extends object> {
   render(data: Data, offset?: number): string;
   /** The field of the data that `offset` moves through. */
   paged: string;
-  /** Says what the tool reaches, having tried what can be tried with no side effect. */
+  /** Describes what the tool reaches, after any test that has no side effect. */
   check(target: Target, context: Context): string | Promise<string>;
 }

@@ -11,7 +11,7 @@ import { type PostgresConfig, prepareSql, sql } from "./sql.ts";
 
 type KindName = "http" | "sql" | "command" | "module";
 
-/** A declared tool as plain data: with what it reaches, or with the reason why it cannot. */
+/** A declared tool as plain data. It has either its target, or the reason why it cannot run. */
 export interface Declared {
   name: string;
   description: string;
@@ -20,7 +20,7 @@ export interface Declared {
   kind: KindName;
   target?: unknown;
   problem?: Failure;
-  /** Set for a module whose sandbox has yet to say what it is. */
+  /** Set for a module whose description has not yet been read in its sandbox. */
   undescribed?: string;
 }
 
@@ -34,7 +34,7 @@ const KEYS_OF_KINDS: [keyof ToolKeys, KindName[]][] = [
 ];
 const NAME = /^[a-z][\w-]{0,63}$/i;
 
-/** Checks each declaration. One that is wrong stops the program; any other problem fails only its own tool. */
+/** Validates each declaration. An invalid one stops the program. Any other problem fails only its own tool. */
 export function declare(
   config: { tools?: Record<string, ToolKeys>; postgres?: PostgresConfig },
   host: Host,
@@ -109,7 +109,7 @@ export function usableKind({ kind, problem }: Declared): Kind<unknown, object> {
 export function toolOf(declared: Declared): AnyTool {
   const { name, description, params, changes, target } = declared;
   const { paged, render } = KINDS[declared.kind];
-  // Asking for the rest runs the tool again, which a change must not.
+  // Asking for the next page runs the tool again, so a tool that makes changes has no paging.
   const pages = !changes && !("offset" in params);
   const startOf = (input: Record<string, unknown>): number => pages ? Number(input.offset ?? 0) : 0;
   const entries = Object.entries(params);

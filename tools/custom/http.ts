@@ -48,7 +48,11 @@ export function prepareHttp(declaration: Declaration): Request {
   }
   for (const [header, value] of Object.entries(request.headers ?? {})) {
     if (!HEADER_NAME.test(header) || (/^(x-forwarded-)?host$/i.test(header) && placesIn(value).length)) {
-      throw fault(["http", "headers", header], `${name} cannot set the header "${header}" so`, "Mend or remove it");
+      throw fault(
+        ["http", "headers", header],
+        `${name} cannot set the header "${header}" in this way`,
+        "Fix or remove it",
+      );
     }
   }
   for (const [key, value] of Object.entries({ ...request.headers, ...request.query })) {
@@ -89,7 +93,7 @@ export const http: Kind<Request, { status: number; body: unknown }> = {
     if (parsed === undefined) return { status, body: text };
     const picked = pick ? pickFields(parsed, pick) : parsed;
     const json = JSON.stringify(picked);
-    // Only a text can be given in parts.
+    // Only text can be paged, so long JSON is returned as text.
     return { status, body: json.length > context.maxChars ? json : picked };
   },
   render: ({ status, body }) => (typeof body === "string" ? body : JSON.stringify(body)) || `Done (HTTP ${status})`,
@@ -109,7 +113,7 @@ function headersFor(templates: Record<string, string>, values: Values): Record<s
     if (/^[\t -~]*$/.test(value)) return [[name.toLowerCase(), value]];
     throw new ToolError(
       "invalid_input",
-      `The header ${name} would hold a line break or an odd letter`,
+      `The header ${name} would contain a line break or an invalid character`,
       "Use plain ASCII",
     );
   });

@@ -60,7 +60,7 @@ const tool = z.strictObject({
 /** The keys under `[tools.NAME]`. */
 export const toolsSection = z.record(z.string(), tool).optional();
 
-/** What a module says of itself, and the hash of each of its files. */
+/** A module's description and parameters, and the hash of each of its files. */
 export const moduleListing = z.object({
   description,
   params: z.record(z.string(), parameter).default({}),

@@ -43,14 +43,14 @@ export function checkParameters({ keys: { params = {} }, host, fault }: Declarat
     try {
       new RegExp(keys.pattern ?? "");
     } catch {
-      throw fault([...place, "pattern"], `the pattern of "${name}" is not a regular expression`, "Mend it");
+      throw fault([...place, "pattern"], `the pattern of "${name}" is not a regular expression`, "Fix it");
     }
     const plain = typeOf({ type: keys.type === "array" ? "string" : keys.type });
     if (keys.enum?.some((choice) => !plain.safeParse(choice).success)) {
       throw fault(
         [...place, "enum"],
         `a choice of "${name}" is not of the type ${keys.type}`,
-        "Change one or the other",
+        "Change the type or the choices",
       );
     }
     if (keys.default !== undefined && !typeOf(keys).safeParse(keys.default).success) {

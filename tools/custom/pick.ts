@@ -1,6 +1,6 @@
 import { isRecord } from "#base/json.ts";
 
-/** Keeps the fields that dotted paths name, in every item of any list on the way. One that is absent is null. */
+/** Keeps the fields that dotted paths name. A path applies to every item of a list. A missing field is null. */
 export function pickFields(value: unknown, paths: string[]): unknown {
   if (Array.isArray(value)) return value.map((item) => pickFields(item, paths));
   if (!isRecord(value)) return value;

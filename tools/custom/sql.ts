@@ -13,7 +13,7 @@ import { placesIn } from "./template.ts";
 /** The Postgres sources of the config. */
 export type PostgresConfig = z.output<typeof postgresSection>;
 
-/** A statement with numbered places, and its one database. */
+/** A statement with numbered placeholders, and its database. */
 type Statement = { sql: string; names: string[]; limit: number } & ({ source: PostgresSource } | { file: string });
 
 /** A page of rows. After a change, `count` is the number of rows changed. */

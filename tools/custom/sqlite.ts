@@ -37,7 +37,7 @@ export function runOnSqlite(file: string, query: Query): Result {
 
 function rowsOf(database: DatabaseSync, { sql, params, limit, offset }: Query): Result {
   const whole = database.prepare(sql);
-  // `iterate` would bound any statement, but in Deno it ends without a word when SQLite fails.
+  // `iterate` could limit the rows of any statement, but in Deno it stops silently when SQLite fails.
   const page = prepared(database, `SELECT * FROM (${sql}\n) LIMIT ${limit + 1} OFFSET ${offset}`);
   const statement = page ?? whole;
   statement.setReadBigInts(true);
@@ -49,7 +49,7 @@ function rowsOf(database: DatabaseSync, { sql, params, limit, offset }: Query): 
   return { columns, rows, truncated, ...truncated && { next_offset: offset + limit } };
 }
 
-/** Undefined when what is inside is no query, such as an UPDATE or a PRAGMA. */
+/** Returns undefined if the wrapped statement is not a query, such as an UPDATE or a PRAGMA. */
 function prepared(database: DatabaseSync, sql: string): StatementSync | undefined {
   try {
     return database.prepare(sql);

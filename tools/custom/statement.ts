@@ -3,7 +3,7 @@ const TOKEN = new RegExp(
     /(?<![\w$])[eE]'(?:[^'\\]|\\[^]|'')*'|'[^']*'|"[^"]*"|`[^`]*`/,
     /--[^\n]*|\/\*[^]*?\*\//,
     /(?<![\w$])\$(?<tag>[A-Za-z_]\w*|)\$[^]*?\$\k<tag>\$/,
-    // A cast, and the colon of a slice such as a[1:n], are no parameters.
+    // A cast, and the colon of a slice such as a[1:n], are not parameters.
     /::|(?<![\w\]]):(?<name>[A-Za-z_]\w*)/,
     /(?<end>;)/,
   ].map(({ source }) => source).join("|"),
@@ -12,7 +12,10 @@ const TOKEN = new RegExp(
 
 const NULL_TEST = /^\s+(is\s+(not\s+)?|is|not)null\b/i;
 
-/** An SQL statement with each `:name` as a numbered place, the names in that order, and whether another follows it. */
+/**
+ * Replaces each `:name` in a statement with a numbered placeholder. Also returns the names in that order, and whether a
+ * second statement follows.
+ */
 export function numberPlaces(statement: string, sign: "$" | "?"): { sql: string; names: string[]; several: boolean } {
   const names: string[] = [];
   let [sql, position, ended, several] = ["", 0, false, false];
@@ -22,8 +25,8 @@ export function numberPlaces(statement: string, sign: "$" | "?"): { sql: string;
   };
   const numbers = new Map<string, number>();
   const placeFor = (name: string, following: string): string => {
-    // Postgres takes a parameter's type from its first use, and IS NULL gives none. With a place of its own for that
-    // test, the other uses still take the type of their column, such as uuid.
+    // Postgres infers a parameter's type from its first use, and IS NULL gives no type. So that test gets its own
+    // placeholder, and the other uses still take the type of their column, such as uuid.
     if (sign === "$" && NULL_TEST.test(following)) return `$${names.push(name)}::text`;
     if (!numbers.has(name)) numbers.set(name, names.push(name));
     return `${sign}${numbers.get(name)}`;

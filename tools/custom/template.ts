@@ -6,12 +6,12 @@ import type { Declaration, Values } from "./declaration.ts";
 // `{{name}}` is the way to write `{name}` itself.
 const PLACE = /\{(\{[a-z]\w*\})\}|(?<!\$)\{([a-z]\w*)\}/gi;
 
-/** The names of the `{places}` in a text. */
+/** The names of the `{placeholders}` in a text. */
 export function placesIn(template: string): string[] {
   return [...template.matchAll(PLACE)].flatMap(([, , name]) => name ?? []);
 }
 
-/** Refuses a `{place}` that is no parameter, in any text under a key. It looks before secrets are filled in. */
+/** Refuses a `{placeholder}` that is not a parameter, in any text under a key. It runs before secrets are filled in. */
 export function checkPlaces({ name, keys, host, fault }: Declaration, key: KeyPath): void {
   const known = Object.keys(keys.params ?? {});
   const visit = (value: unknown, at: KeyPath): void => {
@@ -25,7 +25,9 @@ export function checkPlaces({ name, keys, host, fault }: Declaration, key: KeyPa
   visit(host.asWritten(["tools", name, ...key]).value, key);
 }
 
-/** Fills a text's places, in one pass so that no value is read as a template. Undefined if a value is absent. */
+/**
+ * Fills in placeholders in one pass, so that no value is read as a template. Returns undefined if a value is missing.
+ */
 export function fill(template: string, values: Values, encode = (text: string): string => text): string | undefined {
   const isParameter = (name: string): boolean => Object.hasOwn(values, name);
   if (placesIn(template).some((name) => isParameter(name) && values[name] === undefined)) return undefined;
@@ -35,7 +37,10 @@ export function fill(template: string, values: Values, encode = (text: string): 
   );
 }
 
-/** Fills the texts inside JSON. A text that is one place alone takes the value with its type; an absent one is left out. */
+/**
+ * Fills in the strings inside JSON. A string that is just one placeholder gets the value with its type, or is left out
+ * if the value is missing.
+ */
 export function fillValue(template: unknown, values: Values): unknown {
   if (Array.isArray(template)) {
     return template.map((item) => fillValue(item, values)).filter((item) => item !== undefined);

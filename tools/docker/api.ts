@@ -23,7 +23,7 @@ const SSH_REMEDIES: [RegExp, string][] = [
   [/dial unix|Docker daemon/, "Check that Docker is running there"],
 ];
 
-// Paths carry no API version: each daemon then speaks its own, and no one version is known to both old and new ones.
+// Paths have no API version, so each daemon uses its own. No single version works for both old and new daemons.
 
 /** Reads from the Engine API. */
 export function get<Reply>(docker: Docker, path: string, query?: HttpRequest["query"]): Promise<Reply> {

@@ -49,7 +49,7 @@ export interface Container {
   };
 }
 
-// The daemon takes any start of an id, so "db" could mean whichever container's id happens to start with those letters.
+// The daemon accepts any prefix of an id, so a short name such as "db" could match an unrelated container's id.
 const SHORTEST_ID = 6;
 
 /** Lists containers, under the daemon's own filters. */
@@ -105,7 +105,7 @@ export function portsOf({ NetworkSettings }: Container): string[] {
   return [...new Set(ports)];
 }
 
-/** A container's health while it runs. A stopped one keeps its last verdict, which says nothing any more. */
+/** A container's health while it runs. A stopped container keeps its last status, which is out of date. */
 export function healthOf({ State }: Container): string | undefined {
   return State.Status === "running" ? State.Health?.Status || undefined : undefined;
 }

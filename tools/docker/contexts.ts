@@ -27,7 +27,7 @@ export function currentContext(host: Pick<Host, "env">): DockerContext | undefin
   const id = process.getBuiltinModule("node:crypto").hash("sha256", name);
   const meta = readJson<{ Endpoints?: { docker?: { Host?: string } } }>(join(folder, "contexts/meta", id, "meta.json"));
   const url = meta?.Endpoints?.docker?.Host;
-  // Going on with another daemon would have a change made in the wrong place.
+  // Falling back to another daemon could make a change in the wrong place.
   if (!url) {
     throw new ToolError("unavailable", `Docker has no context "${name}"`, `Choose one from "docker context ls"`);
   }
@@ -67,6 +67,6 @@ function readJson<Value>(file: string): Value | undefined {
   } catch (error) {
     // A parser's message would quote the file, which holds the logins of registries.
     const cause = error instanceof SyntaxError ? `${file} is not JSON` : messageOf(error);
-    throw new ToolError("unavailable", `Docker's context cannot be told: ${cause}`, "Mend it, or set DOCKER_HOST");
+    throw new ToolError("unavailable", `Docker's context cannot be read: ${cause}`, "Fix it, or set DOCKER_HOST");
   }
 }

@@ -32,7 +32,7 @@ export async function control({ name, action }: { name: string; action: string }
       "See docker_inspect",
     );
   });
-  // The change is made, and a failure to look at it must not say otherwise.
+  // The change has been made, so a failure to inspect the container must not be reported as a failed change.
   const after = await inspectContainer(docker, container.Id).catch(() => null);
   return {
     name: container.Name.slice(1),

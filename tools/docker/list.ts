@@ -31,7 +31,7 @@ export interface Listing {
   ok: boolean;
   counts: Record<string, number>;
   hidden: number;
-  /** Those of the hidden that ended with an error. */
+  /** How many of the hidden containers exited with an error. */
   hidden_failed: number;
   containers: Row[];
   total: number;

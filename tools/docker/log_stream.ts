@@ -9,14 +9,15 @@ export interface Entry {
 
 const HEADER_BYTES = 8;
 const DAEMON_ERROR = 3;
-// The daemon splits a line at 16 KB, so a frame far past that means that these are no frames.
+// The daemon splits lines at 16 KB, so a much larger frame means that the stream is not in this format.
 const MAX_FRAME_BYTES = 16 * 1024 * 1024;
 const MAX_LINE_CHARS = 256 * 1024;
 const STAMP = /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d) /;
 
 /**
- * Turns the bytes of a log with timestamps into lines. Without a TTY each message comes in a frame that names its
- * stream; with one they come bare. Either way a long line is several messages, each with the line's time in front.
+ * Turns the bytes of a log with timestamps into lines. Without a TTY, each message has a frame that names its stream.
+ * With a TTY there are no frames. In both cases a long line is split into several messages, each starting with the
+ * line's time.
  */
 export class LogDecoder {
   /** How many of the daemon's messages have been read, which is what its `tail` counts. */

@@ -33,7 +33,7 @@ export interface Log {
   searched_from?: string;
 }
 
-/** What was found among the last so many messages. */
+/** The matches among the last N messages. */
 interface Window {
   kept: Entry[];
   oldest?: string;
@@ -120,7 +120,7 @@ async function readWindow({ container, tail, lines, around, filter }: Search, do
   }
   decoder.end();
   const reachesStart = decoder.messages < tail;
-  // Otherwise the first line may be the end of a longer one, which is only better than nothing.
+  // The first line may be only the end of a longer line, so it is kept only if there is no other.
   const whole = kept.filter(({ isFirst }) => reachesStart || !isFirst);
   const isEnough = reachesStart || whole.length >= lines;
   return { kept: (whole.length ? whole : kept).slice(-lines), oldest: first?.time, bytes, isEnough };

@@ -23,7 +23,7 @@ export const dockerKeys = {
 type Keys = InputOf<typeof dockerKeys>;
 
 const SERVICE = "Docker";
-// Nobody can answer a question about a password or a host's key, and a link that has died must not hang for ever.
+// No user can answer a prompt for a password or a host key, and a dead connection must not hang for ever.
 const SSH_OPTIONS = ["BatchMode=yes", "ConnectTimeout=20", "ServerAliveInterval=15", "ClearAllForwardings=yes"];
 
 /** Reads a source's address, in the forms that Docker's own client takes. */

@@ -6,7 +6,7 @@ import type { HostService } from "#sdk";
 import { stopProgram } from "#sdk/programs.ts";
 import type { Engine } from "./source.ts";
 
-/** The status with which a bridge answers in the daemon's place, giving ssh's own words. */
+/** The HTTP status with which the bridge reports that ssh failed. The body has ssh's message. */
 export const SSH_FAILED = 599;
 
 const KEPT_ERROR_CHARS = 2_000;
@@ -20,7 +20,7 @@ export class SshBridges implements HostService {
 
   answer(request: unknown): void {
     const { socket, ssh } = this.engines.find(({ socket }) => socket === request) ?? {};
-    if (!socket || !ssh) throw new ToolError("denied", "That is no ssh source", "Check the config");
+    if (!socket || !ssh) throw new ToolError("denied", "That source does not use ssh", "Check the config");
     if (!this.#listeners.has(socket) || !existsSync(socket)) this.#listen(socket, ssh);
   }
 

@@ -4,7 +4,7 @@ import { language } from "#engines/ocr/config.ts";
 import type { Change } from "./compare/describe.ts";
 import type { DocumentContext } from "./settings.ts";
 
-/** Moved text has not changed, so its start is enough to know it by. */
+/** Moved text is unchanged, so its start is enough to identify it. */
 const MOVED_TEXT_SHOWN = 160;
 
 export const compareDocuments = defineTool({

@@ -21,7 +21,7 @@ export interface App {
   folder: string;
   files: string[];
   example?: string;
-  /** Whether the user named the files, so that one that is absent is news. */
+  /** Whether the user named the files. If so, a missing file is reported. */
   named: boolean;
 }
 
@@ -33,7 +33,7 @@ export interface Settings {
   commandLine: boolean;
 }
 
-// In the order in which Next.js, Vite and dotenv-flow lay them over each other.
+// In the order in which Next.js, Vite and dotenv-flow apply them.
 const USUAL_FILES = [".env", ".env.development", ".env.local", ".env.development.local"];
 const USUAL_EXAMPLES = [
   ".env.example",

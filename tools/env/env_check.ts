@@ -3,15 +3,15 @@ import { messageOf } from "#base/errors.ts";
 import { plural } from "#base/format.ts";
 import { type Check, type Context, defineTool } from "#sdk";
 import { type App, chosenApps, type Settings } from "./apps.ts";
-import type { Demand } from "./scan.ts";
+import type { NeededVariables } from "./scan.ts";
 import { faultOf } from "./validity.ts";
 import { loadApp } from "./variables.ts";
 
-/** How an app's env files stand against its example, its Compose files and its code. */
+/** The result of comparing an app's env files with its example, its Compose files and its code. */
 interface Verdict extends Record<"missing" | "empty" | "invalid" | "unused" | "problems", string[]> {
   name: string;
   ok: boolean;
-  /** Why each invalid name is so, and what needs each missing one that the example lacks. */
+  /** Why each invalid name is invalid, and which file needs each missing name that the example lacks. */
   reasons: Record<string, string>;
 }
 
@@ -37,8 +37,8 @@ export const envCheck = defineTool({
 
 async function judge(app: App, context: Context<Settings>): Promise<Verdict> {
   const { variables, example, optional, problems } = loadApp(app);
-  const { required, used, unread } = await context.ask<Demand>({ app: app.name });
-  // The example has the last word on a name that it comments out.
+  const { required, used, unread } = await context.ask<NeededVariables>({ app: app.name });
+  // A name that the example comments out is optional, whatever the code does.
   const needed = Object.keys(required).filter((name) => !optional.includes(name)).sort();
   const isWanted = (name: string): boolean => needed.includes(name) || (example?.has(name) ?? true);
   const isUsed = (name: string): boolean => isWanted(name) || optional.includes(name) || used.includes(name);
@@ -53,13 +53,15 @@ async function judge(app: App, context: Context<Settings>): Promise<Verdict> {
   if (!app.example) {
     problems.push("It has no example, so only Compose and the code say what is missing, and nothing is called unused");
   }
-  if (unread > 0) problems.push(`${plural(unread, "source file")} could not be searched, being too large or too many`);
+  if (unread > 0) {
+    problems.push(`${plural(unread, "source file")} could not be searched, because of the limits on size and number`);
+  }
   const reasons = Object.fromEntries([...faults, ...undeclared.map((name) => [name, `read at ${required[name]}`])]);
   const unused = [...variables.keys()].filter((name) => !isUsed(name));
   return { name: app.name, ok, missing, empty, invalid: faults.map(([name]) => name!), unused, reasons, problems };
 }
 
-/** One app's unreadable file must not hide the others' news. */
+/** An unreadable file in one app must not hide the results for the others. */
 async function judgeOrExplain(app: App, context: Context<Settings>): Promise<Verdict> {
   try {
     return await judge(app, context);

@@ -7,21 +7,21 @@ import { absolutePath, isInside, realPath } from "#base/paths.ts";
 import { findPlaces } from "#base/places.ts";
 import type { HostService } from "#sdk";
 import { chosenApps, type Settings } from "./apps.ts";
-import { demandOf } from "./scan.ts";
+import { variablesNeededBy } from "./scan.ts";
 import { readEnvText } from "./variables.ts";
 
 const ENV_FILE = /^\.?env($|\.)|\.env$/i;
 
 /**
- * Reads a file for `env_diff`: as a path argument it would be refused, being a secret. For `{ app }` it searches that
- * app's code, which the sandbox may not read.
+ * Reads a file for `env_diff`. As a path argument it would be refused, because env files are secret. For `{ app }`, it
+ * searches that app's code, which the sandbox may not read.
  */
 export function hostService(settings: Settings): HostService {
   const { apps, project, roots, commandLine } = settings;
   const named = apps.flatMap(({ files, example }) => [...files, example]);
   return {
     answer(request) {
-      if (isRecord(request)) return demandOf(chosenApps(settings, String(request.app))[0], settings);
+      if (isRecord(request)) return variablesNeededBy(chosenApps(settings, String(request.app))[0], settings);
       const typed = String(request);
       const path = absolutePath(typed, commandLine ? undefined : project ?? roots[0]);
       const real = realPath(path);

@@ -12,7 +12,7 @@ export interface EnvFile {
   assignments: Assignment[];
   /** The names that are assigned in comments, which is how an example marks one as optional. */
   commented: string[];
-  /** The numbers of the lines that are no assignment. */
+  /** The numbers of the lines that are not assignments. */
   unreadable: number[];
 }
 
@@ -27,8 +27,8 @@ const QUOTED: Record<string, RegExp> = Object.fromEntries(
 );
 
 /**
- * Reads an env file as the dotenv package does. That package cannot be used itself: it keeps no line numbers, and it
- * takes the last line of an unquoted key, which ends in "=", for a name.
+ * Parses an env file as the dotenv package does. That package cannot be used, because it keeps no line numbers. It also
+ * mistakes the last line of an unquoted key, which ends in "=", for a name.
  */
 export function parseEnvFile(source: string): EnvFile {
   const text = source.replace(/\r\n?/g, "\n");

@@ -36,7 +36,7 @@ export function usesInCode(text: string): Use[] {
   );
 }
 
-/** `after` runs on into the next line, where a check's `throw` or a long line's default may stand. */
+/** `after` includes the next line, which may have the `throw` of a check or the default of a long line. */
 function needOf(before: string, read: string, after: string): Use["need"] {
   const [rest] = after.split("\n");
   const isTestedForAbsence = /(!|\bnot )[\w.]*$/.test(before) || /^\s*===? *(""|undefined|nil)/.test(rest);

@@ -7,7 +7,7 @@ import { type App, type Settings, SKIPPED_FOLDER } from "./apps.ts";
 import { givenByCompose, type Use, usesInCode, usesInCompose } from "./requirements.ts";
 
 /** What an app's Compose files and code ask for. */
-export interface Demand {
+export interface NeededVariables {
   /** The first place that needs each name, as "file:line". */
   required: Record<string, string>;
   used: string[];
@@ -24,8 +24,8 @@ const AMBIENT =
 const MAX_FILES = 5_000;
 const MAX_FILE_BYTES = 1_000_000;
 
-/** The variables that an app's files read. Folders of other apps are left to those. */
-export function demandOf({ folder }: App, { apps, project, roots }: Settings): Demand {
+/** The variables that an app's files read. The folders of other apps are skipped. */
+export function variablesNeededBy({ folder }: App, { apps, project, roots }: Settings): NeededVariables {
   const isAllowed = [project ?? [], roots].flat().some((root) => isInside(folder, root));
   if (!isAllowed) return { required: {}, used: [], unread: 0 };
   const files = filesOf(folder, apps);
@@ -41,7 +41,7 @@ export function demandOf({ folder }: App, { apps, project, roots }: Settings): D
       uses.push({ ...use, file, need: isSupplied ? "optional" : use.need });
     }
   }
-  // Code that tests for a variable in one place often reads it bare in the next line.
+  // Code often tests a variable in one line, and reads it without a default in the next.
   const optional = new Set(uses.filter(({ need }) => need === "optional").map(({ name }) => name));
   const needed = uses.filter(({ name, need }) => need === "asserted" || need === "read" && !optional.has(name));
   return {

@@ -12,15 +12,15 @@ const PLACEHOLDER = new RegExp(
 );
 const HAS_SCHEME = /^[a-z][\w+.-]*:\/\//i;
 const OPAQUE_URL = /^(file|sqlite\d?|jdbc|odbc|mailto|urn|data|unix|sqlserver):\S/i;
-// Long values are keys and certificates, which no pattern here is about.
+// Longer values are keys and certificates, to which none of these patterns applies.
 const MAX_JUDGED = 2_000;
 
-/** Why a value cannot be right, in words that hold no part of it. */
+/** Why a value is invalid. The reason never contains any part of the value. */
 export function faultOf({ name, value, unclosed }: Variable, example = ""): string | undefined {
   if (unclosed) return "its quote is never closed";
   if (value.length > MAX_JUDGED) return undefined;
   if (PLACEHOLDER.test(value)) return "a placeholder is left in";
-  // What the loader will put in a variable's place is not known.
+  // The value that the loader will substitute for a variable is not known.
   if (/\$\{?[A-Z_]/.test(value)) return undefined;
   if (/(^|_)PORT$/i.test(name) && !isPort(value) && /^\d*$/.test(hintIn(example))) return "not a port from 0 to 65535";
   const wantsUrl = HAS_SCHEME.test(hintIn(example)) || (/(^|_)UR[LI]$/i.test(name) && !hintIn(example));

@@ -4,13 +4,13 @@ import { readSettingsFile } from "#sdk/settings_file.ts";
 import type { App } from "./apps.ts";
 import { type Assignment, type EnvFile, parseEnvFile } from "./parse.ts";
 
-/** A name's value in force, its file, and the files whose values it overrides. */
+/** A variable's effective value, the file that sets it, and the files that it overrides. */
 export interface Variable extends Assignment {
   file: string;
   overrides: string[];
 }
 
-/** What an app's files add up to. */
+/** The combined contents of an app's files. */
 export interface Loaded {
   variables: Map<string, Variable>;
   /** What the example assigns, if there is one. */
@@ -31,7 +31,7 @@ export function readEnvText(path: string): string {
   }
 }
 
-/** Reads an app's files afresh, each laid over the one before. */
+/** Reads an app's files again. Each file overrides the ones before it. */
 export function loadApp({ files, example, named }: App): Loaded {
   const problems: string[] = [];
   const read = (paths: string[]): [string, EnvFile][] =>

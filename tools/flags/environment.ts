@@ -33,8 +33,8 @@ export async function chooseEnvironment(
 }
 
 /**
- * Flipt's own rule: the one marked as default, else the one called "default", else the only one. A branch inherits the
- * mark, so branches are left out, and the list's order is random, so a tie has no answer.
+ * Flipt's own rule is: the environment marked as default, else the one called "default", else the only one. A branch
+ * inherits the mark, so branches are skipped. The list is in random order, so a tie gives no answer.
  */
 function defaultOf(environments: Environment[]): Environment | undefined {
   const bases = environments.filter(({ configuration }) => !configuration?.base);

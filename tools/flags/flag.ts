@@ -49,7 +49,7 @@ export function describePlace({ namespace, environment, branch_of }: Place): str
   return `${environment ? `${environment}/` : ""}${namespace}${branch_of ? ` (a branch of ${branch_of})` : ""}`;
 }
 
-/** Such as " in production/default". Empty for v1, where the caller's namespace says it all. */
+/** Such as " in production/default". It is empty for v1, which has no environments. */
 export function inEnvironment(place: Place): string {
   return place.environment ? ` in ${describePlace(place)}` : "";
 }
@@ -57,7 +57,7 @@ export function inEnvironment(place: Place): string {
 /** The flags of one namespace, in either version. */
 export interface Namespace {
   place: Place;
-  /** The keys of all the namespaces beside it, and of itself if it exists. */
+  /** The keys of all namespaces in the same environment. */
   siblings(): Promise<string[]>;
   list(page: { limit: number; offset?: number }): Promise<{ items: RawFlag[]; total: number; next_offset?: number }>;
   keys(): Promise<string[]>;

@@ -16,7 +16,7 @@ export async function openNamespace(flipt: Flipt, name = flipt.settings.namespac
   return environment ? namespaceV2(flipt, { ...environment, namespace: name }) : namespaceV1(flipt, name);
 }
 
-/** Refuses a namespace that does not exist, whose flags Flipt lists as if it were an empty one. */
+/** Refuses a namespace that does not exist. Flipt would list it as if it were empty. */
 export async function requireNamespace({ place, siblings }: Namespace): Promise<void> {
   const known = await unlessRefused(siblings());
   if (!known || known.includes(place.namespace)) return;

@@ -17,7 +17,10 @@ export function get<Reply>(grafana: Grafana, path: string, query?: HttpRequest["
   return fetchJson(grafana.settings, { path: `/api/${path}`, query }, grafana);
 }
 
-/** The data sources that the login can see. One that may not list them still gets them among its pages' settings. */
+/**
+ * The data sources that the login can see. A login that may not list them can still read them from the frontend
+ * settings.
+ */
 export async function dataSources(grafana: Grafana): Promise<DataSource[]> {
   const listed = await unlessRefused(get<DataSource[]>(grafana, "datasources")) ??
     Object.values(

@@ -87,7 +87,7 @@ function variableOf(variable: RawVariable, sources: DataSource[]): Dashboard["va
   return { name, type, value: chosen?.name ?? value, query: text };
 }
 
-/** A variable's value as a query gets it. The options of a query variable are seldom saved, and then "All" is any. */
+/** A variable's value in a query. The options of a query variable are rarely saved, and "All" then matches anything. */
 function valueOf({ current, allValue, options = [] }: RawVariable): string {
   const chosen = [current?.value ?? []].flat();
   if (!chosen.includes(ALL)) return chosen.join("|");

@@ -1,6 +1,8 @@
 import type { Labels, Series } from "#engines/series/series.ts";
 
-/** A data frame: a table by columns, whose values that JSON cannot hold are null and listed in `entities`. */
+/**
+ * A data frame, which is a table stored by columns. A value that JSON cannot hold is null, and is listed in `entities`.
+ */
 export interface Frame {
   schema?: {
     fields?: { name: string; type?: string; labels?: Labels }[];
@@ -23,7 +25,7 @@ export function isHistogram({ schema }: Frame): boolean {
   return schema?.meta?.type === "heatmap-cells";
 }
 
-/** A series for each column of numbers that has any; of a histogram, one series of its count. */
+/** One series for each numeric column that has values. A histogram gives one series, of its count. */
 export function seriesIn(frame: Frame): Series[] {
   const { schema, data } = frame;
   const [fields, columns] = [schema?.fields ?? [], data?.values ?? []];

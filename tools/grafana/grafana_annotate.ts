@@ -18,7 +18,7 @@ export const grafanaAnnotate = defineTool({
   positional: ["text..."],
   async run({ text, dashboard, tags, time = "now" }, grafana: Grafana) {
     const when = parseTime(time, "time");
-    // A mistyped uid must not end as a mark on no dashboard.
+    // Check the uid, or a typo would create an annotation that no dashboard shows.
     if (dashboard) await get(grafana, `dashboards/uid/${segment(dashboard)}`);
     const json = { text, tags, dashboardUID: dashboard, time: when.getTime() };
     const { id } = await fetchJson<{ id: number }>(

@@ -52,7 +52,7 @@ export async function query(
   const frames = await ask({ expr, ...how }, { source, span }, grafana);
   const series = frames.flatMap(seriesIn);
   const notes = notesOn(frames, series.length ? "" : expr);
-  // Grafana may widen the step to the data source's own least.
+  // Grafana may widen the step to the data source's minimum.
   const widest = series.reduce((least, { times }) => Math.min(least, times[1] - times[0] || Infinity), Infinity);
   const sampled = { ...span, step: Number.isFinite(widest) ? Math.max(widest, span.step) : span.step };
   return resultOf({ series, notes, when: instant ? moment : sampled }, input, grafana);
@@ -65,7 +65,11 @@ async function readLines(
 ): Promise<Lines> {
   const { expr, limit = USUAL_LINES, offset = 0, output } = input;
   if (output) {
-    throw new ToolError("invalid_input", "Lines of a log make no chart", "Count them, with count_over_time(… [1m])");
+    throw new ToolError(
+      "invalid_input",
+      "Log lines cannot be drawn as a chart",
+      "Count them, with count_over_time(… [1m])",
+    );
   }
   const frames = await ask(
     { expr, queryType: "range", direction: "backward", maxLines: offset + limit + 1 },
@@ -107,7 +111,7 @@ async function ask(
   const [from, to] = [span.start, span.end].map((seconds) => String(Math.round(seconds * 1000)));
   const points = {
     intervalMs: Math.round(span.step * 1000),
-    // With room for one more, Grafana keeps the step as it is.
+    // Allowing one more point than needed stops Grafana from changing the step.
     maxDataPoints: Math.ceil((span.end - span.start) / span.step) + 1,
   };
   const json = { from, to, queries: [{ refId: "A", datasource: { uid, type }, ...points, ...fields }] };

@@ -20,7 +20,7 @@ export interface RawVariable {
   type: string;
   query?: string | { query?: string };
   current?: { value?: string | string[] };
-  /** What "All" stands for, if not for all the options. */
+  /** The value of "All", if it is not the list of all options. */
   allValue?: string | null;
   options?: { value: string | string[] }[];
 }

@@ -5,7 +5,7 @@ import type { PostgresSource } from "#clients/postgres/source.ts";
 /** Runs one of toolbox's own queries, and gives its rows as objects. */
 export type Select = <Row>(sql: string, ...params: unknown[]) => Promise<Row[]>;
 
-/** Holds for a schema `n` that is the user's. */
+/** An SQL condition that is true if the schema `n` is not a system schema. */
 export const USERS_SCHEMA = "n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'";
 
 /** Does some work in one read-only transaction. */
@@ -33,7 +33,7 @@ export function selectOn(connection: Connection): Select {
   };
 }
 
-/** Does work whose failure leaves the transaction usable, for cleaning up or for going on without it. */
+/** Runs work in a savepoint, so that the transaction stays usable if the work fails. */
 export async function inSavepoint<Result>(connection: Connection, work: () => Promise<Result>): Promise<Result> {
   await connection.script("SAVEPOINT attempt");
   try {

@@ -12,7 +12,7 @@ import { bloat, indexes, sequences } from "./health/storage.ts";
 const TOPICS = { locks, queries, bloat, indexes, connections, slow, sequences, replication };
 const NAMES = Object.keys(TOPICS) as (keyof typeof TOPICS)[];
 const ROWS_IN_OVERVIEW = 5;
-/** These have rows even when all is well, so the overview gives only their summaries then. */
+/** These topics have rows even when all is well. The overview then gives only their summaries. */
 const ALWAYS_WITH_ROWS = ["connections", "slow", "replication"];
 
 export const pgHealth = defineTool({

@@ -15,7 +15,7 @@ export interface Reply<Data> {
 /** The most names or label values that are fetched, where the server can be told so. */
 export const MAX_VALUES = 50_000;
 
-// Proxies refuse long addresses, but some let nothing but GET through.
+// Proxies refuse long URLs, but some allow only GET. So a query is sent by POST only above this length.
 const MAX_GET_CHARS = 1_500;
 
 /** Reads from the HTTP API. */
@@ -27,7 +27,7 @@ export async function get<Data>(
   return unwrap(prometheus, await fetchJson(prometheus.settings, { path: `/api/v1/${path}`, query }, prometheus));
 }
 
-/** Evaluates PromQL, which the server gives up when the call's time is over. An error keeps the server's words. */
+/** Evaluates PromQL. The server stops the query when the call's time is up. An error keeps the server's message. */
 export async function evaluate<Data>(
   prometheus: Prometheus,
   path: "query" | "query_range",
@@ -80,7 +80,7 @@ function escapeLabel(label: string): string {
 /** Tries a query, for `toolbox doctor`. */
 export async function checkPrometheus(prometheus: Prometheus): Promise<string> {
   await get(prometheus, "query", { query: "1" });
-  // Servers that only speak the query API have no build to tell of.
+  // A server that implements only the query API has no build information.
   const build = await unlessRefused(get<{ version: string }>(prometheus, "status/buildinfo"));
   return `${describe(prometheus.settings)} answers queries${build ? `, version ${build.data.version}` : ""}`;
 }

@@ -48,7 +48,7 @@ async function range(input: QueryInput & { start: string }, prometheus: Promethe
   return { ...read(await evaluate<Evaluated>(prometheus, "query_range", fields)), when };
 }
 
-/** About how many series a range will give, at the cost of three of its steps. */
+/** Estimates how many series a range query will return, by evaluating only three of its steps. */
 async function countSeries(expr: string, { start, end }: Span, prometheus: Prometheus): Promise<number> {
   // The line break ends any comment.
   const fields = { query: `count(${expr}\n)`, start, end, step: Math.max(Math.floor((end - start) / 2), 1) };
@@ -56,7 +56,7 @@ async function countSeries(expr: string, { start, end }: Span, prometheus: Prome
     const { series } = read(await evaluate<Evaluated>(prometheus, "query_range", fields));
     return Math.max(1, ...series[0]?.values ?? []);
   } catch (error) {
-    // A scalar cannot be counted, and a mistake is best reported of the expression as it was typed.
+    // A scalar cannot be counted. A syntax error is better reported for the original expression.
     if (error instanceof ToolError && error.code === "invalid_input") return 1;
     throw error;
   }

@@ -77,10 +77,10 @@ export async function status(
     kinds.map(async (kind) => (await readers[kind](prometheus)).filter((item) => wordsOf(item).some(matches))),
   );
   const urgency = ({ state }: Item): number => WORST_FIRST.indexOf(state) + 1 || WORST_FIRST.length + 1;
-  // A rule that fires is there already, as its alerts.
-  const isNews = ({ kind, state }: Item): boolean =>
+  // A firing rule is already listed, through its alerts.
+  const needsAttention = ({ kind, state }: Item): boolean =>
     kind === "rule" ? state === "failing" : WORST_FIRST.includes(state);
-  const all = lists.flat().filter((item) => request.kind || isNews(item))
+  const all = lists.flat().filter((item) => request.kind || needsAttention(item))
     .sort((a, b) => urgency(a) - urgency(b) || a.name.localeCompare(b.name));
   const { items, ...page } = pageOf(all, request);
   const counts = Object.fromEntries(kinds.map((kind, index) => [kind, countStates(lists[index])]));
@@ -97,7 +97,9 @@ function countStates(items: Item[]): Record<string, number> {
   return Object.fromEntries([...groups].map(([state, { length }]) => [state, length]));
 }
 
-/** A scrape's parameters may hold a key. A probe's `target` is kept, since it is what tells one from the next. */
+/**
+ * A scrape's parameters may contain a key, so they are removed. A probe's `target` is kept, as it identifies the probe.
+ */
 function withoutQuery(address: string): string {
   const target = URL.parse(address)?.searchParams.get("target");
   return address.split("?")[0] + (target ? `?target=${target}` : "");

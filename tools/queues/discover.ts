@@ -16,7 +16,9 @@ const KEYS_PER_SCAN = 5_000;
 const MAX_SCAN_MS = 20_000;
 const MAX_QUEUES = 10_000;
 
-/** The place of "prefix:name", or of a bare name under the usual prefix. A name has no colon, and a prefix may. */
+/**
+ * The keys of a queue, given as "prefix:name" or as a name under the default prefix. Only a prefix may contain a colon.
+ */
 export function placeOf({ context }: Store, text: string): QueuePlace {
   const usual = context.settings.prefix ?? USUAL_PREFIX;
   const colon = text.lastIndexOf(":");

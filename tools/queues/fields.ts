@@ -30,7 +30,7 @@ export async function readFields(store: Store, keys: string[], { short, long, ma
   }));
 }
 
-/** A field's JSON, or its text when it is none. */
+/** A field's value as JSON, or its text if it is not valid JSON. */
 export function jsonOf(text: string | undefined): unknown {
   const value = parseExactJson(text ?? "");
   return value === undefined ? text : value;

@@ -63,7 +63,7 @@ const OPTION_NAMES = new Map([
   ["kl", "keepLogs"],
 ]);
 
-/** Fails unless the queue has this job. An id such as "meta" names one of the queue's own keys, and no job. */
+/** Fails unless the queue has this job. An id such as "meta" would name one of the queue's own keys, and not a job. */
 export async function requireJob(store: Store, { key, queue }: QueuePlace, id: string): Promise<void> {
   const [exists] = await pipeline(store, [["hexists", `${key}:${id}`, "timestamp"]]);
   if (exists) return;

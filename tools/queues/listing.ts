@@ -58,14 +58,14 @@ export async function listJobs(store: Store, request: Request): Promise<JobList>
   const deadline = Date.now() + Math.min(MAX_SEARCH_MS, store.context.timeLeft() / 2);
   const list: JobList = { ...summary, state, jobs: [], total: 0 };
   for (const one of state === "all" ? STATES : [state]) {
-    const shelf = { store, key: place.key, state: one };
+    const queueState = { store, key: place.key, state: one };
     const count = summary.counts[one];
     const grouping = one === "failed" && offset === 0;
     const most = Math.min(count, match ? MAX_MATCHED : MAX_GROUPED);
-    const found = match || grouping ? await search(shelf, { most, deadline }, match) : undefined;
+    const found = match || grouping ? await search(queueState, { most, deadline }, match) : undefined;
     const [start, room] = [Math.max(offset - list.total, 0), limit - list.jobs.length];
-    const ids = match ? found!.ids.slice(start, start + room) : room > 0 ? await idsAt(shelf, start, room) : [];
-    list.jobs.push(...await linesOf(shelf, ids));
+    const ids = match ? found!.ids.slice(start, start + room) : room > 0 ? await idsAt(queueState, start, room) : [];
+    list.jobs.push(...await linesOf(queueState, ids));
     list.total += match ? found!.ids.length : count;
     if (found) list.searched = (list.searched ?? 0) + found.searched;
     const groups = grouping ? found!.reasons.groups() : undefined;
@@ -77,13 +77,13 @@ export async function listJobs(store: Store, request: Request): Promise<JobList>
 }
 
 /** One state of one queue. */
-interface Shelf {
+interface QueueState {
   store: Store;
   key: string;
   state: State;
 }
 
-async function idsAt({ store: { redis }, key, state }: Shelf, start: number, count: number): Promise<string[]> {
+async function idsAt({ store: { redis }, key, state }: QueueState, start: number, count: number): Promise<string[]> {
   const lists = LISTS[state];
   if (!lists) {
     const newestFirst = state === "failed" || state === "completed";
@@ -103,17 +103,17 @@ async function idsAt({ store: { redis }, key, state }: Shelf, start: number, cou
 }
 
 async function search(
-  shelf: Shelf,
+  queueState: QueueState,
   { most, deadline }: { most: number; deadline: number },
   match = "",
 ): Promise<{ ids: string[]; reasons: Reasons; searched: number }> {
-  const { store, key } = shelf;
+  const { store, key } = queueState;
   const wanted = { short: ["name"], long: ["failedReason", ...match ? ["data"] : []], maxBytes: LISTED_FIELD_BYTES };
-  // A job that fails meanwhile moves the others along, so one may come twice.
+  // A job that fails during the scan shifts the others, so a job may be read twice.
   const [ids, reasons, text] = [new Set<string>(), new Reasons(), match.toLowerCase()];
   let searched = 0;
   while (searched < most && Date.now() < deadline) {
-    const batch = await idsAt(shelf, searched, Math.min(BATCH, most - searched));
+    const batch = await idsAt(queueState, searched, Math.min(BATCH, most - searched));
     if (batch.length === 0) break;
     const jobs = await readFields(store, batch.map((id) => `${key}:${id}`), wanted);
     batch.forEach((id, at) => {
@@ -126,7 +126,7 @@ async function search(
   return { ids: [...ids], reasons, searched };
 }
 
-async function linesOf({ store, key, state }: Shelf, ids: string[]): Promise<JobLine[]> {
+async function linesOf({ store, key, state }: QueueState, ids: string[]): Promise<JobLine[]> {
   const short = ["name", "timestamp", "processedOn", "finishedOn", "atm", "attemptsMade"];
   const wanted = { short, long: ["data", "failedReason"], maxBytes: LISTED_FIELD_BYTES };
   const jobs = await readFields(store, ids.map((id) => `${key}:${id}`), wanted);

@@ -75,7 +75,7 @@ export async function readKey(store: Store, key: string, limit: number): Promise
     throw new ToolError(
       "denied",
       `This source has only the keys under "${settings.prefix}:"`,
-      `Add one with no "prefix"`,
+      `To read other keys, add a source with no "prefix"`,
     );
   }
   const [type, ttl] = await Promise.all([redis.type(key), redis.ttl(key)]);

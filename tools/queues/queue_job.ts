@@ -6,7 +6,7 @@ import { queue } from "./parameters.ts";
 import type { Relative } from "./relatives.ts";
 import type { RedisSource } from "./source.ts";
 
-// Each part has a share, so that a long one cannot push the data out of the result.
+// Each part has its own limit, so that a long one cannot push the job's data out of the result.
 const PART_CHARS = 4_000;
 const LIBRARY_FRAME = /^\s+at .*(node_modules\/(\.deno\/)?bullmq|\(node:internal|\(ext:|<anonymous>\)$)/;
 

@@ -2,7 +2,7 @@ import { shorten } from "#base/format.ts";
 
 /** Failures that differ only in their ids, numbers, paths and quoted names. */
 export interface ReasonGroup {
-  /** The newest one's words. */
+  /** The message of the newest failure. */
   reason: string;
   count: number;
   /** The newest few. */
@@ -12,7 +12,7 @@ export interface ReasonGroup {
 const REASON_CHARS = 300;
 const EXAMPLES = 3;
 const QUOTED = /(?<!\w)(["'`]).*?\1(?!\w)/g;
-// Such a number tells one failure from another, where any other tells one job from another.
+// A number after one of these words identifies the kind of failure. Any other number identifies only the job.
 const BEFORE_A_CODE = /^(code|status|statuscode|http|errno|error|signal|exit|exited|returned|responded)\W*$/i;
 const PARTICULAR = /[\d/\\@]|\w\.\w/;
 

@@ -7,11 +7,11 @@ import { formatAddress } from "#clients/address.ts";
 import { networkError, UNCONFIRMED } from "#clients/http/mod.ts";
 import type { RedisSource } from "./source.ts";
 
-/** A call's own connection, with what the call knows. */
+/** A call's own connection, and its context. */
 export interface Store {
   redis: Redis;
   context: Context<RedisSource>;
-  /** Set before a change is sent, so that a connection lost after it says that its fate is unknown. */
+  /** Set before a change is sent. If the connection is then lost, the error says that the outcome is unknown. */
   changing?: boolean;
 }
 
@@ -20,7 +20,7 @@ export type Command = [string, ...(string | number)[]];
 
 const CONNECT_MS = 10_000;
 const SILENCE_MS = 30_000;
-// Leaves time to say which server was silent, before the host's own deadline says less.
+// Leaves time to report which server was silent, before the host reports a generic timeout.
 const REPORTING_MS = 300;
 
 /** Such as "Redis at cache:6379". */
@@ -28,7 +28,7 @@ export function describeSource(source: RedisSource): string {
   return `Redis at ${formatAddress(source)}`;
 }
 
-/** Runs `work` on a new connection, which never reconnects, so nothing is sent twice and no restart is noticed late. */
+/** Runs `work` on a new connection. It never reconnects, so nothing is sent twice and a restart is noticed at once. */
 export async function withRedis<Result>(
   context: Context<RedisSource>,
   work: (store: Store) => Promise<Result>,
@@ -59,7 +59,7 @@ export async function withRedis<Result>(
   signal.addEventListener("abort", giveUp);
   const run = async (): Promise<Result> => {
     await redis.connect();
-    // Left to the driver, a database that does not exist would quietly become database 0.
+    // The driver would silently use database 0 if the chosen one does not exist.
     await (source.database ? redis.select(source.database) : redis.ping().catch(unlessForbidden));
     clearTimeout(connecting);
     return work(store);
@@ -85,7 +85,7 @@ export async function pipeline<Reply>({ redis }: Store, commands: Command[]): Pr
   });
 }
 
-/** Passes over a command that this login, or this provider, does not allow. */
+/** Ignores the error of a command that this login or provider does not allow. */
 export function unlessForbidden(error: unknown): undefined {
   if (!/^(NOPERM|ERR unknown (sub)?command)/i.test(messageOf(error))) throw error;
   return undefined;

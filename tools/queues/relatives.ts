@@ -19,14 +19,14 @@ export async function relativeAt(store: Store, jobKey: string): Promise<Relative
   return { queue: placeOf(store, key).queue, id, state: state === "unknown" ? "removed" : state };
 }
 
-/** Counts a job's children, and names some: first those that failed, since they are what holds it up. */
+/** Counts a job's children, and names some. Failed children come first, because they are what blocks the job. */
 export async function childrenOf(store: Store, key: string): Promise<{ children: Relative[]; child_count: number }> {
   const { redis } = store;
   const [unsuccessful, ignored, pending, processed] = ["unsuccessful", "failed", "dependencies", "processed"]
     .map((name) => `${key}:${name}`);
   const counters: Command[] = [["zcard", unsuccessful], ["hlen", ignored], ["scard", pending], ["hlen", processed]];
   const counts = await pipeline<number>(store, counters);
-  // The values of these hashes are results of any size, so only names are read, and those only from a small one.
+  // These hashes hold results of any size, so only their keys are read, and only if the hash is small.
   const namesIn = (hash: string, count: number): Promise<string[]> | string[] =>
     count > SAMPLED ? [] : redis.hkeys(hash);
   const unfinished = await redis.srandmember(pending, SAMPLED);

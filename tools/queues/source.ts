@@ -30,7 +30,7 @@ export const queuesKeys = {
 /** Fills in a source from its URL, or else from the usual variables. */
 export function resolveRedis(keys: InputOf<typeof queuesKeys>, host: Host): RedisSource {
   const url = urlOf(keys.url ?? host.env("REDIS_URL"), host);
-  // A variable's password goes with the variable's address, and must not reach a source on another host.
+  // A password from a variable belongs to the address from the variables. It must not be sent to another host.
   const password = keys.password || url.password || (keys.url ? undefined : host.env("REDIS_PASSWORD"));
   host.secret(password);
   const isSocket = url.scheme.endsWith("unix");

@@ -8,7 +8,7 @@ import { type QueueSummary, type State, STATES } from "./states.ts";
 /** The lists that hold a state's jobs; the other states are sorted sets. Before version 6, a pause renamed "wait". */
 export const LISTS: Partial<Record<State, string[]>> = { waiting: ["wait", "paused"], active: ["active"] };
 
-/** Whether a list's entry is no job, but the marker with which version 4 wakes a worker. No job's id starts so. */
+/** Whether a list entry is the marker with which version 4 wakes a worker. No job's id starts like it. */
 export function isMarker(entry: unknown): boolean {
   return String(entry).startsWith("0:");
 }
@@ -48,7 +48,7 @@ export async function summarize(store: Store, places: QueuePlace[]): Promise<Que
   }));
 }
 
-/** Those of some active jobs whose lock has run out, as it does when their worker dies or blocks. */
+/** The active jobs whose lock has expired, which happens when their worker dies or blocks. */
 export async function stalledAmong(store: Store, key: string, ids: string[]): Promise<string[]> {
   const locks = await pipeline<number>(store, ids.map((id) => ["exists", `${key}:${id}:lock`]));
   const unlocked = ids.filter((_, at) => !locks[at]);
@@ -57,7 +57,7 @@ export async function stalledAmong(store: Store, key: string, ids: string[]): Pr
   return unlocked.filter((_, at) => places[at] !== null);
 }
 
-/** The time left of a rate limit's window. A worker's own maximum is not in Redis, so any open window of its counts. */
+/** The time left in a rate limit's window. Redis does not store a worker's own maximum, so any open window counts. */
 async function rateLimitOf(store: Store, key: string): Promise<number | undefined> {
   const [started, milliseconds, most] = await pipeline<string | number | null>(store, [
     ["get", `${key}:limiter`],

@@ -64,6 +64,6 @@ export async function requirePrioritizedSet(store: Store, { key, queue }: QueueP
   throw new ToolError(
     "unavailable",
     `The queue "${queue}" records no BullMQ version, and version 3 would never run a job with a priority from toolbox`,
-    "Nothing was changed. Do without priority, or update the application to 4.18, 5.20 or later, which record it",
+    "Nothing was changed. Leave out the priority, or update the application to 4.18, 5.20 or later, which record it",
   );
 }

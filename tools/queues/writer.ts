@@ -10,14 +10,15 @@ export interface Target extends QueuePlace {
 }
 
 /**
- * Workers of 4, 5 and 6 all run what 5 writes: 6 takes over its "paused" list, and 4, which misses its markers, looks
- * for work every ten seconds at most.
+ * Workers of versions 4, 5 and 6 can all run what version 5 writes. Version 6 takes over its "paused" list. Version 4
+ * misses its markers, but polls for work at least every ten seconds.
  */
 const MAJOR_IF_UNRECORDED = 5;
 
 /**
- * Gathers the waiting jobs in the one list where 4 and 5 expect them. Version 6, in a dashboard for example, leaves
- * some in the other, which the next pause or resume would overwrite. Those in "paused" go first, as they do in 6.
+ * Moves all waiting jobs to the one list where versions 4 and 5 expect them. Version 6, in a dashboard for example,
+ * leaves some in the other list, which the next pause or resume would overwrite. Jobs from "paused" go first, as in
+ * version 6.
  */
 const GATHER_WAITING_JOBS = `
 local meta, wait, paused = KEYS[1], KEYS[2], KEYS[3]
@@ -27,7 +28,7 @@ if redis.call("EXISTS", wrong) == 0 or redis.call("RENAMENX", wrong, right) == 1
 while redis.call("RPOPLPUSH", wait, paused) do end
 if right == wait then redis.call("RENAME", paused, wait) end`;
 
-/** How the three versions word a change that the job's state, or the input, does not allow. */
+/** The errors with which the three versions refuse a change, because of the job's state or the input. */
 const REFUSAL = /is locked|Missing key for|is not in the .+ state|belongs to a job scheduler/;
 
 /** Runs `work` on the queue, opened with the version of BullMQ that suits it. */

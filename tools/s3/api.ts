@@ -10,7 +10,7 @@ import type { S3Source } from "./source.ts";
 /** What a request needs of a tool's context. */
 export type Call = Deadline & { settings: S3Source };
 
-/** A request about a place, or with none about the service. */
+/** A request for a bucket or an object or, without `place`, for the service itself. */
 export interface S3Request {
   place?: Place;
   method?: string;
@@ -39,7 +39,7 @@ const MEANINGS: [RegExp, ErrorCode, string][] = [
 const UPLOAD_PATIENCE_MS = 600_000;
 const WRONG_REGION_STATUSES = [301, 307, 400];
 
-// A proxy may take its base path off before the server checks the signature, or leave it on. Only trying tells.
+// A proxy may or may not remove its base path before the server checks the signature. The only way to know is to try.
 const signsBasePath = new Map<string, boolean>();
 /** The region that a service has named for a bucket, where that is not the configured one. */
 const bucketRegions = new Map<string, string>();
@@ -55,7 +55,7 @@ function sourceFor(source: S3Source, place?: Place): S3Source {
   return { ...source, region, endpoint: { ...source.endpoint, url: addressInRegion(source.endpoint.url, region)! } };
 }
 
-/** Notes the region that a refusal names. False if it names none, or the one that was used. */
+/** Remembers the region that a refusal names. Returns false if it names none, or the one that was already used. */
 function learnRegion({ status, headers }: HttpReply, source: S3Source, place?: Place): boolean {
   const region = headers.get("x-amz-bucket-region") ?? "";
   const isRefusal = WRONG_REGION_STATUSES.includes(status);
@@ -108,7 +108,7 @@ function signerFor(
   return credentials && new AwsV4Signer({ ...credentials, ...options, url, region, service: "s3" });
 }
 
-/** A link that fetches an object with no keys. It is right once any request has been answered. */
+/** A presigned link to an object. Call it after another request, which finds the right region and signing path. */
 export async function presign(place: Place, seconds: number, configured: S3Source): Promise<string> {
   const source = sourceFor(configured, place);
   const { url } = source.endpoint;
@@ -117,8 +117,9 @@ export async function presign(place: Place, seconds: number, configured: S3Sourc
   if (!signed) {
     throw new ToolError("denied", "A link cannot be signed without keys", "Set the access key and the secret key");
   }
-  // The link must carry these two, and would break if they were masked: a token is a secret, and so is an access key
-  // that is also the password, as in a new MinIO. Escaping a letter changes nothing for the server.
+  // The link must contain the session token and the access key, and masking would break it. The token is a secret, and
+  // so is an access key that is also the password, as in a new MinIO. Escaping one letter avoids the mask, and makes no
+  // difference to the server.
   const search = signed.url.search.replace(/(?<=X-Amz-(?:Credential|Security-Token)=)\w/g, percent);
   return url + pathOf(place) + search;
 }
@@ -146,7 +147,7 @@ export async function requestXml(root: string, asked: S3Request, call: Call): Pr
   const text = await readText(endpoint, await request(asked, call));
   const [element] = childrenOf(parseDocument(text, { xmlMode: true }), root);
   if (element) return element;
-  // A long operation that fails has sent its 200 already.
+  // A long operation sends status 200 early, and reports a failure in the body.
   throw explain(text, asked.place, call) ??
     new ToolError(
       "unavailable",

@@ -10,11 +10,13 @@ import type { S3Source } from "./source.ts";
 const MAX_DOCUMENT_BYTES = 64 * 1024 * 1024;
 /** How a PDF, a zipped or a compound Office file, and RTF start. */
 const SIGNATURE = /^(%PDF-|PK\W\W|\xd0\xcf.\xe0|\{\\rtf)/;
-/** Mail has no signature, and text in UTF-16 or a Windows code page is taken for binary at first. */
+/** E-mail has no signature, and text in UTF-16 or a Windows code page is first mistaken for binary. */
 const MAIL_NAME = /\.eml$/i;
 const TEXT_NAME = /\.(txt|md|csv|tsv|html?)$/i;
 
-/** The whole object as a document, if `start`, its first bytes, shows that it is one; otherwise `start` as it is. */
+/**
+ * Returns the whole object as a document if its first bytes, `start`, show that it is one. Otherwise returns `start`.
+ */
 export async function asDocument(
   start: Part,
   { place, offset = 0 }: { place: Place; offset?: number },

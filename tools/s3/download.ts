@@ -20,7 +20,7 @@ export interface Part extends ObjectFacts {
   text?: string;
   hex?: string;
   next_range?: string;
-  /** Set when `text` is what a document says, and not its bytes. */
+  /** Set if `text` was extracted from a document, and is not the object's raw bytes. */
   format?: string;
   /** Why a document was not read, or not all of it. */
   warnings?: string[];
@@ -38,7 +38,7 @@ export const MAX_SHOWN_BYTES = 16 * 1024 * 1024;
 const HEX_BYTES = 32;
 // Read on each side of a range, which may start or end inside a secret.
 const MARGIN_BYTES = 8 * 1024;
-// What the result says besides the text, and the key.
+// Room for the parts of the result other than the text and the key.
 const FRAME_CHARS = 300;
 
 /** The bytes that "0-999", "1000-" or "-500" name in an object of this size. */
@@ -47,7 +47,7 @@ export function spanOf(range: string | undefined, size: number): { start: number
   const start = first ? Number(first) : Math.max(size - Number(last), 0);
   const end = first && last ? Math.min(Number(last) + 1, size) : size;
   if ((first || last) && (start < end || (start === 0 && size === 0))) return { start, end };
-  const happened = `"${range}" is no range of an object of ${size} bytes`;
+  const happened = `"${range}" is not a valid range for an object of ${size} bytes`;
   throw new ToolError("invalid_input", happened, `Give bytes counted from 0, such as "0-999", "1000-" or "-500"`);
 }
 
@@ -97,7 +97,7 @@ export async function readPart(place: Place, range: string | undefined, context:
 export async function refuseMasksOver(place: Place, bytes: Uint8Array, context: Context<S3Source>): Promise<void> {
   const replacement = isUtf8(bytes) ? new TextDecoder().decode(bytes) : "";
   if (!replacement.includes(MASK)) return;
-  // An object that is missing, or that these keys may not read, was never shown.
+  // An object that is missing or unreadable was never shown, so the text cannot be a masked copy of it.
   const facts = await requireObject(place, context).catch((error) => {
     if (!(error instanceof ToolError) || !["denied", "not_found"].includes(error.code)) throw error;
   });
@@ -134,7 +134,7 @@ async function readText(place: Place, span: ObjectSpan, context: Context<S3Sourc
   return new TextDecoder().decode((await readUpTo(fetchSpan(place, span, context), span.end - span.start)).bytes);
 }
 
-/** A HEAD that is refused has no words, so a GET is asked for them. */
+/** A refused HEAD has no error message, so a GET is sent to get one. */
 async function describeObject(place: Place, context: Context<S3Source>): Promise<ObjectFacts> {
   try {
     return await requireObject(place, context);

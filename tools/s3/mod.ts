@@ -23,7 +23,7 @@ export const s3 = defineService({
     try {
       return `${url} has ${plural((await listBuckets(context, 1_000)).length, "bucket")}`;
     } catch (error) {
-      // Keys that are good for one bucket alone are as they should be.
+      // Keys that are limited to one bucket cannot list buckets, and that is not a problem.
       if (!/\(AccessDenied\)/.test(String(error))) throw error;
       return `${url} answers, and does not let this login list its buckets`;
     }

@@ -21,7 +21,7 @@ export function adviceOnAddress(place: Place | undefined): string | undefined {
   return key && `Give the bucket "${bucket}" and the key "${key}"`;
 }
 
-/** Escapes all that a signature would, so that no server reads a "+" or a quote in its own way. */
+/** Escapes every character that a signature escapes, so that all servers read "+" and quotes in the same way. */
 export function escape(text: string): string {
   return encodeURIComponent(text.toWellFormed()).replace(/[!'()*]/g, percent);
 }
@@ -42,7 +42,7 @@ export function pathOf({ bucket, key }: Place): string {
   }
   const parts = key?.split("/") ?? [];
   if (parts.some((part) => part === "." || part === "..")) {
-    const happened = `The key has "." or ".." between slashes, by which a URL would reach another place`;
+    const happened = `The key has "." or ".." between slashes, so its URL would lead to another object`;
     throw new ToolError("invalid_input", happened, "Give the key as s3_list shows it");
   }
   return `/${[bucket, ...parts].map(escape).join("/")}`;

@@ -14,14 +14,18 @@ export const s3Put = defineTool({
   positional: ["bucket", "key"],
   async run({ bucket, key, path, content }, context: Context<S3Source>) {
     if ((path === undefined) === (content === undefined)) {
-      throw new ToolError("invalid_input", "It is not clear what to upload", `Give either "path" or "content"`);
+      throw new ToolError(
+        "invalid_input",
+        "s3_put needs exactly one thing to upload",
+        `Give either "path" or "content"`,
+      );
     }
     const { putBytes, putFile } = await import("./upload.ts");
     const type = lookup(key) ?? (path ? lookup(path) ?? "application/octet-stream" : "text/plain");
     const target = { place: { bucket, key }, headers: { "content-type": type } };
     const { MAX_SHOWN_BYTES, refuseMasksOver } = await import("./download.ts");
     const bytes = new TextEncoder().encode(content);
-    // A larger file cannot be an edited result.
+    // A larger file cannot be an edited copy of a result.
     const isEditable = path && (await context.stat(path)).bytes <= MAX_SHOWN_BYTES;
     await refuseMasksOver(target.place, isEditable ? await context.read(path) : bytes, context);
     if (path) return { bucket, key, bytes: await putFile(target, path, context) };

@@ -32,7 +32,7 @@ export function resolveS3(keys: InputOf<typeof s3Keys>, host: Host): S3Source {
   const url = keys.url ?? host.env("S3_ENDPOINT") ?? host.env("AWS_ENDPOINT_URL_S3") ?? host.env("AWS_ENDPOINT_URL") ??
     (region && `https://s3.${region}.amazonaws.com`);
   const endpoint = endpointFrom({ service: "S3", variable: "S3_ENDPOINT" }, { url, ca: keys.ca }, host);
-  // A signature gives no key away, so the variables' keys may go to any source.
+  // A signature does not reveal the secret key, so keys from the variables may be used for any source.
   const accessKeyId = (keys.access_key ?? host.env("AWS_ACCESS_KEY_ID"))?.trim();
   const secretAccessKey = (keys.secret_key ?? host.env("AWS_SECRET_ACCESS_KEY"))?.trim();
   const sessionToken = (keys.token ?? (keys.access_key ? undefined : host.env("AWS_SESSION_TOKEN")))?.trim();

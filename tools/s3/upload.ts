@@ -12,9 +12,9 @@ export interface Target {
   headers: Record<string, string>;
 }
 
-// The least that S3 takes. `fetch` copies each part, and the copies wait for the collector.
+// The smallest part that S3 accepts. `fetch` copies each part, and the copies stay until garbage collection.
 const PART_BYTES = 5 * 1024 * 1024;
-// A read is copied in each process and thread on its way, and large copies wait long for the collector.
+// Each process and thread on the way copies a read, and large copies stay in memory longer.
 const READ_BYTES = 128 * 1024;
 const MAX_PARTS = 10_000;
 // A cancelled call is killed after a second.
@@ -77,7 +77,7 @@ export async function putFile(target: Target, path: string, context: Context<S3S
       throw new ToolError(
         "unavailable",
         `${path} changed as it was read, so nothing was stored`,
-        "Call again once it is whole",
+        "Call again once it has been written completely",
       );
     }
     const body = `<CompleteMultipartUpload>${parts.join("")}</CompleteMultipartUpload>`;

@@ -40,7 +40,7 @@ function describeUnit(unit: UnitStatus): string {
     [unit.description, unit.enabled].filter(Boolean).join("; "),
     ...unit.problems.map((problem) => `NOT OK: ${problem}`),
     unit.note,
-    // systemd says "success" of a unit that never ran.
+    // systemd reports "success" for a unit that never ran.
     result && (unit.ok || result !== "success") &&
     `Result: ${result}${exit_status ? `, exit status ${exit_status}` : ""}`,
     restarts > 0 && `Restarted ${plural(restarts, "time")}`,

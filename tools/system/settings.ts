@@ -81,7 +81,7 @@ export interface Settings {
   hosts: MachineSettings[];
   /** Whether the config has other hosts, whoever may reach them. */
   hasHosts: boolean;
-  /** Whether the caller is a token without --system-wide, which is kept to this machine and to its roots. */
+  /** Whether the caller is a token without --system-wide, which may use only this machine and its own roots. */
   isConfined: boolean;
   /** Where a relative path starts, if not at the working folder. */
   base?: string;

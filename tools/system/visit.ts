@@ -19,7 +19,7 @@ const PATIENCE_MS = 10_000;
 const MAX_REDIRECTS = 5;
 const MAX_PAGE_BYTES = 2 * 1024 * 1024;
 
-/** Requests a site's page. A site that is down is a finding, and no error. */
+/** Requests a site's page. A site that is down is a normal result, and not an error. */
 export async function visit(name: string, site: Site, deadline: Deadline): Promise<Visit> {
   const down = { name, ok: false, status: null, milliseconds: null, certificate_expires: null };
   if ("problem" in site) return { ...down, reason: site.problem.message };
@@ -43,7 +43,7 @@ async function fetchPage(site: Exclude<Site, { problem: unknown }>, deadline: De
       if (hops === MAX_REDIRECTS) return verdict(false, "it redirects without end");
       path = next.pathname + next.search;
     } else if (next) {
-      // The grant ends at this site, so the page that it sends visitors to goes unseen.
+      // The grant covers only this site, so the page that it redirects to cannot be checked.
       return verdict(!contains && !site.status, `it redirects to ${next.origin}, which was not checked`);
     } else if (site.status ? status !== site.status : status >= 400) {
       return verdict(false, site.status ? `the status should be ${site.status}` : undefined);
@@ -54,7 +54,10 @@ async function fetchPage(site: Exclude<Site, { problem: unknown }>, deadline: De
   }
 }
 
-/** fetch hides the certificate, so this shakes hands again. It sends nothing, and so may meet one that has expired. */
+/**
+ * fetch does not expose the certificate, so this makes a second TLS handshake. It sends no data, so it can safely
+ * accept an expired certificate.
+ */
 function certificateExpiry({ url }: Endpoint): Promise<string | null> {
   const { protocol, hostname, port } = new URL(url);
   if (protocol !== "https:") return Promise.resolve(null);

@@ -13,7 +13,7 @@ interface Assignment {
   valueAt: number;
 }
 
-/** A value, and whether quotes or tags say where it ends. */
+/** A value, and whether quotes or tags delimit it. */
 interface Value {
   span: Span;
   isQuoted: boolean;
@@ -22,7 +22,8 @@ interface Value {
 /** A value with its text, and the few characters after it. */
 type Found = Value & { text: string; after: string };
 
-// The last word of a name. Looking for these, and then back for the start, is quicker than reading every name.
+// Matches the last word of a credential's name. Finding this and then searching back for the start of the name is
+// faster than reading every name.
 const NAME_END =
   /(?:pass|pw|psk|secret|token|key|cred|auth|cookie|salt|pepper|_pat|sig|hmac|identified by)[\w-]{0,24}(?![\w-])/gi;
 const NAME_START = /(?<!\\(?=[nrt]))(?:identified by|(?:api|access|secret) key|[\w.-]+)$/i;
@@ -30,7 +31,7 @@ const MAX_LEAD = 80;
 const MIN_KEY_LENGTH = 16;
 const QUOTE = String.raw`\\{0,7}["'\x60]`;
 
-/** The ways in which a value follows its name. The first that fits counts, and each ends where the value starts. */
+/** The ways in which a value can follow its name. The first match is used. Each pattern ends where the value starts. */
 const OPERATORS = Object.entries({
   // Kubernetes, ECS and .NET: `name: DB_PASSWORD`, then `value: x`.
   pair: String
@@ -63,7 +64,7 @@ const END_OF = {
   // Before the next `name=`, and before punctuation that belongs to the text around it.
   word: /[\s"'`]|[,;&][\w.-]{1,40}[=:]|\\[nr]|[,;)}\]\\]{1,8}(?=[\s"'`]|$)(?<!\$\{[\w.]{1,80}\})/g,
 };
-/** Unquoted values that are no literals. */
+/** Unquoted values that are expressions, and not literals. */
 const EXPRESSIONS = [
   /^[A-Za-z_][\w.]*(\((["')$]|[a-z_.]+([,)(]|$)|$)|\[(["']|$))/, // A call or a subscript
   /^[{[(](?![^\s"']{1,80}[)\]}]\w)/, // A structure, whose own names are judged one by one
@@ -75,7 +76,7 @@ const READS_VARIABLE = /(define|setenv|setdefault|getenv|environ\.get|fetch|setP
 const FENCE = /^ {0,8}(?:```|~~~)(.*)/gm;
 const CONFIG_LANGUAGE = /^\s*(ya?ml|jsonc?|toml|ini|(dot)?env|properties|conf|xml|hcl|(ba|z)?sh|shell|console|text)?$/i;
 
-/** Where a text has literals under the name of a credential. */
+/** Finds the literals in a text that are assigned to the name of a credential. */
 export function* findAssignments(text: string, content: Content): Generator<Span> {
   const names = new RegExp(NAME_END);
   for (let match; (match = names.exec(text));) {
@@ -92,7 +93,7 @@ export function* findAssignments(text: string, content: Content): Generator<Span
   }
 }
 
-/** Where Markdown's fenced blocks have such literals. Examples are common there, so these must look generated. */
+/** Finds such literals in Markdown's fenced blocks. Examples are common there, so a value must look generated. */
 export function* findInFences(text: string): Generator<Span> {
   let opening: RegExpExecArray | undefined;
   for (const fence of text.matchAll(FENCE)) {
@@ -141,7 +142,7 @@ function valueOf(assignment: Assignment, text: string, content: Content): Value 
   return { span: bareValue(assignment, text, { start, content }), isQuoted: false };
 }
 
-/** Where a quoted value ends: at a quote with as many backslashes as the first, or where a cut left it. */
+/** The end of a quoted value: a quote escaped like the opening one, or the place where the text was cut off. */
 function closingQuote(text: string, start: number, [, escapes, quote]: RegExpExecArray): number {
   for (let at = start, backslashes = 0; at < text.length; at++) {
     if (text[at] === "\n" && quote.length === 1) return at;
@@ -181,7 +182,7 @@ function isSecretValue(assignment: Assignment, value: Found, content: Content): 
   const { name, lead, operator } = assignment;
   const { text, isQuoted } = value;
   if (!isQuoted && EXPRESSIONS.some((expression) => expression.test(text))) return false;
-  // Alone, these two words are credentials only here.
+  // On their own, these two words name a credential only in these contexts.
   if (name === "key") return /[?&]$/.test(lead) && text.length >= MIN_KEY_LENGTH && isCredential("the_key", text);
   if (!isCredential(name === "pass" && content === "config" ? "password" : name, text)) return false;
   const isFlag = name.startsWith("--");
@@ -206,7 +207,7 @@ function isSecretValue(assignment: Assignment, value: Found, content: Content): 
   }
 }
 
-/** A constant such as `DB_PASSWORD = "correct-horse"`, and not one that only spells its own name. */
+/** Whether this is a constant such as `DB_PASSWORD = "correct-horse"`, and not one whose value repeats its name. */
 function isPassphrase(name: string, value: string): boolean {
   return /_(PASSWORD|SECRET|API_KEY)$/.test(name) && /^\S{8,}$/.test(value) && !/password|secret|key/i.test(value);
 }
@@ -215,14 +216,14 @@ function isPassphrase(name: string, value: string): boolean {
 function isSpacedValue({ name, lead }: Assignment, { text, isQuoted }: Found, content: Content): boolean {
   if (name.startsWith("--")) return !text.startsWith("-") && !/^--(no|ask|with|skip)-/.test(name);
   if (/^(password|authorization)$/i.test(name) && isQuoted) return true;
-  // A single word may as well start a sentence in a comment.
+  // A single word could also be the start of a sentence in a comment.
   if (/^(password|token|secret)$/i.test(name)) {
     return looksGenerated(text) && (startsLine(lead) || /\b(login|user) \S+ $/.test(lead));
   }
   return content === "config" && startsLine(lead) && (/pass|^[A-Z_]+$/.test(name) || looksGenerated(text));
 }
 
-/** Whether a colon is that of a message, as in "invalid token: signature mismatch", and not that of a field. */
+/** Whether a colon belongs to a message, as in "invalid token: signature mismatch", and not to a field. */
 function isSentence({ name, lead, operator }: Assignment, { text, after }: Found, content: Content): boolean {
   if (operator !== "colon") return false;
   // An ARN, or an image and its tag.
@@ -245,7 +246,7 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
   return pattern.exec(text);
 }
 
-/** The span that a sticky pattern matches from a place on, which is empty if it does not match. */
+/** The span that a sticky pattern matches at a position. It is empty if there is no match. */
 function spanFrom(sticky: RegExp, text: string, start: number): Span {
   return [start, start + (matchAt(sticky, text, start)?.[0].length ?? 0)];
 }

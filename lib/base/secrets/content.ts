@@ -22,17 +22,17 @@ const RECORDS = /\.(log|out|jsonl|ndjson|csv|tsv|sql|har)$/;
 const TRANSLATIONS = /\/(locales?|i18n|l10n|lang|translations)\/|\/(messages[\w-]*\.properties|strings\.xml)$/;
 const MAX_NAME_LENGTH = 255;
 
-/** A file's name in lower case, without what marks it as a copy: `prod.env` for `PROD.env.bak`. */
+/** A file's name in lower case, without the suffix of a copy: `prod.env` for `PROD.env.bak`. */
 export function originalName(path: string): string {
   const name = basename(path).slice(-MAX_NAME_LENGTH).toLowerCase();
   return name.replace(SUFFIX_OF_COPY, "") || name;
 }
 
-/** The kind of text in a file, by its name. One of no known kind is taken for config, which masks the most. */
+/** The kind of text in a file, judged by its name. An unknown kind is treated as config, which is masked the most. */
 export function contentOf(path: string): Content {
   const name = originalName(path).replace(SUFFIX_OF_TEMPLATE, "");
   if (PROSE.test(name)) return "prose";
-  // There, "password" is the label of a form's field.
+  // In a translation file, "password" is the label of a form field.
   if (TRANSLATIONS.test(path)) return "code";
   if (CODE.test(name)) return SETTINGS_IN_CODE.test(name) || SETTINGS_IN_CODE.test(path) ? "config_code" : "code";
   return RECORDS.test(name) || name.endsWith(".txt") ? "records" : "config";

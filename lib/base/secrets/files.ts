@@ -1,11 +1,11 @@
-// The one policy on secret files. The host, code search, recall and workflows all ask it.
+// The rules for secret files, which the host, code search, recall and workflows all use.
 
 import { basename, dirname, sep } from "node:path";
 import { ToolError } from "../errors.ts";
 import { contentOf, originalName } from "./content.ts";
 import { certaintyOf } from "./names.ts";
 
-/** Files and folders that are secret with all that they hold. */
+/** Secret files, and folders in which everything is secret. */
 const SECRET_PLACES = [
   /^\.env/,
   /^\.(ssh|git|gnupg|aws|azure|kube|secrets|password-store|terraform\.d)$/,
@@ -32,7 +32,7 @@ const KEY_HEADER = /-{4,5} ?BEGIN [A-Z\d ]{0,30}PRIVATE KEY|PuTTY-User-Key-File/
 const KEY_PREAMBLE =
   /^(|Bag Attributes.*|Key Attributes.*|(localKeyID|friendlyName):.*|(subject|issuer)=.*|-{5}.*|[\w+/=]+)$/;
 
-/** Whether a real path is one that no tool gets: credentials by their usual names, or anything in the `own` folders. */
+/** Whether a real path is closed to all tools: a well-known credential file, or anything in toolbox's `own` folders. */
 export function isSecretPath(path: string, own: string[]): boolean {
   // Some file systems ignore letter case.
   const lower = path.toLowerCase();
@@ -42,7 +42,7 @@ export function isSecretPath(path: string, own: string[]): boolean {
     own.some((ours) => (lower + sep).startsWith(ours.toLowerCase().replace(/\/?$/, sep)));
 }
 
-/** What makes a file secret though its path is not, such as "a private key", judged by the start of its text. */
+/** Recognizes a secret file by the start of its text, and returns its kind, such as "a private key". */
 export function secretKindOf(path: string, text: string): string | undefined {
   const start = text.slice(0, SNIFFED_BYTES).replace(/^\ufeff/, "");
   const content = contentOf(path);
@@ -53,7 +53,7 @@ export function secretKindOf(path: string, text: string): string | undefined {
   const kinds = [...start.matchAll(/^(?:kind| {0,4}"kind"): *["']?(\w+)/gm)].map(([, kind]) => kind);
   const isOnly = (kind: string): boolean => kinds.length > 0 && kinds.every((other) => other === kind);
   if (isOnly("Config") && /^ *"?clusters"?:/m.test(start)) return "a kubeconfig";
-  // Among other objects, or in a chart's template, a Secret's data is masked and the rest can be read.
+  // If a Secret is among other objects or in a Helm template, the file can be read with the Secret's data masked.
   return isOnly("Secret") && !start.includes("{{") ? "a Kubernetes Secret" : undefined;
 }
 
@@ -61,12 +61,12 @@ export function secretKindOf(path: string, text: string): string | undefined {
 export function secretRefusal(path: string): ToolError {
   return new ToolError(
     "denied",
-    `${path} is refused, as a place for secrets or for toolbox's own state`,
+    `${path} is refused, because it may contain secrets or toolbox's own state`,
     "No --root allows it; copy what is safe to another file",
   );
 }
 
-/** A note or a log that quotes a key is no key file: it can be read, with the key masked. */
+/** A note or a log that quotes a key is not a key file. It can be read, with the key masked. */
 function isKeyFile(start: string, hasHeadings: boolean): boolean {
   if (/^\s*\{/.test(start) && /"type":\s*"service_account"/.test(start) && /"private_key":\s*"-----BEGIN/.test(start)) {
     return true;
@@ -77,7 +77,7 @@ function isKeyFile(start: string, hasHeadings: boolean): boolean {
   return above.pop() === "" && above.every((line) => KEY_PREAMBLE.test(line) || !hasHeadings && line.startsWith("#"));
 }
 
-/** A file that is one password, as Docker's secrets are. Folders of code have such names too. */
+/** Whether a file contains just one password, as a Docker secret does. Source folders can have the same names. */
 function isLoneCredential(path: string, start: string): boolean {
   const name = originalName(path).replace(/\.txt$/, "");
   if (/^(secrets|credentials)$/.test(name)) return !start.startsWith("#!");

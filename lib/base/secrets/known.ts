@@ -3,11 +3,11 @@
 import { Buffer } from "node:buffer";
 import type { Span } from "./marks.ts";
 
-// A shorter secret is masked only as a whole word, and its base64 would match by chance.
+// A secret shorter than this is masked only as a whole word. Its base64 is not masked, as that could match by chance.
 const SHORT_SECRET = 8;
-// Long enough to be a key, as in a webhook's address, and not a name.
+// A part of a URL that is this long is treated as a key, as in a webhook's address.
 const KEY_LENGTH = 20;
-// What may also be data: anything tiny, a number, a word, or a short name such as "my_app".
+// Secrets that could also be ordinary data: a very short text, a number, a word, or a short name such as "my_app".
 const ORDINARY = [
   /^.{1,4}$/s,
   /^\d{1,10}$/,
@@ -15,12 +15,12 @@ const ORDINARY = [
   /^(?=.{1,12}$)[a-z]+([_. -][a-z]+)+$/,
 ];
 const UNPRONOUNCEABLE = /[b-df-hj-np-tv-xz]{6}/i;
-// What comes before a word that stands as a credential.
+// The text before a word that shows that the word is used as a credential.
 const CREDENTIAL_LEAD =
   /((pass(word|wd|phrase)?|pwd|secret|token|key|auth)\\?["']?\s{0,4}(=>|[:=])|pass(word|wd|phrase)? (is|was)|(password|requirepass|bearer|identified by|--[\w-]*(pass|token|secret|key))(?= ))\s{0,4}\\?["'`]?$/i;
 const LEAD_LENGTH = 40;
 
-/** Knows some secrets, and finds them in the forms in which a service might echo them. */
+/** A set of secrets. It finds them in every form in which a service might send them back. */
 export class KnownSecrets {
   /** Each form, and whether it could be ordinary data too. */
   #forms = new Map<string, boolean>();
@@ -41,7 +41,7 @@ export class KnownSecrets {
     this.#pattern = undefined;
   }
 
-  /** Adds the parts of an address that are secret, and leaves its host for errors to name. */
+  /** Adds the secret parts of a URL. The host is not added, so that errors can name it. */
   addFromUrl(address: string | undefined): void {
     const url = URL.parse(address ?? "");
     if (!url) return this.add(/:\/\/[^:/]*:(.+)@/.exec(address ?? "")?.[1]);
@@ -52,7 +52,7 @@ export class KnownSecrets {
     for (const part of url.pathname.split("/")) if (part.length >= KEY_LENGTH && /\d/.test(part)) this.add(part);
   }
 
-  /** Where a text has the secrets. One that could be an ordinary word counts only where it stands as a credential. */
+  /** Finds the secrets in a text. One that could be an ordinary word matches only where it is used as a credential. */
   *find(text: string): Generator<Span> {
     if (this.#forms.size === 0) return;
     for (const { 0: form, index } of text.matchAll(this.#pattern ??= this.#compile())) {

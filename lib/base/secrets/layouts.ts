@@ -1,4 +1,4 @@
-// Credentials that are known by their place in a format, with no name of a credential beside them.
+// Credentials that are recognized by their position in a format, without a name beside them.
 
 import { type Span, spanOf } from "./marks.ts";
 import { certaintyOf, isLiteral } from "./names.ts";
@@ -15,7 +15,7 @@ const YAML_DATA = /^( *(?:- )?)(?:data|stringData): *\r?$/;
 const JSON_DATA = /\b(?:data|stringData)"?: *\{([^{}]*)\}/gd;
 const JSON_VALUE = /: *["']?([^\s"',][^\n"',]*)/gd;
 
-/** Where a config or a log has a password in a command line, or the data of a Kubernetes Secret. */
+/** Finds passwords in command lines, and the data of a Kubernetes Secret, in a config or a log. */
 export function* findByLayout(text: string): Generator<Span> {
   for (const pattern of COMMANDS) {
     for (const match of text.matchAll(pattern)) if (isLiteral(match[1])) yield spanOf(match, 1);
@@ -30,7 +30,7 @@ export function* findByLayout(text: string): Generator<Span> {
   }
 }
 
-/** Where a CSV or TSV file has cells in a column that is named as a credential. */
+/** Finds the cells of a CSV or TSV file whose column is named as a credential. */
 export function* findInColumns(text: string): Generator<Span> {
   const [header] = /^[^\r\n]*/.exec(text)!;
   const separator = [",", ";", "\t"].find((candidate) => header.includes(candidate));
@@ -56,7 +56,7 @@ function* yamlData(document: string): Generator<Span> {
       continue;
     }
     keyIndent = Math.min(keyIndent, indent);
-    // A line that is indented further than the keys goes on with a value.
+    // A line that is indented further than the keys continues a value.
     const start = indent > keyIndent ? indent : line.indexOf(":") + 1;
     if (isLiteral(line.slice(start)) && !/^ *[|>][+-]?$/.test(line.slice(start))) {
       yield [index + start, index + line.length];

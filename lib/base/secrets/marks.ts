@@ -1,5 +1,5 @@
-// How a secret is replaced. Inside toolbox its place holds a mark, which becomes the mask just before a result leaves.
-// So a sandbox can mask a text before it cuts or searches it, and the host can still tell that something was masked.
+// Inside toolbox, a secret is replaced by a mark. The mark becomes the mask just before the result is sent. A sandbox
+// can therefore mask a text before it cuts or searches it, and the host can still tell that something was masked.
 
 /** What a caller sees in a secret's place. */
 export const MASK = "***";
@@ -7,7 +7,7 @@ export const MASK = "***";
 // A noncharacter, which Unicode reserves for a program's internal use.
 const MARKER = "\ufdd0";
 
-/** What stands in a secret's place inside toolbox. It is as long as the mask, so that sizes and columns stay right. */
+/** Replaces a secret inside toolbox. It has the length of the mask, so that sizes and columns stay correct. */
 export const MARK = `*${MARKER}*`;
 
 /** The line with which a result says that it masked something. */
@@ -26,7 +26,7 @@ export function showMarks(text: string): string {
   return text.replaceAll(MARKER, "*");
 }
 
-/** Takes the note out of a result whose text may have to parse as JSON. */
+/** Separates the note on masking from a result, so that the rest can be parsed as JSON. */
 export function splitOffNote(result: string): { text: string; note?: string } {
   const parts = result.split(`\n${MASKED_NOTE}`);
   return { text: parts.join(""), note: parts.length > 1 ? MASKED_NOTE : undefined };
@@ -37,7 +37,7 @@ export function spanOf(match: RegExpExecArray, group = 0): Span {
   return match.indices![group] as Span;
 }
 
-/** Marks the spans of a text that was joined from parts, and gives the parts back. Every line keeps its number. */
+/** Marks spans in a text that was joined from parts, and returns the parts. Line numbers do not change. */
 export function markSpans(parts: string[], separator: string, spans: Span[]): string[] {
   const merged = mergeSpans(spans);
   let [offset, next] = [0, 0];

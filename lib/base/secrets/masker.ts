@@ -13,7 +13,7 @@ type Fields = Record<string, unknown>;
 const NAME_FIELD = /^(\w+_)?(name|key|setting|option|variable|parameter|property)$/i;
 const VALUE_FIELD = /^(\w+_)?(value|val|setting)$/i;
 
-/** Takes secrets out of text and data: those that it was given, and those that the rules of this folder find. */
+/** Masks secrets in text and data: the known ones that it was given, and those that the rules in this folder find. */
 export class Masker extends KnownSecrets {
   /** A text as a caller may see it. */
   text(text: string, content: Content = "prose"): string {
@@ -25,12 +25,12 @@ export class Masker extends KnownSecrets {
     return JSON.parse(showMarks(JSON.stringify(this.markData(value, content))));
   }
 
-  /** A text with a mark in each secret's place, for a result that the host has yet to finish. */
+  /** Replaces each secret in a text with a mark, which the host later turns into the mask. */
   mark(text: string, content: Content): string {
     return this.markParts([text], "", content)[0];
   }
 
-  /** Marks the parts of one text, such as its lines, so that a secret is found even if it lies across them. */
+  /** Marks the parts of one text, such as its lines. A secret is found even if it spans several parts. */
   markParts(parts: string[], separator: string, content: Content): string[] {
     const spans = [...this.secretsIn(parts.join(separator), content)];
     return spans.length > 0 ? markSpans(parts, separator, spans) : parts;
@@ -41,7 +41,7 @@ export class Masker extends KnownSecrets {
     return this.#markValue(value, "", content) as Value;
   }
 
-  /** Where a text has secrets. The spans come in no order, and may overlap. */
+  /** Finds the secrets in a text. The spans are unordered, and may overlap. */
   *secretsIn(text: string, content: Content): Generator<Span> {
     yield* this.find(text);
     yield* findTokens(text);
@@ -59,7 +59,7 @@ export class Masker extends KnownSecrets {
     return typeof value === "object" && value !== null ? this.#markFields(value as Fields, content) : value;
   }
 
-  /** The texts of a list are read as lines, since they often are those of a log. */
+  /** The strings in a list are treated as lines of one text, because they are often the lines of a log. */
   #markList(items: unknown[], nameAt: (index: number) => string, content: Content): unknown[] {
     const lines = this.markParts(items.map((item) => typeof item === "string" ? item : ""), "\n", content);
     return items.map((item, at) => {
@@ -73,7 +73,7 @@ export class Masker extends KnownSecrets {
     const nameOf = namer(names);
     const values = Object.values(fields);
     return Object.fromEntries(names.map((name, at) => [
-      // A short password such as "name" must not rename the contract's fields.
+      // A short password such as "name" must not mask the field names of the result.
       /^[a-z_]{1,24}$/.test(name) ? name : this.mark(name, "prose"),
       name === "rows" && isTable(fields)
         ? this.#markRows(fields, content)
@@ -98,7 +98,7 @@ function isTable(fields: Fields): fields is Table {
     Array.isArray(rows) && rows.every((row) => Array.isArray(row) && row.length === columns.length);
 }
 
-/** Gives the name of a row's value: that of its column or, for `{name, value}`, what the row calls it. */
+/** Returns a function that names a value in a row: by its column or, in a `{name, value}` row, by that row's name. */
 function namer(columns: string[]): (row: unknown[], column: number) => string {
   const naming = columns.findIndex((name) => NAME_FIELD.test(name));
   const isNamed = columns.map((name, at) => naming >= 0 && at !== naming && VALUE_FIELD.test(name));

@@ -1,6 +1,6 @@
 // Which names stand for a credential, and which values under such a name are one.
 
-/** `sure` names hold a credential whatever the text looks like; `maybe` names only if it looks generated. */
+/** A `sure` name always holds a credential. A `maybe` name does only if its value looks generated. */
 export type Certainty = "sure" | "maybe";
 
 // The patterns read a name in snake case.
@@ -12,7 +12,7 @@ const SURE_NAMES = [
   /(^|_)(secret_key_base|key_data|password_confirm(ation)?|basic_auth)$/,
 ];
 const MAYBE_NAMES = /(^|_)(pass|auth|salt|pepper|pat|sig|hmac)$|_keys?$|(password|secret|token)s$/;
-// A cursor, a switch, the name of a secret, and the keys of data structures.
+// Names that are not credentials: a cursor, a switch, the name of a secret, and the keys of data structures.
 const OTHER_NAMES = [
   /(^|_)(page|next|prev|previous|continuation|pagination|cursor|sync|resume|idempotency|cancellation)_token$/,
   /(^|_)(bos|eos|pad|unk|sep|cls|mask|stop|start|end)_token$/,
@@ -30,7 +30,7 @@ const NO_CREDENTIAL = [
   // A state, a switch or a type.
   /^(true|false|yes|no|on|off|null|nil|none|undefined|empty|set|unset|ok|n\/a|missing|incorrect|invalid|valid|expired|revoked)$/i,
   /^(required|optional|enabled|disabled|include|omit|same-origin|inherit|read|write|string|str|text|bearer|basic)$/i,
-  // A package's version, and a sign that a parser calls a token.
+  // A package's version, or a punctuation mark that a parser calls a token.
   /^[\^~]\d+\.\d+|^[!-/:-@[-`{-~]{1,3}$/,
   // Masked already, or a blank to fill in.
   /^(\*\ufdd0\*|[*•.…?_-]+|x{3,}|\[(redacted|filtered|masked|hidden|object object)\]|redacted|<[\w -]+>|%s|%\(\w+\)s)$/i,
@@ -38,7 +38,7 @@ const NO_CREDENTIAL = [
   /^(\$[A-Z_][A-Z\d_]*|\$[a-z]+([A-Z][a-z]+|_[a-z\d]+)*|\$\d{1,2}|%\w+%|\{\w*\}|[$#]\{[\w.]+(:?[?-]|:?\?.*)?\}|\$\(.*|\$?\{\{.*|<%.*|\{%.*)$/s,
   /\$\{[\w.]+\}|\{\{ ?[\w.]+ ?\}\}|^\{[\w.]+\}\W|\W\{[\w.]+\}$/,
   /^(var|local|data|module|env|process\.env|secrets|self|this|config|settings)\.[\w.[\]"'-]+$/,
-  // The place of a secret. The password inside an address has a rule of its own.
+  // The location of a secret. The password inside a URL has its own rule.
   /^[\w./~-]+\.(pem|key|json|txt)$/,
   /^(~|\.{1,2})?(\/[a-z._][\w.-]*){2,}\/?$|^\.{1,2}\/[\w./-]+$|^\/[a-z]*$|^(https?|file|op|vault):\/\/|^arn:aws/,
 ];
@@ -47,12 +47,12 @@ const MIN_GENERATED_LENGTH = 8;
 // Shorter numbers are counts and exit codes.
 const MIN_NUMERIC_LENGTH = 4;
 
-/** Whether a name has a word for a secret anywhere in it. Broad, for toolbox's own config and arguments. */
+/** Whether a name contains a word for a secret. This broad test is for toolbox's own config and arguments. */
 export function isSecretName(name: string): boolean {
   return /pass|pwd|secret|token|authorization|credential|cookie|api[-_]?key/i.test(name);
 }
 
-/** How sure it is that a name in someone's data stands for a credential, judged by how it ends. */
+/** How certain it is that a name in the user's data means a credential, judged by the end of the name. */
 export function certaintyOf(name: string): Certainty | undefined {
   if (name.length > MAX_NAME_LENGTH || !CREDENTIAL_HINT.test(name)) return undefined;
   const words = name.replace(/([a-z\d])([A-Z])/g, "$1_$2").toLowerCase().match(/[a-z\d]+/g)!.join("_");
@@ -73,7 +73,7 @@ export function isCredential(name: string, value: string): boolean {
   return looksGenerated(value) && !UUID.test(value) && !/\.[a-z]{2,4}$|:.*:/.test(value);
 }
 
-/** Whether a value is a text of its own. */
+/** Whether a value is literal text, and not a state, a reference or a blank. */
 export function isLiteral(value: string): boolean {
   const trimmed = value.trim();
   return trimmed !== "" && !NO_CREDENTIAL.some((pattern) => pattern.test(trimmed));
@@ -83,7 +83,7 @@ export function isLiteral(value: string): boolean {
 export function looksGenerated(text: string): boolean {
   if (text.length < MIN_GENERATED_LENGTH || /\s/.test(text) || !/[a-z]/i.test(text)) return false;
   if (/\d/.test(text)) return !/^[a-z_.:/-]*(oauth2|base64|sha\d+|utf-?8|v\d|s3|x509|md5)[a-z_.:/-]*$/i.test(text);
-  // Camel case changes to a capital once a word; random letters do so every fourth letter.
+  // Camel case has one capital for each word. Random letters change to a capital about every fourth letter.
   const capitals = text.match(/[a-z][A-Z]/g)?.length ?? 0;
   return capitals >= 4 && capitals * 5 >= text.length;
 }

@@ -23,7 +23,7 @@ interface Block {
 const PIECE =
   /-{4,5} ?(BEGIN|END) ([A-Z\d ]{3,40}?) ?-{4,5}|(Private)-Lines: \d+|(?<![A-Za-z\d+/](?<!\\[nrt])|\\(?=[nrt]))(?=[A-Za-z\d+/\\]{16})[A-Za-z\d+/]*(?:\\\/[A-Za-z\d+/]*){0,999}={0,2}/g;
 const MIN_RUN_LENGTH = 16;
-// The most that a logger's prefix, or the headers of an encrypted key, put between two lines.
+// The most characters between two lines of a key, allowing for a logger's prefix or the headers of an encrypted key.
 const MAX_GAP = 200;
 // OpenSSL wraps at 64 characters, and OpenSSH at 70.
 const LINE_WIDTHS = [64, 70];
@@ -40,8 +40,8 @@ const NAMED_AS_PUBLIC = /(sha\d*|hash|digest|checksum|signature|etag|integrity|i
 const SHORT_LINE = /(?<=^|[=\s"'`>]|\\[nr])(?:[A-Za-z\d+/]|\\\/){2,39}={0,2}(?=\\+[rn]|\\*["'`]|[ \t]*(?:[\r\n|<]|$))/g;
 
 /**
- * Where a text has the lines of a private key. With `isExcerpt`, as for a filtered log, even one line of a key's width
- * counts, unless it is known to be part of something public.
+ * Finds the lines of a private key in a text. With `isExcerpt`, as for a filtered log, even a single line of a key's
+ * width counts, unless it is known to be part of something public.
  */
 export function* findPrivateKeys(text: string, isExcerpt: boolean): Generator<Span> {
   for (const match of text.matchAll(IN_ADDRESS)) yield spanOf(match, 1);
@@ -106,7 +106,7 @@ function* shortLastLine({ footer, footerAt }: Block, last: Run | undefined, text
   }
 }
 
-/** Whether a short piece of base64 differs from a word or a number: by its padding, or by what is mixed in it. */
+/** Whether a short piece of base64 cannot be a word or a number, because of its padding or its mix of characters. */
 function isNoWord(text: string): boolean {
   return text.endsWith("=") || isMixed(text) && /.[A-Z\d]/.test(text);
 }
@@ -120,7 +120,7 @@ function isPrivate(label: string): boolean {
   return /PRIVATE KEY|SECRET KEY/.test(label);
 }
 
-/** Whether a run starts a key, or is a whole PEM file in base64 again, as in a kubeconfig. */
+/** Whether a run is the start of a key, or a whole PEM file encoded again in base64, as in a kubeconfig. */
 function startsKey(run: string): boolean {
   return KEY_START.test(run) || run.startsWith(ENCODED_PEM) && isPrivate(decodeBase64(run));
 }
@@ -130,7 +130,7 @@ function isWrapped({ text }: Run): boolean {
   return text.length >= LINE_WIDTHS[0] && !text.endsWith("=");
 }
 
-/** Whether a run is random text as wide as a key's line, which a diff may start with "+". */
+/** Whether a run is random text with the width of a key's line. In a diff, the line may start with "+". */
 function hasLineWidth({ text }: Run): boolean {
   return looksRandom(text) &&
     LINE_WIDTHS.some((width) => text.length === width || text.length === width + 1 && text[0] === "+");

@@ -1,11 +1,11 @@
-// Tokens and keys that are known by their shape alone, in any kind of text.
+// Tokens and keys that are recognized by their format alone, in any kind of text.
 
 import { Buffer } from "node:buffer";
 import { type Span, spanOf } from "./marks.ts";
 import { isLiteral, looksGenerated } from "./names.ts";
 
-// secretlint wants a token whole and of today's length. These are the shapes that it lacks, and the commonest ones with
-// open lengths, so that a token is found even after a service has cut it short.
+// secretlint matches only whole tokens of the current length. These patterns add the formats that it lacks. They also
+// repeat the most common ones with open lengths, so that a token is found even if a service has shortened it.
 const SHAPES = [
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/, // AWS
   /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|1\/\/0[\w-]{40,}/, // Google
@@ -30,7 +30,7 @@ const SHAPES = [
 const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))(?=[\w~./$:+-]{15})`;
 const TOKEN = new RegExp(`${WORD_START}(?:${SHAPES.map(({ source }) => source).join("|")})`, "gd");
 
-/** Secrets that are known by what comes just before them. Each is its pattern's first group. */
+/** Secrets that are recognized by the text just before them. Each is the first group of its pattern. */
 const INTRODUCED: { pattern: RegExp; holds?(secret: string): boolean }[] = [
   { pattern: /(?:\b|(?<=\\n))bearer(?: {1,4}|%20)([\w.~+/|:-]{7,}[\w+/]=*)/gid, holds: isBearerToken },
   {
@@ -53,7 +53,7 @@ const INTRODUCED: { pattern: RegExp; holds?(secret: string): boolean }[] = [
 const LOGIN_IN_URL = /(?<=(https?)?):\/\/[^\s:/?#"'[\]]{0,256}:([^\s"']{1,256})/gid;
 const PORT = /^(\d{1,5}|\$?\{\w+\}|\$\w+)[/?#,;|&)\]>\\]/;
 
-// These look at more than one word, or at a file, and the rules of this folder do their work.
+// These secretlint rules need more than one word, or a whole file. The rules in this folder replace them.
 const UNUSED_RULES = /-(aws|gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
 // The rules see only the words that could be a token. Bounding each word bounds the time of any rule.
 const LONG_WORD = /(?<![\w.+/=-](?<!\\[nrt])|\\(?=[nrt]))[\w.+/=-]{24,}/g;
@@ -67,7 +67,7 @@ let scanners: Scanner[] = [];
 let reported: Span[] = [];
 let loading: Promise<void> | undefined;
 
-/** Loads secretlint's rules, which the start does without. Await it before masking anyone's data. */
+/** Loads secretlint's rules, which start-up does not need. Await this before masking a user's data. */
 export function loadTokenRules(): Promise<void> {
   return loading ??= import("@secretlint/secretlint-rule-preset-recommend").then(({ rules }) => {
     // secretlint's own runner is asynchronous, and obeys a "secretlint-disable" comment in the text that it reads.
@@ -77,7 +77,7 @@ export function loadTokenRules(): Promise<void> {
   });
 }
 
-/** Where a text has tokens, keys and the passwords of addresses. */
+/** Finds tokens, keys and the passwords of URLs in a text. */
 export function* findTokens(text: string): Generator<Span> {
   for (const match of text.matchAll(TOKEN)) if (!/x{12}|X{12}/.test(match[0])) yield spanOf(match);
   for (const { pattern, holds } of INTRODUCED) {
@@ -87,7 +87,7 @@ export function* findTokens(text: string): Generator<Span> {
   yield* findWithSecretlint(text);
 }
 
-/** The text that some base64 stands for, a byte to a character. */
+/** Decodes base64 to a string with one character for each byte. */
 export function decodeBase64(text: string): string {
   return Buffer.from(text, "base64").toString("latin1");
 }
@@ -105,7 +105,8 @@ function* findUrlPasswords(text: string): Generator<Span> {
     // Another address may follow with no space between them.
     pattern.lastIndex = start;
     if (PORT.test(rest)) continue;
-    // A password may hold "@", so the last one before the path ends it. That of a database may hold "/" too.
+    // A password may contain "@", so it ends at the last "@" before the path. A database's password may contain "/"
+    // too.
     const [password] = /^[^/]+(?=@)/.exec(rest) ?? (web ? null : /^[^@:]+(?=@)/.exec(rest)) ?? [""];
     const login = password.replace(/@[\w.:-]+[?#,;].*/, "");
     if (isLiteral(login) && !rest.startsWith("@sha256:", login.length)) yield [start, start + login.length];
@@ -113,7 +114,7 @@ function* findUrlPasswords(text: string): Generator<Span> {
 }
 
 function* findWithSecretlint(text: string): Generator<Span> {
-  // All the words go through the rules at once, a line each, since a rule costs more to start than to run.
+  // The rules get all the words at once, one on each line, because starting a rule costs more than running it.
   const words = [...text.matchAll(LONG_WORD)].filter(([word]) => looksGenerated(word));
   if (words.length === 0) return;
   const lines = words.map(([word]) => word.slice(0, MAX_WORD_LENGTH));

@@ -5,9 +5,9 @@ import type { Content } from "./content.ts";
 import { MASK } from "./marks.ts";
 import { Masker } from "./masker.ts";
 
-// Exactly three asterisks. More of them are a rule, or someone else's mask.
+// Exactly three asterisks. A longer run is a horizontal rule, or another program's mask.
 const LONE_MASK = /(?<!\*)\*{3}(?!\*)/;
-// The other uses of three asterisks: Markdown's emphasis, a banner, a comment, make's errors, and significance.
+// Other uses of three asterisks: Markdown's emphasis, a banner, a comment, make's errors, and statistical significance.
 const OTHER_USES = [
   /(?<![\w*=/"'-])\*{3}(?=[\p{L}\p{N}[_`(])[^*\n]{0,500}[^\s*=:/]\*{3}(?![\w*@])/gu,
   /(?<![\w*"'])\*{3}(?=\p{L})[^*\n]{1,200}\*{1,2}[^*\n]{1,200}\*{1,2}/gu,
@@ -18,14 +18,17 @@ const OTHER_USES = [
 const MASKED_KEY = /PRIVATE KEY[A-Z ]{0,8}-{4,5}\s*\*{3}|^ {0,40}\*{3}\r?\n {0,40}\*{3}\r?$/m;
 const RULE = /^[ \t]*\*{3}[ \t]*\r?$/gm;
 
-/** Whether a text has three asterisks that have no other likely meaning than the mask. */
+/** Whether a text has three asterisks that most likely are the mask. */
 export function holdsMask(text: string): boolean {
   if (!text.includes(MASK)) return false;
   if (text.trim() === MASK || MASKED_KEY.test(text)) return true;
   return LONE_MASK.test([...OTHER_USES, RULE].reduce((rest, use) => rest.replace(use, ""), text));
 }
 
-/** Whether a new text has more masks than the stored one, and is its masked copy or has lost one of its secrets. */
+/**
+ * Whether a replacement would store masks: it has more of them than the stored text, and it is either a masked copy of
+ * that text or lacks one of its secrets.
+ */
 export function masksOver(stored: string, replacement: string, content: Content): boolean {
   const count = (text: string): number => text.split(MASK).length;
   if (count(replacement) <= count(stored)) return false;
@@ -33,19 +36,19 @@ export function masksOver(stored: string, replacement: string, content: Content)
     [...new Masker().secretsIn(stored, content)].some((span) => !replacement.includes(stored.slice(...span)));
 }
 
-/** The text to store in place of another: the stored one, if the new one is only its masked copy. */
+/** The text to store. If the new text is only a masked copy of the stored one, the stored one is kept. */
 export function unmasked<Text extends string | null>(text: Text, stored: Text | undefined): Text {
   return text && stored && isMaskedCopy(stored, text) ? stored : text;
 }
 
-/** As `unmasked`, and refuses a text that was edited with a mask left in it. `what` names the argument. */
+/** Like `unmasked`, but also refuses a text that was edited and still contains a mask. `what` names the argument. */
 export function replacementFor<Text extends string | null>(stored: Text | undefined, text: Text, what: string): Text {
   const kept = unmasked(text, stored);
   if (kept && stored && holdsMask(kept) && !holdsMask(stored)) throw maskRefusal(what);
   return kept;
 }
 
-/** Whether a text is a stored one as it was shown, with masks in place of some of its parts. */
+/** Whether a text equals the stored one, except that some parts are replaced by masks. */
 function isMaskedCopy(stored: string, text: string): boolean {
   const [first, ...others] = text.split(MASK);
   if (others.length === 0 || text === stored || !stored.startsWith(first)) return false;

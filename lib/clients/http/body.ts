@@ -3,8 +3,8 @@ import type { Endpoint } from "./endpoint.ts";
 import { networkError } from "./network_errors.ts";
 
 /**
- * The body of a reply, which ends with a `ToolError` on an abort, after a silence of `patienceMs`, or when it breaks
- * off. The signal is watched here because Deno's fetch forgets it once garbage is collected.
+ * Wraps the body of a reply. The stream fails with a `ToolError` on an abort, after `patienceMs` of silence, or if the
+ * connection breaks. The signal is watched here because Deno's fetch loses it at a garbage collection.
  */
 export function watchedBody(
   endpoint: Endpoint,
@@ -46,6 +46,6 @@ export function watchedBody(
       await release();
     },
     cancel: release,
-    // Nothing is read ahead, so a reader that is slow is not taken for a service that is silent.
+    // Nothing is read ahead, so that a slow reader is not mistaken for a silent service.
   }, { highWaterMark: 0 });
 }

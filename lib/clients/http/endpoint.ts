@@ -19,7 +19,7 @@ export interface Endpoint {
   socket?: string;
 }
 
-/** Makes an endpoint from a source's keys, in the host. The variables are where an address and a token can come from. */
+/** Makes an endpoint from a source's keys, in the host. The named variables can supply the address and the token. */
 export function endpointFrom(
   { service, variable, tokenVariable }: { service: string; variable: string; tokenVariable?: string },
   keys: { url?: string; user?: string; password?: string; token?: string; ca?: string },
@@ -31,20 +31,24 @@ export function endpointFrom(
   }
   host.secretsIn(withScheme(address));
   const url = URL.parse(withScheme(address));
-  // An unescaped "/", "?" or "#" in a password would pass the user's name off as the host.
+  // With an unescaped "/", "?" or "#" in the password, the user's name would be parsed as the host.
   if (!url || !/^https?:$/.test(url.protocol) || (!url.username && /^\w+:\/\/[^/]*:.*@/.test(withScheme(address)))) {
     const remedy = `Check ${variable}, or "url"; a password is best given as "password"`;
     throw new ToolError("unavailable", `The address of ${service} is not an HTTP URL`, remedy);
   }
   const user = keys.user ?? unescape(url.username);
   const basic = Buffer.from(`${user}:${keys.password ?? unescape(url.password)}`).toString("base64");
-  // A variable's token goes with the variable's address, and must not reach a source on another host.
+  // A token from a variable belongs to the address from the variable. It must not be sent to another host.
   const isUsual = URL.parse(withScheme(host.env(variable)?.trim() ?? address))?.origin === url.origin;
   const token = (keys.token ?? (tokenVariable && isUsual && !user ? host.env(tokenVariable) : undefined))?.trim();
   const credentials = token || (user ? basic : undefined);
   host.secret(credentials);
   if (token && /[^ -~]/.test(token)) {
-    throw new ToolError("unavailable", `The token of ${service} holds a line break or an odd letter`, "Copy it again");
+    throw new ToolError(
+      "unavailable",
+      `The token of ${service} contains a line break or an invalid character`,
+      "Copy it again",
+    );
   }
   return {
     service,
@@ -58,7 +62,7 @@ function withScheme(address: string): string {
   return address.includes("://") ? address : `http://${address}`;
 }
 
-/** Reads a PEM file, in the host. A missing one fails its source, and not the program. */
+/** Reads a PEM file, in the host. A missing file fails only its source, and not the whole program. */
 export function readCertificate(file: string): string {
   try {
     return readSettingsFile(file);
@@ -67,7 +71,7 @@ export function readCertificate(file: string): string {
   }
 }
 
-/** The "host:port" of an HTTP address, as a grant wants it. */
+/** The "host:port" of an HTTP address, in the form that a grant needs. */
 export function hostAndPort(address: string): string {
   const { hostname, port, protocol } = new URL(address);
   return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;

@@ -10,7 +10,7 @@ export function silent(endpoint: Endpoint, how: string, changes = false): ToolEr
   return new ToolError("timeout", `${describe(endpoint)} ${how}`, remedy);
 }
 
-/** Says what a failed connection means. */
+/** Turns a failed connection into a `ToolError` with advice. */
 export function networkError(endpoint: Endpoint, error: unknown): ToolError {
   if (error instanceof ToolError) return error;
   if ((error as Error)?.name === "TimeoutError") return silent(endpoint, "did not finish its answer in time");

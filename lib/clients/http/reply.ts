@@ -8,7 +8,9 @@ import { type HttpReply, type HttpRequest, send } from "./request.ts";
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 const MAX_REFUSAL_BYTES = 64 * 1024;
 
-/** Sends a request, and parses its reply. An error status, a page of HTML or an endless reply is a clear error. */
+/**
+ * Sends a request, and parses the JSON reply. An error status, an HTML page or an oversized reply throws a `ToolError`.
+ */
 export async function fetchJson<Reply>(endpoint: Endpoint, request: HttpRequest, deadline: Deadline): Promise<Reply> {
   const response = await send(endpoint, request, deadline);
   if (!response.ok) throw await statusError(endpoint, response);
@@ -16,7 +18,7 @@ export async function fetchJson<Reply>(endpoint: Endpoint, request: HttpRequest,
   try {
     return JSON.parse(text);
   } catch {
-    const happened = `${describe(endpoint)} did not answer with JSON: ${gistOf(text)}`;
+    const happened = `${describe(endpoint)} did not answer with JSON: ${messageIn(text)}`;
     throw new ToolError(
       "unavailable",
       happened,
@@ -43,23 +45,23 @@ async function readBytes(endpoint: Endpoint, response: HttpReply, maxBytes = MAX
   throw new ToolError("too_large", `${describe(endpoint)} sent more than ${formatBytes(maxBytes)}`, "Ask for less");
 }
 
-/** The error for a status that is not a success, in the service's own words. Give `text` if the body has been read. */
+/** The error for a failure status, with the service's own message. Pass `text` if the body has already been read. */
 export async function statusError(endpoint: Endpoint, response: HttpReply, text?: string): Promise<ToolError> {
   text ??= await readUpTo(response.body, MAX_REFUSAL_BYTES)
     .then(({ bytes }) => decodeReply(bytes, response.headers))
     .catch(() => "");
-  const words = gistOf(text) || response.statusText;
+  const words = messageIn(text) || response.statusText;
   const [code, remedy] = meaningOf(response.status);
   const error = new ToolError(code, `${describe(endpoint)} answered ${response.status}: ${words}`, remedy);
   return Object.assign(error, { status: response.status, words });
 }
 
-/** The status and the service's words, if `statusError` made this error. */
+/** The status and the service's message, if `statusError` made this error. */
 export function refusalIn(error: unknown): { status?: number; words?: string } {
   return error instanceof ToolError ? error as { status?: number; words?: string } : {};
 }
 
-/** What a request gives, or undefined if the service answers with an error: for extras that a result can do without. */
+/** A request's result, or undefined if the service answers with an error. Use it for optional parts of a result. */
 export async function unlessRefused<Reply>(request: Promise<Reply>): Promise<Reply | undefined> {
   try {
     return await request;
@@ -79,8 +81,8 @@ function meaningOf(status: number): [ErrorCode, string] {
   return ["unavailable", "Look at its log, and at any proxy in between"];
 }
 
-/** The message in a reply: a JSON error's, the words of a page, or the text itself. */
-function gistOf(text: string): string {
+/** The message in a reply: that of a JSON error, the text of an HTML page, or the body itself. */
+function messageIn(text: string): string {
   let words = text;
   try {
     const { message, error, detail } = JSON.parse(text);

@@ -12,13 +12,13 @@ export interface HttpRequest {
   headers?: Record<string, string>;
   body?: BodyInit;
   json?: unknown;
-  /** Marks a POST that changes nothing. Any other that is cut off may have taken effect, and its error says so. */
+  /** Marks a POST that changes nothing. If any other POST is cut off, its error says that it may have taken effect. */
   reads?: boolean;
-  /** Has a redirect returned, and not followed. */
+  /** Returns a redirect instead of following it. */
   keepsRedirect?: boolean;
   /** How long the service may stay silent, before its headers or within its body. */
   patienceMs?: number;
-  /** The most that `fetchJson` reads. */
+  /** The most bytes that `fetchJson` reads. */
   maxBytes?: number;
 }
 
@@ -31,9 +31,9 @@ const PATIENCE_MS = 30_000;
 const REPORTING_MS = 250;
 const NEVER_SENT = /\(Connect\)|connect E[A-Z]+|Requires net access/;
 
-/** A name as one segment of a path. Dots alone are refused, since a URL would climb by them. */
+/** Encodes a name as one segment of a URL's path. "." and ".." are refused, because they would change the path. */
 export function segment(name: string): string {
-  if (/^\.{0,2}$/.test(name)) throw new ToolError("invalid_input", `"${name}" is not a name`, "Give the real one");
+  if (/^\.{0,2}$/.test(name)) throw new ToolError("invalid_input", `"${name}" is not a valid name`, "Check the name");
   return encodeURIComponent(name.toWellFormed());
 }
 
@@ -41,7 +41,7 @@ const clients = new Map<string, Deno.HttpClient>();
 
 function clientFor({ ca, identity }: Endpoint): Deno.HttpClient {
   const key = `${ca}${identity?.cert}`;
-  // No connection is kept: one that a restart has closed would fail the next call, or have a change sent again.
+  // Connections are not reused. One that a restart has closed would fail the next call, or cause a change to be resent.
   const options = { caCerts: ca ? [ca] : [], ...identity, poolMaxIdlePerHost: 0 };
   if (!clients.has(key)) clients.set(key, Deno.createHttpClient(options));
   return clients.get(key)!;
@@ -55,7 +55,7 @@ export async function send(endpoint: Endpoint, request: HttpRequest, deadline: D
   const wait = Math.min(patienceMs, left);
   const silence = new AbortController();
   const timer = setTimeout(() => silence.abort(), wait);
-  // This outlives the headers, so that a body that stalls is put down to its service too.
+  // The timeout also covers reading the body.
   const timeUp = left < MAX_TIMER_MS ? [AbortSignal.timeout(left)] : [];
   const signal = AbortSignal.any([deadline.signal, silence.signal, ...timeUp]);
   const init = {
@@ -67,7 +67,7 @@ export async function send(endpoint: Endpoint, request: HttpRequest, deadline: D
     },
     body: json === undefined ? request.body : JSON.stringify(json),
     signal,
-    // Followed, a redirect would send a change again, or turn it into a GET that seems to succeed.
+    // Following a redirect would send a change again, or turn it into a GET that seems to succeed.
     redirect: changes || request.keepsRedirect ? "manual" as const : "follow" as const,
   };
   try {

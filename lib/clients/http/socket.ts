@@ -2,7 +2,7 @@
 import { Agent, type IncomingMessage, request } from "node:http";
 import { Readable } from "node:stream";
 
-/** What a request over a socket can have. */
+/** The options of a request over a Unix socket. */
 export interface SocketRequest {
   method: string;
   headers: Record<string, string>;
@@ -12,7 +12,7 @@ export interface SocketRequest {
 
 const BODILESS = [204, 205, 304];
 
-// Behind a socket may be an ssh login, which is worth keeping. One that closes is dropped at once.
+// The socket may lead to an ssh login, which is slow to repeat, so connections are kept. A closed one is dropped.
 const kept = new Agent({ keepAlive: true, maxSockets: 1 });
 
 /** Sends one HTTP request through a Unix socket. */

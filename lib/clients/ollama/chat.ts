@@ -14,7 +14,7 @@ export interface Question {
   format?: object;
 }
 
-/** A model, the tokens that it may hold, and how many of those its answer may take. */
+/** A model, the size of its context, and how many tokens of that its answer may use. */
 export interface ModelSettings extends ModelChoice {
   context: number;
   maxTokens: number;
@@ -24,10 +24,12 @@ type Exchange = Question & ModelSettings & ModelFacts;
 
 const SHOWN_CHARS = 2_000;
 const CHECK_EVERY_CHARS = 200;
-/** Once it is told not to think, Ollama leaves the thoughts of some models at the start of the answer. */
+/** When thinking is turned off, Ollama leaves the thoughts of some models at the start of the answer. */
 const INLINE_THOUGHTS = /^\s*<think>([^]*?)(?:<\/think>|$)/;
 
-/** The model's whole answer, without its thoughts. One that is cut or looping, or is only thoughts, is an error. */
+/**
+ * The model's whole answer, without its thoughts. An answer that is cut off, loops or has only thoughts is an error.
+ */
 export async function chat(ollama: Ollama, question: Question & ModelSettings): Promise<string> {
   const { model, maxTokens, images = [] } = question;
   const exchange = {
@@ -64,7 +66,7 @@ function requestFor(exchange: Exchange): ChatRequest & { stream: true } {
   const canThink = capabilities.includes("thinking");
   const messages: Message[] = [
     ...system ? [{ role: "system", content: system }] : [],
-    // The client's own encoding goes a character at a time.
+    // The client library's own base64 encoding is slow, because it goes one character at a time.
     { role: "user", content: prompt, images: images?.map((image) => image.toBase64()) },
   ];
   return {
@@ -72,10 +74,11 @@ function requestFor(exchange: Exchange): ChatRequest & { stream: true } {
     messages,
     format,
     stream: true,
-    // Some models think although told not to, and Ollama counts thoughts as answer. So `chat` keeps their limit.
+    // Some models think although told not to, and Ollama counts thoughts as answer tokens. So `chat` enforces the limit
+    // on the answer itself.
     options: { temperature: 0, num_ctx: context, num_predict: canThink ? context : maxTokens },
     ...canThink && { think: false },
-    // Or Ollama drops part of a long prompt, or the start of a long exchange, without a word.
+    // Otherwise Ollama silently drops part of a long prompt, or the start of a long exchange.
     ...{ truncate: false, shift: false },
   };
 }
@@ -88,7 +91,7 @@ function explain(error: unknown, exchange: Exchange, text: string): unknown {
     return new ToolError("too_large", happened, `Shorten it, give fewer images or pages, or ${remedy}`);
   }
   if (!(error instanceof Error && /did not receive done/i.test(error.message))) return error;
-  // Ollama ends a stream in this way when one token has come some thirty times.
+  // Ollama ends a stream in this way when one token has been repeated about thirty times.
   if (/(.{1,40}?)\1{15}\s*$/s.test(text.slice(-800))) return looping(model, text);
   const happened = `The answer of ${model} broke off after ${text.length} characters`;
   return new ToolError("unavailable", happened, "Look at Ollama's log, and call again");

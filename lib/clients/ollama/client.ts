@@ -8,7 +8,7 @@ import type { OllamaSettings } from "./config.ts";
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const REPORTING_MS = 400;
 
-/** An error that Ollama itself gave. `words` are its own, such as "unsupported value: NaN". */
+/** An error that Ollama itself returned. `words` is its message, such as "unsupported value: NaN". */
 export class OllamaError extends ToolError {
   constructor(readonly status: number, readonly words: string) {
     const remedy = /memory/i.test(words) ? "Choose a smaller model, or free some memory" : "Look at Ollama's log";
@@ -76,7 +76,7 @@ async function refusal(endpoint: Endpoint, response: HttpReply): Promise<ToolErr
   return isAboutAccess ? error : ToolError.from({ code: "unavailable", message: error.message });
 }
 
-/** Ollama's client would hold a line of any length. */
+/** Limits the size of a reply, because Ollama's client would buffer a line of any length. */
 function sizeLimit(endpoint: Endpoint): TransformStream<Uint8Array, Uint8Array> {
   let size = 0;
   return new TransformStream({
@@ -90,7 +90,7 @@ function sizeLimit(endpoint: Endpoint): TransformStream<Uint8Array, Uint8Array> 
 
 function explain(error: unknown, endpoint: Endpoint): unknown {
   if (error instanceof SyntaxError) return notOllama(endpoint, "something that is not JSON");
-  // The client throws a plain error for one that arrives in the middle of a stream.
+  // The client throws a plain Error when Ollama reports one in the middle of a stream.
   return error instanceof Error && error.constructor === Error ? new OllamaError(500, messageOf(error)) : error;
 }
 

@@ -28,14 +28,16 @@ export function configureOllama(section: z.output<typeof ollamaSection>, host: H
   }
 }
 
-/** The URL to call, from an address as Ollama's own programs take it: "box", ":8080" or "0.0.0.0" will do. */
+/**
+ * The URL to call, from an address in any form that Ollama's own programs accept, such as "box", ":8080" or "0.0.0.0".
+ */
 export function clientAddress(typed: string): string {
   const [, scheme, authority, path] = /^(\w+:\/\/)?([^/]*)(.*)$/s.exec(typed.trim().replace(/^["']|["']$/g, ""))!;
   const bracketed = /^[\da-f]*:[\da-f]*:[\da-f:]*$/i.test(authority) ? `[${authority}]` : authority;
   // The daemon listens on every address, but a client has to pick one.
   const place = bracketed.replace(/^(0\.0\.0\.0|\[::\]|)(?=:|$)/, "127.0.0.1");
   const port = scheme || /:\d+$/.test(place) ? "" : `:${DEFAULT_PORT}`;
-  // Other programs' settings, from which this is often copied, include the API's own path.
+  // The address is often copied from another program's settings, which include the API's path.
   return `${scheme ?? "http://"}${place}${port}${path.replace(/\/(v1|api(\/(generate|chat|embed))?)\/?$/, "")}`;
 }
 

@@ -1,9 +1,9 @@
-/** A table may have a few equal rows, and a form a long rule, but neither goes on for this long. */
+/** A table may have a few equal rows, and a form may have a long line, but neither repeats for this many characters. */
 const MIN_LOOP_CHARS = 800;
 const MIN_REPEATS = 8;
 const MAX_PERIOD = 1_000;
 
-/** Whether a text ends with one piece said over and over. */
+/** Whether a text ends with one piece repeated many times. */
 export function loopIn(text: string): boolean {
   for (let period = 1; period <= MAX_PERIOD; period++) {
     const start = text.length - Math.max(MIN_LOOP_CHARS, MIN_REPEATS * period);

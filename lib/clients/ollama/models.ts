@@ -31,7 +31,7 @@ export async function requireModel(ollama: Ollama, choice: ModelChoice, needed: 
   refuseRemoteHost(choice, shown);
   const info = new Map<string, unknown>(Object.entries(shown?.model_info ?? {}));
   const maxContext = Number(info.get(`${info.get("general.architecture")}.context_length`)) || Infinity;
-  // Older daemons list no capabilities, and show a vision tower only among the model's own keys.
+  // Older versions of Ollama list no capabilities, and show a vision encoder only among the model's own keys.
   const hasTower = Boolean(shown?.projector_info) ||
     info.keys().some((key) => /\.vision\./.test(key));
   const capabilities = shown?.capabilities ?? ["completion", "embedding", ...hasTower ? ["vision"] : []];

@@ -10,7 +10,7 @@ export interface ModelChoice {
 /** Such as "gpt-oss:120b-cloud" or "glm-4.6:cloud". Ollama ignores case and spaces there, and U+0085 is a space to Go. */
 const CLOUD_NAME = /[:-][\s\x85]*cloud[\s\x85]*$/i;
 
-/** Whether two names are one model to Ollama, which ignores case and takes no tag as "latest". */
+/** Whether two names mean the same model. Ollama ignores letter case, and the default tag is "latest". */
 export function isSameModel(first: string, second: string): boolean {
   const plain = (name: string): string => name.trim().toLowerCase().replace(/:latest$/, "");
   return plain(first) === plain(second);

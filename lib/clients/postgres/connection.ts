@@ -17,7 +17,7 @@ export interface Statement {
 /** A row as Postgres writes it, so that no digit or microsecond is lost. */
 export type Row = (string | null)[];
 
-/** What a statement gave. */
+/** The result of a statement. */
 export interface Reply {
   columns: string[];
   rows: Row[];
@@ -34,7 +34,7 @@ export interface Bounds {
   maxChars: number;
 }
 
-/** What the driver has, and its types leave out. */
+/** Members of the driver that its type declarations leave out. */
 interface Internals {
   processID: number;
   secretKey: number;
@@ -53,7 +53,9 @@ const CANCEL_MS = 200;
 /** One connection to Postgres. Once it breaks or is dropped, it stays closed. */
 export class Connection {
   closed = false;
-  /** Whether a pooler such as PgBouncer stands in between, so that other clients share the server's session. */
+  /**
+   * Whether the connection goes through a pooler such as PgBouncer, so that other clients share the server's session.
+   */
   pooled: boolean;
   #client!: pg.Client;
   #reason: unknown;
@@ -65,12 +67,14 @@ export class Connection {
   /** Connects and logs in, and finds out whether it has reached a pooler. */
   async open(): Promise<void> {
     await this.#negotiate({ encrypted: this.source.tls.mode !== "disable", options: this.source.options });
-    // A pooler makes up the process id that it announces, since cancel requests must come to the pooler.
+    // A pooler announces its own process id instead of the server's, because cancel requests must go to the pooler.
     const { rows: [[pid]] } = await this.run({ sql: "SELECT pg_catalog.pg_backend_pid()" });
     this.pooled ||= Number(pid) !== (this.#client as unknown as Internals).processID;
   }
 
-  /** Tries again without TLS if that is optional and the server has none, and without options if a pooler takes none. */
+  /**
+   * Connects, and retries without TLS if it is optional and unsupported, or without options if a pooler refuses them.
+   */
   async #negotiate(attempt: Attempt): Promise<void> {
     try {
       await this.#connect(attempt);
@@ -96,7 +100,7 @@ export class Connection {
       user,
       database,
       options,
-      // As a function, it keeps the driver from looking for ~/.pgpass.
+      // Passing a function stops the driver from looking for ~/.pgpass.
       password: () => password ?? Promise.reject(this.#noPassword()),
       ssl: encrypted && {
         ...pem,
@@ -163,7 +167,7 @@ export class Connection {
     this.drop();
   }
 
-  /** Asks the server to stop the running statement, which takes a connection of its own. */
+  /** Asks the server to stop the running statement. The request needs a separate connection. */
   #cancel(): Promise<void> {
     const { processID, secretKey } = this.#client as unknown as Internals;
     if (!processID) return Promise.resolve();

@@ -5,10 +5,10 @@ import { formatAddress } from "../address.ts";
 import { networkError } from "../http/mod.ts";
 import type { PostgresSource } from "./source.ts";
 
-/** What to try after a write was refused as a read. */
+/** The advice for a write that was sent to a read-only tool. */
 export const READS_ONLY = "Nothing was changed. Changes go through pg_execute, which needs --write postgres";
 
-/** What each SQLSTATE, or class of them, means for the caller. The first that matches counts. */
+/** What each SQLSTATE, or class of them, means for the caller. The first match is used. */
 const MEANINGS: [RegExp, ErrorCode, string][] = [
   [/^28/, "denied", "Check the user and the password, and the server's pg_hba.conf"],
   [/^3D/, "not_found", "Check the name of the database in the address"],
@@ -23,7 +23,7 @@ const MEANINGS: [RegExp, ErrorCode, string][] = [
   [/^23/, "invalid_input", "Nothing was changed"],
 ];
 
-/** PgBouncer gives all of its own errors one SQLSTATE, so only their words tell them apart. */
+/** PgBouncer uses one SQLSTATE for all its errors, so they are told apart by their messages. */
 const POOLER_MEANINGS: [RegExp, ErrorCode, string][] = [
   [/authentication|no such user/, "denied", "Check the user and the password, and the pooler's list of users"],
   [/no such database/, "not_found", "Check the name of the database in the address, and the pooler's list of them"],
@@ -36,12 +36,12 @@ export function describeSource(source: PostgresSource): string {
   return `Postgres at ${formatAddress(source)}`;
 }
 
-/** The server's own refusal, if that is what this error is. */
+/** The error from the server, if that is what this error is. */
 export function refusalOf(error: unknown): pg.DatabaseError | undefined {
   return error instanceof pg.DatabaseError ? error : undefined;
 }
 
-/** Says what a failure means, in the server's own words where there are any. */
+/** Turns a failure into a `ToolError`, with the server's own message if there is one. */
 export function postgresError(source: PostgresSource, error: unknown): ToolError {
   const refusal = refusalOf(error);
   if (!refusal) return networkError({ service: "Postgres", url: formatAddress(source), headers: {} }, error);
@@ -62,7 +62,7 @@ export function superuserError({ name, user, database }: PostgresSource, role: s
   const standing = role === user ? "is a superuser" : `can act as "${role}"`;
   return new ToolError(
     "denied",
-    `The login "${user}" ${standing}, which reaches the server's files even in a read-only transaction`,
+    `The login "${user}" ${standing}, which can read the server's files even in a read-only transaction`,
     `Set allow_superuser = true under [postgres.${name}] or, better, log in as a role made with: ` +
       `CREATE ROLE toolbox_reader LOGIN PASSWORD '…'; ` +
       `GRANT CONNECT ON DATABASE ${pg.escapeIdentifier(database)} TO toolbox_reader; ` +

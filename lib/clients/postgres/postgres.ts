@@ -24,9 +24,12 @@ type Call = Deadline & Pick<Context, "maxChars">;
 
 const SESSION_COMMAND = /^(BEGIN|START|COMMIT|ROLLBACK|SAVEPOINT|SET|RESET)$/;
 
-/** Checks that a statement only reads, and runs it in a read-only transaction. It has the server make no more rows than were asked for. */
+/**
+ * Checks that a statement only reads, and runs it in a read-only transaction. The server produces only the rows that
+ * were asked for.
+ */
 export async function readRows(source: PostgresSource, query: Query, call: Call): Promise<Rows> {
-  // Row security filters without a word. Only the server knows whether it applies, through views and functions too.
+  // Row security hides rows silently. Only the server knows whether it applies, including through views and functions.
   const outcome = await inTransaction(
     { source, access: "READ ONLY", failsOnRowSecurity: true },
     call,
@@ -56,7 +59,7 @@ async function fetchRows(
   const { isQuery } = await checkRead(statement, connection);
   let reply: Reply;
   if (!isQuery) {
-    // No cursor takes SHOW or EXPLAIN, and their replies are short.
+    // SHOW and EXPLAIN cannot run in a cursor, and their replies are short.
     const all = await connection.run(statement);
     reply = { ...all, rows: all.rows.slice(offset, offset + limit), truncated: all.rows.length > offset + limit };
   } else {
@@ -74,7 +77,7 @@ function rowsSoFar(error: unknown): Reply {
   throw error;
 }
 
-/** Runs one statement and commits it. It is sent once, and the error says so when its fate is unknown. */
+/** Runs one statement and commits it. It is sent only once. If the outcome is unknown, the error says so. */
 export function changeRows(
   source: PostgresSource,
   { limit, ...statement }: Statement & { limit: number },
@@ -93,7 +96,7 @@ export function changeRows(
       reply = await connection.run(statement, bounds);
     } catch (error) {
       if (refusalOf(error)?.code !== "25001") throw error;
-      // VACUUM and its like refuse, before they start, to run inside a transaction.
+      // VACUUM and similar statements fail inside a transaction, before they change anything.
       if (localSettings(connection).length) {
         const happened =
           "This statement runs outside a transaction, where the pooler drops the URL's schema and options";
@@ -102,7 +105,7 @@ export function changeRows(
       await end("ROLLBACK");
       return connection.run(statement, bounds).catch(unconfirmed);
     }
-    // Whoever sent BEGIN would count on a ROLLBACK that cannot come.
+    // A caller that sends BEGIN expects to be able to roll back in a later call, which is not possible.
     if (SESSION_COMMAND.test(reply.command)) {
       const happened = `${reply.command} has no effect, since each call is a transaction of its own`;
       throw new ToolError("invalid_input", happened, "Put steps that belong together in one WITH or DO statement");

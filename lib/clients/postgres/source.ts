@@ -20,7 +20,7 @@ export interface PostgresSource extends Address {
   database: string;
   /** Settings for the session, as in libpq's `options`. */
   options?: string;
-  /** The URL says that a connection pooler stands in between. One is also noticed without that. */
+  /** The URL says that there is a connection pooler. A pooler is also detected without this. */
   pooled: boolean;
   /** `mode` means what libpq's `sslmode` does. The rest is PEM. */
   tls: { mode: typeof SSL_MODES[number]; ca?: string; cert?: string; key?: string };
@@ -45,7 +45,7 @@ export const postgresSection = sourcesSection(postgresKeys);
 /** Fills in a source from its URL, or else from the usual variables. */
 export function resolvePostgres(keys: InputOf<typeof postgresKeys>, host: Host, name: string): PostgresSource {
   const url = urlOf(keys.url ?? host.env("DATABASE_URL"), host);
-  // A variable's password goes with the variable's address, and must not reach a source on another host.
+  // A password from a variable belongs to the address from the variables. It must not be sent to another host.
   const usual = (variable: string): string | undefined => keys.url ? undefined : host.env(variable);
   const user = keys.user || url.user || url.query.get("user") || usual("DB_USER") || "postgres";
   const password = keys.password || url.password || usual("DB_PASSWORD");
@@ -93,9 +93,11 @@ function tlsOf(query: URLSearchParams, caFile: string | undefined): PostgresSour
   const root = caFile ?? query.get("sslrootcert");
   const asked = query.get("sslmode") ?? query.get("ssl") ?? (root ? "verify-full" : "prefer");
   const mode = SSL_MODES.find((mode) => mode === (SSL_ALIASES[asked] ?? asked));
-  if (!mode) throw new ToolError("unavailable", `"${asked}" is no sslmode`, `Choose from ${SSL_MODES.join(", ")}`);
+  if (!mode) {
+    throw new ToolError("unavailable", `"${asked}" is not a valid sslmode`, `Choose from ${SSL_MODES.join(", ")}`);
+  }
   const [ca, cert, key] = [root === "system" ? null : root, query.get("sslcert"), query.get("sslkey")]
     .map((file) => file ? readCertificate(file) : undefined);
-  // Whoever names an authority expects it to be checked.
+  // A user who names a certificate authority expects the certificate to be verified.
   return { mode: root && mode !== "disable" && mode !== "verify-full" ? "verify-ca" : mode, ca, cert, key };
 }

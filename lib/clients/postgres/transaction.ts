@@ -7,14 +7,14 @@ import { describeSource, postgresError, refusalOf, superuserError } from "./erro
 import { settingsIn } from "./options.ts";
 import type { PostgresSource } from "./source.ts";
 
-/** A connection, and what was learnt as it logged in. */
+/** A connection, and the facts that were read at login. */
 interface Session {
   connection: Connection;
   /** The login's own statement_timeout, which is never raised. */
   timeoutMs: number;
   /** Whether the server can notice, while it works, that its client has gone. */
   watchesClient: boolean;
-  /** The open transaction. Behind a pooler, it frees advisory locks as it ends, unless some were there before it. */
+  /** The open transaction. Behind a pooler it releases advisory locks when it ends, unless some were held before it. */
   transaction?: { freesLocks: boolean };
 }
 
@@ -29,7 +29,7 @@ interface Mode {
 
 const CONNECT_MS = 10_000;
 const KEPT_CONNECTION_MS = 3_000;
-// The server gives up first, then this side, and the host last: each says less about the cause than the one before.
+// The server times out first, then this client, and the host last, because the earlier errors explain more.
 const SERVER_MARGIN_MS = 700;
 const CLIENT_MARGIN_MS = 400;
 const CLEAN_UP_MS = 300;
@@ -46,7 +46,7 @@ const LOGIN_FACTS = `
 const COUNT_ADVISORY_LOCKS = `
   SELECT pg_catalog.count(*) FROM pg_catalog.pg_locks WHERE locktype = 'advisory' AND pid = pg_catalog.pg_backend_pid()`;
 
-/** The connection that each source's last call left, once it has been cleaned. */
+/** The connection from each source's last call, kept for reuse after it has been cleaned up. */
 const kept = new Map<string, { session: Session; clean: Promise<void> }>();
 
 /** Runs `work` in a transaction that is rolled back unless it commits. A cancel or the deadline stops the statement. */
@@ -63,7 +63,8 @@ export async function inTransaction<Result>(
     } finally {
       const clean = cleanUp(session).catch(() => connection.drop());
       kept.set(source.name, { session, clean });
-      // A pooler closes the server's session if its client exits in a transaction. Otherwise nobody need wait.
+      // A pooler closes the server's session if its client exits during a transaction. Without one there is no need to
+      // wait.
       if (connection.pooled) await Promise.race([clean, delay(CLEAN_UP_MS)]);
     }
   } catch (error) {
@@ -87,7 +88,10 @@ async function end(session: Session, command: "COMMIT" | "ROLLBACK"): Promise<vo
   await connection.script(transaction.freesLocks ? `${command}; SELECT pg_catalog.pg_advisory_unlock_all()` : command);
 }
 
-/** Begins on the kept connection. That proves it alive, so no statement of the caller's is ever tried twice. */
+/**
+ * Begins a transaction on the kept connection. That proves that it is alive, so the caller's statement is never
+ * retried.
+ */
 async function resume(source: PostgresSource, mode: Mode, deadline: Deadline): Promise<Session | undefined> {
   const last = kept.get(source.name);
   kept.delete(source.name);
@@ -151,7 +155,7 @@ export function localSettings({ pooled, source }: Connection): string[] {
   const statements: string[] = [];
   for (const [name, value] of settingsIn(source.options)) {
     if (name.startsWith("default_transaction_")) {
-      // A default comes too late for the open transaction. Its own setting must come before any query.
+      // Changing a default does not affect the open transaction, so its own setting is changed, before any query.
       const own = name.replace("default_", "");
       statements.unshift(`SET LOCAL ${pg.escapeIdentifier(own)} = ${pg.escapeLiteral(value)}`);
     } else {

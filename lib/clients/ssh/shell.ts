@@ -1,4 +1,4 @@
-// A POSIX shell that stays open, here or at the far end of ssh, so that a script costs one round trip.
+// A POSIX shell that stays open, locally or over ssh, so that each script costs only one round trip.
 import { Buffer } from "node:buffer";
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { ToolError } from "#base/errors.ts";
@@ -11,7 +11,7 @@ export interface Output {
   stderr: string;
 }
 
-/** How to start a shell that reads its commands from standard input, and how to explain its loss. */
+/** How to start a shell that reads commands from its standard input, and how to report that it has died. */
 export interface ShellCommand {
   program: Program;
   args: string[];
@@ -25,7 +25,7 @@ const MAX_COMPLAINT_CHARS = 2_000;
 // When its input closes, the shell ends its own process group, so nothing runs on after a cancel or a lost connection.
 const PREAMBLE = `trap 'trap "" TERM; kill -TERM -$$' EXIT; LC_ALL=C; export LC_ALL\n`;
 
-/** A text as one word of a POSIX shell, whatever it holds. */
+/** Quotes any text as one word of a POSIX shell. */
 export function shellWord(text: string): string {
   if (text.includes("\0")) throw new ToolError("invalid_input", "An argument holds a NUL character", "Remove it");
   return `'${text.replaceAll("'", `'\\''`)}'`;
@@ -44,7 +44,7 @@ export class Shell {
   #reply?: PromiseWithResolvers<Output>;
 
   private constructor(private command: ShellCommand) {
-    // Detached, to have a process group of its own and no terminal to ask questions on.
+    // Detached, so that it has its own process group and no terminal to prompt on.
     this.#process = spawn(command.program.path, command.args, { env: command.program.env, detached: true });
     this.#process.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
     this.#process.stderr.on("data", (chunk) => {
@@ -80,7 +80,7 @@ export class Shell {
     const abort = (): void => this.close(signal.reason);
     this.#reply = Promise.withResolvers();
     signal.addEventListener("abort", abort);
-    // In the background, so that the shell goes on reading and notices when its input closes.
+    // In the background, so that the shell continues reading and notices when its input closes.
     this.#process.stdin.write(`{ errors=$(sh -c ${words} 2>&1 >&3 3>&-); ${trailer}; } 3>&1 </dev/null &\n`);
     try {
       return await this.#reply.promise;

@@ -1,7 +1,7 @@
 import type { Output, Shell } from "./shell.ts";
 import type { Transport } from "./transport.ts";
 
-// sshd allows ten sessions on a connection by default, and one of them holds it open.
+// sshd allows ten sessions on a connection by default, and one of them is used to keep the connection open.
 const MAX_SHELLS = 9;
 const IDLE_MS = 10 * 60_000;
 

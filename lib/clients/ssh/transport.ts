@@ -16,7 +16,7 @@ export interface Transport {
 const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin:/usr/local/bin:/opt/homebrew/bin";
 
 const SSH_OPTIONS = [
-  // Nobody can answer a question, and a key that is new or changed is refused, whatever the user's config says.
+  // No user can answer a prompt. A new or changed host key is refused, whatever the user's config says.
   ...["BatchMode=yes", "StrictHostKeyChecking=yes"],
   // A host that has frozen is given up after about nine seconds.
   ...["ServerAliveInterval=3", "ServerAliveCountMax=2"],
@@ -46,7 +46,7 @@ export class LocalTransport implements Transport {
 /** Shells on another host, each a channel of one ssh connection. */
 export class SshTransport implements Transport {
   #closing = new AbortController();
-  /** The shell whose ssh holds the connection. It runs nothing, so no cancel has to close it. */
+  /** The shell whose ssh process owns the connection. It runs no scripts, so a cancel never has to close it. */
   #master?: Promise<Shell>;
   /** Holds the control socket, whose path may have about 100 bytes at most. */
   #folder?: string;

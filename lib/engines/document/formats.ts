@@ -1,4 +1,4 @@
-// Tells a file's format by its content, and reads it with that format's reader, which is loaded on first use.
+// Detects a file's format from its content, and reads it with that format's reader, which is loaded on first use.
 import { extname } from "node:path";
 import { ToolError } from "#base/errors.ts";
 import { MAX_XML_BYTES } from "./limits.ts";
@@ -42,14 +42,14 @@ const SIGNATURES: [RegExp, Format][] = [
   [/^(\xef\xbb\xbf)?\s*\{\\rtf/, "rtf"],
   [/^(\x89PNG\r|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|RIFF.{4}WEBP|BM.{4}\0{4}|\0\0\0.ftyp(hei|mif1|avif))/s, "image"],
 ];
-/** Zipped formats by the path of an entry that they have. */
+/** Zip-based formats, recognized by the path of one of their entries. */
 const ZIP_ENTRIES: [RegExp, Format][] = [
   [/^word\/[^/]+\.xml$/, "docx"],
   [/^xl\/workbook[^/]*\.xml$/, "xlsx"],
   [/^ppt\/presentation[^/]*\.xml$/, "pptx"],
   [/^meta-inf\/container\.xml$/, "epub"],
 ];
-/** OpenDocument's formats by the type that they declare. A drawing is pages of shapes, as a presentation is. */
+/** OpenDocument formats, by their declared media type. A drawing is read like a presentation, as pages of shapes. */
 const OPEN_DOCUMENT_TYPES: [RegExp, Format][] = [
   [/opendocument\.text/, "odt"],
   [/opendocument\.spreadsheet/, "ods"],
@@ -60,7 +60,7 @@ const OLD_FORMATS = [
   ["worddocument", "an old Word file (.doc)", "docx"],
   ["powerpoint document", "an old PowerPoint file (.ppt)", "pptx"],
 ];
-/** Kinds of text by extension, since any of them can look like another. */
+/** Text formats are recognized by extension, because their contents can look alike. */
 const TEXT_EXTENSIONS: [RegExp, Format][] = [
   [/^\.(md|markdown|mdown|mkd)$/, "markdown"],
   [/^\.(x?html|htm)$/, "html"],
@@ -74,7 +74,7 @@ const MAIL_HEADERS = /^(From \S.*\r?\n)?([\w.-]+:.*\r?\n([ \t].*\r?\n)*)+/;
 /** A memo can start with "From:" and "To:" too, but only a mail program writes these. */
 const TRANSPORT_HEADER = /^(mime-version|message-id|received|return-path):/im;
 
-/** The format of a file. It throws for a zip or an Office file that no reader takes. */
+/** The format of a file. Throws for a zip or an Office file that has no reader. */
 export function formatOf(source: Source): Format {
   const head = String.fromCharCode(...source.bytes.subarray(0, HEAD_BYTES));
   if (head.startsWith(ZIP_SIGNATURE)) return zippedFormat(source);
@@ -93,7 +93,7 @@ export async function readDocument(
   }
   const read: Reader = await READERS[format]();
   const document = await read(source, options);
-  // A reader that states a count has chosen the sections itself.
+  // A reader that sets `sectionCount` has already selected the sections.
   if (document.sectionCount !== undefined) return document;
   const count = document.sections.length;
   const sections = document.sections.filter(({ number, name }) =>

@@ -3,7 +3,7 @@ import type { HiddenText } from "./model.ts";
 
 const MAX_QUOTED = 20;
 
-/** Hidden text is where instructions to an agent are put, so it is quoted only when asked for. */
+/** Hidden text can contain instructions to an agent, so it is quoted only on request. */
 export function hiddenNote(hidden: Omit<HiddenText, "box">[], quotesIt = false): string {
   if (hidden.length === 0) return "";
   const reasons = [...new Set(hidden.map(({ reason }) => reason))].join("; ");

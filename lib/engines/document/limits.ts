@@ -23,7 +23,7 @@ export const MAX_COLUMNS = 200;
 /** The most cells that are read from the sheets of one file. Each takes about 200 bytes of memory. */
 export const MAX_SHEET_CELLS = 2_000_000;
 
-/** The error for a source past `MAX_DEPTH`. */
+/** The error for a source that is nested deeper than `MAX_DEPTH`. */
 export function nestedTooDeeply(name: string): ToolError {
   return new ToolError("too_large", `${name} is nested more than ${MAX_DEPTH} deep`, "Flatten it, or close its tags");
 }

@@ -1,4 +1,4 @@
-/** An address that is safe to put behind a link: none that runs a script or opens a local file. */
+/** An address that is safe to link to. One that runs a script or opens a local file is rejected. */
 export function safeLink(address: string | undefined): string | undefined {
   if (address?.startsWith("#")) return address;
   const url = URL.parse(address ?? "");

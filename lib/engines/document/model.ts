@@ -1,6 +1,6 @@
-// The one model of a document. Every reader returns it, and every writer, the typesetter, search and comparison start
-// from it. It says what the text is; how it looks is optional, and in style.ts. It is plain data, so that it can be
-// cached and passed between threads.
+// The model of a document. Every reader returns it, and the writers, the typesetter, search and comparison all use it.
+// It describes the structure of the text. Appearance is optional, and is in style.ts. It is plain data, so that it can
+// be cached and passed between threads.
 import type { Box } from "#base/box.ts";
 import type { BlockStyle, PageStyle, RunStyle } from "./style.ts";
 
@@ -30,7 +30,7 @@ export interface Section {
   name?: string;
   /** The content, in reading order. */
   blocks: Block[];
-  /** Text that is in the file but that a reader cannot see. It is no part of `blocks`. */
+  /** Text that is in the file but that a reader cannot see. It is not part of `blocks`. */
   hidden: HiddenText[];
   /** A hidden sheet or slide, which is named and not shown. */
   isHidden?: boolean;
@@ -72,7 +72,7 @@ export interface Run {
   style?: RunStyle;
 }
 
-/** A picture. It has no bytes when they were not asked for or cannot be had, or when it is drawn on a PDF's page. */
+/** A picture. It has no bytes if they were not requested or are unavailable, or if it is drawn on a PDF's page. */
 export interface Picture {
   alt?: string;
   /** Its path or address, for messages. */
@@ -119,7 +119,7 @@ export interface Table extends BlockBase {
   headerRows: number;
   /** Its cells on a sheet, such as "A1:D20". */
   range?: string;
-  /** Nothing is drawn around its merged cells: they only say which columns a heading stands over. */
+  /** Its merged cells have no drawn borders. They only show which columns a heading covers. */
   impliedSpans?: boolean;
 }
 

@@ -20,13 +20,13 @@ export class Query {
     return found.length === this.#terms.length;
   }
 
-  /** The terms that none of the texts so far has had. */
+  /** The terms that have not been found in any text so far. */
   get missing(): string[] {
     return this.#terms.filter(({ isSeen }) => !isSeen).map(({ typed }) => typed);
   }
 }
 
-/** A number must stand whole: 12 is not in 2012. */
+/** A number must match as a whole: 12 does not match 2012. */
 function patternOf(term: string): RegExp {
   return new RegExp(`${/^\d/.test(term) ? "(?<!\\d)" : ""}${RegExp.escape(term)}${/\d$/.test(term) ? "(?!\\d)" : ""}`);
 }

@@ -1,4 +1,4 @@
-// Spells raised and lowered text in plain characters, so that 10⁻⁷ never reads as 10−7.
+// Writes superscripts and subscripts in plain characters, so that 10⁻⁷ is never read as 10−7.
 import { chunkBy } from "#base/lists.ts";
 import type { Run } from "./model.ts";
 
@@ -8,9 +8,11 @@ const ON_THE_LINE = "0123456789+-−–=()";
 const SHIFTED: Record<Script, string> = { super: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾", sub: "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎" };
 const OPERATOR: Record<Script, string> = { super: "^", sub: "_" };
 
-/** Digits and signs, for which Unicode has raised and lowered forms. Commas part the numbers of several footnotes. */
+/** Digits and signs that have superscript and subscript forms in Unicode. Commas separate several footnote numbers. */
 const SHIFTABLE = /^[\d+\-−–=(),/ ]+$/;
-/** Raised text that means the same on the line: a sign such as * or ®, an ordinal's ending, or note marks like (1). */
+/**
+ * Superscripts that mean the same as plain text: a sign such as * or ®, an ordinal's ending, or note marks like (1).
+ */
 const SAME_ON_THE_LINE = /^([^\p{L}\d+\-−–]+|st|nd|rd|th|er|ère|ème|TM|SM|(\((\d{1,2}|[a-h])\),? ?|\[[\d,– -]+\])+)$/u;
 
 /** The same runs with no `script`: raised and lowered text is written as in n², H₂O, 2^k, x_i and e^(a+b). */

@@ -1,7 +1,7 @@
 // How a document looks. Only the typesetter and the writers of visual formats need it, and whatever is not stated gets
 // a default look. Sizes are in points, and colours are like "#1f4e79".
 
-/** Points, or a share of the available width. */
+/** Points, or a fraction of the available width. */
 export type Length = number | { share: number };
 /** Top, right, bottom and left. */
 export type Sides<Value> = [Value, Value, Value, Value];
@@ -31,7 +31,7 @@ export interface RunStyle {
   picture?: PictureSize;
 }
 
-/** The size that is asked of a picture. What is missing follows from the picture's own proportions. */
+/** The requested size of a picture. A missing side is computed from the picture's aspect ratio. */
 export interface PictureSize {
   width?: Length;
   height?: number;
@@ -94,7 +94,7 @@ export interface BlockStyle {
   shape?: Shape;
   /** Its lines grow past the box instead of wrapping. */
   noWrap?: boolean;
-  /** The share of a figure's picture that is cut from each side. */
+  /** The fraction of a figure's picture that is cut from each side. */
   crop?: Sides<number>;
 
   /** This header or footer is the one for the document's first page. */
@@ -130,7 +130,7 @@ export function eachSide<Value>(of: (side: string, index: number) => Value): Sid
   return SIDES.map(of) as Sides<Value>;
 }
 
-/** The kind of font that stands in for a named one, if its name tells. */
+/** The font family that replaces a named font, if the name reveals it. */
 export function familyOf(name: string): Family | undefined {
   if (/mono|courier|consol|menlo|code\b/i.test(name)) return "mono";
   if (/sans|arial|helvet|calibri|aptos|segoe|verdana|tahoma|system-ui|roboto/i.test(name)) return "sans";

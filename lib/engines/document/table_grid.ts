@@ -14,7 +14,7 @@ export interface TableGrid {
   columns: number;
 }
 
-/** Places each cell in the first column that no cell from a row above still takes, as HTML does. */
+/** Places each cell in the first column that is not covered by a cell from a row above, as HTML does. */
 export function gridOf(table: Pick<Table, "rows">): TableGrid {
   /** For each column, the first row in which it is free. */
   const freeFrom: number[] = [];

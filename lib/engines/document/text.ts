@@ -3,7 +3,9 @@ import { chunkBy } from "#base/lists.ts";
 import type { Block, Cell, Run } from "./model.ts";
 import { withScriptsSpelled } from "./scripts.ts";
 
-/** The text of some runs. Struck text is written [-so-], and a power as in 10³, so that no two numbers run together. */
+/**
+ * The text of some runs. Struck text is written [-like this-] and a power as 10³, so that numbers do not run together.
+ */
 export function runsText(runs: Run[]): string {
   return chunkBy(withScriptsSpelled(runs), (run, [first]) => !run.struck === !first.struck).map((group) => {
     const text = group.map((run) => run.text).join("");

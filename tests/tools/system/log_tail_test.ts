@@ -46,7 +46,12 @@ Deno.test("log_tail reads a file from its end", async () => {
   const { text } = await session.call("log_tail", { name: "plain", lines: 3_000 });
   assert.ok(text.length <= 20_000);
   assert.match(text, /^\[Earlier lines do not fit.*line number 2999$/s);
-  await session.fails("log_tail", { name: "plain", since: "1h" }, "invalid_input", /no time that can be read/);
+  await session.fails(
+    "log_tail",
+    { name: "plain", since: "1h" },
+    "invalid_input",
+    /do not start with a time that can be read/,
+  );
   await session.fails("log_tail", { name: "app", since: "03/04/25" }, "invalid_input", /"since" is not a time/);
   assert.deepEqual(await tail("wide"), ["hello"]);
   await session.fails("log_tail", { name: "gone" }, "not_found", /gone\.log does not exist/);

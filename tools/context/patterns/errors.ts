@@ -1,6 +1,6 @@
 import { sha256Of } from "../digest.ts";
 
-// What differs each time that the same error is printed. Other numbers stay: 404 is not 500.
+// The parts of an error that change each time it is printed. Other numbers are kept, because 404 differs from 500.
 const INCIDENTAL = new RegExp(
   [
     /\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/,
@@ -19,20 +19,23 @@ const COLOUR = /\x1b\[[\d;]*m/g;
 const FRAME = /^\s+at \S|^\s*File ".*", line|^\s+\S+\.go\b|^\s+from \S+:|^#\d+ /;
 
 /** A pasted error without its colours, times, addresses and line numbers. */
-function steadyPart(text: string): string {
+function withoutVaryingParts(text: string): string {
   return text.replace(COLOUR, "").replace(INCIDENTAL, "");
 }
 
-/** What two tellings of the same mistake share. It is stored, so a change to it needs a step in the format. */
+/** A key that is equal for two reports of the same mistake. It is stored, so changing it needs a migration. */
 export function fingerprintOf(mistake: string): string {
-  const plain = steadyPart(mistake).normalize("NFKC").toLowerCase().replace(/["'`‘’“”]/g, "").replace(/\s+/g, " ");
+  const plain = withoutVaryingParts(mistake).normalize("NFKC").toLowerCase().replace(/["'`‘’“”]/g, "").replace(
+    /\s+/g,
+    " ",
+  );
   return sha256Of(plain.trim().replace(/(?<=[\p{L}\p{N}])[.!]$/u, "")).slice(0, 32);
 }
 
-/** A pasted error as its message and the frames of its stack, which say much less about what went wrong. */
+/** Splits a pasted error into its message and its stack frames, which say much less about the cause. */
 export function splitTrace(text: string): { message: string; frames: string } {
   const { message = [], frames = [] } = Object.groupBy(
-    steadyPart(text).split("\n"),
+    withoutVaryingParts(text).split("\n"),
     (line) => FRAME.test(line) ? "frames" : "message",
   );
   return { message: message.join("\n"), frames: frames.join("\n") };

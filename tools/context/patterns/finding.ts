@@ -1,11 +1,11 @@
 import { pageOf } from "#sdk";
 import { type Level, LEVELS } from "../fields.ts";
 import type { Connection } from "../store/connection.ts";
-import { anyWordOf, COMMON, hasTellingWord } from "../store/words.ts";
+import { anyWordOf, COMMON, hasContentWord } from "../store/words.ts";
 import { splitTrace } from "./errors.ts";
-import { type Pattern, patternOf, twinOf } from "./records.ts";
+import { findDuplicate, type Pattern, patternOf } from "./records.ts";
 
-/** What narrows a list of patterns. */
+/** The filters for a list of patterns. */
 export interface PatternFilter {
   query?: string;
   package?: string;
@@ -23,9 +23,9 @@ export interface PatternPage {
 
 const WANTED = "severity >= ?1 AND (?2 IS NULL OR package IS NULL OR package = ?2)";
 const MAX_MATCHES = 1_000;
-// A match that scores less than this share of the best has only a stray word in common with the query.
-const LEAST_SHARE = 0.25;
-// Nearly every error has these words, so they tell no mistake from another.
+// A match that scores below this fraction of the best score shares only an incidental word with the query.
+const MIN_SCORE_FRACTION = 0.25;
+// Nearly every error has these words, so they do not help to tell mistakes apart.
 const IN_ANY_ERROR = new RegExp(
   `\\b(?:${
     [
@@ -38,7 +38,7 @@ const IN_ANY_ERROR = new RegExp(
   "gi",
 );
 
-/** The patterns that are most like a query or, with none, the gravest and most often seen. */
+/** The patterns most similar to a query. Without a query, the most severe and most frequent come first. */
 export function findPatterns(store: Connection, filter: PatternFilter): PatternPage {
   const { query, limit, offset = 0 } = filter;
   const wanted = [LEVELS.indexOf(filter.severity ?? "low"), filter.package || null];
@@ -72,7 +72,7 @@ function matchesOf(store: Connection, query: string, wanted: (string | number | 
   const matches = anyWordOf(
     store,
     "pattern_words",
-    hasTellingWord(telling) ? telling : [message, query].find((text) => /[\p{L}\p{N}]/u.test(text)) ?? "",
+    hasContentWord(telling) ? telling : [message, query].find((text) => /[\p{L}\p{N}]/u.test(text)) ?? "",
   );
   const narrowed = wanted.some(Boolean) ? `AND +rowid IN (SELECT id FROM patterns WHERE ${WANTED})` : "";
   let ranked: { id: number; score: number }[] = [];
@@ -85,11 +85,11 @@ function matchesOf(store: Connection, query: string, wanted: (string | number | 
     );
     if (ranked.length >= COMMON) break;
   }
-  const same = twinOf(store, { mistake: query })?.id ?? null;
+  const same = findDuplicate(store, { mistake: query })?.id ?? null;
   return [
     ...new Set([
       ...store.column<number>(`SELECT id FROM patterns WHERE id = ?3 AND ${WANTED}`, ...wanted, same),
-      ...ranked.filter(({ score }) => score >= ranked[0].score * LEAST_SHARE).map(({ id }) => id),
+      ...ranked.filter(({ score }) => score >= ranked[0].score * MIN_SCORE_FRACTION).map(({ id }) => id),
     ]),
   ];
 }

@@ -41,8 +41,8 @@ export function patternOf(store: Connection, id: number): Pattern {
   return pattern;
 }
 
-/** The stored pattern that is this one, or tells of the same mistake. */
-export function twinOf(
+/** The stored pattern that has the same uid, or describes the same mistake. */
+export function findDuplicate(
   store: Connection,
   { uid, mistake }: { uid?: string; mistake: string },
 ): StoredPattern | undefined {
@@ -54,7 +54,7 @@ export function twinOf(
   return id === undefined ? undefined : storedPattern(store, id);
 }
 
-/** What two records of a mistake say together. The later correction is in force, and the others are kept. */
+/** Merges two records of one mistake. The later correction becomes the current one, and the others are kept. */
 export function combined(
   older: Omit<Pattern, "id">,
   newer: Omit<Pattern, "id">,
@@ -66,7 +66,7 @@ export function combined(
     correction,
     earlier_corrections: [...corrections],
     severity: newer.severity,
-    // Made in two packages, it is a mistake of the whole project.
+    // A mistake that was made in two packages applies to the whole project.
     package: older.package?.toLowerCase() === newer.package?.toLowerCase() ? older.package : null,
     auto_fix: unmasked(newer.auto_fix, older.auto_fix),
     first_seen: [older.first_seen, newer.first_seen].sort()[0],
@@ -87,7 +87,7 @@ export function savePattern(store: Connection, pattern: Omit<StoredPattern, "id"
   return id;
 }
 
-/** Removes a pattern, and returns what it said. */
+/** Removes a pattern, and returns it. */
 export function removePattern(store: Connection, id: number): Pattern {
   const pattern = patternOf(store, id);
   store.run("DELETE FROM patterns WHERE id = ?", id);

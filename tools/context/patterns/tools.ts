@@ -6,7 +6,7 @@ import { fields, indented, oneLine } from "../fields.ts";
 import type { Settings } from "../settings.ts";
 import { reading, writing } from "../store/access.ts";
 import { findPatterns as find } from "./finding.ts";
-import { combined, type Pattern, patternOf, removePattern, savePattern, twinOf } from "./records.ts";
+import { combined, findDuplicate, type Pattern, patternOf, removePattern, savePattern } from "./records.ts";
 
 const MAX_QUERY = 200_000;
 const MISTAKE_PREVIEW = 400;
@@ -25,7 +25,7 @@ export const learnPattern = defineTool({
   positional: ["mistake", "correction"],
   run: (given, context: Context<Settings>) =>
     writing(context, (store) => {
-      const known = twinOf(store, given);
+      const known = findDuplicate(store, given);
       const now = new Date().toISOString();
       const told = {
         mistake: given.mistake,

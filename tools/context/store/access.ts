@@ -2,7 +2,7 @@ import type { Context } from "#sdk";
 import type { Settings } from "../settings.ts";
 import type { Connection } from "./connection.ts";
 
-/** Reads the project's memory as it stands at one moment. */
+/** Reads a consistent snapshot of the project's memory. */
 export async function reading<Result>(
   context: Context<Settings>,
   work: (store: Connection) => Result,
@@ -11,7 +11,7 @@ export async function reading<Result>(
   return transact({ path: context.settings.database, writes: false }, work);
 }
 
-/** Changes the project's memory, wholly or not at all. */
+/** Changes the project's memory in one transaction. */
 export async function writing<Result>(
   context: Context<Settings>,
   work: (store: Connection) => Result,

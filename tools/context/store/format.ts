@@ -2,8 +2,8 @@
 export const APPLICATION_ID = 0x54424f58;
 
 /**
- * The steps from an empty file to today's format, whose version is their number. A released step is never edited: a
- * change of format is one more step.
+ * The migrations from an empty file to the current format. The format's version is their count. Never edit a released
+ * step. To change the format, add a step.
  */
 export const MIGRATIONS: string[] = [
   `

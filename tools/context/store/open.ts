@@ -6,14 +6,14 @@ import { messageOf, ToolError } from "#base/errors.ts";
 import { Connection, PATIENCE_MS } from "./connection.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./format.ts";
 
-// While other servers keep changing the file, searching it for damage takes at most one part in this many of the time.
+// While other servers keep changing the file, integrity checks take at most 1/N of the time.
 const CHECK_SHARE = 50;
 
 let checked = { stamp: "", until: 0 };
 
 /**
- * Runs `work` in one transaction, which is on the disk when this returns. The file is open for that long only, so it is
- * whole by itself between calls, and one that is restored or migrated meanwhile is noticed.
+ * Runs `work` in one transaction, which is on the disk when this returns. The file is open only for that long. So it is
+ * complete between calls, and toolbox notices if it was restored or migrated in the meantime.
  */
 export async function transact<Result>(
   { path, writes, migrations = MIGRATIONS }: { path: string; writes: boolean; migrations?: string[] },
@@ -36,7 +36,7 @@ export async function transact<Result>(
   }
 }
 
-/** The format version of a file that is fit to use. It looks through a read-only handle, which can change nothing. */
+/** Checks that a file is usable, and returns its format version. The file is opened read-only, so nothing changes. */
 function inspect(path: string, newest: number): number {
   if (!existsSync(path)) return 0;
   const { ino, size, mtimeMs } = statSync(path);
@@ -67,7 +67,9 @@ function versionOf(store: Connection, path: string, newest: number): number {
   );
 }
 
-/** Turns WAL mode on. It is the one step for which SQLite does not wait when another server is taking it too. */
+/**
+ * Turns WAL mode on, with retries. SQLite does not wait for this step if another server is taking it at the same time.
+ */
 async function startLog(store: Connection): Promise<void> {
   for (const end = Date.now() + PATIENCE_MS;; await sleep(Math.random() * 20)) {
     try {
@@ -78,7 +80,7 @@ async function startLog(store: Connection): Promise<void> {
   }
 }
 
-/** Brings the format up to date inside the open transaction, whose lock keeps the backup exact. */
+/** Migrates the file inside the open transaction, whose lock keeps the backup consistent. */
 async function migrate(store: Connection, path: string, migrations: string[]): Promise<void> {
   const version = versionOf(store, path, migrations.length);
   if (version === migrations.length) return;
@@ -108,7 +110,7 @@ function explain(error: unknown, path: string): unknown {
     return damaged(path, cause);
   }
   if (/database is locked|locking protocol/.test(cause)) {
-    const happened = `Another program has kept ${path} to itself for ${PATIENCE_MS / 1000} s`;
+    const happened = `Another program has kept ${path} locked for ${PATIENCE_MS / 1000} s`;
     return new ToolError("timeout", happened, "Close it there, and call again");
   }
   if (/disk is full|disk I\/O|unable to open|readonly|ENOSPC|EDQUOT|EROFS|EACCES|os error/i.test(cause)) {

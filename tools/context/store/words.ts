@@ -1,6 +1,6 @@
 import type { Connection } from "./connection.ts";
 
-/** The full-text tables. What goes into them is part of the stored format, so SQLite's own stemmer makes the terms. */
+/** The full-text tables. Their terms are part of the stored format, so they come from SQLite's own stemmer. */
 export type WordTable = "task_words" | "pattern_words";
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
@@ -32,8 +32,8 @@ export function everyWordOf(text: string): string {
 }
 
 /**
- * FTS5 queries for the records that have any of a text's rarest words, each wider than the one before. Scoring every
- * record that has a common word would be slow, so the first query that finds `COMMON` records will do.
+ * FTS5 queries for the records that have any of a text's rarest words, from the narrowest to the widest. Scoring every
+ * record that has a common word is slow, so the caller stops at the first query that finds `COMMON` records.
  */
 export function anyWordOf(store: Connection, table: WordTable, text: string): string[] {
   const sql = `SELECT count(*) FROM (SELECT 1 FROM ${table} WHERE ${table} MATCH ? LIMIT ${COMMON})`;
@@ -56,12 +56,12 @@ export function anyWordOf(store: Connection, table: WordTable, text: string): st
   return [rare.length < terms.length ? `${joined(rare, "OR")} AND ${any}` : any];
 }
 
-/** Whether a text has a word that is no stop word. */
-export function hasTellingWord(text: string): boolean {
+/** Whether a text has a word that is not a stop word. */
+export function hasContentWord(text: string): boolean {
   return wordsOf(text).some((word) => !STOP_WORD.test(word));
 }
 
-/** A text's words, with each pair of characters as one where a script has no spaces. Stop words count only alone. */
+/** A text's words. Scripts without spaces give pairs of characters. Stop words are kept only if there are no others. */
 function wordsOf(text: string): string[] {
   const pairs = (text.match(UNSPACED) ?? []).flatMap(([...run]) =>
     run.length === 1 ? run : run.slice(1).map((character, index) => `${run[index]} ${character}`)

@@ -21,7 +21,7 @@ export function requireTasks(store: Connection, ids: number[]): void {
   );
 }
 
-/** Refuses dependencies that lead from one of these tasks round in a circle. */
+/** Refuses dependencies that form a cycle reachable from these tasks. */
 export function refuseCycles(store: Connection, starts: number[]): void {
   const cycle = findCycle(starts, (id) => store.column("SELECT depends_on FROM dependencies WHERE task = ?", id));
   if (!cycle) return;
@@ -33,7 +33,7 @@ export function refuseCycles(store: Connection, starts: number[]): void {
 export function findCycle(starts: number[], next: (id: number) => number[]): number[] | undefined {
   const cleared = new Set<number>();
   const path = new Set<number>();
-  // A stack of its own, since a chain can be longer than the call stack is deep.
+  // An explicit stack, because a chain of tasks can be deeper than the call stack.
   const stack: { id?: number; left: number[] }[] = [{ left: [...starts] }];
   while (stack.length > 0) {
     const id = stack.at(-1)!.left.pop();

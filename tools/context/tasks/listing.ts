@@ -3,12 +3,12 @@ import type { Connection } from "../store/connection.ts";
 import { everyWordOf } from "../store/words.ts";
 import { AWAITED, type Task, taskOf } from "./records.ts";
 
-/** Where a task stands, in the order of a list. A task that is to do is either ready or waiting. */
+/** The stages of a task, in the order in which they are listed. A task with the status todo is ready or waiting. */
 export const STAGES = ["doing", "ready", "blocked", "waiting", "done", "cancelled"] as const;
 
 export type Stage = typeof STAGES[number];
 
-/** What narrows a list of tasks. */
+/** The filters for a list of tasks. */
 export interface TaskFilter {
   query?: string;
   status?: Status;
@@ -60,7 +60,7 @@ function countStages(store: Connection, where: string, values: (string | number)
   const tallies = STATUSES.map((status) => `count(*) FILTER (WHERE status = '${status}') AS ${status}`);
   const sql = `SELECT ${tallies} FROM tasks WHERE ${where}`;
   const { todo, doing, blocked, done, cancelled } = store.get<Record<Status, number>>(sql, ...values)!;
-  // From the dependencies' side, since asking each task for its own takes several times as long.
+  // This starts from the dependencies, because looking them up for each task is several times slower.
   const waiting = store.value<number>(
     `SELECT count(DISTINCT task) FROM dependencies
       WHERE EXISTS (SELECT 1 FROM tasks WHERE id = task AND status = 'todo' AND ${where})

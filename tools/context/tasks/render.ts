@@ -25,7 +25,7 @@ export function describeTask(task: Task, notes = Infinity): string {
   return [
     `${headline(task)}: ${task.status}${task.ready ? ", ready to start" : ""}`,
     ...task.depends_on.length ? [`  Depends on ${taskNames(task.depends_on)}`] : [],
-    // The latest first, so that it is the oldest that a cut leaves out.
+    // Latest first, so that a text that is cut loses the oldest notes.
     ...shown.toReversed().map((note) => dated(note, indented(note.text))),
     ...older ? [`  (${plural(older, "earlier note")})`] : [],
   ].join("\n");

@@ -7,7 +7,7 @@ import { isRecord } from "#base/json.ts";
 import { check } from "#sdk/validate.ts";
 import { fields } from "../fields.ts";
 
-/** The version of the JSON that is exported. It is apart from that of the database. */
+/** The version of the exported JSON. It is independent of the database's version. */
 export const EXPORT_VERSION = 1;
 
 const AGAIN = `Give a file that "toolbox context export" wrote, saved as UTF-8`;
@@ -67,7 +67,7 @@ const shape = {
 export type ImportedTask = z.output<typeof task> & { uid: string };
 export type ImportedPattern = z.output<typeof pattern>;
 
-/** An export, checked, with defaults for what one that was written by hand leaves out. */
+/** A validated export, with defaults for the fields that a handwritten one may leave out. */
 export interface Document {
   tasks: ImportedTask[];
   patterns: ImportedPattern[];
@@ -106,7 +106,7 @@ function parseJson(text: string, refusal: (happened: string, remedy: string) => 
   try {
     return JSON.parse(text);
   } catch {
-    // The slower parser takes the comments and last commas that editors allow, and can say where a fault is.
+    // The slower parser accepts comments and trailing commas, and can report where an error is.
     const errors: ParseError[] = [];
     try {
       const json = parse(text, errors, { allowTrailingComma: true });
@@ -119,7 +119,7 @@ function parseJson(text: string, refusal: (happened: string, remedy: string) => 
   }
 }
 
-/** Gives a task that has no uid one that is the same at every import. */
+/** Gives each task without a uid a derived one, which is the same at every import. */
 function withUids(tasks: z.output<typeof task>[]): ImportedTask[] {
   const seen = new Map<string, number>();
   return tasks.map((task) => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { MASK } from "#base/secrets/marks.ts";
 import { unmasked } from "#base/secrets/write_back.ts";
-import { combined, savePattern, twinOf } from "../patterns/records.ts";
+import { combined, findDuplicate, savePattern } from "../patterns/records.ts";
 import type { Connection } from "../store/connection.ts";
 import { refuseCycles, setDependencies } from "../tasks/dependencies.ts";
 import { type Note, saveTask, storedTask } from "../tasks/records.ts";
@@ -14,7 +14,7 @@ export interface Tally {
   unchanged: number;
 }
 
-/** Adds the tasks that are new. Of one that is known, the later state wins and the notes of both are kept. */
+/** Adds the new tasks. For a task that already exists, the later state wins and the notes of both are kept. */
 export function mergeTasks(store: Connection, tasks: ImportedTask[]): Tally {
   const tally = { added: 0, updated: 0, unchanged: 0 };
   const now = new Date().toISOString();
@@ -40,7 +40,7 @@ export function mergeTasks(store: Connection, tasks: ImportedTask[]): Tally {
   return tally;
 }
 
-/** Adds the patterns that are new, and joins each of the others to its twin. */
+/** Adds the new patterns, and merges each of the others into its duplicate. */
 export function mergePatterns(store: Connection, patterns: ImportedPattern[]): Tally {
   const tally = { added: 0, updated: 0, unchanged: 0 };
   const now = new Date().toISOString();
@@ -48,7 +48,7 @@ export function mergePatterns(store: Connection, patterns: ImportedPattern[]): T
     const { first_seen = pattern.last_seen ?? now, last_seen = first_seen, uid = crypto.randomUUID() } = pattern;
     const blanks = { package: pattern.package || null, auto_fix: pattern.auto_fix || null };
     const told = { ...pattern, ...blanks, id, uid, first_seen, last_seen };
-    const known = twinOf(store, told);
+    const known = findDuplicate(store, told);
     if (!known) {
       savePattern(store, told);
       tally.added++;
@@ -56,7 +56,7 @@ export function mergePatterns(store: Connection, patterns: ImportedPattern[]): T
     }
     const isLater = (pattern.last_seen ?? "") > known.last_seen;
     const joined = isLater ? combined(known, told) : combined(told, known);
-    // The higher count and not the sum, or each import would count the same sightings again.
+    // The higher count is used, not the sum. Otherwise each import would count the same occurrences again.
     const merged = { ...known, ...joined, times_seen: Math.max(known.times_seen, told.times_seen) };
     const comparable = (each: typeof known): object => ({
       ...each,
@@ -70,7 +70,7 @@ export function mergePatterns(store: Connection, patterns: ImportedPattern[]): T
   return tally;
 }
 
-/** Each record, with its own id if no record here has that. Those come first, so that no new id takes one of theirs. */
+/** Keeps each record's id if it is free here. Those records come first, so that a new id cannot take one of theirs. */
 function withFreeIds<Item extends { id?: number }>(
   store: Connection,
   table: "tasks" | "patterns",
@@ -87,6 +87,6 @@ function withFreeIds<Item extends { id?: number }>(
 
 function unseenNotes(notes: Note[], known: Note[]): Note[] {
   const seen = new Set(known.flatMap(({ date, text }) => [date, date + text]));
-  // An export that was printed has its secrets masked, and such a note is still the one of that date.
+  // A printed export has its secrets masked. A masked note is still the same as the stored note of that date.
   return notes.filter(({ date, text }) => !seen.has(text.includes(MASK) ? date : date + text));
 }

@@ -104,13 +104,17 @@ function workflowOf(
   const titled = first && text.startsWith(first.text) ? first : undefined;
   const title = titled?.title ?? name;
   // A title that only repeats the name says nothing new.
-  const gist = [slugOf(title) !== slugOf(name) && plainText(title), gistOf(titled?.body ?? text)].filter(Boolean);
+  const gist = [slugOf(title) !== slugOf(name) && plainText(title), firstSentenceOf(titled?.body ?? text)].filter(
+    Boolean,
+  );
   return { name: slugOf(name) || "workflow", title, description: description ?? gist.join(": "), path, text };
 }
 
-/** Splits a file at the first level that has several headings, which leaves out a title above them all. */
+/** Splits a file at the first heading level that occurs several times. A single title above them is left out. */
 function splitFile(path: string): Workflow[] {
-  if (isSecretPath(basename(path), [])) throw new ToolError("denied", `${path} is a place for secrets`, "Name another");
+  if (isSecretPath(basename(path), [])) {
+    throw new ToolError("denied", `${path} may contain secrets`, "Name another file");
+  }
   const file = readMarkdown(path);
   const sections = sectionsOf(file.text);
   const level = [1, 2, 3, 4, 5, 6].find((depth) => sections.filter(({ level }) => level <= depth).length > 1);
@@ -119,18 +123,18 @@ function splitFile(path: string): Workflow[] {
   const opening = file.text.slice(0, file.text.indexOf(parts[0].text)).trim();
   const introduction = workflowOf({ text: opening }, path, "introduction");
   return [
-    ...gistOf(opening) ? [introduction] : [],
+    ...firstSentenceOf(opening) ? [introduction] : [],
     ...parts.map(({ title, text, body }) => ({
       name: slugOf(title) || "section",
       title,
-      description: gistOf(body),
+      description: firstSentenceOf(body),
       path,
       text,
     })),
   ];
 }
 
-/** The sections that lie inside no other of these. */
+/** The sections that are not nested in another of these sections. */
 export function outermost(sections: Section[]): Section[] {
   let depth = Infinity;
   return sections.filter(({ level }) => level === (depth = Math.min(depth, level)));
@@ -150,7 +154,7 @@ function readMarkdown(path: string): { text: string; description?: string } {
 }
 
 /** The first sentence of prose in some Markdown. */
-function gistOf(markdown: string): string {
+function firstSentenceOf(markdown: string): string {
   const prose = markdown.slice(0, 4_000).replace(
     /^\s*(```|~~~)[^]*?(\1|$(?![^]))|<!--[^]*?-->|^#.*|^.*\n[=-]{3,}$|^[|<].*/gm,
     "",

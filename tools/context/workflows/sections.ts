@@ -10,7 +10,7 @@ export interface Section {
   body: string;
 }
 
-/** The sections of Markdown whose lines end in "\n", in order, each before those inside it. */
+/** The sections of a Markdown text with "\n" line ends, in order. A section comes before its subsections. */
 export function sectionsOf(markdown: string): Section[] {
   const lines = markdown.split("\n");
   const { headings } = outlineOf(lines);

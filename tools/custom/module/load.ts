@@ -1,5 +1,5 @@
-// Loads a module in its sandbox. A compiled program can neither strip types nor import a file that it was not built
-// with, so each file is turned into a function here, line for line.
+// Loads a module in its sandbox. A compiled program cannot strip types or import a file that it was not built with. So
+// each file is turned into a function here, with its line numbers unchanged.
 import { isBuiltin } from "node:module";
 import { dirname, resolve } from "node:path";
 import process from "node:process";
@@ -46,7 +46,8 @@ export async function load(file: string, { ask }: Pick<Context, "ask">): Promise
     const code = toScript(text, path);
     const imports = new Map<string, () => Exports>();
     for (const [, , name] of code.matchAll(REQUIRE)) {
-      // What only looks like an import, in a comment or a string, is never asked for, so a failure waits until then.
+      // A match may be in a comment or a string, and never be imported. So a failure is thrown only when it is
+      // imported.
       const failing = (error: unknown) => (): never => {
         throw error;
       };
@@ -68,7 +69,7 @@ function parseJson(text: string, path: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new ToolError("invalid_input", `${path}: ${messageOf(error)}`, "Mend that file");
+    throw new ToolError("invalid_input", `${path}: ${messageOf(error)}`, "Fix that file");
   }
 }
 
@@ -86,7 +87,7 @@ function compile(code: string, path: string): Body {
   try {
     return (0, eval)(`${script}\n//# sourceURL=${pathToFileURL(path).href}`);
   } catch (error) {
-    // The engine does not say where a name is declared twice, and the like. A parser does.
+    // V8 gives no position for errors such as a name that is declared twice, but a parser does.
     try {
       parse(script, { ecmaVersion: "latest" });
     } catch (placed) {
@@ -99,5 +100,5 @@ function compile(code: string, path: string): Body {
 function syntaxError(error: unknown, path: string): ToolError {
   const line = (error as { loc?: { line: number } }).loc?.line;
   const cause = messageOf(error).replace(/ \(\d+:\d+\)$/, "");
-  return new ToolError("invalid_input", `${path}${line ? `:${line}` : ""}: ${cause}`, "Mend that line");
+  return new ToolError("invalid_input", `${path}${line ? `:${line}` : ""}: ${cause}`, "Fix that line");
 }

@@ -9,7 +9,7 @@ import { moduleListing, type ToolKeys } from "../keys.ts";
 import { checkParameters } from "../parameters.ts";
 import { hashOf, type Module, readSource } from "./sources.ts";
 
-/** What a module exports about itself; or, until its sandbox has said that, the id to keep it under. */
+/** A module's description and parameters or, until its sandbox has reported them, the id to cache them under. */
 export type Listing = Pick<ToolKeys, "description" | "params" | "write"> & { undescribed?: string };
 
 const HOST_AND_PORT = /^(\[[\da-f:]+\]|\w[\w.-]*)(:\d{1,5})?$/i;
@@ -26,7 +26,7 @@ export function prepareModule({ name, keys: { module, allow = {}, env = {} }, ho
   return { file: realPath(module!), workingFolder, net, read: folders, env };
 }
 
-/** The module's listing, if its sandbox has given one for these very files. Any fault in it fails only this tool. */
+/** The module's listing, if its sandbox has reported one for these exact files. An error in it fails only this tool. */
 export function listingOf(module: Module, declaration: Declaration): Listing {
   const id = hashOf(`${module.file}\n${readSource(module.file, module).hash}`);
   const described = declaration.host.described(id);

@@ -30,7 +30,7 @@ export function runModule(module: Module, values: Values, context: Context): Pro
     const result = await exported.run(values, { env: module.env, signal: context.signal }) ?? null;
     if (typeof result === "string") return { result };
     const json = JSON.stringify(result, (_key, value) => typeof value === "bigint" ? String(value) : value) ?? "null";
-    // Only a text can be given in parts.
+    // Only text can be paged, so long JSON is returned as text.
     return { result: json.length > context.maxChars ? json : JSON.parse(json) };
   });
 }
@@ -42,7 +42,7 @@ async function open(module: Module, context: Context): Promise<{ exported: Expor
   throw new ToolError("invalid_input", `${module.file} exports no object with a run function`, remedy);
 }
 
-/** Has whatever the user's code throws name its file and line. */
+/** Adds the file and line to any error that the user's code throws. */
 async function withPlace<Result>({ file }: Module, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();

@@ -1,5 +1,5 @@
-// The source files of a module. Its folder may hold anything, so the sandbox has no grant for it: the host hands over
-// the code there, and nothing else.
+// The source files of a module. Its folder may contain anything, so the sandbox has no grant for that folder. The host
+// passes it only the code.
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import process from "node:process";

@@ -35,7 +35,7 @@ export async function compare(request: Request, context: DocumentContext): Promi
   if (output !== undefined && !REDLINE_NAME.test(extname(output))) {
     throw new ToolError(
       "invalid_input",
-      `${output} names no format that a redline can have`,
+      `${output} is not in a format that a redline can be written in`,
       "End it in .html or .pdf",
     );
   }

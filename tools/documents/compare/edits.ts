@@ -15,7 +15,7 @@ export interface Difference {
   after: Span;
 }
 
-/** A difference, or text that has moved. For a move, `left` is where in the second version it would have stood. */
+/** A difference, or text that has moved. For a move, `left` is its old position, as an index in the second version. */
 export interface Edit extends Difference {
   left?: number;
 }
@@ -30,13 +30,13 @@ interface Sentence extends Span {
 }
 
 const SENTENCE_END = /^[.;:!?。]$/;
-/** A number such as 4.2 stands apart, since a clause that moves gets another. */
+/** A clause number such as 4.2 is compared separately, because a clause that moves gets a new number. */
 const CLAUSE_NUMBER = /^\d+\.[\d.]+$/;
 /** Shorter sentences, such as "Not applicable.", recur by chance. */
 const FEWEST_TOKENS_MOVED = 6;
 /** The cost of a diff grows with the square of its edits. Past this many, a stretch counts as rewritten whole. */
 const MAX_EDITS = 4_000;
-/** Two long differences that share only this many tokens between them are one rewriting. */
+/** Two long differences with at most this many equal tokens between them are reported as one. */
 const MOST_TOKENS_BRIDGED = 2;
 
 export const lengthOf = ({ start, end }: Span): number => end - start;
@@ -54,7 +54,7 @@ export function editsBetween(first: Side, second: Side): Edit[] {
   const moves = movesAmong(gaps);
   const isMoved = { before: coveredBy(moves, "before"), after: coveredBy(moves, "after") };
   const changes = gaps.flatMap(({ before, after }) => {
-    // A moved token equals nothing, so that the words around it are matched among themselves.
+    // A moved token matches nothing, so that the words around it are matched with each other.
     const keys = (words: Token[], { start, end }: Span, side: "before" | "after"): string[] =>
       words.slice(start, end).map(({ key }, index) => isMoved[side].has(start + index) ? `moved ${side}` : key);
     const found = differences(keys(first.words, before, "before"), keys(second.words, after, "after"));
@@ -63,7 +63,7 @@ export function editsBetween(first: Side, second: Side): Edit[] {
   const isHyphenation = ({ before, after }: Difference): boolean =>
     withoutHyphens(first.words, before) === withoutHyphens(second.words, after);
   const real = first.isTypeset || second.isTypeset ? changes.filter((change) => !isHyphenation(change)) : changes;
-  const edits = [...moves, ...bridged(real).flatMap((change) => lessMoves(change, isMoved))];
+  const edits = [...moves, ...bridged(real).flatMap((change) => withoutMoves(change, isMoved))];
   return edits.sort((a, b) =>
     a.after.start - b.after.start || a.after.end - b.after.end || a.before.start - b.before.start
   );
@@ -109,7 +109,7 @@ function shifted({ start, end }: Span, by: number): Span {
   return { start: start + by, end: end + by };
 }
 
-/** Sentences that leave one gap and turn up unchanged in another. Those that move together are one move. */
+/** Finds sentences that were removed in one place and added unchanged in another. Adjacent ones form one move. */
 function movesAmong(gaps: (Difference & { removed: Sentence[]; added: Sentence[] })[]): Edit[] {
   const leaving = gaps.flatMap((gap) => gap.removed.map((sentence) => ({ sentence, gap })));
   const byKey = Map.groupBy(
@@ -161,7 +161,7 @@ function bridged(changes: Difference[]): Difference[] {
 }
 
 /** What is left of a difference once the moved text is taken out of it. */
-function lessMoves({ before, after }: Difference, isMoved: Record<"before" | "after", Set<number>>): Difference[] {
+function withoutMoves({ before, after }: Difference, isMoved: Record<"before" | "after", Set<number>>): Difference[] {
   const [removed, added] = [piecesOf(before, isMoved.before), piecesOf(after, isMoved.after)];
   return Array.from({ length: Math.max(removed.length, added.length) }, (_, index) => ({
     before: removed[index] ?? { start: before.end, end: before.end },

@@ -1,4 +1,4 @@
-// The second version, with what the first had struck out and what is new underlined.
+// The second version, with the removed text struck out and the new text underlined.
 import { chunkBy } from "#base/lists.ts";
 import type { Document, Run } from "#engines/document/model.ts";
 import type { DocumentContext } from "../settings.ts";

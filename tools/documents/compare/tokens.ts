@@ -2,7 +2,7 @@
 export interface Token {
   /** As it is written, with one space after it if any follows. */
   text: string;
-  /** The same for all the ways in which formats and fonts spell it. */
+  /** A normalized form, which is equal however formats and fonts spell the token. */
   key: string;
 }
 

@@ -37,7 +37,7 @@ export function runningTexts(sections: Section[]): Set<string> {
   );
 }
 
-/** `running` also holds the other version's, since a PDF of one page cannot show that its header is a running one. */
+/** `running` includes the other version's headers, because a PDF of one page cannot show that its header repeats. */
 export function versionOf(sections: Section[], running: Set<string>): Version {
   const isContent = (block: Block): boolean =>
     !isMargin(block) || !(running.has(shapeOf(block)) || PAGE_NUMBER.test(shapeOf(block)));

@@ -33,7 +33,7 @@ export interface FileReading {
   missing_terms?: string[];
   /** How many passages of hidden text were left out. */
   hidden?: number;
-  /** What read the pages that took OCR: "tesseract", "pp-ocr" or "tesseract+pp-ocr". */
+  /** The engines that read the scanned pages: "tesseract", "pp-ocr" or "tesseract+pp-ocr". */
   ocr_engines?: string[];
   attachments?: { name: string; bytes: number }[];
   warnings?: string[];
@@ -46,7 +46,7 @@ const MAX_PLACES_LENGTH = 300;
 export async function readFile(request: ReadRequest, context: DocumentContext): Promise<FileReading> {
   const { path, offset = 0 } = request;
   const query = request.query?.trim() ? new Query(request.query) : undefined;
-  // A search goes on to the end, to say where all the matches are.
+  // A search continues to the end, to say where all the matches are.
   const enough = query ? Infinity : offset + context.maxChars;
   const options = { ...request, maxCharacters: Number.isFinite(enough) ? enough : undefined };
   const source = await loadSource(request, context);

@@ -20,7 +20,7 @@ export interface FolderReading {
 
 /** Room for the lines that open and close a result. */
 const FRAME_CHARS = 400;
-/** A result that is this full takes no start of another long file. */
+/** Once a result is this full, another long file is not started in it. */
 const FULL_ENOUGH = 0.5;
 /** No file is begun with less than this fraction of the call's time left. */
 const SPARE_TIME = 0.4;

@@ -11,7 +11,7 @@ export function partMarkdown({ section, blocks }: Part): string {
   return toMarkdown(section.kind === "page" ? readablePage(blocks) : blocks);
 }
 
-/** A part as the caller reads it: where it is, what to beware of, and its Markdown. */
+/** A part as the caller reads it: its place, any warnings, and its Markdown. */
 export function partText(part: Part, { quotesHidden = false }: { quotesHidden?: boolean }): string {
   const { section, heading } = part;
   const place = placeOf(section);
@@ -45,7 +45,7 @@ export function attachmentsText(attachments: Attachment[], parent?: string): str
   return [`Attachments (read one with attachment="${parent ? `${parent}/` : ""}1"):`, ...lines].join("\n");
 }
 
-/** A name cannot end the comment that holds it. */
+/** Escapes a name, so that it cannot end the HTML comment that contains it. */
 function inComment(text: string): string {
   return text.replace(/\s+/g, " ").replaceAll("-->", "--\\>");
 }

@@ -55,7 +55,7 @@ function matchingRows(block: Block, query: Query): Block | undefined {
   const header = block.rows.slice(0, Math.max(block.headerRows, 1));
   const rows = block.rows.slice(header.length).filter((row) => query.matches(rowText(row)));
   if (rows.length === 0) return undefined;
-  // A row cannot be shown apart from one that it shares a cell with.
+  // A row cannot be shown without the rows that it shares a merged cell with.
   const sharesCells = block.rows.slice(header.length).some((row) => row.some(({ rowspan = 1 }) => rowspan > 1));
   if (!isLongTable(block) || sharesCells) return block;
   return { ...block, rows: [...header, ...rows], range: `${block.range ?? "of a table"}, only the rows that match` };

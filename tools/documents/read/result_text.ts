@@ -4,7 +4,7 @@ import { formatPages } from "#sdk/pages.ts";
 import type { FileReading } from "./file.ts";
 import type { FolderEntry } from "./folder.ts";
 
-/** One file: how much of it this is, what to beware of, and its Markdown. */
+/** One file: which part of it this is, any warnings, and its Markdown. */
 export function readingText(reading: FileReading, query?: string): string {
   const { markdown, warnings = [] } = reading;
   const notes = [summaryOf(reading, query), ...warnings.map((warning) => `[${warning}]`)].filter(Boolean).join("\n");

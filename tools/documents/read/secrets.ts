@@ -1,4 +1,5 @@
-// The host masks a document as prose. A config file, a log or a sheet also has secrets that only their names give away.
+// The host masks a document as prose. A config file, a log or a sheet can also have secrets that only their names
+// reveal.
 import { contentOf } from "#base/secrets/content.ts";
 import { MARK } from "#base/secrets/marks.ts";
 import { Masker } from "#base/secrets/masker.ts";

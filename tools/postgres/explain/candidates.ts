@@ -1,4 +1,4 @@
-// The indexes that a plan suggests: on the columns by which a table that is read whole is filtered, joined or sorted.
+// The indexes that a plan suggests: on the columns by which a fully scanned table is filtered, joined or sorted.
 import pg from "pg";
 import { functionName, namesOf, parseStatement, type TreeObject } from "#clients/postgres/guard/parser.ts";
 import { isWastefulScan, type PlanNode } from "./steps.ts";
@@ -54,7 +54,7 @@ function nodesOf(node: PlanNode): PlanNode[] {
   return [node, ...node.Plans?.flatMap(nodesOf) ?? []];
 }
 
-/** The comparisons that all have to hold. A condition that names a subplan is no SQL, and gives none. */
+/** The comparisons that must all be true. A condition that names a subplan is not valid SQL, and gives none. */
 async function comparisonsIn(condition: unknown): Promise<{ operator: string; sides: (Key | undefined)[] }[]> {
   const where = condition && (await parsed(`SELECT WHERE ${condition}`))?.SelectStmt?.whereClause;
   const conjuncts = (node: TreeObject): TreeObject[] =>

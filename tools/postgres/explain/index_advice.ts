@@ -16,7 +16,9 @@ const MOST_ADVISED = 3;
 /** An index slows every write, so it must bring the cost down to this fraction. */
 const WORTHWHILE_COST = 0.7;
 
-/** Indexes for a statement, the best first. With HypoPG, only those that the planner would use to good effect. */
+/**
+ * Suggests indexes for a statement, best first. With HypoPG, it keeps only those that clearly lower the plan's cost.
+ */
 export async function adviseIndexes(planner: Planner, connection: Connection): Promise<IndexAdvice[]> {
   const select = selectOn(connection);
   const { Plan: root } = await planner.plan("VERBOSE");
@@ -51,7 +53,7 @@ async function statementFor({ table, keys }: Candidate, select: Select): Promise
   return `CREATE INDEX ON ${name} (${keys.join(", ")})`;
 }
 
-/** The plan's cost with an index that exists only in the planner's mind, and only until this returns. */
+/** The plan's cost with a hypothetical index, which is removed before this returns. */
 async function costWith(
   statement: string,
   { planner, connection, hypopg }: { planner: Planner; connection: Connection; hypopg: string },

@@ -14,7 +14,7 @@ export interface Plan {
 
 /** Asks the server for the plans of one statement. */
 export class Planner {
-  /** `unknowns` counts the places, such as $1, that have no value. */
+  /** `unknowns` counts the placeholders, such as $1, that have no value. */
   private constructor(private connection: Connection, private statement: Statement, private unknowns: number) {}
 
   /** Checks that planning the statement, or with `analyze` running it, changes nothing. */
@@ -33,7 +33,7 @@ export class Planner {
     return new Planner(connection, statement, unknowns);
   }
 
-  /** Whether the plan is the one for any values of the statement's parameters. */
+  /** Whether this is the generic plan, which does not depend on the parameters' values. */
   get isGeneric(): boolean {
     return this.unknowns > 0;
   }

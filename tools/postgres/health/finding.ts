@@ -8,7 +8,7 @@ export interface Finding {
 /** The most rows that a topic lists. */
 export const SHOWN = 20;
 
-/** What goes before the count of a list that may have been cut. */
+/** The prefix for the count of a list that may have been cut. */
 export function atLeast(rows: unknown[]): string {
   return rows.length >= SHOWN ? "at least " : "";
 }

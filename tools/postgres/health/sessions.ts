@@ -49,7 +49,11 @@ export async function queries(select: Select): Promise<Finding> {
   const found = rows.length
     ? `${atLeast(rows)}${plural(rows.length, "open transaction")}, the oldest for ${formatDuration(rows[0].seconds)}`
     : "none is running";
-  return { ok: rows.every(({ seconds }) => seconds < LONG_SECONDS), summary: found + await blindSpot(select), rows };
+  return {
+    ok: rows.every(({ seconds }) => seconds < LONG_SECONDS),
+    summary: found + await visibilityNote(select),
+    rows,
+  };
 }
 
 /** How many of the server's connections are in use, and by whom. */
@@ -64,7 +68,7 @@ export async function connections(select: Select): Promise<Finding> {
 }
 
 /** What to add to a summary when the login sees only its own statements. */
-export async function blindSpot(select: Select): Promise<string> {
+export async function visibilityNote(select: Select): Promise<string> {
   const [{ sees }] = await select<{ sees: boolean }>("SELECT pg_has_role('pg_read_all_stats', 'USAGE') AS sees");
   return sees ? "" : " (of this login; GRANT pg_monitor to it to see the others)";
 }

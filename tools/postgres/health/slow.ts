@@ -1,7 +1,7 @@
 import { formatDuration } from "#base/format.ts";
 import { schemaOfExtension, type Select } from "../catalog.ts";
 import { type Finding, queryText, SHOWN } from "./finding.ts";
-import { blindSpot } from "./sessions.ts";
+import { visibilityNote } from "./sessions.ts";
 
 /** Long enough for most statements to be passed on to pg_explain. */
 const QUERY_CHARS = 1_000;
@@ -30,5 +30,5 @@ export async function slow(select: Select): Promise<Finding> {
   const found = rows.length
     ? `the costliest statement has taken ${formatDuration(rows[0].total_ms / 1000)} in all`
     : "no statement is recorded";
-  return { ok: true, summary: found + await blindSpot(select), rows };
+  return { ok: true, summary: found + await visibilityNote(select), rows };
 }

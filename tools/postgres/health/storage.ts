@@ -10,12 +10,12 @@ const NEARLY_USED_PERCENT = 80;
 /** The first `count` entries of one of pg_index's vectors, which start at 0. */
 const leading = (vector: string, count: string): string => `(string_to_array(${vector}::text, ' '))[1:${count}]`;
 
-/** An expression without its places in the source. pg_get_expr would wait for the table's lock. */
+/** An expression's tree without its source positions. pg_get_expr is avoided, because it waits for the table's lock. */
 const treeOf = (expression: string): string => `regexp_replace(${expression}::text, ':location -?\\d+', '', 'g')`;
 
 /**
- * Another index that does all that index `i` does: the same keys or, in a B-tree, more keys after them. Of two equal
- * ones, the unique or else the older one stays.
+ * Finds another index that makes index `i` redundant: it has the same keys or, in a B-tree, more keys after them. Of
+ * two equal indexes, the unique one stays, or else the older one.
  */
 const COVERING_INDEX = `
   SELECT CASE WHEN o.indkey = i.indkey THEN 'duplicate of ' ELSE 'covered by ' END || o.indexrelid::regclass

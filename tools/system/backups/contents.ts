@@ -1,15 +1,15 @@
-// Judges the inside of a copy from what inspect_archive.sh found. Nothing here reaches a result but the verdict.
+// Judges the contents of a copy from the output of inspect_archive.sh. Only the verdict goes into a result.
 import { Buffer } from "node:buffer";
 import type { Reply } from "../machine/machine.ts";
 import type { Copy } from "./copies.ts";
 import { isIncremental, isPiece } from "./names.ts";
 
-/** What a look inside a copy found. */
+/** The result of checking a copy's contents. */
 export interface Contents {
   fault?: string;
   /** What was verified, such as "gzip" and "tar". */
   checked: string[];
-  /** Why the rest was not. */
+  /** Why the rest was not checked. */
   unchecked?: string;
 }
 
@@ -28,14 +28,14 @@ const ZERO_SCAN_BYTES = 64 * 1024 * 1024;
 const TAR_END_BYTES = 1_024;
 const TAR_TYPE_OFFSET = 156;
 const ZIP_END = "PK\x05\x06";
-/** The exit statuses of unzip for a password or a method that it does not have. */
+/** The exit codes with which unzip reports a password or an unsupported method. */
 const UNZIP_CANNOT = [1, 5, 81, 82];
 
 const COMPRESSED_NAME = /\.(t?gz|t?zstd?|t?xz|bz2|tbz2?|lz4)$/i;
 const DISK_IMAGE = /\.(img|raw|iso)$/i;
 const ENCRYPTED_NAME = /\.(gpg|pgp|age|enc|asc)$/i;
 const ENCRYPTED_START = /^(age-encryption\.org|Salted__|-----BEGIN (PGP MESSAGE|AGE))/;
-/** What a dump's program, or the shell that failed to start it, writes in place of a dump. */
+/** Error messages that a dump program, or the shell that failed to start it, writes instead of a dump. */
 const ERROR_TEXT = new RegExp(
   String
     .raw`^\s*((\S*/)?(pg_dump(all)?|pg_basebackup|mysqldump|mariadb-dump|mongodump|sqlite3|tar|ssh|sudo|docker|(ba)?sh): |` +
@@ -45,7 +45,7 @@ const ERROR_TEXT = new RegExp(
   "i",
 );
 
-/** How each kind of SQL dump starts, and how a whole one ends. */
+/** How each kind of SQL dump starts, and how a complete one ends. */
 const DUMPS: [program: string, start: RegExp, end: RegExp][] = [
   ["pg_dumpall", /^-- PostgreSQL database cluster dump\r?$/m, /^-- PostgreSQL database cluster dump complete/m],
   ["pg_dump", /^-- PostgreSQL database dump\r?$/m, /^-- PostgreSQL database dump complete/m],
@@ -130,7 +130,7 @@ function judgeZip({ head, tail }: Sample, reply: Reply): Contents | undefined {
   if (!hasEnd) return fault("is a zip that is cut off: its directory is missing");
   const checked = ["the zip's end"];
   if (reply.value("missing")) return { checked, unchecked: "unzip is not installed there" };
-  // BusyBox exits with 1 for anything, and says what it was.
+  // BusyBox exits with 1 for every error, so its message tells the cause.
   const isBeyondUnzip = UNZIP_CANNOT.includes(status) &&
     !/crc|inflate|short read|corrupt|invalid|bad /i.test(reply.stderr);
   if (isBeyondUnzip) return { checked, unchecked: "it is encrypted, or packed in a way that unzip does not know" };
@@ -178,7 +178,7 @@ function judgeUnknown({ head, tail, name }: Sample, isPlainFile: boolean): Conte
   };
 }
 
-/** A tar from before POSIX has no magic word, but has its size and its time in octal. */
+/** A tar file from before POSIX has no magic number, but has its size and time in octal. */
 function isOldTar(head: Buffer): boolean {
   return /^[0-7 ]{11}[\0 ][0-7 ]{11}/.test(head.toString("latin1", 124, 148));
 }

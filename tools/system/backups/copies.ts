@@ -21,7 +21,7 @@ export interface Listing {
   disk?: Disk;
 }
 
-/** Beside real backups, a file of no known kind that is smaller than this is taken for a job's own notes. */
+/** A file of unknown type below this size, beside real backups, is treated as the job's own notes. */
 const MAX_NOTE_BYTES = 64 * 1024;
 const MAX_FILES_ADDED = 20_000;
 /** "ssh://nas/x", "s3:bucket" or "me@nas:/x", after it was resolved as a relative path. */
@@ -62,7 +62,7 @@ function chooseCopies(entries: Copy[], patterns: string[]): Copy[] {
   const isRecognised = ({ name, kind, bytes }: Copy): boolean =>
     hasBackupExtension(name) || (kind === "folder" ? isDated(name) : bytes > MAX_NOTE_BYTES);
   if (!matching.some(isRecognised)) return matching;
-  // A small file that is named like large ones is no note: it may be a backup that broke off.
+  // A small file with the same kind of name as the large ones may be an interrupted backup, so it is kept.
   const withoutDigits = ({ name }: Copy): string => name.replace(/\d+/g, "");
   const recognised = new Set(matching.filter(isRecognised).map(withoutDigits));
   return matching.filter((copy) => copy.kind === "folder" || recognised.has(withoutDigits(copy)));
@@ -83,7 +83,7 @@ function notAPath(scheme: string): ToolError {
   );
 }
 
-/** The bytes of a copy. Of a very large folder only a part is added up, and `whole` is then false. */
+/** The size of a copy. For a very large folder, only a part is added up and `whole` is false. */
 export async function sizeOf(copy: Copy, machine: Machine): Promise<{ bytes: number; whole: boolean }> {
   if (copy.kind !== "folder") return { bytes: copy.bytes, whole: true };
   const reply = await machine.run("folderSize", { path: copy.path, maxFiles: MAX_FILES_ADDED });

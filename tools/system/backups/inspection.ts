@@ -1,4 +1,4 @@
-// Looks inside a copy once, where it lies, and remembers what it found.
+// Checks the contents of a copy on the machine that has it, and caches the result.
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { VERSION } from "#base/version.ts";
@@ -6,14 +6,14 @@ import type { Machine } from "../machine/machine.ts";
 import { type Contents, judgeContents } from "./contents.ts";
 import type { Copy } from "./copies.ts";
 
-/** A check that goes on after this call. `percent` is null where the system does not show how far it has got. */
+/** A check that continues after this call. `percent` is null where the system does not show how far it has got. */
 export interface Unfinished {
   percent: number | null;
 }
 
 const ACCESS_DENIED = 13;
 
-/** What is inside a file, or how far its check has got by the deadline. */
+/** The verdict on a file's contents or, if the deadline comes first, the progress of the check. */
 export async function inspect(copy: Copy, hasEarlierCopies: boolean, machine: Machine): Promise<Contents | Unfinished> {
   const { ssh = "" } = machine.settings;
   const { path } = copy;
@@ -29,9 +29,9 @@ export async function inspect(copy: Copy, hasEarlierCopies: boolean, machine: Ma
   }
   if (reply.code === ACCESS_DENIED) return { checked: [], unchecked: "this user may not read it" };
   const contents = judgeContents(copy, reply.orThrow(path), hasEarlierCopies);
-  // A program that was missing may be installed by the next call. An unpacker that was killed proves nothing.
+  // These results are not cached: a missing program may be installed later, and a killed unpacker proves nothing.
   const isFinal = (!reply.value("missing") || reply.value("frames")) && !(Number(reply.value("unpacked")) > 128);
-  // Without the record, the file is only checked again.
+  // If this write fails, the file is simply checked again.
   if (isFinal) await Deno.writeTextFile(record, JSON.stringify({ version, contents })).catch(() => {});
   return contents;
 }

@@ -39,7 +39,7 @@ const TIER = word(
   "full|base|incr?|incremental|diff|differential|delta|level[-_]?\\d|hourly|daily|weekly|monthly|yearly",
 );
 const ONE_OFF = word("manual|before|pre|final|initial|migration|upgrade|test|keep|once|adhoc|copy|orig");
-/** The days between two copies that a name promises. */
+/** The days between two copies, as implied by a word in their name. */
 const PERIOD_DAYS: [RegExp, number][] = [[word("weekly"), 7], [word("monthly|full|base|level[-_]?0"), 31], [
   word("yearly"),
   366,
@@ -76,7 +76,7 @@ export function isIncremental(name: string): boolean {
   return has(name, INCREMENTAL);
 }
 
-/** Whether it says that someone made it once, as "before-upgrade.sql" does. */
+/** Whether the name suggests a one-off copy, as "before-upgrade.sql" does. */
 export function isOneOff(name: string): boolean {
   return has(name, ONE_OFF);
 }
@@ -85,7 +85,10 @@ export function promisedDays(name: string): number | undefined {
   return PERIOD_DAYS.find(([pattern]) => has(name, pattern))?.[1];
 }
 
-/** What the names of one job's copies share. Numbers that are no date are kept, since they may name a database. */
+/**
+ * The part of a name that all copies from one job share. Numbers other than dates are kept, as they may name a
+ * database.
+ */
 export function seriesKey(name: string): string {
   const bare = name.toLowerCase().replace(/(?<=[a-z])\.\d{1,3}(?=(\.[a-z]\w*)*$)/, "").replace(WRAPPER, "")
     .replace(/\.t(gz|zst|xz|bz2?)$/, ".tar").replace(VERSION, " ").replace(STAMP, " ");
@@ -97,7 +100,7 @@ export function withoutNumbers(key: string): string {
   return tidy(key.replace(/\d+/g, " "));
 }
 
-/** What the keys of a job's full and incremental copies share, or those of its daily and weekly ones. */
+/** A key without its tier, so that a job's full and incremental copies match, and so do its daily and weekly ones. */
 export function withoutTier(key: string): string {
   return tidy(key.replace(TIER, " "));
 }

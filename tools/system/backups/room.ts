@@ -5,7 +5,7 @@ export interface Room {
   backups: string[];
   free_bytes: number;
   next_bytes: number;
-  /** Null when the backups that could be measured fit, and another is too large a folder to add up. */
+  /** Null if the measured backups fit, but another backup is a folder that is too large to measure. */
   next_fits: boolean | null;
 }
 

@@ -1,4 +1,4 @@
-// Tells apart the jobs that write to one folder, and what each one's history says of its newest copy.
+// Groups the copies in a folder by the job that made them, and compares each job's newest copy with its history.
 import { fraction, median } from "#base/statistics.ts";
 import type { Copy } from "./copies.ts";
 import { hasBackupExtension, isDated, isIncremental, isOneOff, promisedDays } from "./names.ts";
@@ -35,7 +35,7 @@ export function findSeries(copies: Copy[], freshSince: number): { judged: Series
   const isFreshArchive = (series: Series): boolean =>
     series.copies[0].modified >= freshSince && archives.includes(series);
   const recurring = all.filter((series) => isRecurring(series, hasHistory) || isFreshArchive(series));
-  // Among files that are no backups by their names, as in a mirror, only the newest says anything.
+  // If no file is named like a backup, as in a mirror, only the newest file is judged.
   const judged = recurring.length > 0 ? recurring : [archives[0] ?? all[0]];
 
   return { judged, unjudged: all.filter((series) => !judged.includes(series)).map(({ copies }) => copies[0]) };
@@ -45,13 +45,13 @@ export function findSeries(copies: Copy[], freshSince: number): { judged: Series
 function isCounter(groups: Series[]): boolean {
   if (groups.some(({ copies }) => copies.length > 1)) return false;
   const times = groups.map(({ copies }) => copies[0].modified);
-  // Files from one run of a job are not earlier and later copies of one thing.
+  // Files that were written in one run are separate series, and not earlier and later copies of one.
   if (times.slice(1).some((time, index) => times[index] - time < SAME_RUN_MS)) return false;
   // Two files such as db1.sql and db2.sql are two databases.
   return groups.length > 2 || !groups.every(({ key }) => /[a-z]\d{1,2}\b/.test(key));
 }
 
-/** A lone copy counts unless something shows that it was made by hand. */
+/** A single copy counts as a series, unless something shows that it was made by hand. */
 function isRecurring({ copies }: Series, othersHaveHistory: boolean): boolean {
   const [{ name }] = copies;
   if (!hasBackupExtension(name) && !isDated(name) && (copies.length === 1 || copies[0].kind === "file")) return false;
@@ -72,7 +72,7 @@ export function allowedAge({ copies }: Series, maxAgeSeconds: number): number {
   const times = copies.slice(0, INTERVALS_REMEMBERED + 1).map(({ modified }) => modified / 1000);
   const intervals = times.slice(1).map((time, index) => times[index] - time);
   const promised = promisedDays(copies[0].name);
-  // One interval alone may be a gap, unless the name says that the series is a slow one.
+  // A single interval may just be a gap in the history, unless the name says that the series is infrequent.
   const isKnown = intervals.length > (promised ? 0 : 1);
   const usual = isKnown ? median(intervals) : (promised ?? 0) * DAY_SECONDS;
   return usual > maxAgeSeconds ? usual * (1 + LATENESS) : maxAgeSeconds;

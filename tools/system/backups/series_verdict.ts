@@ -7,7 +7,7 @@ import { inspect, type Unfinished } from "./inspection.ts";
 import { isPiece } from "./names.ts";
 import { type Series, usualSizeIfTiny } from "./series.ts";
 
-/** What was found of one series. Each fault reads on from the name of its newest copy. */
+/** The verdict on one series. Each fault is a phrase that follows the name of the newest copy. */
 export interface SeriesVerdict {
   newest: string;
   ok: boolean;
@@ -19,12 +19,12 @@ export interface SeriesVerdict {
   /** What was verified inside the newest copy, and why the rest was not. */
   checked: string[];
   not_checked?: string;
-  /** Set while the check of its inside goes on. */
+  /** Set while the check of its contents is still running. */
   checking?: Unfinished;
 }
 
-/** What a series has to meet. */
-export interface Demands {
+/** The conditions that a series must meet. */
+export interface Requirements {
   now: number;
   /** When the series last had a copy, and how long ago that may be. */
   lastCopy: number;
@@ -35,10 +35,10 @@ export interface Demands {
 
 const CLOCK_SKEW_SECONDS = 300;
 const STILL_WRITTEN_SECONDS = 30;
-/** How many copies are compared by size. A folder has to be added up, so fewer of those are. */
+/** How many copies are compared by size. Measuring a folder is slow, so fewer folders are compared. */
 const HISTORY = { file: 60, folder: 4, other: 0 };
 
-export async function judgeSeries({ copies }: Series, demands: Demands, machine: Machine): Promise<SeriesVerdict> {
+export async function judgeSeries({ copies }: Series, demands: Requirements, machine: Machine): Promise<SeriesVerdict> {
   const { now, lastCopy, maxAgeSeconds, minBytes, repository } = demands;
   const [newest] = copies;
   const [sizes, contents] = await Promise.all([

@@ -14,14 +14,14 @@ import { judgeSeries, type SeriesVerdict } from "./series_verdict.ts";
 export interface Verdict {
   name: string;
   ok: boolean;
-  /** Whether nothing is wrong so far, but a check has yet to end. `ok` is false until it has. */
+  /** True if nothing is wrong so far, but a check is still running. `ok` is false until it ends. */
   pending?: boolean;
   newest: string | null;
   age_seconds: number | null;
   reason: string;
   /** Each job that writes to the path, the one with the newest copy first. */
   series?: SeriesVerdict[];
-  /** What lies beside them and belongs to no series. */
+  /** Files beside them that belong to no series. */
   not_judged?: string[];
   bytes?: number;
   previous_bytes?: number;
@@ -40,13 +40,13 @@ interface Finding {
   faults: string[];
   good?: string;
   facts?: Partial<Verdict>;
-  /** When the run of the job that is under way started. */
+  /** When the job's current run started, if it is running. */
   runningSince?: number;
 }
 
 const MAX_NAMED = 5;
 
-/** Judges a backup by its copies and by its unit. What cannot be looked at counts against it. */
+/** Judges a backup by its copies and its unit. Anything that cannot be inspected makes it fail. */
 export async function judgeBackup(name: string, backup: Backup, machine: Machine): Promise<Verdict> {
   const failed = (preface: string) => (error: unknown): Finding => ({
     faults: [preface + messageOf(error).replace(/\.$/, "")],
@@ -64,7 +64,7 @@ export async function judgeBackup(name: string, backup: Backup, machine: Machine
   return { name, ok, ...pending && { pending }, newest: null, age_seconds: null, reason, ...facts };
 }
 
-/** While the job runs, what it is writing is no copy yet, and the one before it is judged. */
+/** While the job is running, the file that it writes is ignored, and the previous copy is judged. */
 function withoutUnfinished(listing: Listing, runningSince = Infinity): Listing {
   const finished = listing.copies.filter(({ modified }) => modified < runningSince);
   return finished.length > 0 ? { ...listing, copies: finished } : listing;

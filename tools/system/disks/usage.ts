@@ -69,7 +69,7 @@ function whyPartial(hasEnded: boolean, hasTotal: boolean, complaints: string): s
   return hasTotal ? undefined : "du ended before all was counted";
 }
 
-/** The folders that du was inside, from the top down, with what it had counted of each. The line is "SUMS,KB\tPATH". */
+/** The folders that du had not finished, from the top down, with their sizes so far. The line is "SUMS,KB\tPATH". */
 function openFolders(line: string | undefined, folder: string): Sized[] {
   if (line === undefined) return [{ path: folder, bytes: 0 }];
   const [numbers, ...name] = line.split("\t");

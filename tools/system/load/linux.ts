@@ -67,7 +67,7 @@ function withoutArguments(name: string): string {
   return name.replace(/ (-|\S*[=:]).*/, "");
 }
 
-/** One field of each process, from what grep printed of a file of each. */
+/** One field of each process, from grep's output for one /proc file of each. */
 function byPid(lines: string[], field: RegExp): Map<number, string> {
   return new Map(lines.flatMap((line) => {
     const [, value] = field.exec(line) ?? [];
@@ -83,7 +83,7 @@ export function ownerOf(cgroup: string): Pick<Process, "unit" | "container"> {
   return unit ? { unit } : {};
 }
 
-/** The journal has true times and earlier boots. dmesg counts from this boot. */
+/** The journal has real times and covers earlier boots. dmesg has only the seconds since this boot. */
 function oomKills(section: Sections, uptime: number): OomKill[] | null {
   const now = Number(section("now")[0]) * 1000;
   const hasJournal = section("journal").length > 0;

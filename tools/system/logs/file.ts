@@ -12,7 +12,7 @@ import type { Clock } from "./times.ts";
 export interface LogFiles {
   files: Entry[];
   clock: Clock;
-  /** What kept the list from being whole. */
+  /** Why the list is incomplete, if it is. */
   notes: string[];
 }
 
@@ -28,7 +28,7 @@ export interface Part {
 /** Reads about `length` bytes that end at `end`, or at the end of the log. */
 export type PartReader = (length: number, end?: number) => Promise<Part>;
 
-/** The batch, with no lines, that follows the first line of each file. */
+/** An empty batch that marks the start of a file. It comes after the file's first line. */
 export const START_OF_FILE: string[] = [];
 
 const FIRST_PART_BYTES = 128 * 1024;
@@ -64,7 +64,7 @@ export async function findLogFiles(path: string, machine: Machine): Promise<LogF
   };
 }
 
-/** By name, since a copy or a late compression changes a file's time. Of app.log.1 and app.log.1.gz, the first. */
+/** Sorts by name, because copying or compressing a file changes its time. app.log.1 is preferred to app.log.1.gz. */
 function newestFirst(files: (Entry & { rotation: Rotation })[]): Entry[] {
   const byName = files.toSorted((a, b) => a.path.length - b.path.length);
   const distinct = [...Map.groupBy(byName, ({ rotation }) => JSON.stringify(rotation)).values()].map(([file]) => file);
@@ -120,7 +120,7 @@ export async function* linesBackwards(read: PartReader): AsyncGenerator<string[]
   let unfinished: Uint8Array = new Uint8Array();
   for (let length = FIRST_PART_BYTES;;) {
     const chunk = Buffer.concat([part.bytes, unfinished]);
-    // A CR alone ends a line only in a file with no LF at its end. Elsewhere it is a progress bar's.
+    // A lone CR ends a line only in a file that does not end with LF. In other files it comes from a progress bar.
     endsByCr ??= endOfFirst(chunk, encode("\r")) !== undefined && endOfFirst(chunk, encode("\n")) === undefined;
     // What comes before the first line break is the end of a line that starts in an earlier part.
     const split = part.start === 0 ? 0 : endOfFirst(chunk, encode(endsByCr ? "\r" : "\n")) ?? chunk.length;

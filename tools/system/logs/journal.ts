@@ -27,7 +27,7 @@ export async function* journalBackwards(
   for (let count = FIRST_PAGE_ENTRIES;; count = Math.min(count * 4, MAX_PAGE_ENTRIES)) {
     const reply = await machine.run("readJournal", { unit, user, count, cursor });
     if (reply.code === NO_SUCH_PROGRAM) {
-      const happened = `"${unit}" is no configured log. ${machine.title} has no systemd journal`;
+      const happened = `"${unit}" is not a configured log. ${machine.title} has no systemd journal`;
       throw new ToolError("unavailable", happened, orLog(unit, machine));
     }
     const page = reply.lines.filter((line) => line.startsWith("{")).map((line): Entry => JSON.parse(line));
@@ -67,5 +67,5 @@ function noEntries(unit: string, complaint: string, orLog: string): ToolError {
     return new ToolError("denied", `The journal shows this user no entries of "${unit}"`, remedy);
   }
   if (complaint) return new ToolError("unavailable", `There is no systemd journal to read: ${complaint}`, orLog);
-  return new ToolError("not_found", `"${unit}" is no configured log, and the journal has no entries of it`, orLog);
+  return new ToolError("not_found", `"${unit}" is not a configured log, and the journal has no entries for it`, orLog);
 }

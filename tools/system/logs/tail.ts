@@ -39,7 +39,7 @@ export type LogSummary =
 const NOTE_CHARS = 400;
 const REPORTING_MS = 1_000;
 
-/** Reads a log backwards until it has enough lines, so that what does not fit is the oldest. */
+/** Reads a log backwards until it has enough lines, so that the oldest lines are the ones left out. */
 export async function tail(request: Request, machine: Machine): Promise<Tail> {
   const { name, user } = request;
   const since = request.since === undefined ? undefined : parseTime(request.since, "since").getTime();

@@ -7,11 +7,13 @@ export interface Clock {
   now: number;
   /** Its zone at this moment, as in "CET" and "+0100". */
   zone: { name: string; offset: string };
-  /** Whether it is this machine, whose changes of summer time are known. */
+  /** Whether it is this machine, whose daylight saving changes are known. */
   isLocal: boolean;
 }
 
-/** A time in a line. It is `inText` if words come before it, as in "Started at …", so that it may be only a mention. */
+/**
+ * A time in a line. `inText` means that words come before it, as in "Started at …", so it may not be the line's time.
+ */
 export interface Stamp {
   time: number;
   inText: boolean;
@@ -53,7 +55,7 @@ const HEADER = new RegExp(
 /** What comes before a date that is a value, as in SQL or a dump of some data. */
 const VALUE = /^\s|['"<>=,(] ?$/;
 const JSON_TIME_KEYS = ["@timestamp", "timestamp", "time", "ts", "@t", "t", "asctime", "datetime", "date", "StartUTC"];
-// Further in, a date is more likely to be what the line is about.
+// A date after this many characters is more likely to be part of the message.
 const PREFIX_CHARS = 120;
 const DAY_MS = 86_400_000;
 const CLOCK_SKEW_MS = 300_000;
@@ -92,7 +94,7 @@ function parseObject(line: string): Record<string, unknown> | undefined {
   }
 }
 
-/** Only a field of the line itself counts. A `time` further in belongs to what the line is about. */
+/** Only a top-level field counts. A nested `time` is part of the message. */
 function stampOfJson(fields: Record<string, unknown>, clock: Clock): Stamp | undefined {
   const byLowerCase = new Map(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
   for (const key of JSON_TIME_KEYS) {

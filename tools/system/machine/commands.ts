@@ -35,7 +35,7 @@ interface Command<Request extends z.ZodType> {
   request: Request;
   /** The script's arguments. Throws if the request is not allowed. */
   args(request: z.output<Request>, scope: Scope): (string | number)[];
-  /** Whether it runs on when its caller stops waiting, so that a later call gets its result. */
+  /** Whether it keeps running when its caller stops waiting, so that a later call can get its result. */
   outlivesCall?: boolean;
 }
 
@@ -140,7 +140,7 @@ function manager(user: boolean | undefined): string {
   return user ? "user" : "system";
 }
 
-/** Here, only the program on the user's own PATH will do. */
+/** On this machine, only the program on the user's own PATH is used. */
 function systemdProgram(name: "systemctl" | "journalctl", { machine, settings }: Scope): string {
   return machine.ssh ? name : settings.programs[name]?.path ?? "";
 }

@@ -10,7 +10,9 @@ import { Machine } from "./machine.ts";
 interface MachineTool<Shape extends z.ZodRawShape, Data extends object>
   extends Omit<Tool<Settings, Shape, Data>, "run" | "effect"> {
   run(input: InputOf<Shape>, machine: Machine): Promise<Data>;
-  /** Whether `all` asks this machine. If none would be asked, all are, so that they say what is missing. */
+  /**
+   * Whether `all` includes this machine. If it would include none, all are asked, so that they report what is missing.
+   */
   concerns?(machine: MachineSettings, input: InputOf<Shape>): boolean;
   /** The host of a call that names none, if that is not this machine. */
   usualHost?(settings: Settings, input: InputOf<Shape>): string | undefined;
@@ -19,7 +21,7 @@ interface MachineTool<Shape extends z.ZodRawShape, Data extends object>
 type FromHost<Data> = { host: string } & (Data | { error: Failure });
 type FromAll<Data> = { hosts: FromHost<Data>[] };
 
-/** What a token needs to reach past this machine and its own roots. */
+/** The advice for a token that tries to reach another host, or a path outside its roots. */
 export const NEEDS_FLAG = "Use a token that was made with --system-wide";
 
 /** Declares a tool that reads from a machine, which its caller chooses with `host`. */

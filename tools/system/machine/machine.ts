@@ -19,14 +19,14 @@ export interface Entry {
 
 // Long enough for a sleeping disk to spin up.
 const USUAL_WAIT_MS = 30_000;
-/** Left of the deadline, to put a partial answer into words. */
+/** The time before the deadline that is reserved for reporting a partial answer. */
 const REPORTING_MS = 700;
 
 /** This machine or another host, for the length of one call. */
 export class Machine {
   constructor(readonly settings: MachineSettings, readonly context: Context<Settings>) {}
 
-  /** How a sentence names it, at its start. */
+  /** The machine's name for the start of a sentence. */
   get title(): string {
     return this.settings.ssh ? this.settings.name : "This machine";
   }
@@ -38,7 +38,9 @@ export class Machine {
     return reply;
   }
 
-  /** Waits for a command so long, or until the deadline. Of one that has not ended, the reply has no `code`. */
+  /**
+   * Waits for a command for a given time, or until the deadline. If it has not ended by then, the reply has no `code`.
+   */
   async runFor<Name extends CommandName>(ms: number, command: Name, request: RequestOf<Name>): Promise<Reply> {
     const waitMs = Math.min(ms, waitBefore(this.context, REPORTING_MS));
     const question: Question = { host: this.settings.name, command, request, waitMs };

@@ -8,7 +8,7 @@ import { MAX_TIMER_MS } from "#sdk/deadline.ts";
 import type { MachineSettings, Settings } from "../settings.ts";
 import { type CommandName, prepare } from "./commands.ts";
 
-/** What the sandbox asks. After `waitMs` it gets what has been printed so far. */
+/** A request from the sandbox. After `waitMs`, it gets the output so far. */
 export interface Question {
   host: string;
   command: CommandName;
@@ -33,7 +33,7 @@ export class MachineService implements HostService {
     const { host, command, request, waitMs } = question as Question;
     const { settings } = this;
     const machine = [settings.local, ...settings.hosts].find(({ name }) => name === host);
-    if (!machine) throw new ToolError("denied", "That is no configured host", "Check the config");
+    if (!machine) throw new ToolError("denied", "That host is not configured", "Check the config");
     const { script, args, outlivesCall } = prepare(command, request, { machine, settings, pathOf });
     if (!this.#machines.has(host)) {
       const pool = new ShellPool(this.#transportTo(machine));
@@ -58,7 +58,7 @@ export class MachineService implements HostService {
   }
 }
 
-/** Commands that run on between calls. Asking for the same one again joins it. */
+/** Commands that keep running between calls. A second request for the same command waits for the first run. */
 class LongRuns {
   #runs = new Map<string, Run>();
   #running = new Set<Promise<unknown>>();

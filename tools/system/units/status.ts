@@ -10,7 +10,7 @@ export interface UnitStatus {
   ok: boolean;
   /** What is wrong with it. */
   problems: string[];
-  /** What explains a state that looks wrong and is not, and what could not be checked. */
+  /** Explains a state that looks wrong but is fine, and says what could not be checked. */
   note?: string;
   state: string;
   sub_state: string;
@@ -68,7 +68,7 @@ export function statusOf(record: UnitRecord, { isJob = false } = {}): UnitStatus
 /** When the run that is under way started, if one is. */
 export function runningSince(record: UnitRecord): number | undefined {
   const { service } = record;
-  // With no timer, a service that is running is a daemon, and no single run.
+  // A running service without a timer is a daemon, and not one run of a job.
   const isRunning = service.SubState === "start" || (service.SubState === "running" && timerOf(record));
   return isRunning ? timeOf(service.ExecMainStartTimestamp) : undefined;
 }
@@ -95,7 +95,7 @@ function lastStart({ events }: UnitRecord): UnitEvent | undefined {
   return events?.findLast(({ JOB_TYPE, JOB_RESULT }) => JOB_TYPE === "start" && JOB_RESULT);
 }
 
-/** A timer's trigger is no run: only a main process that started is. */
+/** A timer firing does not count as a run. Only the start of a main process does. */
 function lastRunOf(record: UnitRecord): number | undefined {
   const start = lastStart(record);
   const hasRun = start?.JOB_RESULT === "done" && !wasSkipped(start);
@@ -106,7 +106,9 @@ function wasSkipped({ JOB_RESULT, MESSAGE }: UnitEvent): boolean {
   return JOB_RESULT === "skipped" || /was skipped because|being skipped/.test(String(MESSAGE));
 }
 
-/** A timer such as OnUnitActiveSec counts from boot, which a moment known on both clocks gives. */
+/**
+ * A timer such as OnUnitActiveSec counts from boot. The boot time is derived from an event that both clocks recorded.
+ */
 function nextRunOf(timer: Properties): number | undefined {
   const sinceBoot = spanSeconds(timer.NextElapseUSecMonotonic) * 1000;
   const boot = (timeOf(timer.StateChangeTimestamp) ?? NaN) - Number(timer.StateChangeTimestampMonotonic) / 1000;
@@ -155,7 +157,7 @@ function failedStep(
   )[0];
 }
 
-/** Why the last attempt to start a service that is not running came to nothing. Its result is then still "success". */
+/** Why the last attempt to start a stopped service had no effect. systemd still reports "success" in that case. */
 function startFault(record: UnitRecord): string | undefined {
   const { service, required } = record;
   if (service.ActiveState !== "inactive" || Number(service.Job)) return undefined;
@@ -193,7 +195,7 @@ function missedTrigger(record: UnitRecord): number | undefined {
   if (!fired || timer!.LastTriggerUSecMonotonic === "0") return undefined;
   const started = timeOf(service.ExecMainStartTimestamp);
   if (started === undefined) return (lastRunOf(record) ?? 0) >= fired ? undefined : fired;
-  // The calendar may be set back or forward between the two, and the monotonic clock is not.
+  // The wall clock may have been changed between the two events, so the monotonic clock is used.
   const firedAfterBoot = spanSeconds(timer!.LastTriggerUSecMonotonic);
   const startedAfterBoot = Number(service.ExecMainStartTimestampMonotonic) / 1e6;
   const isMissed = firedAfterBoot && startedAfterBoot ? firedAfterBoot > startedAfterBoot : fired > started;
@@ -210,7 +212,7 @@ export function crashLoop({ service, events, now }: UnitRecord): string | undefi
   return `${service.Id} keeps crashing: it was restarted ${plural(restarts, "time")}, the last${at(now - upMs)}`;
 }
 
-/** A unit that is not running is well if something will start it, or if it is a job that has done its work. */
+/** A unit that is not running is OK if something will start it, or if it is a job that has finished its work. */
 function judgeIdle(record: UnitRecord, isJob: boolean): { problem?: string; note?: string } {
   const { service, triggers, events } = record;
   if (service.ActiveState !== "inactive" || Number(service.Job) || timerOf(record)) return {};

@@ -1,5 +1,5 @@
-// The functions of Postgres, and of well-known extensions, that neither READ ONLY nor ROLLBACK holds back.
-// A test compares these lists with every volatile function of a real server.
+// The functions of Postgres, and of well-known extensions, whose effects neither READ ONLY nor ROLLBACK prevents. A
+// test compares these lists with every volatile function of a real server.
 
 /** Matches a whole name. The names are separated by white space, and `*` stands for any letters. */
 function anyOf(names: string): RegExp {

@@ -2,7 +2,7 @@
 import type { FuncCall } from "libpg-query";
 import { builtInName, functionName, namesOf, type TreeObject } from "./parser.ts";
 
-/** A part of the text that only the server knows, and that it quotes as a name or as a literal. */
+/** A part of the text whose value only the server knows. The server quotes it as a name or as a literal. */
 interface Hole {
   quotedAs: "name" | "literal";
 }
@@ -23,7 +23,7 @@ const NAME: Hole = { quotedAs: "name" };
 const LITERAL: Hole = { quotedAs: "literal" };
 const UNKNOWN: Pieces = [undefined];
 const MARKER_PREFIX = `hole_${crypto.randomUUID()}_`;
-// Beside any other character, a hole could join its neighbour in one token, as in pg_%I or E%L.
+// The characters that may come before a hole. Any other could join it in one token, as in pg_%I or E%L.
 const BEFORE_HOLE = /[\s(,.=<>]/;
 const AFTER_HOLE = /[\s),.=<>:;]/;
 const FORMAT_SPECIFIER = /(%(?:\d+\$)?.?)/s;
@@ -92,7 +92,7 @@ export function textParams(objects: TreeObject[], values: unknown[] = []): TextP
   return params;
 }
 
-/** Whether each hole stands as a whole table name, column name or literal, where no value can become a call. */
+/** Whether each hole is a whole table name, column name or literal, so that no value can become a function call. */
 export function holesAreValues({ markers }: NestedSql, objects: TreeObject[]): boolean {
   const names = new Set(objects.flatMap(({ RangeVar: table, ColumnRef: column }) => {
     // In `FROM %s f(x)`, a NULL would leave the call f(x).
@@ -154,7 +154,7 @@ function piecesOfFormat(args: TreeObject[], params: TextParams): Pieces {
     if (!part.endsWith("s") || pasted.has(position)) return UNKNOWN;
     pasted.add(position);
     const pieces = piecesOf(args[position], params);
-    // A NULL leaves out the whole argument, so one that has a hole must have nothing else.
+    // A NULL removes the whole argument, so an argument with a hole must contain nothing else.
     return pieces.length === 1 || pieces.every((piece) => typeof piece === "string") ? pieces : UNKNOWN;
   });
 }

@@ -1,4 +1,4 @@
-// Decides whether a statement is a read. The read-only transaction stops writes; this stops what it lets through.
+// Decides whether a statement is a read. The read-only transaction blocks writes, and this blocks other side effects.
 import type { FuncCall } from "libpg-query";
 import { ToolError } from "#base/errors.ts";
 import type { Connection, Statement } from "../connection.ts";
@@ -25,7 +25,7 @@ import {
 } from "./parser.ts";
 import { refuseSessionCalls } from "./session.ts";
 
-/** Where a statement stands: `depth` counts the functions, such as query_to_xml, that it is nested in. */
+/** The context of a statement. `depth` counts the functions, such as query_to_xml, that it is nested in. */
 interface Scope {
   connection: Connection;
   params: TextParams;
@@ -34,10 +34,11 @@ interface Scope {
 
 const MAX_DEPTH = 4;
 const WRITING_NODES = ["InsertStmt", "UpdateStmt", "DeleteStmt", "MergeStmt", "intoClause"];
-// The first would let sequences change before Postgres 16. With the second, the server would parse nested SQL otherwise.
+// Before Postgres 16, changing the first setting would let sequences change. Changing the second would make the server
+// parse nested SQL differently from toolbox.
 const GUARDED_SETTINGS = ["transaction_read_only", "standard_conforming_strings"];
 
-/** The first of some function names ($1) and field names ($2) that is not certain to be free of effects. */
+/** Selects the first of some function names ($1) and field names ($2) that might have a side effect. */
 const FIRST_UNSAFE_NAME = `
   SELECT called FROM pg_catalog.unnest($1::text[]) called WHERE NOT EXISTS (
     SELECT FROM pg_catalog.pg_proc WHERE proname = called AND pronamespace = 'pg_catalog'::regnamespace)
@@ -70,7 +71,7 @@ function onlyReads(objects: TreeObject[]): boolean {
   const [root] = objects;
   if (root.VariableShowStmt) return true;
   const statement: TreeObject = root.ExplainStmt?.query ?? root;
-  // The text of a prepared statement is not in sight.
+  // The text of a prepared statement is not available to check.
   if (objects.some(({ ExecuteStmt }) => ExecuteStmt)) return false;
   if (root.ExplainStmt && !root.ExplainStmt.options?.some(turnsAnalyzeOn)) return true;
   return statement.SelectStmt !== undefined && !objects.some((object) => WRITING_NODES.some((key) => key in object));

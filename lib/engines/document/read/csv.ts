@@ -11,10 +11,10 @@ import { sourceText } from "./parsing/source_text.ts";
 import { SheetBudget, SheetBuilder } from "./sheets/builder.ts";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
-/** No text has it, so it leaves each line whole. */
+/** No text contains this character, so each line stays one field. */
 const NO_DELIMITER = "\0";
 const SAMPLED_ROWS = 50;
-/** Rows of one field are notes among the rows of a table only while they are fewer than this share. */
+/** Rows with one field are treated as notes in a table only if they are less than this fraction of all rows. */
 const MOST_LONE_FIELDS = 1 / 3;
 const LENIENT = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
 /** Thrown to make the parser stop. */
@@ -70,7 +70,7 @@ function agreement(data: Buffer, delimiter: string): number {
   try {
     records = parse(data, { ...LENIENT, delimiter, to: SAMPLED_ROWS, skip_records_with_empty_values: true });
   } catch {
-    // A broken quote is reported when the file is read, unless another delimiter makes sense of it.
+    // An unclosed quote is reported when the file is read, unless the file parses with another delimiter.
     return 0.5;
   }
   if (isOneColumn(records, delimiter)) return 0;
@@ -79,7 +79,9 @@ function agreement(data: Buffer, delimiter: string): number {
   return Math.max(0, ...lengths.entries().map(([fields, rows]) => rows.length + 1 - 1 / fields));
 }
 
-/** Whether a lone first field is the header of one column whose values hold the delimiter, and no title over a table. */
+/**
+ * Whether a single field in the first row heads one column whose values contain the delimiter. Otherwise it is a title.
+ */
 function isOneColumn(records: string[][], delimiter: string): boolean {
   const start = records.findIndex(({ length }) => length > 1);
   if (start < 1) return start < 0;

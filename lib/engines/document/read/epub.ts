@@ -88,7 +88,7 @@ function pathOf(address = "", from = ""): string {
   return posix.resolve("/", posix.dirname(from), unescape(address.replace(/[?#][^]*/, ""))).slice(1);
 }
 
-/** Books with no DRM list their scrambled fonts in the same place, so only an encrypted chapter counts. */
+/** Books without DRM list their obfuscated fonts in the same file, so only an encrypted chapter means DRM. */
 function requireNoDrm(zip: Zip, chapters: Item[]): void {
   const references = findAll(xmlAt(zip, "META-INF/encryption.xml"), "CipherReference");
   const encrypted = new Set(references.map(({ attribs }) => pathOf(attribs.URI)));

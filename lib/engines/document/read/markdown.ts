@@ -14,10 +14,10 @@ const HTML_TAGS = "a abbr article aside b big blockquote br caption center cite 
   "ol p picture pre q s samp script section small source span strike strong style sub summary sup svg table tbody td " +
   "tfoot th thead tr tt u ul var video wbr";
 const UNKNOWN_TAG = new RegExp(`<(?!!|/?(?:${HTML_TAGS.replaceAll(" ", "|")})[\\s/>])`, "g");
-/** The heading and the links back that the footnote extension adds, which are no part of the text. */
+/** The heading and the links back that the footnote extension adds, which are not part of the text. */
 const FOOTNOTE_EXTRAS = /<h2 id="footnote-label"[^>]*>[^<]*<\/h2>| ?<a href="[^"]*" data-footnote-backref[^]*?<\/a>/g;
 
-/** Reads Markdown as GitHub does, with footnotes. Front matter gives the title, and is no part of the text. */
+/** Reads Markdown as GitHub does, with footnotes. Front matter gives the title, and is not part of the text. */
 export async function readMarkdown(source: Source, options: ReadOptions): Promise<Document> {
   const lines = sourceText(source, options.encoding).split("\n");
   const { properties: { title }, lineCount } = readFrontMatter(lines);

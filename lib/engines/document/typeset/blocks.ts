@@ -1,6 +1,6 @@
 import type { Fonts } from "./fonts.ts";
 import { type Extent, measureParagraph, setParagraph } from "./lines.ts";
-import { type BoxMark, type Galley, keep, type Mark, move, type Room } from "./marks.ts";
+import { type BoxMark, keep, type Layout, type Mark, move, type Room } from "./marks.ts";
 import { type BoxFrame, insetsOf, type LayoutBox, resolve } from "./boxes.ts";
 import { NO_SIDES } from "../style.ts";
 import { type CellContent, measureTable, setTable } from "./tables.ts";
@@ -14,7 +14,7 @@ const CELL_CONTENT: CellContent = { measureBlocks, setBlocks };
 const extents = new WeakMap<LayoutBox, Extent>();
 
 /** Lays blocks out one under another. */
-export function setBlocks(blocks: LayoutBox[], room: Room): Galley {
+export function setBlocks(blocks: LayoutBox[], room: Room): Layout {
   const column = new Column();
   for (const block of blocks) column.add(block, 0, room);
   return column.finish();
@@ -49,14 +49,14 @@ function measureFrame(block: LayoutBox, fonts: Fonts): Extent {
   return extent;
 }
 
-/** A galley that grows downwards. As in CSS, margins that meet count once. */
+/** A column of laid-out blocks that grows downwards. As in CSS, adjacent margins collapse. */
 class Column {
   #marks: Mark[] = [];
   #y = 0;
   #margin = 0;
-  /** Marks that belong at the top of whatever comes next, which is not known until its margins are. */
+  /** Marks that belong at the top of the next block, whose position is not known until its margins are. */
   #waiting: Mark[] = [];
-  /** Keeps that must reach into whatever comes next. */
+  /** Keep-together areas that must extend into the next block. */
   #reaching: Mark[] = [];
 
   add(block: LayoutBox, x: number, room: Room): void {
@@ -84,7 +84,7 @@ class Column {
     if (frame.breakAfter) this.#breakPage();
   }
 
-  finish(): Galley {
+  finish(): Layout {
     this.#settle();
     return { marks: this.#marks, height: this.#y };
   }
@@ -118,7 +118,7 @@ class Column {
     box.height = this.#y - box.y;
   }
 
-  #append({ marks, height }: Galley, x: number): void {
+  #append({ marks, height }: Layout, x: number): void {
     this.#settle();
     for (const mark of this.#reaching.splice(0)) mark.height = this.#y + Math.min(height, NARROWEST / 2) - mark.y;
     for (const mark of move(marks, x, this.#y)) this.#marks.push(mark);
@@ -137,7 +137,7 @@ class Column {
   }
 }
 
-/** The width that a block's content needs, asked only of one so narrow that the answer matters. */
+/** The width that a block's content needs. It is measured only if the block is so narrow that this matters. */
 function measureIfTight(block: LayoutBox, width: number, { fonts }: Room): number {
   const [, right, , left] = insetsOf(block.frame ?? {});
   return width - left - right >= NARROWEST ? NARROWEST : measureFrame(block, fonts).least - left - right - 0.01;

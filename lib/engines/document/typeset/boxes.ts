@@ -1,6 +1,6 @@
-// The layout tree that the typesetter builds from a document: like a browser's boxes, it has every style resolved and
-// every picture embedded. MuPDF has an HTML engine, but it repeats no table header, strands headings, ignores widths in
-// percent and runs wide tables off the page, so the layout is done here. Sizes are points.
+// The layout tree that the typesetter builds from a document. Like a browser's boxes, it has every style resolved and
+// every picture embedded. Sizes are in points. MuPDF's own HTML engine is not used, because it does not repeat table
+// headers, leaves headings at the bottom of a page, ignores widths in percent, and lets wide tables run off the page.
 import type { PDFObject } from "mupdf";
 import {
   type Align,
@@ -75,7 +75,7 @@ export interface CellBox {
   verticalAlign?: VerticalAlign;
 }
 
-/** As in HTML, a row lists the cells that start in it. The `headerRows` stand again on each page. */
+/** As in HTML, a row lists the cells that start in it. The `headerRows` are repeated on each page. */
 export interface TableBox {
   kind: "table";
   frame?: BoxFrame;
@@ -96,7 +96,7 @@ export interface PageFlow {
   footer?(page: number, count: number): LayoutBox[];
 }
 
-/** How far down its spare height each alignment puts the content of a cell or a shape. */
+/** For each vertical alignment, the fraction of the spare height that goes above the content. */
 export const VERTICAL_SHARES: Record<VerticalAlign, number> = { top: 0, middle: 0.5, bottom: 1 };
 
 /** A paragraph of one style. */
@@ -104,7 +104,7 @@ export function plainParagraph(text: string, style: TextStyle, rest: Partial<Par
   return { kind: "paragraph", inlines: [{ text, style }], lineHeight: 1.25, ...rest };
 }
 
-/** A length in points, in a room of this width. */
+/** A length in points, given the available width. */
 export function resolve(length: Length, room: number): number {
   return typeof length === "number" ? length : length.share * room;
 }

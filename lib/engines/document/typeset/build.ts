@@ -17,7 +17,7 @@ import {
   TIGHT_LINE_HEIGHT,
 } from "./defaults.ts";
 
-/** A column is set to the right when more than this share of its values are numbers. */
+/** A column is right-aligned if more than this fraction of its values are numbers. */
 const NUMERIC_COLUMN = 0.8;
 /** A table with more columns than this takes the whole width. */
 const NARROW_TABLE_COLUMNS = 3;
@@ -89,7 +89,7 @@ function tableBox(table: Table, frame: BoxFrame, setting: Setting): TableBox {
   return { kind: "table", frame, rows: cells, headerRows, widths: style.columnWidths };
 }
 
-/** A table with rules, bands and a shaded header, and with its columns of numbers set to the right. */
+/** A table with borders, striped rows and a shaded header. Its columns of numbers are right-aligned. */
 function defaultTableBox(table: Table, frame: BoxFrame, setting: Setting): TableBox {
   const { headerRows } = table;
   const grid = gridOf(table);

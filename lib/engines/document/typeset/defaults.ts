@@ -1,4 +1,4 @@
-// The look of whatever states none of its own. It matches the style sheet that Markdown is printed with.
+// The default styles, for blocks that have none. They match the style sheet that Markdown is printed with.
 import type { Block, Heading, ListItem } from "../model.ts";
 import { allSides, BODY_TEXT, eachSide, type Frame } from "../style.ts";
 import type { TextStyle } from "./boxes.ts";

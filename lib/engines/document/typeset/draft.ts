@@ -17,7 +17,7 @@ import { writePdf } from "./writer.ts";
 export interface DraftOptions {
   /** Where to look for the fonts of scripts that are not built in. */
   fontFolders: string[];
-  /** The size of every page, which beats the document's own. */
+  /** The size of every page, which overrides the document's own. */
   paper?: Size;
   signal?: AbortSignal;
 }
@@ -56,7 +56,7 @@ export class Draft implements Disposable {
     return writePdf(this.document, pages, this.#title);
   }
 
-  /** Embeds each picture once. One that cannot be decoded is a warning, and no failure. */
+  /** Embeds each picture once. One that cannot be decoded gives a warning, and not an error. */
   async #embed(pictures: Picture[]): Promise<Map<Uint8Array, EmbeddedImage | undefined>> {
     const images = new Map<Uint8Array, EmbeddedImage | undefined>();
     for (const { bytes, name, alt } of pictures) {

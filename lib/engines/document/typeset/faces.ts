@@ -1,12 +1,14 @@
 import type { Font } from "mupdf";
 
-/** One font file, with its glyphs remembered. `bold` and `italic` say what it is, so that the rest can be imitated. */
+/**
+ * One font file, with a cache of its glyphs. `bold` and `italic` describe it, so that a missing style can be imitated.
+ */
 export class Face {
   #glyphs = new Map<number, { id: number; advance: number }>();
 
   constructor(readonly font: Font, readonly traits: { bold?: boolean; italic?: boolean; shapes?: boolean } = {}) {}
 
-  /** A character's glyph, which is 0 when there is none, and its width as a share of the font size. */
+  /** A character's glyph, which is 0 when there is none, and its width as a fraction of the font size. */
   glyph(code: number): { id: number; advance: number } {
     let glyph = this.#glyphs.get(code);
     if (!glyph) {

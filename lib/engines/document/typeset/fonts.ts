@@ -21,7 +21,7 @@ const BUILT_IN: Record<Family, string[]> = {
 };
 const CJK_FONT = "zh-Hans";
 const CJK = /[\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]/;
-// A word is kept in one font where one has it all: its letters must join, and match each other.
+// A word stays in one font if a font has all its letters, because they must join and match each other.
 const WORD_OR_CHARACTER = new RegExp(`(?:(?!${CJK.source})[\\p{L}\\p{M}\\u200c\\u200d])+|[^]`, "gu");
 const NEEDS_SHAPING = /\p{M}|(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Han}\p{sc=Common}])\p{L}/u;
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
@@ -73,7 +73,7 @@ export class Fonts {
   #facesFor(letter: string, style: TextStyle): Face[] {
     const own = [CJK_FONT, "ZapfDingbats", "Symbol"].map((name) => this.#builtIn(name))
       .filter((face) => face.covers(letter));
-    // What a font keeps at a private code is its own affair, and no likeness of the character that was meant.
+    // A font's glyph for a private-use code is arbitrary, and is probably not the character that was meant.
     if (/[\p{Co}\p{Cn}]/u.test(letter)) return [];
     if (own.length > 0 && CJK.test(letter)) return own;
     return [...(machine ??= new MachineFonts(this.mupdf, this.folders)).facesFor(letter, style), ...own];

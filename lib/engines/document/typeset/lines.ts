@@ -1,5 +1,5 @@
 import type { Fonts } from "./fonts.ts";
-import { ASCENT, type Galley, keep, type Mark, type Room } from "./marks.ts";
+import { ASCENT, keep, type Layout, type Mark, type Room } from "./marks.ts";
 import { type Inline, type ParagraphBox, resolve } from "./boxes.ts";
 import type { Size } from "../style.ts";
 import { inVisualOrder, lettersOf, type Piece, type Word, wordsOf } from "./words.ts";
@@ -30,7 +30,7 @@ export function measureParagraph(paragraph: ParagraphBox, fonts: Fonts): Extent 
 }
 
 /** Breaks a paragraph into lines. */
-export function setParagraph(paragraph: ParagraphBox, room: Room): Galley {
+export function setParagraph(paragraph: ParagraphBox, room: Room): Layout {
   const { words, rightToLeft } = wordsOf(paragraph, room.fonts);
   const align = paragraph.align ?? (rightToLeft ? "right" : "left");
   const firstIndent = Math.min(paragraph.indent ?? 0, room.width / 2);

@@ -48,7 +48,7 @@ export class MachineFonts {
       .filter((face) => face.covers(character));
   }
 
-  // Opening every font takes a while, so each is asked about a whole block: the next character is likely a neighbour.
+  // Opening fonts is slow, so each is checked for a whole Unicode block. The next character is probably in it too.
   #ownerOf(code: number): string | undefined {
     const start = code - code % BLOCK;
     const block = this.#blocks.get(start) ?? { left: [...this.#files.keys()].reverse(), owners: new Map() };
@@ -81,7 +81,7 @@ export class MachineFonts {
       data = new this.mupdf.Buffer(Deno.readFileSync(path));
       return new this.mupdf.Font(basename(path).replace(FONT_FILE, "").replace(/[^\w-]/g, ""), data);
     } catch {
-      // A broken font, or a link that leaves the font folders, is one font less.
+      // A broken font, or a link that leads out of the font folders, is skipped.
       return undefined;
     } finally {
       data?.destroy();

@@ -40,7 +40,7 @@ export interface ShapeMark extends Area, Shape {
   kind: "shape";
 }
 
-/** Something at a known place: ink, a destination, or a rule for where pages may end. */
+/** Something at a known position: a drawing, a link destination, or a constraint on page breaks. */
 export type Mark =
   | TextMark
   | BoxMark
@@ -52,7 +52,7 @@ export type Mark =
   | Area & { kind: "table"; header: Mark[]; headerHeight: number };
 
 /** Blocks laid out in one column of any height. */
-export interface Galley {
+export interface Layout {
   marks: Mark[];
   height: number;
 }
@@ -69,7 +69,7 @@ export interface Page extends Size {
   copy?: PDFObject;
 }
 
-/** How far below the top of a text mark its baseline lies, as a share of its height. */
+/** How far below the top of a text mark its baseline lies, as a fraction of its height. */
 export const ASCENT = 0.8;
 
 /** Moves marks in place. */
@@ -81,8 +81,8 @@ export function move(marks: Mark[], x: number, y: number): Mark[] {
   return marks;
 }
 
-/** Scales a galley in place, about its top left corner. */
-export function scale({ marks, height }: Galley, factor: number): Galley {
+/** Scales a layout in place, about its top left corner. */
+export function scale({ marks, height }: Layout, factor: number): Layout {
   for (const mark of marks) {
     mark.x *= factor;
     mark.y *= factor;
@@ -95,7 +95,7 @@ export function scale({ marks, height }: Galley, factor: number): Galley {
   return { marks, height: height * factor };
 }
 
-/** An area that no page should end in. */
+/** An area that a page break should not split. */
 export function keep(top: number, bottom: number): Mark {
   return { kind: "keep", x: 0, y: top, width: 0, height: bottom - top };
 }

@@ -4,15 +4,15 @@ import { BODY_TEXT, type Size } from "../style.ts";
 import { setBlocks } from "./blocks.ts";
 import { type LayoutBox, type PageFlow, plainParagraph } from "./boxes.ts";
 import type { Fonts } from "./fonts.ts";
-import { type BoxMark, type Galley, type Mark, move, type Page } from "./marks.ts";
+import { type BoxMark, type Layout, type Mark, move, type Page } from "./marks.ts";
 
-/** A stretch of a galley, from its top to its bottom. */
+/** A stretch of a layout, from its top to its bottom. */
 type Span = [number, number];
 
 const TOLERANCE = 0.05;
-// A picture as tall as the page would leave its heading behind.
+// A picture as tall as the page would be separated from its heading.
 const TALLEST_PICTURE = 0.9;
-// Things are kept together only while this much of the page is still used.
+// Blocks are kept together only if the page is still filled to at least this fraction.
 const EMPTIEST_PAGE = 0.1;
 const RUNNING_GAP = 8;
 const PAGE_NUMBER = { ...BODY_TEXT, size: 8.5, color: "#666666" };
@@ -22,12 +22,12 @@ export function paginate(sections: PageFlow[], fonts: Fonts): Page[] {
   const bodies = sections.flatMap((section) => {
     const [top, right, bottom, left] = marginsOf(section, fonts);
     const body = { width: section.size.width - left - right, height: section.size.height - top - bottom };
-    const galley = setBlocks(section.blocks, { ...body, height: body.height * TALLEST_PICTURE, fonts });
-    return cutGalley(galley, body.height).map((marks) => ({ section, body, top, marks: move(marks, left, top) }));
+    const layout = setBlocks(section.blocks, { ...body, height: body.height * TALLEST_PICTURE, fonts });
+    return cutLayout(layout, body.height).map((marks) => ({ section, body, top, marks: move(marks, left, top) }));
   });
   return bodies.map(({ section, body, top, marks }, index) => {
     const { size, margin, background, header, footer = pageNumber } = section;
-    const running = (blocks: LayoutBox[] = []): Galley => setBlocks(blocks, { ...body, fonts });
+    const running = (blocks: LayoutBox[] = []): Layout => setBlocks(blocks, { ...body, fonts });
     const [head, foot] = [running(header?.(index + 1, bodies.length)), running(footer(index + 1, bodies.length))];
     const below = top + body.height;
     const layers = [
@@ -40,7 +40,7 @@ export function paginate(sections: PageFlow[], fonts: Fonts): Page[] {
   });
 }
 
-/** The usual footer. A single page goes without. */
+/** The default footer. A document of one page has none. */
 function pageNumber(page: number, count: number): LayoutBox[] {
   return count > 1 ? [plainParagraph(`${page} / ${count}`, PAGE_NUMBER, { align: "center" })] : [];
 }
@@ -55,13 +55,13 @@ function marginsOf({ size, margin, header, footer = pageNumber }: PageFlow, font
   return wanted.map((side, index) => Math.min(side, (index % 2 ? size.width : size.height) / 3));
 }
 
-/** Cuts a galley into pages of this height, each with its marks placed from its own top. */
-function cutGalley({ marks }: Galley, height: number): Mark[][] {
+/** Cuts a layout into pages of this height, each with its marks placed from its own top. */
+function cutLayout({ marks }: Layout, height: number): Mark[][] {
   const isInk = ({ kind }: Mark): boolean => kind === "text" || kind === "picture";
   const solid = merged(marks.filter(isInk));
   const kept = merged(marks.filter((mark) => isInk(mark) || (mark.kind === "keep" && mark.height < height)));
   const breaks = marks.filter(({ kind }) => kind === "break").map(({ y }) => y).sort((a, b) => b - a);
-  // A page takes its marks by height, but paints them in the order of reading.
+  // Marks are assigned to pages by their height, but painted in reading order.
   const queue = marks.map((mark, order) => ({ mark, order }))
     .filter(({ mark }) => mark.kind !== "keep" && mark.kind !== "break").sort((a, b) => b.mark.y - a.mark.y);
   const lastInk = solid.at(-1)?.[1] ?? 0;
@@ -89,7 +89,7 @@ function cutGalley({ marks }: Galley, height: number): Mark[][] {
   return pages;
 }
 
-/** Copies of the header rows of the tables that go on at `top`, and the height that they take. */
+/** Copies of the header rows of the tables that continue at `top`, and their total height. */
 function repeatedHeaders(open: Mark[], top: number): { headers: Mark[]; used: number } {
   const tables = open.filter((mark) => mark.kind === "table").filter(({ y, height }) => y + height > top + TOLERANCE);
   const headers = tables.flatMap(({ header, x }) =>
@@ -98,7 +98,7 @@ function repeatedHeaders(open: Mark[], top: number): { headers: Mark[]; used: nu
   return { headers, used: Math.max(0, ...tables.map(({ headerHeight }) => headerHeight)) };
 }
 
-/** What a page shows of a mark: a box is cut, and is left open where it goes on. */
+/** The part of a mark that is on a page. A box is clipped, and has no border where it continues. */
 function partOf(mark: Mark, [top, bottom]: Span): Mark[] {
   if (mark.kind !== "box") return mark.kind === "table" ? [] : [mark];
   const [y, end] = [Math.max(mark.y, top), Math.min(mark.y + mark.height, bottom)];

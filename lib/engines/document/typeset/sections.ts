@@ -10,12 +10,12 @@ import type { Setting } from "./build_text.ts";
 import { SHEET_MARGIN, SHEET_NAME } from "./defaults.ts";
 import type { Fonts } from "./fonts.ts";
 
-/** A sheet's page is turned for a table that wants this many times its width, and has more than a few columns. */
+/** A sheet is printed in landscape if its table needs this many times the page's width, and has enough columns. */
 const WIDE_TABLE = { width: 1.25, columns: 4 };
 const MONO_ADVANCE = 0.6;
 const PLAIN_TEXT_SIZE = { smallest: 7, usual: 10 };
 
-/** A section as boxes that flow over pages. `paper` beats the section's own size. */
+/** A section as boxes that flow over pages. `paper` overrides the section's own size. */
 export function flowOf(section: Section, setting: Setting & { fonts: Fonts }, paper?: Size): PageFlow {
   const { kind, name, style = {} } = section;
   const upright = paper ?? style.size ?? (kind === "slide" ? landscape(A4) : A4);

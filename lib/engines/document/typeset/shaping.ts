@@ -13,8 +13,9 @@ const FAMILY = "word-to-shape";
 const SIZE = 100;
 
 /**
- * Joins and reorders the letters of one word, as Arabic and the scripts of India need, and gives its clusters from the
- * left. MuPDF offers its HarfBuzz only through HTML, so the word is set as a page, and its background gives its width.
+ * Joins and reorders the letters of one word, as Arabic and Indic scripts need, and returns its clusters from left to
+ * right. MuPDF exposes HarfBuzz only through HTML. So the word is laid out as a page, and its background gives its
+ * width.
  */
 export function shape(word: string, font: Font, mupdf: Mupdf): { width: number; clusters: Cluster[] } {
   mupdf.installLoadFontFunction((name) => name === FAMILY ? font : null);

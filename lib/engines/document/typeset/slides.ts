@@ -9,14 +9,14 @@ import { type LayoutBox, VERTICAL_SHARES } from "./boxes.ts";
 import { boxesOf, figureBoxes } from "./build.ts";
 import { imageOf, type Setting } from "./build_text.ts";
 import type { Fonts } from "./fonts.ts";
-import { type Area, type Galley, type Mark, move, type Page, scale } from "./marks.ts";
+import { type Area, type Layout, type Mark, move, type Page, scale } from "./marks.ts";
 
 /** What the blocks of a slide are set with. */
 export interface SlideSetting extends Setting {
   fonts: Fonts;
 }
 
-// The stand-in fonts are wider than most, so text that no longer fits its box is set smaller, down to the last of these.
+// The replacement fonts are wider than most. Text that no longer fits its box is scaled by each of these in turn.
 const SHRINKING = [1, 0.93, 0.86, 0.8];
 const ALLOWED_OVERFLOW = 2;
 
@@ -54,8 +54,8 @@ function drawFigure(figure: Figure, area: Area, setting: SlideSetting): Mark[] {
   const source = imageOf(figure.picture, setting);
   if (source) return [{ kind: "picture", ...area, source, crop: figure.style?.crop, link: figure.link }];
   if (!figure.text && !figure.data) return [];
-  const galley = fitted(figureBoxes(figure, setting), area, setting.fonts);
-  return move(scale(galley, Math.min(area.height / galley.height, 1) || 1).marks, area.x, area.y);
+  const layout = fitted(figureBoxes(figure, setting), area, setting.fonts);
+  return move(scale(layout, Math.min(area.height / layout.height, 1) || 1).marks, area.x, area.y);
 }
 
 function drawText({ blocks, style = {} }: Group, area: Area, setting: SlideSetting): Mark[] {
@@ -77,13 +77,13 @@ function drawText({ blocks, style = {} }: Group, area: Area, setting: SlideSetti
 }
 
 /** Boxes at the largest size that fits an area, or at their own if none does. */
-function fitted(boxes: LayoutBox[], area: Size, fonts: Fonts): Galley {
-  let fullSize: Galley | undefined;
+function fitted(boxes: LayoutBox[], area: Size, fonts: Fonts): Layout {
+  let fullSize: Layout | undefined;
   for (const factor of SHRINKING) {
     const room = { width: Math.max(area.width, 1) / factor, height: Math.max(area.height, 1) / factor, fonts };
-    const galley = scale(setBlocks(boxes, room), factor);
-    if (galley.height <= area.height + ALLOWED_OVERFLOW) return galley;
-    fullSize ??= galley;
+    const layout = scale(setBlocks(boxes, room), factor);
+    if (layout.height <= area.height + ALLOWED_OVERFLOW) return layout;
+    fullSize ??= layout;
   }
   return fullSize!;
 }

@@ -3,12 +3,12 @@ import type { Length } from "../style.ts";
 import { type CellBox, insetsOf, type LayoutBox, resolve, type TableBox, VERTICAL_SHARES } from "./boxes.ts";
 import type { Fonts } from "./fonts.ts";
 import type { Extent } from "./lines.ts";
-import { type Galley, keep, type Mark, move, type Room, scale } from "./marks.ts";
+import { keep, type Layout, type Mark, move, type Room, scale } from "./marks.ts";
 
 /** How to lay out what is in a cell, which may be another table. */
 export interface CellContent {
   measureBlocks(blocks: LayoutBox[], fonts: Fonts): Extent;
-  setBlocks(blocks: LayoutBox[], room: Room): Galley;
+  setBlocks(blocks: LayoutBox[], room: Room): Layout;
 }
 
 /** A cell, with its first row and column and those just past it. */
@@ -36,8 +36,8 @@ export function measureTable(table: TableBox, fonts: Fonts, content: CellContent
   };
 }
 
-/** Lays a table out across the whole room. One that cannot be made so narrow is drawn smaller, and never cut off. */
-export function setTable(table: TableBox, room: Room, content: CellContent): Galley {
+/** Lays a table out at the full available width. One that cannot fit is scaled down, and is never cut off. */
+export function setTable(table: TableBox, room: Room, content: CellContent): Layout {
   const { cells, columns } = gridOf(table, room.fonts, content);
   const width = Math.max(room.width, sum(columns.map(({ least }) => least)));
   const lefts = offsets(shareWidth(columns, width));
@@ -81,7 +81,7 @@ function gridOf(table: TableBox, fonts: Fonts, content: CellContent): Grid {
     most: 0,
     asked: table.widths?.[index],
   }));
-  // A cell over several columns only adds what the others have not already asked for.
+  // A cell that spans columns adds only the width that those columns do not already have.
   for (
     const { cell, column, columnEnd } of cells.toSorted((a, b) => (a.columnEnd - a.column) - (b.columnEnd - b.column))
   ) {

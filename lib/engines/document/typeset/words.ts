@@ -13,7 +13,7 @@ export interface Piece {
   level: number;
 }
 
-/** What stands between two places where a line may end. `space` is the width of the spaces at its end. */
+/** The text between two possible line breaks. `space` is the width of its trailing spaces. */
 export interface Word {
   pieces: Piece[];
   width: number;
@@ -92,7 +92,7 @@ function wordOf(pieces: Piece[], endsLine: boolean): Word {
   return { pieces, width: pieces.reduce((sum, { width }) => sum + width, 0), space, endsLine };
 }
 
-/** A word that no line can hold, as words of one letter each. */
+/** Splits a word that is too long for any line into single letters. */
 export function* lettersOf({ pieces, endsLine }: Word, fonts: Fonts): Generator<Word> {
   for (const piece of pieces) {
     const { inline, run, level } = piece;
@@ -104,7 +104,7 @@ export function* lettersOf({ pieces, endsLine }: Word, fonts: Fonts): Generator<
   if (endsLine) yield wordOf([], true);
 }
 
-/** The pieces of a line from left to right, with brackets turned where the text runs the other way. */
+/** The pieces of a line from left to right, with brackets mirrored in right-to-left text. */
 export function inVisualOrder(pieces: Piece[]): Piece[] {
   const deepest = pieces.reduce((most, { level }) => Math.max(most, level), 0);
   if (deepest === 0) return pieces;

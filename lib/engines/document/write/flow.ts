@@ -11,7 +11,7 @@ export type Placed<Kind extends Block = Block> = Kind & { section: number };
 const SMALLEST_FIGURE = 12;
 /** Points by which the columns of one table may shift from page to page. */
 const COLUMN_DRIFT = 20;
-/** Labels stand side by side as columns do, but have fewer characters than this. */
+/** Labels can be side by side like columns of text, but they are shorter than this. */
 const LONGEST_LABEL = 80;
 
 /**
@@ -35,7 +35,7 @@ export function flowOf(sections: Section[]): Placed[] {
   return flow;
 }
 
-/** Whether a block stands on page after page, or is a page's number. */
+/** Whether a block is repeated on many pages, or is a page number. */
 export function isRunning(block: Block): block is HeaderOrFooter {
   return (block.kind === "header" || block.kind === "footer") && (block.repeated || /^\d{1,4}$/.test(blockText(block)));
 }
@@ -76,14 +76,14 @@ function joined(before: Block, after: Block): Block | undefined {
   return { ...before, runs: [...before.runs.with(-1, { ...last, text }), ...after.runs] };
 }
 
-/** A table goes on where the next page starts with its header again, or with the same columns and no header. */
+/** A table continues if the next page starts with its header again, or with the same columns and no header. */
 function joinedTables(before: Table, after: Table): Table | undefined {
   if (!before.box || !after.box || gridOf(before).columns !== gridOf(after).columns) return undefined;
   const header = before.rows.slice(0, before.headerRows).map(rowText);
   const repeatsHeader = header.length > 0 && header.every((text, index) => text === rowText(after.rows[index] ?? []));
   if (repeatsHeader) return { ...before, rows: [...before.rows, ...after.rows.slice(header.length)] };
   const hasDigits = (row: Cell[]): boolean => row.some((cell) => /\d/.test(cellText(cell)));
-  // A table of words has its first row for a header, whether or not anything shows it to be one.
+  // In a table of words, the first row is treated as a header even if nothing marks it as one.
   const showsHeader = after.impliedSpans || after.headerRows > 1 || after.rows[0].some(isBold) ||
     !hasDigits(after.rows[0]) && hasDigits(before.rows.at(-1)!);
   const drift = Math.max(Math.abs(before.box.left - after.box.left), Math.abs(before.box.right - after.box.right));
@@ -91,7 +91,7 @@ function joinedTables(before: Table, after: Table): Table | undefined {
   return { ...before, rows: [...before.rows, ...after.rows] };
 }
 
-/** The texts of some blocks as one: a blank line parts them, but for the items of a list. Empty ones are left out. */
+/** Joins the texts of blocks with blank lines, except between the items of a list. Empty blocks are left out. */
 export function joinBlocks(blocks: Block[], write: (block: Block) => string): string {
   let whole = "";
   let last: Block | undefined;

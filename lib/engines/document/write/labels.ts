@@ -15,7 +15,7 @@ export function placeholderOf({ alt }: Picture, noun: "Image" | "Chart" = "Image
   return description ? `[${noun}: ${description}]` : `[${noun}]`;
 }
 
-/** A formula's plain form. On a page, one that is not in order is not quoted: the line says where to look at it. */
+/** A formula as plain text. If its parts could not be put in order, the line gives its position on the page instead. */
 export function formulaLine({ text, latex, box }: Formula): string {
   return box && !latex ? `[Formula: view_page region ${edgesOf(box).map(Math.round)}]` : text;
 }

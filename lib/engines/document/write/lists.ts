@@ -11,7 +11,7 @@ export interface Counting {
 const SYSTEMS = ["decimal", "lowerRoman", "upperRoman", "lowerLetter", "upperLetter"] as const;
 const BULLETS: Counting = { system: "bullet", pattern: "•", start: 1 };
 
-/** Sorts items into lists that count by themselves and give each the marker that it had. */
+/** Groups items into automatically numbered lists that reproduce each item's original marker. */
 export class Lists {
   #open: { counting: Counting; count: number }[] = [];
 

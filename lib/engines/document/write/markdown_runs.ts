@@ -50,7 +50,7 @@ function withMarks(runs: Run[], [mark, ...inner]: Mark[]): string {
     const text = withMarks(group, inner);
     const value = valueOf(group[0]);
     const core = text.trim();
-    // Markdown does not take a mark that has a space on its inner side.
+    // Markdown ignores a mark that has a space on its inner side.
     return value && core ? text.replace(core, () => mark.wrap(core, value)) : text;
   }).join("");
 }
@@ -71,13 +71,13 @@ function unmarked(runs: Run[]): string {
   return fence + padding + text.replaceAll("\n", " ") + padding + fence;
 }
 
-/** Markdown has no anchors to lead to, and an address that runs a script or holds a file is no use to a reader. */
+/** Markdown has no anchors to lead to, and an address that runs a script or holds a file is of no use to a reader. */
 function addressOf({ link, footnote }: Run): string | undefined {
   if (!link || footnote || link.startsWith("#")) return undefined;
   return /^(javascript|vbscript|data):$/.test(URL.parse(link)?.protocol ?? "") ? undefined : link;
 }
 
-/** Whether a link's words are its address already, but for the scheme and the punctuation around them. */
+/** Whether a link's text already is its address, ignoring the scheme and surrounding punctuation. */
 function spellsOut(text: string, address: string): boolean {
   const core = (some: string): string =>
     some.toLowerCase().replace(/\s/g, "").replace(/^\W*(https?:\/\/|mailto:)?(www\.)?|\W+$/g, "");

@@ -1,4 +1,4 @@
-// What a PDF's page has to lose or gain before a writer takes it as it takes any other document.
+// Adjusts a PDF's pages so that a writer can treat them like any other document.
 import type { Block, Document, Run, Table } from "../model.ts";
 import { withScriptsSpelled } from "../scripts.ts";
 import { isMerged } from "../table_grid.ts";
@@ -6,8 +6,8 @@ import { cellText } from "../text.ts";
 import { unmerged } from "./unmerged.ts";
 
 /**
- * A page's blocks for reading as text. Running headers go, and other headers are ordinary text. Bold, italic and
- * typewriter faces are only guessed from the names of fonts, so they are not passed on as emphasis.
+ * A page's blocks for reading as text. Running headers are removed, and other headers become ordinary text. Bold,
+ * italic and monospace are only guessed from font names, so they are not output as emphasis.
  */
 export function readablePage(blocks: Block[]): Block[] {
   return blocks.flatMap((block): Block[] => {
@@ -20,7 +20,7 @@ export function readablePage(blocks: Block[]): Block[] {
   });
 }
 
-/** A table without merged cells is written as a pipe table, which costs far less than HTML. */
+/** A table without merged cells is written as a pipe table, which is much shorter than HTML. */
 function withFewestSpans(table: Table): Table {
   const saysMerged = table.rows.flat().some((cell) => isMerged(cell) && cellText(cell) !== "");
   return (table.impliedSpans || !saysMerged) && unmerged(table) || table;

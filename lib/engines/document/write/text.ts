@@ -15,7 +15,9 @@ export function writeText({ sections }: Document): string {
   return text && `${text}\n`;
 }
 
-/** Blocks as plain text. Struck text is written [-so-], and inserted text {+so+}, as `git diff --word-diff` does. */
+/**
+ * Blocks as plain text. Struck text is written [-like this-] and inserted text {+like this+}, as in a git word diff.
+ */
 export function plainText(blocks: Block[]): string {
   return joinBlocks(blocks, plainBlock);
 }

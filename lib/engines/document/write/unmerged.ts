@@ -1,11 +1,11 @@
-// Pipe tables and CSV have one row of headings and no merged cells. Most merged cells can be said without.
+// Pipe tables and CSV have one row of headings and no merged cells. Most merged cells can be expressed without merging.
 import type { Block, Cell, Run, Table } from "../model.ts";
 import { type GridCell, gridOf, isMerged } from "../table_grid.ts";
 import { cellText } from "../text.ts";
 
 /**
- * A table with one row of headings, each after those of its groups, and with no merged cell. Undefined if that would
- * lose something: a value that holds for several rows or columns.
+ * A table with no merged cells and one row of headings, each prefixed by the headings above it. Returns undefined if
+ * that would lose information, because a value applies to several rows or columns.
  */
 export function unmerged(table: Table): Table | undefined {
   const { rows, columns } = gridOf(table);

@@ -2,7 +2,7 @@ import type { PDFObject } from "mupdf";
 import { type Align, familyOf, type Size } from "#engines/document/style.ts";
 import type { TextStyle } from "#engines/document/typeset/boxes.ts";
 import type { Fonts } from "#engines/document/typeset/fonts.ts";
-import { type BoxMark, type Galley, type Mark, move, type Room } from "#engines/document/typeset/marks.ts";
+import { type BoxMark, type Layout, type Mark, move, type Room } from "#engines/document/typeset/marks.ts";
 import { itemsOf } from "#engines/pdf/objects.ts";
 import { fitted } from "../page/fitted_text.ts";
 import { has, optionsOf, valuesOf, type Widget } from "./widgets.ts";
@@ -43,7 +43,7 @@ function frameOf({ object, kind }: Widget, { width, height }: Size): Mark[] {
   return [{ kind: "box", ...area, background, borders, radius: kind === "radio" ? width : undefined }];
 }
 
-function valueOf(widget: Widget, style: TextStyle, room: Room): Galley {
+function valueOf(widget: Widget, style: TextStyle, room: Room): Layout {
   const { object, kind } = widget;
   const { width, height } = room;
   const side = Math.min(width, height);

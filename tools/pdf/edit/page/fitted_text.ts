@@ -1,7 +1,7 @@
 import type { Align } from "#engines/document/style.ts";
 import { plainParagraph, type TextStyle } from "#engines/document/typeset/boxes.ts";
 import { measureParagraph, setParagraph } from "#engines/document/typeset/lines.ts";
-import { type Galley, move, type Room } from "#engines/document/typeset/marks.ts";
+import { type Layout, move, type Room } from "#engines/document/typeset/marks.ts";
 
 const PADDING = 2;
 const LINE_HEIGHT = 1.15;
@@ -14,7 +14,7 @@ export function fitted(
   text: string,
   { style, align, wraps }: { style: TextStyle; align?: Align; wraps?: boolean },
   room: Room,
-): Galley {
+): Layout {
   if (!text) return { marks: [], height: 0 };
   const padding = Math.min(PADDING, room.width / 10);
   const inner = { ...room, width: room.width - 2 * padding };
@@ -25,13 +25,13 @@ export function fitted(
   const tallest = Math.max(room.height, SMALLEST_SIZE * LINE_HEIGHT) + 0.01;
   let size = Math.min(style.size, room.height / lineHeight);
   if (!wraps) size *= Math.min(0.99 * inner.width / measureParagraph(at(size), room.fonts).most, 1);
-  let galley = setParagraph(at(size = Math.max(size, SMALLEST_SIZE)), inner);
-  while (galley.height > tallest && size > SMALLEST_SIZE) {
-    galley = setParagraph(at(size = Math.max(0.9 * size, SMALLEST_SIZE)), inner);
+  let layout = setParagraph(at(size = Math.max(size, SMALLEST_SIZE)), inner);
+  while (layout.height > tallest && size > SMALLEST_SIZE) {
+    layout = setParagraph(at(size = Math.max(0.9 * size, SMALLEST_SIZE)), inner);
   }
-  const spare = Math.max(room.height - galley.height, 0) / 2;
+  const spare = Math.max(room.height - layout.height, 0) / 2;
   return {
-    marks: move(galley.marks, padding, wraps ? Math.min(spare, PADDING) : spare),
-    height: galley.height > tallest ? galley.height : room.height,
+    marks: move(layout.marks, padding, wraps ? Math.min(spare, PADDING) : spare),
+    height: layout.height > tallest ? layout.height : room.height,
   };
 }

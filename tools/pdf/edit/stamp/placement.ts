@@ -69,12 +69,12 @@ export function placeText(text: string, place: Place, { fonts, size }: { fonts: 
   const wraps = lines > 1 || kind === "box" && natural.width > frame.width && frame.height > 2 * style.size;
   // A single mark, such as an X, belongs in the middle of its box.
   const align = [...text].length === 1 ? "center" : ALIGNMENTS[anchor.x];
-  const galley = fitted(text, { style, wraps, align }, { ...frame, fonts });
-  if (galley.height > frame.height) {
+  const layout = fitted(text, { style, wraps, align }, { ...frame, fonts });
+  if (layout.height > frame.height) {
     throw new ToolError("invalid_input", "The text does not fit its place, even at 4 points", `Give a larger "region"`);
   }
   const matrix = kind === "watermark" ? diagonal(frame, box) : anchored(frame, place);
-  return { ...frame, marks: galley.marks, matrix };
+  return { ...frame, marks: layout.marks, matrix };
 }
 
 /** Scales a picture to its place, keeping its proportions. */

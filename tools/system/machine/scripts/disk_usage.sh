@@ -15,8 +15,8 @@ require "$folder"
 cd -P "$folder" 2>/dev/null || exit 13
 printf 'folder %s\n' "$real"
 
-# du prints each folder after all that it holds. Only candidates for the largest are passed on, and now and then the
-# sums of the folders that are still open, which is all that a caller has if its time runs out.
+# du prints each folder after its contents. Only candidates for the largest entries are passed on. The sums of the
+# unfinished folders are also printed regularly, so that a caller whose time runs out has a partial result.
 du -xak . | awk -F/ -v depth="$depth" -v keep="$keep" '
   function offer(list, kb,    at) {
     if (count[list] == keep && kb <= sizes[list, keep]) return

@@ -46,7 +46,7 @@ if [ -z "$unpacker" ]; then
   fi
   exit 0
 fi
-# The xz of BusyBox passes over the kind of sum that xz writes by default.
+# The xz of BusyBox does not verify the kind of checksum that xz writes by default.
 [ "$compression" = xz ] && ! xz --version 2>/dev/null | grep -q 'XZ Utils' && echo "sums unchecked"
 
 SAMPLE=1536

@@ -18,7 +18,7 @@ interface List {
   levels: (Element | undefined)[];
   /** The number at which each depth starts again, until this list has used it. */
   restarts: (number | undefined)[];
-  /** The last number at each depth. Lists that share a definition count on together. */
+  /** The last number at each depth. Lists that share a definition also share their counts. */
   counts: (number | undefined)[];
 }
 

@@ -19,7 +19,7 @@ export interface ParagraphFacts {
 
 /** Word's "single" spacing, as a multiple of the font size. */
 const SINGLE = 1.17;
-/** A marker needs this much indent to hang in. */
+/** A hanging marker needs at least this much indent. */
 const NARROWEST_HANGING = 10;
 
 /** The style of a paragraph that has this chain of properties. */

@@ -30,11 +30,11 @@ function paragraphOf(element: Element, neighbours: (Element | undefined)[], stor
   const { forPrint } = story.part.file.options;
   const own = childOf(element, "pPr");
   const lineage = styles.lineage(childOf(own, "pStyle"), "paragraph");
-  // A table's style beats the default paragraph style, and no other.
+  // A table's style overrides the default paragraph style, but no other style.
   const sources = [...lineage.filter(({ attribs }) => !isTrue(attribs.default)), ...cellStyles, ...lineage];
   const styled = sources.map((style) => childOf(style, "pPr"));
   const isRemoved = isRemovedParagraph(element);
-  // A paragraph that a tracked change removes takes no number from those after it.
+  // A paragraph that a tracked change removes does not use up a number.
   const item = isRemoved
     ? undefined
     : story.numbering.next([own, ...styled], lineage.map((one) => one.attribs.styleId));
@@ -57,7 +57,7 @@ function isRemovedParagraph(element: Element): boolean {
   return findAll(element, "t", "del", "moveFrom").every(({ name }) => name !== "t");
 }
 
-/** A paragraph for print, in a part for each page that it has text on. `blank` gives an empty one its height. */
+/** Splits a paragraph at its page breaks, for printing. `blank` gives an empty paragraph its height. */
 function cutAtPageBreaks(block: TextBlock, blank: Run): Block[] {
   const parts: Run[][] = [[]];
   for (const run of block.runs) {

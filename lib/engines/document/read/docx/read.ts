@@ -88,7 +88,7 @@ function pageStyle(properties: Element | undefined): PageStyle {
   };
 }
 
-/** Follows the headers and footers from section to section. One that names none has those of the section before. */
+/** Tracks the headers and footers from section to section. A section that names none inherits the previous ones. */
 class RunningText {
   /** Parts by their kind and the pages that they are for, such as "header first". */
   #current = new Map<string, Part | undefined>();
@@ -99,7 +99,7 @@ class RunningText {
     this.#hasEvenPages = isOn(childOf(story.part.related("settings")?.root, "evenAndOddHeaders"));
   }
 
-  /** Those of the next section. For print that is all of them; for reading, only those that are new. */
+  /** The next section's headers and footers. For printing that is all of them, and for reading only the new ones. */
   next(properties: Element | undefined): HeaderOrFooter[] {
     const { part: main } = this.story;
     const { forPrint } = main.file.options;

@@ -167,7 +167,7 @@ class ContentReader {
     fields.push({ instruction: "", isShown: false });
   }
 
-  /** A page number that was never worked out still needs a run, for the typesetter to fill. */
+  /** A page number field with no saved value still needs a run, which the typesetter fills in. */
   #endField(look: RunLook): void {
     const field = this.story.fields.at(-1);
     if (field && counterOf(field)) this.#addText("", look);
@@ -207,7 +207,9 @@ class ContentReader {
   }
 }
 
-/** Whether a piece of a run is left out. A colour or a size hides only letters, and nothing hides a field's bounds. */
+/**
+ * Whether a piece of a run is left out. A colour or size hides only text, and a field's start and end are never hidden.
+ */
 function isHiddenBy(reason: string | undefined, piece: Element): boolean {
   if (reason === MARKED_HIDDEN) return !/^(fldChar|instrText|commentReference)$/.test(piece.name);
   return reason !== undefined && piece.name === "t" && textOf(piece).trim() !== "";

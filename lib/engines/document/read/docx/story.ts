@@ -25,7 +25,7 @@ export interface Story {
   background?: string;
 }
 
-/** A field, such as a page number or a link, whose instruction comes before the text that it last gave. */
+/** A field, such as a page number or a link. Its instruction comes before its last computed text. */
 export interface Field {
   instruction: string;
   isShown: boolean;

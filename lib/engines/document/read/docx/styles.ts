@@ -6,7 +6,7 @@ import { inkOn, Theme } from "../office/theme.ts";
 import { childOf, childrenOf } from "../parsing/markup.ts";
 import type { RunLook } from "../parsing/text.ts";
 
-/** Elements of properties, such as `pPr`, from the one that wins to the one that is the last resort. */
+/** Property elements, such as `pPr`, from the highest priority to the lowest. */
 export type Chain = (Element | undefined)[];
 
 /** Word measures in twentieths of a point. */
@@ -35,7 +35,7 @@ const SCRIPTS: Record<string, RunLook["script"]> = { superscript: "super", subsc
 const LONGEST = 1_584;
 const DEEPEST_STYLE = 20;
 
-/** The first element at a path that some link of a chain has. */
+/** The first element at a path, looking through a chain in order. */
 export function lookUp(chain: Chain, ...path: string[]): Element | undefined {
   for (const link of chain) {
     const found = childOf(link, ...path);
@@ -43,7 +43,7 @@ export function lookUp(chain: Chain, ...path: string[]): Element | undefined {
   }
 }
 
-/** A length in points. Each attribute of an element such as `ind` is inherited by itself. */
+/** A length in points. Each attribute of an element such as `ind` is inherited separately. */
 export function lengthIn(chain: Chain, name: string, ...attributes: string[]): number | undefined {
   const twips = chain.flatMap((link) => attributes.map((attribute) => numberIn(childOf(link, name), attribute)))
     .find((number) => number !== undefined);

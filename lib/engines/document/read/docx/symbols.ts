@@ -11,7 +11,7 @@ const SYMBOL = paired(
 );
 const WINGDINGS = paired("\x6f\x71\x78\xa8\xfb\xfc\xfd\xfe\xe0\xdf", "☐☐☒☐✗✓☒☑→←");
 
-/** The character that a code stands for in a font. One of a font of pictures that is not known is a bullet. */
+/** The character for a code in a symbol font. An unknown code in a picture font becomes a bullet. */
 export function symbolOf(code: number, font = ""): string {
   const isPrivate = code >= 0xf000 && code <= 0xf0ff;
   const place = isPrivate ? code - 0xf000 : code;

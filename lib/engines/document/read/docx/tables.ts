@@ -51,7 +51,7 @@ export function tableOf(element: Element, story: Story): Table {
         const cell = cellOf(source, { table, row, edges }, { ...story, cellStyles: [...parts, ...lineage] });
         cells.push(above[column] = { ...cell, colspan, rowspan: 1 });
       }
-      // A merge goes on only from the row directly above.
+      // A merge continues only from the row directly above.
       above.fill(undefined, column + 1, column + colspan);
       column += colspan;
       requireTableSize(story.part.file.name, sources.length, column);

@@ -11,7 +11,7 @@ export interface Declaration {
   important?: boolean;
 }
 
-/** Declarations and the elements that they are for. The heavier of two rules wins. */
+/** Declarations and the elements that they apply to. The rule with the higher weight wins. */
 export interface Rule {
   id: number;
   weight: number;
@@ -37,7 +37,10 @@ export class Cascade {
 
   constructor(private medium: Medium) {}
 
-  /** Adds a style sheet. The document's own beat the built-in ones, and a later built-in one beats an earlier. */
+  /**
+   * Adds a style sheet. The document's own override the built-in ones, and a later built-in one overrides an earlier
+   * one.
+   */
   add(css: string, rank: 0 | 1 | 2): void {
     const read = (container: Container): void =>
       container.nodes?.forEach((node) => {
@@ -49,7 +52,7 @@ export class Cascade {
     read(parse(css));
   }
 
-  /** The rules for an element, lightest first. */
+  /** The rules for an element, from the lowest weight to the highest. */
   rulesFor(element: Element): Rule[] {
     const { id, class: classes } = element.attribs;
     const keys = [

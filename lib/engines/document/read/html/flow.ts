@@ -10,7 +10,7 @@ import { type Item, sideBySide, withFloats } from "./rows.ts";
 import { NO_FRAME, type Style } from "./style.ts";
 import { tableOf } from "./tables.ts";
 
-/** What an element hands down to those inside it. */
+/** What an element passes on to its children. */
 export interface Scope {
   style: Style;
   marks?: Pick<Run, "link" | "code" | "inserted">;
@@ -83,7 +83,7 @@ export class Flow {
     return arranges ? sideBySide(stream.items, scope.style) : withFloats(stream.items);
   }
 
-  /** A relative address leads nowhere from a PDF, but still tells a reader where the link goes. */
+  /** A relative link does not work in a PDF, but it still tells a reader where the link goes. */
   #linkOf(href: string | undefined): string | undefined {
     const isRelative = href && !/^[^/?#]*:/.test(href);
     return isRelative && !this.page.forPrint ? href.trim() : safeLink(href);
@@ -230,7 +230,7 @@ function contentText(node: ChildNode): string {
   return isTag(node) && !NOT_CONTENT.test(node.name) ? node.children.map(contentText).join(" ") : "";
 }
 
-/** The blocks of a group, which only holds a look. Its anchors go to the first of them. */
+/** The blocks of a group that exists only for styling. Its anchors move to the first block. */
 function ungrouped(block: Block): Block[] {
   if (block.kind !== "group") return [block];
   const [first] = block.blocks;

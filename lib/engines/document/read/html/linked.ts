@@ -4,7 +4,10 @@ import { ToolError } from "#base/errors.ts";
 import { shorten } from "#base/format.ts";
 import type { ReadOptions } from "../parsing/reader.ts";
 
-/** Reads what a page's `src` or `href` names. What cannot be had is no failure, and is a warning where it would show. */
+/**
+ * Reads the files that a page's `src` or `href` names. A missing file is not an error, but gives a warning if it would
+ * have been visible.
+ */
 export class LinkedFiles {
   constructor(private options: ReadOptions, private warnings: Set<string>) {}
 

@@ -50,7 +50,7 @@ export function asListItem(blocks: Block[], mark: Pick<ListItem, "marker" | "ord
   return mark.marker ? [{ ...item, runs: [], style: marked() }, ...blocks] : blocks;
 }
 
-/** A list item for reading has the paragraphs that follow its first as further lines, so that they stay in the list. */
+/** For reading, a list item's later paragraphs become further lines of its first, so that they stay in the list. */
 export function withLinesJoined(blocks: Block[]): Block[] {
   const [item, ...rest] = blocks;
   if (item?.kind !== "list_item") return blocks;

@@ -28,7 +28,7 @@ const DECLARATION = /<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w-]+
 /** Reads an HTML file with its style sheets and pictures. No script is run. */
 export function readHtml(source: Source, options: ReadOptions): Promise<Document> {
   const declared = DECLARATION.exec(String.fromCharCode(...source.bytes.subarray(0, DECLARATION_BYTES)))?.[1];
-  // A declaration that can be read byte by byte is not in UTF-16, whatever it says.
+  // If the declaration can be read as single bytes, the file is not in UTF-16, whatever the declaration says.
   const charset = isCharset(declared) && !/^utf-?16/i.test(declared!) ? declared : undefined;
   return readHtmlText({ name: source.name, text: sourceText(source, options.encoding ?? charset) }, options);
 }
@@ -77,7 +77,7 @@ function pageStyleOf(cascade: Cascade): PageStyle {
   return { size: paperNamed(page.get("size") ?? ""), margin };
 }
 
-/** The `html` element around a `body`, which both may be left out of a page and still be styled. */
+/** The `html` element around a `body`. A page may omit both tags, and its styles still apply to them. */
 function rootOf(document: Page): Element {
   const wrap = (name: string, children: Element["children"], attributes = {}): Element => {
     const element = new Element(name, attributes, children);

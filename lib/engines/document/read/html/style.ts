@@ -38,7 +38,7 @@ const [SMALLEST_TEXT, LARGEST_TEXT] = [1, 400];
 /** Pages hide text by moving it at least this many points to the left or up. */
 const OFF_THE_PAGE = 700;
 const NORMAL_LINE_HEIGHT = 1.2;
-// Percentages in margins and padding are taken of this, as the real width is not known yet.
+// Percentages in margins and padding are based on this width, because the real width is not known yet.
 const USUAL_WIDTH = 480;
 // Variables that name each other could otherwise double in length at each step.
 const LONGEST_VALUE = 1_000;
@@ -101,7 +101,7 @@ export class Style {
     return parseLength(value, this.#ems);
   }
 
-  /** A length that cannot be less than nothing, in points. */
+  /** A length in points, which is never negative. */
   points(name: string): number {
     const length = this.length(name) ?? 0;
     return Math.max(typeof length === "number" ? length : length.share * USUAL_WIDTH, 0);
@@ -116,7 +116,7 @@ export class Style {
     return ALIGNS[this.get("text-align") ?? ""];
   }
 
-  /** Why no one sees an element that is displayed in this style, if that is so. */
+  /** Why an element in this style is invisible, if it is. */
   get whyUnseen(): string | undefined {
     const isAnimated = ["animation", "animation-name", "transition"].some((name) => this.get(name));
     if (parseFloat(this.get("opacity") ?? "") === 0 && !isAnimated) return "invisible";
@@ -124,7 +124,7 @@ export class Style {
     return offsets.some((name) => Number(this.length(name)) <= -OFF_THE_PAGE) ? "off the page" : undefined;
   }
 
-  /** Why no one could read text in this style, if that is so. */
+  /** Why text in this style is unreadable, if it is. */
   get whyUnreadable(): string | undefined {
     if (/hidden|collapse/.test(this.get("visibility") ?? "")) return "invisible";
     if (this.look.style.size < SMALLEST_READABLE_SIZE) return "too small to read";

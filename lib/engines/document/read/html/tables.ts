@@ -7,7 +7,7 @@ import { childrenOf, findAll, textOf } from "../parsing/markup.ts";
 import type { Flow, Scope } from "./flow.ts";
 import type { Style } from "./style.ts";
 
-/** A row, with the styles from its own out to the table's. */
+/** A row, with its own style and those of its ancestors up to the table. */
 interface Row {
   cells: Element[];
   scope: Scope;
@@ -15,7 +15,7 @@ interface Row {
   part: "header" | "body" | "footer";
 }
 
-/** A table, under its caption and whatever else strayed into it. */
+/** A table, after its caption and any misplaced content inside it. */
 export function tableOf(element: Element, scope: Scope, flow: Flow): Block {
   const { frame } = scope.style;
   const strays: Element[] = [];

@@ -24,7 +24,7 @@ const LOGICAL: Record<string, string[]> = {
 
 extend([names as unknown as Plugin]);
 
-/** A length in points, or a share; undefined for a keyword or a calculation. */
+/** A length in points, or a fraction; undefined for a keyword or a calculation. */
 export function parseLength(value: string | undefined, ems: Ems): Length | undefined {
   const [, number, unit] = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(%|[a-z]*)$/.exec(value ?? "") ?? [];
   if (number === undefined) return undefined;

@@ -1,4 +1,4 @@
-// What eml and msg files have in common: a message, and the document that it makes.
+// The code that eml and msg files share: a message, and its conversion to a document.
 import { ToolError } from "#base/errors.ts";
 import type { Attachment, Block, Document, Run } from "../../model.ts";
 import { readHtmlText } from "../html/read.ts";
@@ -48,7 +48,7 @@ export function encryptedMessage(name: string): ToolError {
 
 async function bodyOf(message: Message, name: string, options: ReadOptions): Promise<Document> {
   const { html, richText, text = "", attachments } = message;
-  // Anyone can send a message, so it may show its own pictures and no file of this machine.
+  // Anyone can send a message, so it may show only its own pictures, and never a local file.
   const readLinked = (address: string): Promise<Uint8Array> => {
     const found = attachments.find(({ contentId }) => `cid:${contentId}` === address);
     if (found) return Promise.resolve(found.bytes);

@@ -99,7 +99,7 @@ function listOf(element: Element, story: Story, outer?: OuterList): Block[] {
   return childrenOf(element).flatMap((item) => itemOf(item, story, list));
 }
 
-/** Only the first paragraph of an item has its mark, and an item that starts with a list counts for nothing. */
+/** Only the first paragraph of an item gets its marker. An item that starts with a nested list is not counted. */
 function itemOf(item: Element, story: Story, list: OuterList): Block[] {
   const { styles } = story;
   const children = childrenOf(item).filter(({ name }) => name !== "number" && name !== "soft-page-break");

@@ -10,7 +10,7 @@ export type Counts = number[];
 
 const SYSTEMS: Record<string, string> = { a: "lowerLetter", A: "upperLetter", i: "lowerRoman", I: "upperRoman" };
 
-/** The counts of the lists that a later list may go on with. */
+/** The counts of earlier lists, which a later list may continue. */
 export class Lists {
   readonly outline: Counts = [];
   #byId = new Map<string, Counts>();

@@ -116,7 +116,7 @@ class Sheet implements SheetEntry {
       const [isHidden, repeats] = [isHiddenLine(row), countIn(row, "number-rows-repeated")];
       const cells = this.#cellsOf(row, number);
       const last = Math.min(number + repeats - 1, LAST_CELL.row);
-      // Rows that are hidden down to the end of the sheet join no tables.
+      // Rows that are hidden down to the end of the sheet cannot connect two tables, so they are skipped.
       const matters = cells.length > 0 || (isHidden && repeats < MOST_HIDDEN_EMPTY_ROWS);
       if (matters) this.#countRepeats((last - number) * Math.max(cells.length, 1));
       for (let at = number; matters && at <= last; at++) yield { number: at, isHidden, cells };

@@ -7,7 +7,7 @@ import { pointsOf } from "./package.ts";
 /** The attributes of a style and of its elements of properties, with those that it inherits. */
 export type Properties = Record<string, string | undefined>;
 
-/** All that a run has but its text. */
+/** All the properties of a run except its text. */
 export type Look = Omit<Run, "text"> & { isHidden?: boolean; isCapitals?: boolean; isDeleted?: boolean };
 
 const LONGEST_LINEAGE = 20;

@@ -129,18 +129,18 @@ export function minuteOf(time: string | undefined): string | undefined {
   return /^\d{4}-\d\d-\d\dT\d\d:\d\d/.exec(time ?? "")?.[0];
 }
 
-/** An attribute as a number, if it is one. Office's largest is about a kilometre in EMU. */
+/** An attribute as a number, if it is one. The largest valid value is about a kilometre in EMU. */
 export function numberIn(element: Element | undefined, attribute = "val"): number | undefined {
   const number = parseFloat(element?.attribs[attribute] ?? "");
   return Math.abs(number) < 2 ** 35 ? number : undefined;
 }
 
-/** Whether a switch is on, as an element that is there and has no value is. */
+/** Whether a boolean property is on. An element that is present but has no value means on. */
 export function isOn(element: Element | undefined): boolean {
   return element !== undefined && !/^(0|false|off|none)$/.test(element.attribs.val);
 }
 
-/** Whether an attribute says yes. */
+/** Whether a boolean attribute is true. */
 export function isTrue(value: string | undefined): boolean {
   return value === "1" || value === "true" || value === "on";
 }

@@ -47,7 +47,7 @@ export class Theme {
   }
 }
 
-/** A colour made lighter by a share, or darker by a negative one. */
+/** A colour made lighter by a fraction, or darker by a negative one. */
 export function tinted(color: string, tint: number): string {
   const { h, s, l } = colord(color).toHsl();
   return tint ? colord({ h, s, l: tint < 0 ? l * (1 + tint) : l + (100 - l) * tint }).toHex() : color;

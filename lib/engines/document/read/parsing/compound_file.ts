@@ -1,5 +1,5 @@
-// The container of xls and msg files ([MS-CFB]). The libraries for it copy every stream at once, and never end on a
-// damaged file whose chains form a loop. This reads only the streams that are asked for, and checks each chain.
+// The container format of xls and msg files ([MS-CFB]). Existing libraries copy every stream at once, and hang on a
+// damaged file whose sector chains form a loop. This reads only the requested streams, and checks each chain.
 import { Buffer } from "node:buffer";
 import { MAX_DEPTH, MAX_UNPACKED_BYTES, nestedTooDeeply } from "../../limits.ts";
 import type { Source } from "./reader.ts";

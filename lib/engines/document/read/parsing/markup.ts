@@ -34,7 +34,9 @@ class BoundedHandler extends DomHandler {
   }
 }
 
-/** htmlparser2 lets a new item or cell end the last one only if no paragraph is open in it. A browser ends both. */
+/**
+ * htmlparser2 lets a new list item or cell close the previous one only if no paragraph is open. A browser closes both.
+ */
 class HtmlParser extends Parser {
   /** Where the name of the last `<p>` is in the text. */
   #paragraphAt = 0;

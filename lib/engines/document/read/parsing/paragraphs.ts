@@ -65,7 +65,7 @@ export function pageBreak(): Block {
   return { kind: "group", blocks: [], style: { frame: { breakBefore: true } } };
 }
 
-/** A body between its headers and footers. Each different one is given once, and print takes the first of each kind. */
+/** Puts headers and footers around a body. Each distinct one appears once, and printing uses the first of each kind. */
 export function aroundBody(body: Block[], running: HeaderOrFooter[], { forPrint }: ReadOptions): Block[] {
   const keyOf = (block: HeaderOrFooter): string =>
     `${block.kind} ${forPrint ? Boolean(block.style?.firstPageOnly) : blocksText(block.blocks)}`;

@@ -1,6 +1,6 @@
 import { shorten } from "#base/format.ts";
 
-/** A comment on several pages is found well enough by its first words. */
+/** The first words are enough to locate a comment that covers several pages. */
 const LONGEST_QUOTE = 300;
 
 /** Collects the words that comments are attached to, as a reader passes over them. */

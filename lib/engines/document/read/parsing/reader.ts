@@ -19,8 +19,8 @@ export interface ReadOptions {
   /** Chooses among the `count` sheets, slides or chapters. By default, all are read. */
   wantsSection?(section: { number: number; name?: string; count: number }): boolean;
   /**
-   * The reader may stop once it has this much text, and then sets `hasMore`. With any such limit, a long sheet comes as
-   * several tables, so that what a small limit gives is the start of what a larger one gives.
+   * The reader may stop once it has this much text, and then sets `hasMore`. With any such limit, a long sheet is split
+   * into several tables, so that the result for a small limit is a prefix of the result for a larger one.
    */
   maxCharacters?: number;
   /** Reads a picture or style sheet that the document refers to. Without it, no other file is read. */

@@ -6,10 +6,10 @@ import { MAX_TEXT_BYTES } from "../../limits.ts";
 import type { Source } from "./reader.ts";
 
 const SAMPLED_CHARACTERS = 8192;
-/** The largest share of control characters in a text. */
+/** The largest fraction of control characters in a text. */
 const MOST_CONTROLS = 0.02;
 
-/** The text of a file, with "\n" for every kind of line end. It throws if the file is no text. */
+/** The text of a file, with "\n" for every kind of line end. Throws if the file is binary. */
 export function sourceText({ name, bytes }: Source, encoding?: string, maxBytes = MAX_TEXT_BYTES): string {
   if (bytes.length > maxBytes) {
     throw new ToolError("too_large", `${name} is past the limit of ${formatBytes(maxBytes)}`, "Split it");

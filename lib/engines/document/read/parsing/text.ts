@@ -1,7 +1,7 @@
 import type { Paragraph, Run } from "../../model.ts";
 import type { RunStyle } from "../../style.ts";
 
-/** All that a run has but its text, as a reader works it out from the styles of its format. */
+/** All the properties of a run except its text, as a reader computes them from its format's styles. */
 export type RunLook = Omit<Run, "text"> & { style: RunStyle & Required<Pick<RunStyle, "family" | "size" | "color">> };
 
 /** Text smaller than this, in points, counts as hidden. */

@@ -1,5 +1,5 @@
-// Zip libraries trust the size that an entry claims, and keep inflating one that lies. This leaves the inflating to
-// zlib, which stops at that size, and reads only the entries that are asked for.
+// Zip libraries trust the size that an entry declares, and keep inflating if it is false. This uses zlib, which stops
+// at the declared size, and reads only the requested entries.
 import { Buffer } from "node:buffer";
 import { inflateRawSync } from "node:zlib";
 import { messageOf, ToolError } from "#base/errors.ts";
@@ -58,7 +58,7 @@ export class Zip {
     const entry = this.#entries.get(path.toLowerCase());
     if (!entry) return undefined;
     if (entry.size > maxBytes) throw unpacksTooLarge(`${path} in ${this.name}`, maxBytes);
-    // Many references to one large entry are a bomb too.
+    // Many references to one large entry are also a zip bomb.
     if ((this.#unpacked += entry.size) > MAX_UNPACKED_BYTES) throw unpacksTooLarge(this.name, MAX_UNPACKED_BYTES);
     if (entry.flags & ENCRYPTED_FLAG) throw encrypted(this.name);
     try {

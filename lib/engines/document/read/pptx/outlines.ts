@@ -8,7 +8,7 @@ import { childOf, childrenOf, findAll } from "../parsing/markup.ts";
 type Path = Shape["path"];
 type Point = [number, number];
 
-// Each is a list of corners, as shares of the shape's width and height.
+// Each is a list of corners, as fractions of the shape's width and height.
 const POLYGONS: Record<string, string> = {
   rect: "0,0 1,0 1,1 0,1",
   triangle: ".5,0 1,1 0,1",
@@ -26,7 +26,7 @@ const POLYGONS: Record<string, string> = {
 };
 const OPERATORS: Record<string, Path[number]["operator"]> = { moveTo: "m", lnTo: "l", cubicBezTo: "c", close: "h" };
 const POINTS_OF = { m: 1, l: 1, c: 3, h: 0 };
-// Where a curve's handle lies, as a share of the radius from the corner.
+// Where a curve's handle lies, as a fraction of the radius from the corner.
 const HANDLE = 0.4477;
 
 /** The colour that the first of these properties to say so fills with. A gradient gives its first colour. */

@@ -16,12 +16,12 @@ type Placing = (box: Box) => Box;
 
 const WHOLE = 100_000;
 
-/** The blocks of a tree of shapes, from back to front. A layout's and a master's placeholders are only patterns. */
+/** The blocks of a tree of shapes, from back to front. Placeholders in a layout or master are only templates. */
 export function shapesIn(tree: Element | undefined, slide: Slide, place: Placing = (box) => box): Block[] {
   const { file } = slide.part;
   const isPattern = slide.part === slide.layout || slide.part === slide.master;
   return childrenOf(tree).flatMap((shape): Block[] => {
-    // The fallback is a picture of what the choice says, such as an equation.
+    // The fallback is only a picture of the preferred content, such as an equation.
     if (shape.name === "AlternateContent") {
       return shapesIn(childOf(shape, file.options.forPrint ? "Fallback" : "Choice"), slide, place);
     }

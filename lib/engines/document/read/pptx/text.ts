@@ -27,7 +27,7 @@ export interface Inherited {
   lists: (Element | undefined)[];
   color?: string;
   bold?: boolean;
-  /** The share of its size that text is set at. */
+  /** The scale at which its text is drawn. */
   scale: number;
 }
 

@@ -46,7 +46,7 @@ const SYMBOL_FONT = /^(symbol|\w+dings( \d)?)$/i;
 /** What decides how text is decoded. It lasts to the end of a group. */
 export interface Encoding {
   font?: number;
-  /** How many characters stand in for a `\u`, for programs that do not know it. */
+  /** How many fallback characters follow a `\u`, for programs that do not support it. */
   standIns?: number;
 }
 
@@ -76,7 +76,7 @@ export class Characters {
     return this.#fonts.get(font)?.name ?? "";
   }
 
-  /** The text of an item, or undefined for a control word that is none. It notes those that change the encoding. */
+  /** The text of an item, or undefined for a control word that is not text. It also applies changes of encoding. */
   textOf(item: string | Control, encoding: Encoding): string | undefined {
     const skipped = this.#toSkip;
     this.#toSkip = 0;
@@ -92,7 +92,7 @@ export class Characters {
     return CHARACTERS.get(word);
   }
 
-  /** Stand-ins end with their group. */
+  /** Fallback characters end with their group. */
   endGroup(): void {
     this.#toSkip = 0;
   }

@@ -2,7 +2,7 @@ import type { Source } from "../parsing/reader.ts";
 import { Characters, type Encoding } from "./characters.ts";
 import { type Group, isControl, isGroup, parseRtf } from "./syntax.ts";
 
-/** The HTML that Outlook wrapped in RTF ([MS-OXRTFEX]). What `\htmlrtf` marks is no part of it. */
+/** The HTML that Outlook wrapped in RTF ([MS-OXRTFEX]). What `\htmlrtf` marks is not part of it. */
 export function encapsulatedHtml(source: Source): string {
   const root = parseRtf(source);
   const characters = new Characters(root);

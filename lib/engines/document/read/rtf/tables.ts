@@ -15,7 +15,9 @@ interface Row {
   cells: Block[][];
 }
 
-/** A table that is being read: its whole rows, the whole cells of the next row, and the blocks of the next cell. */
+/**
+ * A table that is being read: its finished rows, the finished cells of the next row, and the blocks of the next cell.
+ */
 interface OpenTable {
   rows: Row[];
   cells: Block[][];
@@ -50,7 +52,7 @@ export class BlockCollector {
 
   constructor(private name: string) {}
 
-  /** How many cells of the current row of the outermost table are whole. */
+  /** How many cells in the current row of the outermost table are finished. */
   get column(): number {
     return this.#levels[1]?.cells.length ?? 0;
   }
@@ -88,7 +90,7 @@ export class BlockCollector {
   }
 }
 
-/** A cell that spans columns is only wider than those of other rows, so the grid is made of all their edges. */
+/** RTF has no column spans, only wider cells. So the grid is made from the cell edges of all the rows. */
 function tableOf(rows: Row[], name: string): Table {
   const rights = new Set(rows.flatMap(({ layout }) => layout.cells.map(({ right = 0 }) => right)));
   const edges = [...rights].sort((a, b) => a - b).filter((edge, at, all) => !(all[at + 1] - edge < SAME_EDGE));

@@ -34,9 +34,12 @@ export interface SheetFacts {
 
 /** When the reader may stop early, a sheet is cut into parts of this many cells. */
 const PART_CELLS = 20_000;
-/** Empty rows and columns inside a table are kept, so that its range locates each cell, unless they outnumber the rest. */
+/**
+ * Empty rows and columns inside a table are kept, so that its range locates each cell. They are dropped if they
+ * outnumber the filled ones.
+ */
 const MOST_LINES_PER_FILLED = 2;
-/** More rows of one cell than this are a list, and no titles. */
+/** More single-cell rows than this are a list, and not titles. */
 const MOST_TITLES = 20;
 const EMPTY_CELL: Cell = { blocks: [] };
 
@@ -45,11 +48,11 @@ export class SheetBudget {
   characters = 0;
   filledCells = 0;
   emptyCells = 0;
-  /** Those that the file does not hold, but says to repeat. */
+  /** Cells that the file does not store, but marks as repeats. */
   repeatedCells = 0;
   /** Reading stopped because there was as much text as was asked for. */
   hasMore?: boolean;
-  /** Why reading stopped for good. */
+  /** Why reading stopped and cannot be continued. */
   warning?: string;
 
   constructor(readonly name: string, readonly options: ReadOptions) {}
@@ -151,7 +154,7 @@ function keyOf(row: number, column: number): number {
   return row * (LAST_CELL.column + 1) + column;
 }
 
-/** Years and dates head columns too. */
+/** Years and dates can be column headings too. */
 function isHeadingNumber(text: string): boolean {
   return /^(19|20)\d\d$|\p{L}{3}/u.test(text);
 }
@@ -162,7 +165,7 @@ function titleCount(rows: Region[], region: Region): number {
   const { left } = rangeAround(region);
   const count = rows.findIndex(([first, second]) => second || first.left !== left || first.bottom > first.top);
   if (count > MOST_TITLES) return 0;
-  // One cell that is left is no table either, but a column of several is.
+  // A single remaining cell is not a table either, but a column of several cells is.
   const isLone = rows.at(-1)!.length === 1 && (region.length === 1 || count === rows.length - 1);
   return isLone ? rows.length : Math.max(count, 0);
 }
@@ -179,7 +182,7 @@ function withEmptyLines(filled: number[], hidden: Set<number>): number[] {
 
 /** The cells that start in each row, with empty ones in the gaps. */
 function gridRows(filledRows: Region[], rows: number[], columns: number[]): Cell[][] {
-  /** For each column, the first row that no merged cell from above takes. */
+  /** For each column, the first row that is not covered by a merged cell from above. */
   const freeFrom = columns.map(() => 0);
   let nextFilled = 0;
   return rows.map((row, down) => {

@@ -2,7 +2,7 @@ import { format, getFormatInfo } from "numfmt";
 
 export const DAYS_FROM_1900_TO_1904 = 1_462;
 
-// Excel shows formats 14 and 22 in the reader's own order of day and month, so they get the one that cannot mislead.
+// Excel shows formats 14 and 22 in the user's own order of day and month, so they get an unambiguous order here.
 const BUILT_IN_FORMATS: Record<string, string> = {
   1: "0",
   2: "0.00",

@@ -21,9 +21,9 @@ export interface HiddenLines {
 /** Cells in reading order. */
 export type Region = FilledCell[];
 
-/** Tables side by side may each have tables above one another, but real sheets go no deeper than this. */
+/** Tables side by side may each have tables stacked in them, but real sheets do not nest deeper than this. */
 const DEEPEST_CUT = 3;
-/** Past this share of numbers, a row or a column holds data and no labels. */
+/** A row or column with more than this fraction of numbers holds data, and not labels. */
 const MOSTLY = 0.5;
 
 /** The regions of a sheet, from the top, and from the left where they stand side by side. */
@@ -48,7 +48,7 @@ export function gapBetween(before: number, after: number, hidden: Set<number>): 
   return gap;
 }
 
-/** Cuts at empty rows, and where a table starts past the corner of another. */
+/** Cuts at empty rows, and where a table starts diagonally after the corner of another. */
 function stripsOf(cells: Region, hiddenRows: Set<number>): Region[] {
   const strips: { rows: Region[]; range: Range }[] = [];
   for (const row of rowsOf(cells)) {
@@ -64,13 +64,13 @@ function stripsOf(cells: Region, hiddenRows: Set<number>): Region[] {
   return strips.map(({ rows }) => rows.flat());
 }
 
-/** Strips, joined again where one empty row is only spacing inside a table, as it often is above a total. */
+/** Joins strips again where one empty row is only spacing inside a table, as it often is above a total. */
 function bandsOf(cells: Region, hiddenRows: Set<number>): Region[] {
   const bands: { strips: Region[]; range: Range }[] = [];
   for (const strip of stripsOf(cells, hiddenRows)) {
     const [above, range] = [bands.at(-1), rangeAround(strip)];
     const isClose = above && gapBetween(above.range.bottom, range.top, hiddenRows) === 1;
-    if (isClose && goesOn(strip, above.strips[0], above.range)) {
+    if (isClose && continuesTable(strip, above.strips[0], above.range)) {
       above.strips.push(strip);
       above.range = rangeAround([above.range, range]);
     } else bands.push({ strips: [strip], range });
@@ -78,11 +78,11 @@ function bandsOf(cells: Region, hiddenRows: Set<number>): Region[] {
   return bands.map(({ strips }) => strips.flat());
 }
 
-/** Whether rows go on with a table above them: they keep to its columns, and have no header of their own. */
-function goesOn(strip: Region, start: Region, above: Range): boolean {
+/** Whether rows continue the table above them: they use its columns, and have no header of their own. */
+function continuesTable(strip: Region, start: Region, above: Range): boolean {
   const { left, right } = rangeAround(strip);
   const isTable = start.some(({ left }) => left !== start[0].left);
-  // A row with one label, such as "Costs", heads a group of rows and is no header.
+  // A row with one label, such as "Costs", heads a group of rows and is not a header.
   const firstRow = rowsOf(strip).find((row) => row.length > 1) ?? [];
   return isTable && left >= above.left && right === above.right && firstRow.some(isAmount);
 }

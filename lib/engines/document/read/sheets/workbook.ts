@@ -57,7 +57,7 @@ export function readSheets(entries: SheetEntry[], budget: SheetBudget): Document
   return { sections, warnings: warning ? [warning] : [], sectionCount: entries.length, hasMore };
 }
 
-/** A sheet's separate tables and its comments, and what its hidden rows and columns say. */
+/** A sheet's separate tables, its comments, and the text of its hidden rows and columns. */
 export function tablesOfSheet(sheet: SheetValues, budget: SheetBudget): { blocks: Block[]; hidden: HiddenText[] } {
   const hidden = { rows: new Set<number>(), columns: sheet.hiddenColumns };
   const comments = budget.options.forPrint ? [] : sheet.comments;

@@ -78,7 +78,7 @@ const IS_WIDE = 1;
 const HAS_PHONETICS = 4;
 const HAS_RUNS = 8;
 
-/** Reads texts that follow each other in a record. One may go on in the next part, in another width of character. */
+/** Reads consecutive strings in a record. A string may continue in the next part, with another character width. */
 export class TextReader {
   #parts: Buffer[];
   #part = 0;

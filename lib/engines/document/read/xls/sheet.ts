@@ -24,7 +24,7 @@ const PROPERTY_TABLE = "0bf0";
 const DESCRIPTION = 0x8381;
 const IS_COMPLEX = 0x8000;
 
-/** One pass over a sheet's records notes where its cells are. They are shown only when their row is reached. */
+/** One pass over a sheet's records finds its cells. They are formatted only when their row is reached. */
 export class Sheet implements SheetValues {
   readonly merges: Range[] = [];
   readonly comments: CellComment[] = [];

@@ -16,7 +16,7 @@ const ERRORS: Record<number, string> = {
   0x24: "#NUM!",
   0x2a: "#N/A",
 };
-/** A formula's result is no number if it ends so. Its first byte then gives its kind. */
+/** A formula's result that ends with these bytes is not a number. Its first byte then gives its type. */
 const NOT_A_NUMBER = 0xffff;
 const RESULT_KINDS = { text: 0, boolean: 1, error: 2 };
 const SHEET_KINDS = { chart: 2, macros: 6 };
@@ -128,7 +128,9 @@ function booleanOrError(code: number, isError: boolean): string {
 
 const DOUBLE = new DataView(new ArrayBuffer(8));
 
-/** Thirty bits of an integer or of the start of a double, and two flags: which of those it is, and times 100. */
+/**
+ * An RK number: 30 bits of an integer or of the top of a double, a flag for which it is, and a flag for "times 100".
+ */
 function rkNumber(packed: number): number {
   DOUBLE.setInt32(0, packed & ~3);
   const number = packed & 2 ? packed >> 2 : DOUBLE.getFloat64(0);

@@ -34,7 +34,7 @@ export function listIn(part: Part | undefined, list: string, item: string): XmlL
   return part && bytes && new XmlList(bytes, { name: part.file.name, path: part.path, list, item });
 }
 
-/** Shows the cells of one workbook. */
+/** Formats the cells of one workbook. */
 export class Cells {
   readonly styleOf: (index: number) => CellStyle;
   #sharedStrings?: XmlList;

@@ -22,7 +22,7 @@ const USUAL_COLUMN = 9;
 const EMPTY_ROW = 13;
 const MOST_HEADER_ROWS = 6;
 const CODE = /^[\w-]{20,80}$/;
-/** The width of a capital letter, as a share of the font size. */
+/** The width of a capital letter, as a fraction of the font size. */
 const CAPITAL_WIDTH = 0.7;
 const LETTER_PAPER = "1";
 
@@ -88,7 +88,7 @@ function tableOf(sheet: Sheet, { area, titles }: Printing, blankStyle: CellStyle
   return { kind: "table", rows: body, headerRows: headerRows > MOST_HEADER_ROWS ? 0 : headerRows, style };
 }
 
-/** The width that keeps a cell's text whole if it is one word, such as an id, which a line break would falsify. */
+/** The width that a one-word cell, such as an id, needs. A line break would make it read as two values. */
 function codeWidth({ text, isNumber, style }: ShownCell): number {
   return !isNumber && CODE.test(text) ? text.length * style.look.style.size * CAPITAL_WIDTH : 0;
 }
@@ -120,7 +120,7 @@ function gridOf(
     // An empty row is printed only just above a filled one.
     if (!filledRows.has(number - 1) && filled.length === 0) grid.delete(number - 1);
     grid.set(number, new Map(shown.map((cell) => [cell.column, cell])));
-    // Some columns may yet turn out to be hidden, so this refuses only what is surely too long.
+    // Some columns may turn out to be hidden, so this refuses only a table that is certainly too large.
     requireTableSize(sheet.part.file.name, filledRows.size, 1);
   }
   return { grid, rows: withGaps(filledRows).filter((row) => !hiddenRows.has(row)), filledColumns };

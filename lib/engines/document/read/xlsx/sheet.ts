@@ -15,7 +15,7 @@ export interface Sheet {
   rows: Iterable<ShownRow>;
 }
 
-/** A sheet's separate tables and its comments, and what its hidden rows and columns say. */
+/** A sheet's separate tables, its comments, and the text of its hidden rows and columns. */
 export function sheetContent(sheet: Sheet, budget: SheetBudget): { blocks: Block[]; hidden: HiddenText[] } {
   const links = linksOf(sheet);
   return tablesOfSheet({

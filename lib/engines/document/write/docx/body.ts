@@ -33,7 +33,8 @@ export class Body {
     const blocks = allBlocks(flow);
     const marked = new Set(blocks.flatMap((block) => "runs" in block ? block.runs.map((run) => run.footnote) : []));
     for (const block of blocks) {
-      // Word shows only footnotes that the text refers to, and ours hold only paragraphs. Others stay in the text.
+      // Word shows only the footnotes that the text refers to, and these may hold only paragraphs. Others stay in the
+      // text.
       if (block.kind !== "footnote" || !block.id || !marked.has(block.id)) continue;
       if (allBlocks(block.blocks).some(({ kind }) => kind === "table")) continue;
       if (!this.#footnoteNumbers.has(block.id)) this.#footnoteNumbers.set(block.id, this.#footnoteNumbers.size + 1);
@@ -63,7 +64,7 @@ export class Body {
     switch (block.kind) {
       case "table":
         if (block.rows.flat().length === 0) return [];
-        // Word joins tables that nothing stands between.
+        // Word merges two tables that have nothing between them.
         return [
           tableOf(block, room, (blocks, look) => this.#cell(blocks, look)),
           new docx.Paragraph({ style: "Cell" }),

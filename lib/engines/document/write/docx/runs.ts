@@ -56,7 +56,7 @@ function pictureRun(picture: Picture, { images, room }: RunContext): docx.Paragr
 
 function textRuns(run: Run, size?: number): docx.TextRun[] {
   const color = run.style?.color?.slice(1);
-  // Pale text stood on a dark ground, which does not come along.
+  // Pale text had a dark background, which is not exported.
   const isPale = color && Uint8Array.fromHex(color).reduce((sum, part) => sum + part) > PALEST;
   return run.text.split("\n").map((text, line) =>
     new docx.TextRun({

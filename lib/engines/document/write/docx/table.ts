@@ -27,7 +27,7 @@ export function tableOf(
   const { headerRows, box } = table;
   const { columns, ...grid } = gridOf(table);
   const rows = grid.rows.map((row) => row.map((cell) => ({ ...cell, text: cellText(cell) })));
-  // A column is as wide as its longest word, and the room that is left goes by the length of its text.
+  // Each column is at least as wide as its longest word. The remaining width is shared by the length of the text.
   const wants = Array.from({ length: columns }, () => ({ word: 1, text: 1 }));
   for (const { column, colspan, text } of rows.flat()) {
     if (colspan > 1) continue;

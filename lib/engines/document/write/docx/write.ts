@@ -12,7 +12,7 @@ import { TWIPS } from "./runs.ts";
 const USUAL_SIZE = 11;
 const A4 = { width: 595, height: 842 };
 const [LEAST_MARGIN, USUAL_MARGIN] = [36, 72];
-/** Word allows a page no longer side, and a shorter one holds no text. */
+/** Word allows no longer side, and a shorter side would leave no room for text. */
 const [SHORTEST_SIDE, LONGEST_SIDE] = [216, 1584];
 
 /** A Word document that flows, with the source's paper, margins and sizes of type in its styles. */
@@ -69,7 +69,7 @@ function bySize(pages: Section[]): Section[][] {
   );
 }
 
-/** The header or footer of a page from the middle, in which the number that changes from page to page counts on. */
+/** The header or footer of a page from the middle of the document. Its changing number becomes a page number field. */
 function running(pages: Section[], kind: "header" | "footer"): docx.Paragraph[] {
   const texts = pages.map(({ blocks }) =>
     blocks.filter(isRunning).filter((block) => block.kind === kind).map(blockText).join("  ·  ")

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import type { Sheet } from "./sheet.ts";
 
-/** What a spreadsheet would run. A dash alone is an empty cell's mark. */
+/** Text that a spreadsheet would run as a formula. A dash alone only marks an empty cell. */
 const FORMULA = /^\s*([=@]|[-+].*[\p{L}\p{N}])/su;
 
 /** A sheet as a CSV file. */

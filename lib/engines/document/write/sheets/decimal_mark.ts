@@ -1,8 +1,8 @@
-// Decides whether "1.200" is a thousand and two hundred, or one and a fifth.
+// Decides whether "1.200" means 1200 or 1.2.
 import { maxBy } from "#base/lists.ts";
 import { amountOf, type DecimalMark } from "../numbers.ts";
 
-/** A mark wins if it has this many times the other's evidence. Less is a document that mixes both. */
+/** A mark wins if it has this many times as much evidence as the other. Otherwise the document mixes both. */
 const CLEAR_LEAD = 3;
 
 /** In running text, "3.1" may be a section and "1,2" two notes. A currency, a unit or a second mark makes a quantity. */
@@ -34,7 +34,7 @@ const LANGUAGES: { mark?: DecimalMark; words: string }[] = [
   { mark: ",", words: "что для это или при количество цена сумма" },
   { words: "los las y según pero cantidad precio importe factura" },
 ];
-/** It takes this many different words of a language to know it. */
+/** A language is recognized only if this many of its words are found. */
 const FEWEST_WORDS = 2;
 
 /** The mark that these numbers use, if enough of them can be read in only one way. */

@@ -4,7 +4,7 @@ import type { Bookmark } from "#engines/pdf/outline.ts";
 import { amountOf } from "../numbers.ts";
 import type { Sheet, SheetCell } from "./sheet.ts";
 
-/** Tables with more headings between them have too little in common to be read as one. */
+/** Tables with more distinct headings than this have too little in common to be stacked. */
 const MAX_HEADINGS = 200;
 
 /** One sheet with a column for each heading. Each row starts with its table's page, and the bookmark over that. */
@@ -34,7 +34,7 @@ export function stacked(sheets: Sheet[], outline: Bookmark[]): Sheet {
   return { name: "Tables", page: sheets[0].page, rows: [header, ...body], columns: headings.length, headerRows: 1 };
 }
 
-/** A table's first row counts as its header, but a year may head a column and a price does not. */
+/** A table's first row is its header, unless it has a decimal number. A year can be a heading, but a price cannot. */
 function hasHeader({ rows, headerRows }: Sheet): boolean {
   return !rows.slice(0, headerRows).flat().some(({ amount }) => amount?.digits.includes("."));
 }
@@ -47,7 +47,9 @@ function headingsOf(header: SheetCell[][], columns: number): string[] {
   });
 }
 
-/** What headings are matched by: not case, spaces or stops. One that a table repeats is another column. */
+/**
+ * The keys that headings are matched by, ignoring case, spaces and full stops. A repeated heading is a separate column.
+ */
 function keysOf(headings: string[]): string[] {
   const plain = headings.map((heading) => heading.toLowerCase().replace(/[\s.:]/g, ""));
   return plain.map((key, index) => `${key} ${plain.slice(0, index).filter((other) => other === key).length}`);

@@ -17,7 +17,8 @@ export function sheetsOf(document: Document): { sheets: Sheet[]; warnings: strin
   const tables = tablesOf(document);
   const blocks = document.sections.flatMap((section) => section.blocks);
   const prose = blocksText(blocks.filter(({ kind }) => kind !== "table"));
-  // "1,234" may be a thousand or one. The table's other numbers decide, then the document's, then its customs.
+  // "1,234" may be 1234 or 1.234. The table's other numbers decide, then the document's, then its currency and
+  // language.
   const usual = markOfNumbers([...tables.flatMap(numbersOf), ...quantitiesIn(prose)]) ??
     customaryMark(blocksText(blocks));
   let undecided: string | undefined;

@@ -50,7 +50,7 @@ interface ScannedText {
 
 const CELL_PADDING = 2;
 const LARGEST_CELL_FONT = 10;
-/** The share of a line's height that lies above its baseline. */
+/** The fraction of a line's height that lies above its baseline. */
 const ABOVE_BASELINE = 0.8;
 
 /** Draws a page on a slide, at a scale. */

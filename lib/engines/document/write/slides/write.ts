@@ -26,7 +26,7 @@ export async function writePptx(document: Document, options: PptxOptions = {}): 
   const deck = Object.assign(new Pptx(), { title, author: "", company: "", subject: "" });
   if (options.facsimileOf) await copyPages(deck, sections, options.facsimileOf);
   else await stackBlocks(deck, sections, options);
-  return mended(await deck.write({ outputType: "uint8array" }) as Uint8Array);
+  return repaired(await deck.write({ outputType: "uint8array" }) as Uint8Array);
 }
 
 async function copyPages(
@@ -60,7 +60,7 @@ function setSize(deck: Deck, { width, height }: { width: number; height: number 
 }
 
 /** The library repeats a paragraph's properties before each of its runs, which the format forbids. */
-function mended(file: Uint8Array): Uint8Array {
+function repaired(file: Uint8Array): Uint8Array {
   const parts = Object.entries(unzipSync(file)).filter(([path]) => !path.endsWith("/")).map(([path, bytes]) => {
     if (!path.startsWith("ppt/slides/slide")) return [path, [bytes, { level: path.startsWith("ppt/media") ? 0 : 6 }]];
     return [path, strToU8(strFromU8(bytes).replace(/(?<=<\/a:r>)<a:pPr\b.*?<\/a:pPr>/g, ""))];
