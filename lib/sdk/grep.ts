@@ -4,7 +4,7 @@ import type { Masker } from "#base/secrets/masker.ts";
 /** A filter for the lines of a log, for `lineMatcher`. */
 export const grep: z.ZodOptional<z.ZodString> = z.string().max(1_000).describe("Text or regex, any case").optional();
 
-/** How many lines to keep on each side of a match, for `lineSieve`. */
+/** How many lines to keep on each side of a match, for `contextFilter`. */
 export const around: z.ZodOptional<z.ZodInt> = z.int().min(0).max(100).describe("Lines beside each match").optional();
 
 /**
@@ -35,22 +35,22 @@ export const GAP = "--";
  * Filters a log that is read line by line, from either end. For each line, it returns the lines that are now known to
  * be wanted: a match, and `around` lines on each side of it. `gapBefore` makes the separator between two groups.
  */
-export function lineSieve<Line>(
+export function contextFilter<Line>(
   matches: (line: Line) => boolean,
   { around = 0, gapBefore }: { around?: number; gapBefore(line: Line): Line },
 ): (line: Line) => Line[] {
   const held: Line[] = [];
-  let owed = 0;
+  let linesAfterMatch = 0;
   let [hasMatched, hasSkipped] = [false, false];
   return (line) => {
     if (matches(line)) {
       const run = [...held.splice(0), line];
       if (hasMatched && hasSkipped) run.unshift(gapBefore(run[0]));
-      [owed, hasMatched, hasSkipped] = [around, true, false];
+      [linesAfterMatch, hasMatched, hasSkipped] = [around, true, false];
       return run;
     }
-    if (owed > 0) {
-      owed--;
+    if (linesAfterMatch > 0) {
+      linesAfterMatch--;
       return [line];
     }
     if (around > 0 && held.push(line) > around) {

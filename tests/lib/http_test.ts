@@ -27,7 +27,7 @@ test("a body that stalls ends on a cancel and at the deadline, even after garbag
     async function read(endpoint, cancels) {
       const cancel = new AbortController();
       const deadline = { signal: cancel.signal, timeLeft: () => cancels ? Infinity : 1_500 };
-      const text = readText(endpoint, await send(endpoint, { path: "/", patienceMs: Infinity }, deadline));
+      const text = readText(endpoint, await send(endpoint, { path: "/", idleTimeoutMs: Infinity }, deadline));
       setTimeout(gc, 20);
       if (cancels) setTimeout(() => cancel.abort(), 100);
       return text.catch(({ code }) => code);
@@ -44,7 +44,7 @@ test("a body that falls silent or breaks off names its service, and its connecti
   const cases = [[false, /Shop at .* did not (finish its )?answer/], [true, /Shop at .* cannot be reached/]];
   for (const [hangsUp, message] of cases) {
     const { endpoint, closed } = answerOnce(HALF_A_REPLY, { hangsUp });
-    const reading = send(endpoint, { path: "/", patienceMs: hangsUp ? 30_000 : 300 }, FOR_EVER);
+    const reading = send(endpoint, { path: "/", idleTimeoutMs: hangsUp ? 30_000 : 300 }, FOR_EVER);
     await assert.rejects(reading.then((reply) => readText(endpoint, reply)), message);
     await closed;
   }

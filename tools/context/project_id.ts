@@ -24,14 +24,15 @@ export function identify(project: string | undefined): ProjectId {
   if (!project) return { store: "personal" };
   const repository = repositoryAround(project);
   if (!repository) {
-    const id = carriedId(project) ?? `folder-${digest(birthOf(project))}`;
+    const id = carriedId(project) ?? `folder-${digest(creationStampOf(project))}`;
     return { store: id, marker: { file: join(project, IN_FOLDER), id } };
   }
   const { top, git } = repository;
   const file = join(git, IN_GIT);
   const remote = /^\s*url\s*=\s*(\S+)/m.exec(readIfThere(join(git, "config")))?.[1];
   // A repository that is cloned again from the same URL to the same folder is the same project.
-  const id = idIn(file) ?? carriedId(dirname(git)) ?? `git-${digest(remote ? `${git}\n${remote}` : birthOf(git))}`;
+  const id = idIn(file) ?? carriedId(dirname(git)) ??
+    `git-${digest(remote ? `${git}\n${remote}` : creationStampOf(git))}`;
   if (top === project) return { store: id, marker: { file, id } };
   return { store: carriedId(project) ?? `${id}-${digest(relative(top, project))}`, marker: { file, id } };
 }
@@ -80,7 +81,7 @@ function readIfThere(file: string): string {
 }
 
 /** A value that differs between a folder and a later folder of the same name. */
-function birthOf(folder: string): string {
+function creationStampOf(folder: string): string {
   const { ino, birthtime } = Deno.statSync(folder);
   return `${ino}\n${birthtime?.getTime() || folder}`;
 }

@@ -95,8 +95,8 @@ export const command: Kind<Command, { stdout: string; stderr: string; truncated_
       maxBytes: MAX_OUTPUT_BYTES,
     });
     if (code === 0 || truncated) return { stdout, stderr: lastWords(stderr), truncated_output: truncated };
-    const complaint = lastWords(stderr) || lastWords(stdout) || "it printed nothing";
-    const happened = `${basename(program.path)} exited with ${code}: ${complaint}`;
+    const errorOutput = lastWords(stderr) || lastWords(stdout) || "it printed nothing";
+    const happened = `${basename(program.path)} exited with ${code}: ${errorOutput}`;
     throw new ToolError("unavailable", happened, "Check the arguments, or run the command by hand");
   },
   render: ({ stdout, stderr, truncated_output }) =>

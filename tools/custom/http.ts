@@ -74,7 +74,7 @@ export const http: Kind<Request, { status: number; body: unknown }> = {
       headers: headersFor(headers ?? {}, values),
       json: fillValue(body, values),
       reads: !changes,
-      patienceMs: Infinity,
+      idleTimeoutMs: Infinity,
     }, context);
     if (!response.ok) throw await statusError(endpoint, response);
     const { status } = response;

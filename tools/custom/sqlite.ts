@@ -12,7 +12,7 @@ interface Query {
   changes: boolean;
 }
 
-const LOCK_PATIENCE_MS = 10_000;
+const LOCK_TIMEOUT_MS = 10_000;
 
 /** Runs one statement on an SQLite file. Unless it `changes`, the file is opened read-only. */
 export function runOnSqlite(file: string, query: Query): Result {
@@ -20,7 +20,7 @@ export function runOnSqlite(file: string, query: Query): Result {
   requireKind({ path: file, real: file }, "file");
   let database: DatabaseSync | undefined;
   try {
-    database = new DatabaseSync(file, { readOnly: !query.changes, timeout: LOCK_PATIENCE_MS });
+    database = new DatabaseSync(file, { readOnly: !query.changes, timeout: LOCK_TIMEOUT_MS });
     const result = rowsOf(database, query);
     if (!query.changes) return result;
     return {

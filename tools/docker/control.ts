@@ -21,8 +21,8 @@ export async function control({ name, action }: { name: string; action: string }
   const container = await findContainer(docker, name, { exact: true });
   const masker = maskerFor(container);
   // The daemon answers only when the container has ended, which it may wait a long time for.
-  const patienceMs = (Math.max(container.Config.StopTimeout ?? 0, USUAL_STOP_SECONDS) + SPARE_SECONDS) * 1000;
-  const request = { method: "POST", path: `/containers/${container.Id}/${action}`, patienceMs };
+  const idleTimeoutMs = (Math.max(container.Config.StopTimeout ?? 0, USUAL_STOP_SECONDS) + SPARE_SECONDS) * 1000;
+  const request = { method: "POST", path: `/containers/${container.Id}/${action}`, idleTimeoutMs };
   const { status } = await open(docker, request).catch((error) => {
     const { status, words = "" } = refusalIn(error);
     if (status !== 400 && status !== 409 && status !== 500) throw error;

@@ -2,7 +2,7 @@ import { ToolError } from "#base/errors.ts";
 import { toSecond } from "#base/format_time.ts";
 import { loadTokenRules } from "#base/secrets/tokens.ts";
 import { waitBefore } from "#sdk/deadline.ts";
-import { GAP, lineSieve } from "#sdk/grep.ts";
+import { contextFilter, GAP } from "#sdk/grep.ts";
 import { lastThatFit } from "#sdk/log_lines.ts";
 import { refusalIn } from "#clients/http/mod.ts";
 import { type Docker, open } from "./api.ts";
@@ -102,7 +102,7 @@ export async function readLog(container: Container, request: Request, docker: Do
 
 /** Reads the last `tail` messages, and keeps the last lines among them that are wanted. */
 async function readWindow({ container, tail, lines, around, filter }: Search, docker: Docker): Promise<Window> {
-  const sift = lineSieve(filter.matches, { around, gapBefore: ({ time }) => ({ time, text: GAP }) });
+  const sift = contextFilter(filter.matches, { around, gapBefore: ({ time }) => ({ time, text: GAP }) });
   const kept: (Entry & { isFirst: boolean })[] = [];
   let first: Entry | undefined;
   let bytes = 0;

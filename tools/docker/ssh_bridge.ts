@@ -62,9 +62,9 @@ export class SshBridges implements HostService {
     this.#children.add(child);
     // A ControlMaster that ssh has started keeps stderr open, so its end is not waited for.
     const ended = new AbortController();
-    let complaint = "";
-    const write = (text: string): void => void (complaint = (complaint + text).slice(-KEPT_ERROR_CHARS));
-    const heard = child.stderr.pipeThrough(new TextDecoderStream())
+    let errorOutput = "";
+    const write = (text: string): void => void (errorOutput = (errorOutput + text).slice(-KEPT_ERROR_CHARS));
+    const stderrRead = child.stderr.pipeThrough(new TextDecoderStream())
       .pipeTo(new WritableStream({ write }), { signal: ended.signal }).catch(() => {});
     connection.readable.pipeTo(child.stdin, { preventCancel: true }).catch(() => {}).finally(() => stopProgram(child));
     const writer = connection.writable.getWriter();
@@ -75,8 +75,8 @@ export class SshBridges implements HostService {
         await writer.write(chunk);
       }
       if (hasAnswered) return;
-      await Promise.race([heard, new Promise((wake) => setTimeout(wake, 200))]);
-      await writer.write(refusal(complaint));
+      await Promise.race([stderrRead, new Promise((wake) => setTimeout(wake, 200))]);
+      await writer.write(refusal(errorOutput));
     } finally {
       ended.abort();
       stopProgram(child);
@@ -85,8 +85,8 @@ export class SshBridges implements HostService {
   }
 }
 
-function refusal(complaint: string): Uint8Array {
+function refusal(errorOutput: string): Uint8Array {
   // The cause comes last, after any banner.
-  const message = complaint.trim().split("\n").slice(-2).join(" ") || "it ended without a word";
+  const message = errorOutput.trim().split("\n").slice(-2).join(" ") || "it ended without a word";
   return new TextEncoder().encode(`HTTP/1.1 ${SSH_FAILED} \r\nconnection: close\r\n\r\n${JSON.stringify({ message })}`);
 }

@@ -29,7 +29,7 @@ interface Reply {
 
 const HOUR = 3_600;
 const USUAL_LINES = 50;
-const QUERY_PATIENCE_MS = 125_000;
+const QUERY_TIMEOUT_MS = 125_000;
 
 /** Runs PromQL or LogQL through a data source, and summarises the answer. */
 export async function query(
@@ -115,7 +115,7 @@ async function ask(
     maxDataPoints: Math.ceil((span.end - span.start) / span.step) + 1,
   };
   const json = { from, to, queries: [{ refId: "A", datasource: { uid, type }, ...points, ...fields }] };
-  const request = { method: "POST", path: "/api/ds/query", json, reads: true, patienceMs: QUERY_PATIENCE_MS };
+  const request = { method: "POST", path: "/api/ds/query", json, reads: true, idleTimeoutMs: QUERY_TIMEOUT_MS };
   const response = await send(grafana.settings, request, grafana);
   const text = await readText(grafana.settings, response);
   // A query's own failure is in its result, whatever the status.

@@ -39,7 +39,7 @@ export async function evaluate<Data>(
   const how = fields.query.length > MAX_GET_CHARS ? { method: "POST", body: form, reads: true } : { query };
   try {
     // Nothing is sent until the query is done, and the server's own limit is two minutes.
-    const request = { path: `/api/v1/${path}`, patienceMs: 125_000, ...how };
+    const request = { path: `/api/v1/${path}`, idleTimeoutMs: 125_000, ...how };
     return unwrap(prometheus, await fetchJson(prometheus.settings, request, prometheus));
   } catch (error) {
     throw queryError(error);

@@ -95,15 +95,15 @@ function explain(error: unknown, { context: { settings: source }, changing }: St
   if (error instanceof ToolError || error instanceof TypeError) return error;
   const [server, words] = [describeSource(source), shorten(messageOf(error), 500)];
   if ((error as Error).name === "ReplyError") return refusal(`${server} says: ${words}`, words);
-  const fate = changing ? UNCONFIRMED : "";
+  const unconfirmed = changing ? UNCONFIRMED : "";
   if (/^(Socket )?timeout/.test(words)) {
     const remedy = `Check that it is not stalled or overloaded, and whether it wants ${
       source.tls ? "redis" : "rediss"
     }://`;
-    return new ToolError("timeout", `${server} did not answer in time`, fate || remedy);
+    return new ToolError("timeout", `${server} did not answer in time`, unconfirmed || remedy);
   }
   const { code, message } = networkError({ service: "Redis", url: formatAddress(source), headers: {} }, error);
-  return new ToolError(code, message.replace("http://", "redis://"), fate);
+  return new ToolError(code, message.replace("http://", "redis://"), unconfirmed);
 }
 
 function refusal(happened: string, words: string): ToolError {

@@ -36,7 +36,7 @@ const MEANINGS: [RegExp, ErrorCode, string][] = [
   [/AccessDenied/, "denied", "Check the keys, and what their policy allows"],
   [/Redirect|AuthorizationHeaderMalformed|Region/, "unavailable", `Set "region" and "url" to the bucket's own`],
 ];
-const UPLOAD_PATIENCE_MS = 600_000;
+const UPLOAD_TIMEOUT_MS = 600_000;
 const WRONG_REGION_STATUSES = [301, 307, 400];
 
 // A proxy may or may not remove its base path before the server checks the signature. The only way to know is to try.
@@ -95,8 +95,8 @@ async function sendSigned(asked: S3Request, withBase: boolean, call: Call): Prom
   const source = sourceFor(call.settings, place);
   const signed = await signerFor(source, { path, withBase }, { method, headers: asked.headers })?.sign();
   const headers = signed ? Object.fromEntries(signed.headers) : asked.headers;
-  const patienceMs = body ? UPLOAD_PATIENCE_MS : undefined;
-  return send(source.endpoint, { path, method, headers, body, patienceMs, keepsRedirect: true }, call);
+  const idleTimeoutMs = body ? UPLOAD_TIMEOUT_MS : undefined;
+  return send(source.endpoint, { path, method, headers, body, idleTimeoutMs, keepsRedirect: true }, call);
 }
 
 function signerFor(

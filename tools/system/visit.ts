@@ -15,7 +15,7 @@ export interface Visit {
   reason?: string;
 }
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const MAX_REDIRECTS = 5;
 const MAX_PAGE_BYTES = 2 * 1024 * 1024;
 
@@ -32,7 +32,7 @@ async function fetchPage(site: Exclude<Site, { problem: unknown }>, deadline: De
   const { endpoint, contains } = site;
   const started = performance.now();
   for (let path = site.target, hops = 0;; hops++) {
-    const response = await send(endpoint, { path, keepsRedirect: true, patienceMs: PATIENCE_MS }, deadline);
+    const response = await send(endpoint, { path, keepsRedirect: true, idleTimeoutMs: TIMEOUT_MS }, deadline);
     const { status, headers } = response;
     const milliseconds = Math.round(performance.now() - started);
     const { bytes } = await readUpTo(response.body, contains ? MAX_PAGE_BYTES : 0);
@@ -69,6 +69,6 @@ function certificateExpiry({ url }: Endpoint): Promise<string | null> {
       resolve(expires ? isoSeconds(expires) : null);
       socket.destroy();
     });
-    socket.setTimeout(PATIENCE_MS, () => socket.destroy()).on("error", () => {}).on("close", () => resolve(null));
+    socket.setTimeout(TIMEOUT_MS, () => socket.destroy()).on("error", () => {}).on("close", () => resolve(null));
   });
 }

@@ -3,13 +3,13 @@ import type { Endpoint } from "./endpoint.ts";
 import { networkError } from "./network_errors.ts";
 
 /**
- * Wraps the body of a reply. The stream fails with a `ToolError` on an abort, after `patienceMs` of silence, or if the
+ * Wraps the body of a reply. The stream fails with a `ToolError` on an abort, after `idleTimeoutMs` of silence, or if the
  * connection breaks. The signal is watched here because Deno's fetch loses it at a garbage collection.
  */
 export function watchedBody(
   endpoint: Endpoint,
   body: ReadableStream<Uint8Array>,
-  { signal, patienceMs }: { signal: AbortSignal; patienceMs: number },
+  { signal, idleTimeoutMs }: { signal: AbortSignal; idleTimeoutMs: number },
 ): ReadableStream<Uint8Array> {
   const reader = body.getReader();
   let output: ReadableStreamDefaultController<Uint8Array>;
@@ -37,7 +37,7 @@ export function watchedBody(
       else signal.addEventListener("abort", abort);
     },
     async pull() {
-      silence = setTimeout(() => fail(new DOMException("", "TimeoutError")), Math.min(patienceMs, MAX_TIMER_MS));
+      silence = setTimeout(() => fail(new DOMException("", "TimeoutError")), Math.min(idleTimeoutMs, MAX_TIMER_MS));
       const next = await reader.read().catch(fail);
       clearTimeout(silence);
       if (!next || !isOpen) return;

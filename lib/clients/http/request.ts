@@ -17,7 +17,7 @@ export interface HttpRequest {
   /** Returns a redirect instead of following it. */
   keepsRedirect?: boolean;
   /** How long the service may stay silent, before its headers or within its body. */
-  patienceMs?: number;
+  idleTimeoutMs?: number;
   /** The most bytes that `fetchJson` reads. */
   maxBytes?: number;
 }
@@ -27,7 +27,7 @@ export interface HttpReply extends Pick<Response, "ok" | "status" | "statusText"
   body: ReadableStream<Uint8Array>;
 }
 
-const PATIENCE_MS = 30_000;
+const IDLE_TIMEOUT_MS = 30_000;
 const REPORTING_MS = 250;
 const NEVER_SENT = /\(Connect\)|connect E[A-Z]+|Requires net access/;
 
@@ -49,10 +49,10 @@ function clientFor({ ca, identity }: Endpoint): Deno.HttpClient {
 
 /** Sends a request once, and returns the reply whatever its status. */
 export async function send(endpoint: Endpoint, request: HttpRequest, deadline: Deadline): Promise<HttpReply> {
-  const { method = "GET", json, patienceMs = PATIENCE_MS } = request;
+  const { method = "GET", json, idleTimeoutMs = IDLE_TIMEOUT_MS } = request;
   const changes = !request.reads && method !== "GET" && method !== "HEAD";
   const left = waitBefore(deadline, REPORTING_MS);
-  const wait = Math.min(patienceMs, left);
+  const wait = Math.min(idleTimeoutMs, left);
   const silence = new AbortController();
   const timer = setTimeout(() => silence.abort(), wait);
   // The timeout also covers reading the body.
@@ -75,7 +75,7 @@ export async function send(endpoint: Endpoint, request: HttpRequest, deadline: D
       ? await (await import("./socket.ts")).fetchOverSocket(endpoint.socket, targetOf(request), init)
       : await fetch(endpoint.url + targetOf(request), { ...init, client: clientFor(endpoint) });
     const stream = body ?? ReadableStream.from<Uint8Array>([]);
-    return { ok, status, statusText, headers, body: watchedBody(endpoint, stream, { signal, patienceMs }) };
+    return { ok, status, statusText, headers, body: watchedBody(endpoint, stream, { signal, idleTimeoutMs }) };
   } catch (error) {
     if (signal.aborted) throw silent(endpoint, `did not answer in ${Math.round(wait / 100) / 10} s`, changes);
     const { code, message } = networkError(endpoint, error);

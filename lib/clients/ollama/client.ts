@@ -53,7 +53,7 @@ async function exchange(
   const { method, body, signal } = init;
   const request = { path, method, body: body ?? undefined, headers: { "content-type": "application/json" } };
   // A model that is loading sends no headers for minutes, so only the deadline counts.
-  const response = await send(endpoint, { ...request, patienceMs: Infinity }, { signal, timeLeft: () => Infinity })
+  const response = await send(endpoint, { ...request, idleTimeoutMs: Infinity }, { signal, timeLeft: () => Infinity })
     .catch((error) => Promise.reject(withStartAdvice(error)));
   if (!response.ok) throw await refusal(endpoint, response);
   if (/html/i.test(response.headers.get("content-type") ?? "")) throw notOllama(endpoint, "an HTML page");

@@ -32,9 +32,9 @@ export async function requireModel(ollama: Ollama, choice: ModelChoice, needed: 
   const info = new Map<string, unknown>(Object.entries(shown?.model_info ?? {}));
   const maxContext = Number(info.get(`${info.get("general.architecture")}.context_length`)) || Infinity;
   // Older versions of Ollama list no capabilities, and show a vision encoder only among the model's own keys.
-  const hasTower = Boolean(shown?.projector_info) ||
+  const hasVisionEncoder = Boolean(shown?.projector_info) ||
     info.keys().some((key) => /\.vision\./.test(key));
-  const capabilities = shown?.capabilities ?? ["completion", "embedding", ...hasTower ? ["vision"] : []];
+  const capabilities = shown?.capabilities ?? ["completion", "embedding", ...hasVisionEncoder ? ["vision"] : []];
   if (capabilities.includes(needed)) return { capabilities, maxContext };
   const [lack, example] = LACKS[needed];
   throw new ToolError("invalid_input", `The model ${model} ${lack}`, `Choose another, such as ${example}`);

@@ -98,8 +98,8 @@ async function resume(source: PostgresSource, mode: Mode, deadline: Deadline): P
   if (!last || last.session.connection.closed) return undefined;
   const { session, clean } = last;
   try {
-    const patience = { ...deadline, patienceMs: Math.min(KEPT_CONNECTION_MS, deadline.timeLeft() / 2) };
-    await watched(session.connection, patience, () => clean.then(() => begin(session, mode, deadline)));
+    const limits = { ...deadline, idleTimeoutMs: Math.min(KEPT_CONNECTION_MS, deadline.timeLeft() / 2) };
+    await watched(session.connection, limits, () => clean.then(() => begin(session, mode, deadline)));
     return session;
   } catch {
     session.connection.drop();
@@ -109,7 +109,7 @@ async function resume(source: PostgresSource, mode: Mode, deadline: Deadline): P
 
 function logIn(source: PostgresSource, mode: Mode, deadline: Deadline): Promise<Session> {
   const connection = new Connection(source);
-  return watched(connection, { ...deadline, patienceMs: CONNECT_MS }, async () => {
+  return watched(connection, { ...deadline, idleTimeoutMs: CONNECT_MS }, async () => {
     try {
       await connection.open();
       await connection.script(["BEGIN", ...localSettings(connection)].join("; "));
@@ -168,11 +168,11 @@ export function localSettings({ pooled, source }: Connection): string[] {
 /** Runs `work`, and on a cancel or a long silence stops the statement and drops the connection. */
 async function watched<Result>(
   connection: Connection,
-  { signal, timeLeft, patienceMs = Infinity }: Deadline & { patienceMs?: number },
+  { signal, timeLeft, idleTimeoutMs = Infinity }: Deadline & { idleTimeoutMs?: number },
   work: () => Promise<Result>,
 ): Promise<Result> {
   signal.throwIfAborted();
-  const wait = Math.min(patienceMs, Math.max(waitBefore({ timeLeft }, CLIENT_MARGIN_MS), LEAST_WAIT_MS));
+  const wait = Math.min(idleTimeoutMs, Math.max(waitBefore({ timeLeft }, CLIENT_MARGIN_MS), LEAST_WAIT_MS));
   let cancelled: Promise<void> | undefined;
   const stop = (): void => {
     const happened = `${describeSource(connection.source)} did not answer in ${Math.round(wait / 100) / 10} s`;

@@ -16,7 +16,7 @@ export interface ShellCommand {
   program: Program;
   args: string[];
   /** Makes the error for a shell that ended or never answered, from what it wrote to stderr. */
-  lost(complaint: string): ToolError;
+  lost(errorOutput: string): ToolError;
 }
 
 const START_TIMEOUT_MS = 8_000;
@@ -40,7 +40,7 @@ export class Shell {
   #chunks: Buffer[] = [];
   #bytes = 0;
   #lastChars = "";
-  #complaint = "";
+  #errorOutput = "";
   #reply?: PromiseWithResolvers<Output>;
 
   private constructor(private command: ShellCommand) {
@@ -48,12 +48,12 @@ export class Shell {
     this.#process = spawn(command.program.path, command.args, { env: command.program.env, detached: true });
     this.#process.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
     this.#process.stderr.on("data", (chunk) => {
-      this.#complaint = (this.#complaint + chunk).slice(-MAX_COMPLAINT_CHARS);
+      this.#errorOutput = (this.#errorOutput + chunk).slice(-MAX_COMPLAINT_CHARS);
     });
     // A write fails only when the process has ended, which "close" reports.
     this.#process.stdin.on("error", () => {});
     this.#process.on("error", (error) => this.close(command.lost(error.message)));
-    this.#process.on("close", () => this.close(command.lost(this.#complaint.trim())));
+    this.#process.on("close", () => this.close(command.lost(this.#errorOutput.trim())));
     this.#process.stdin.write(PREAMBLE);
   }
 
@@ -74,7 +74,7 @@ export class Shell {
   /** Runs a script with arguments. An abort closes the shell, and rejects with the signal's reason. */
   async run(script: string, args: string[], signal: AbortSignal): Promise<Output> {
     signal.throwIfAborted();
-    if (!this.alive) throw this.command.lost(this.#complaint.trim());
+    if (!this.alive) throw this.command.lost(this.#errorOutput.trim());
     const words = [script, "sh", ...args].map(shellWord).join(" ");
     const trailer = `printf '%s%s %.${MAX_COMPLAINT_CHARS}s%s.' ${this.#marker} "$?" "$errors" ${this.#marker}`;
     const abort = (): void => this.close(signal.reason);

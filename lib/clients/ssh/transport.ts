@@ -32,8 +32,8 @@ export class LocalTransport implements Transport {
   open(): Promise<Shell> {
     const folders = (this.sh.env.PATH ?? "").split(":").filter((folder) => folder.startsWith("/"));
     const program = { ...this.sh, env: { ...this.sh.env, PATH: [...folders, SYSTEM_PATH].join(":") } };
-    const lost = (complaint: string): ToolError =>
-      new ToolError("unavailable", `${program.path} failed: ${complaint || "it ended"}`, "Call again");
+    const lost = (errorOutput: string): ToolError =>
+      new ToolError("unavailable", `${program.path} failed: ${errorOutput || "it ended"}`, "Call again");
     return Shell.start({ program, args: [], lost }, this.#closing.signal);
   }
 
@@ -83,18 +83,18 @@ export class SshTransport implements Transport {
   #command(isMaster: "yes" | "no"): ShellCommand {
     const options = [...SSH_OPTIONS, `ControlMaster=${isMaster}`].flatMap((option) => ["-o", option]);
     const args = ["-T", "-S", join(this.#folder!, "control"), ...options, "--", this.host.destination, "exec sh"];
-    return { program: this.ssh, args, lost: (complaint) => this.#explain(complaint) };
+    return { program: this.ssh, args, lost: (errorOutput) => this.#explain(errorOutput) };
   }
 
-  #explain(complaint: string): ToolError {
+  #explain(errorOutput: string): ToolError {
     const { name, destination } = this.host;
     const tryIt = `Check that "ssh ${destination}" logs in without asking anything`;
-    if (/Host key verification failed/.test(complaint)) {
-      const how = /HAS CHANGED|has changed/.test(complaint) ? "has changed" : "is not known";
+    if (/Host key verification failed/.test(errorOutput)) {
+      const how = /HAS CHANGED|has changed/.test(errorOutput) ? "has changed" : "is not known";
       const remedy = `Run "ssh ${destination}" yourself, and compare the fingerprint`;
       return new ToolError("denied", `The host key of ${name} ${how}`, remedy);
     }
-    const cause = complaint.split(/\r?\n/).at(-1) || "the connection was lost";
+    const cause = errorOutput.split(/\r?\n/).at(-1) || "the connection was lost";
     if (/Permission denied/.test(cause)) return new ToolError("denied", `${name} refused the login: ${cause}`, tryIt);
     return new ToolError("unavailable", `${name} cannot be reached: ${cause}`, tryIt);
   }

@@ -68,11 +68,11 @@ export function findPatterns(store: Connection, filter: PatternFilter): PatternP
 
 function matchesOf(store: Connection, query: string, wanted: (string | number | null)[]): number[] {
   const { message } = splitTrace(query);
-  const telling = message.replace(IN_ANY_ERROR, " ");
+  const significant = message.replace(IN_ANY_ERROR, " ");
   const matches = anyWordOf(
     store,
     "pattern_words",
-    hasContentWord(telling) ? telling : [message, query].find((text) => /[\p{L}\p{N}]/u.test(text)) ?? "",
+    hasContentWord(significant) ? significant : [message, query].find((text) => /[\p{L}\p{N}]/u.test(text)) ?? "",
   );
   const narrowed = wanted.some(Boolean) ? `AND +rowid IN (SELECT id FROM patterns WHERE ${WANTED})` : "";
   let ranked: { id: number; score: number }[] = [];

@@ -2,7 +2,7 @@ import { DatabaseSync } from "node:sqlite";
 import { Queries } from "#clients/sqlite.ts";
 
 /** How long a call waits for other servers' writes. */
-export const PATIENCE_MS = 45_000;
+export const BUSY_TIMEOUT_MS = 45_000;
 
 /** An open database, closed with `using`. */
 export class Connection extends Queries {
@@ -10,7 +10,7 @@ export class Connection extends Queries {
 
   constructor(path: string, { readOnly = false } = {}) {
     super();
-    this.database = new DatabaseSync(path, { readOnly, timeout: PATIENCE_MS });
+    this.database = new DatabaseSync(path, { readOnly, timeout: BUSY_TIMEOUT_MS });
   }
 
   /** Closing also rolls back a transaction that is still open. */

@@ -3,11 +3,11 @@ import { dirname } from "node:path";
 import { backup } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ToolError } from "#base/errors.ts";
-import { Connection, PATIENCE_MS } from "./connection.ts";
+import { BUSY_TIMEOUT_MS, Connection } from "./connection.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./format.ts";
 
 // While other servers keep changing the file, integrity checks take at most 1/N of the time.
-const CHECK_SHARE = 50;
+const CHECK_TIME_RATIO = 50;
 
 let checked = { stamp: "", until: 0 };
 
@@ -48,7 +48,7 @@ function inspect(path: string, newest: number): number {
   if (stamp !== checked.stamp && start >= checked.until) {
     const [verdict] = store.column<string>("PRAGMA quick_check(1)");
     if (verdict !== "ok") throw damaged(path, verdict.split("\n").at(-1)!);
-    checked = { stamp, until: start + (performance.now() - start) * CHECK_SHARE };
+    checked = { stamp, until: start + (performance.now() - start) * CHECK_TIME_RATIO };
   }
   return version;
 }
@@ -71,7 +71,7 @@ function versionOf(store: Connection, path: string, newest: number): number {
  * Turns WAL mode on, with retries. SQLite does not wait for this step if another server is taking it at the same time.
  */
 async function startLog(store: Connection): Promise<void> {
-  for (const end = Date.now() + PATIENCE_MS;; await sleep(Math.random() * 20)) {
+  for (const end = Date.now() + BUSY_TIMEOUT_MS;; await sleep(Math.random() * 20)) {
     try {
       return store.database.exec("PRAGMA journal_mode = WAL");
     } catch (error) {
@@ -110,7 +110,7 @@ function explain(error: unknown, path: string): unknown {
     return damaged(path, cause);
   }
   if (/database is locked|locking protocol/.test(cause)) {
-    const happened = `Another program has kept ${path} locked for ${PATIENCE_MS / 1000} s`;
+    const happened = `Another program has kept ${path} locked for ${BUSY_TIMEOUT_MS / 1000} s`;
     return new ToolError("timeout", happened, "Close it there, and call again");
   }
   if (/disk is full|disk I\/O|unable to open|readonly|ENOSPC|EDQUOT|EROFS|EACCES|os error/i.test(cause)) {

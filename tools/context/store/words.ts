@@ -5,7 +5,7 @@ export type WordTable = "task_words" | "pattern_words";
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
-const HUMP = /(?<=\p{Ll})(?=\p{Lu})/u;
+const CAMEL_CASE_BOUNDARY = /(?<=\p{Ll})(?=\p{Lu})/u;
 // Of a long log, the start and the end say what went wrong.
 const WORDS_AT_EACH_END = 100;
 const MAX_TERMS = 24;
@@ -20,7 +20,8 @@ export function indexWords(
   { id, title, rest }: { id: number; title: string; rest: (string | null)[] },
 ): void {
   const [first, second] = [title, rest.join("\n")].map((text) => {
-    const parts = text.match(WORD)?.filter((word) => HUMP.test(word)).flatMap((word) => word.split(HUMP)) ?? [];
+    const camelCaseWords = text.match(WORD)?.filter((word) => CAMEL_CASE_BOUNDARY.test(word)) ?? [];
+    const parts = camelCaseWords.flatMap((word) => word.split(CAMEL_CASE_BOUNDARY));
     return [text.replace(UNSPACED, (run) => ` ${[...run].join(" ")} `), ...parts].join(" ");
   });
   store.run(`REPLACE INTO ${table} (rowid, title, rest) VALUES (CAST(? AS INTEGER), ?, ?)`, id, first, second);
@@ -44,7 +45,9 @@ export function anyWordOf(store: Connection, table: WordTable, text: string): st
   const terms = [...new Set([...words.slice(0, WORDS_AT_EACH_END), ...words.slice(-WORDS_AT_EACH_END)])]
     .flatMap((word) => {
       const whole = counted(word);
-      return whole.count === 0 && HUMP.test(word) ? wordsOf(word.split(HUMP).join(" ")).map(counted) : whole;
+      return whole.count === 0 && CAMEL_CASE_BOUNDARY.test(word)
+        ? wordsOf(word.split(CAMEL_CASE_BOUNDARY).join(" ")).map(counted)
+        : whole;
     })
     .filter(({ count }) => count > 0).sort((a, b) => a.count - b.count).slice(0, MAX_TERMS);
   if (terms.length === 0) return [];
@@ -67,6 +70,6 @@ function wordsOf(text: string): string[] {
     run.length === 1 ? run : run.slice(1).map((character, index) => `${run[index]} ${character}`)
   );
   const words = [...new Set([...text.replace(UNSPACED, " ").match(WORD) ?? [], ...pairs])];
-  const telling = words.filter((word) => !STOP_WORD.test(word));
-  return telling.length ? telling : words;
+  const significant = words.filter((word) => !STOP_WORD.test(word));
+  return significant.length ? significant : words;
 }

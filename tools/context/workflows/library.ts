@@ -104,10 +104,10 @@ function workflowOf(
   const titled = first && text.startsWith(first.text) ? first : undefined;
   const title = titled?.title ?? name;
   // A title that only repeats the name says nothing new.
-  const gist = [slugOf(title) !== slugOf(name) && plainText(title), firstSentenceOf(titled?.body ?? text)].filter(
+  const summary = [slugOf(title) !== slugOf(name) && plainText(title), firstSentenceOf(titled?.body ?? text)].filter(
     Boolean,
   );
-  return { name: slugOf(name) || "workflow", title, description: description ?? gist.join(": "), path, text };
+  return { name: slugOf(name) || "workflow", title, description: description ?? summary.join(": "), path, text };
 }
 
 /** Splits a file at the first heading level that occurs several times. A single title above them is left out. */

@@ -18,7 +18,7 @@ const INTERVALS_REMEMBERED = 8;
 /** A copy is tiny if earlier ones are this many times as large. */
 const TINY_RATIO = 10;
 /** If no more than this fraction of the earlier copies are large, the history is one of full and incremental copies. */
-const MOSTLY = 2 / 3;
+const MAX_LARGE_FRACTION = 2 / 3;
 /** After this many tiny copies in a row, the smaller size is taken to be the new normal. */
 const MAX_TINY_RUN = 7;
 
@@ -87,7 +87,7 @@ export function usualSizeIfTiny(name: string, sizes: number[]): number | undefin
     const [large, earlier] = [Math.max(...filled.slice(0, run)) * TINY_RATIO, filled.slice(run)];
     // One full copy with several small ones after it is how an incremental backup starts.
     if (earlier[0] <= large || (run > 1 && earlier.length === 1)) continue;
-    return fraction(earlier, (bytes) => bytes > large) > MOSTLY ? median(earlier) : undefined;
+    return fraction(earlier, (bytes) => bytes > large) > MAX_LARGE_FRACTION ? median(earlier) : undefined;
   }
   return undefined;
 }

@@ -16,7 +16,7 @@ export interface Disk {
 export type AllDisks = Disk & { mounts: Disk[]; unanswered?: string[] };
 
 // A network disk whose server has gone never answers.
-const PATIENCE_MS = 3_000;
+const TIMEOUT_MS = 3_000;
 // Long enough for ssh to connect as well.
 const LONGEST_WAIT_MS = 12_000;
 
@@ -29,7 +29,7 @@ export async function diskAt(path: string, machine: Machine): Promise<Disk> {
 
 /** Every mounted disk, the root's first. */
 export async function allDisks(machine: Machine): Promise<AllDisks> {
-  let reply = await machine.runFor(PATIENCE_MS, "diskSpace", {});
+  let reply = await machine.runFor(TIMEOUT_MS, "diskSpace", {});
   // If not even the root's disk has answered, it is the machine or its connection that is slow.
   if (disksIn(reply).length === 0) reply = await machine.runFor(LONGEST_WAIT_MS, "diskSpace", {});
   const answered = new Map(disksIn(reply).map((disk) => [disk.path, disk]));

@@ -64,8 +64,8 @@ export async function measureUsage(
 function whyPartial(hasEnded: boolean, hasTotal: boolean, complaints: string): string | undefined {
   if (!hasEnded) return "Time ran out before all was counted. Measure a folder inside it, or raise --timeout";
   // A file that was deleted meanwhile takes no space.
-  const complaint = complaints.split("\n").find((line) => line && !/No such file/.test(line));
-  if (complaint) return `Some folders could not be read, as in "${complaint}"`;
+  const errorOutput = complaints.split("\n").find((line) => line && !/No such file/.test(line));
+  if (errorOutput) return `Some folders could not be read, as in "${errorOutput}"`;
   return hasTotal ? undefined : "du ended before all was counted";
 }
 

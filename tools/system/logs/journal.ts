@@ -61,11 +61,11 @@ function describe({ MESSAGE, PRIORITY }: Entry): string {
   return (level ? `[${level}] ` : "") + (Array.isArray(MESSAGE) ? decodeText(Uint8Array.from(MESSAGE)) : MESSAGE ?? "");
 }
 
-function noEntries(unit: string, complaint: string, orLog: string): ToolError {
-  if (/permission|not seeing messages/i.test(complaint)) {
+function noEntries(unit: string, errorOutput: string, orLog: string): ToolError {
+  if (/permission|not seeing messages/i.test(errorOutput)) {
     const remedy = "Join the group systemd-journal, and log in again";
     return new ToolError("denied", `The journal shows this user no entries of "${unit}"`, remedy);
   }
-  if (complaint) return new ToolError("unavailable", `There is no systemd journal to read: ${complaint}`, orLog);
+  if (errorOutput) return new ToolError("unavailable", `There is no systemd journal to read: ${errorOutput}`, orLog);
   return new ToolError("not_found", `"${unit}" is not a configured log, and the journal has no entries for it`, orLog);
 }

@@ -3,7 +3,7 @@ import { describeMoment, isoSeconds } from "#base/format_time.ts";
 import { parseTime } from "#base/parse_time.ts";
 import { Masker } from "#base/secrets/masker.ts";
 import { loadTokenRules } from "#base/secrets/tokens.ts";
-import { GAP, lineSieve, logMatcher } from "#sdk/grep.ts";
+import { contextFilter, GAP, logMatcher } from "#sdk/grep.ts";
 import { asOnScreen, tidyLine } from "#sdk/log_lines.ts";
 import type { Machine } from "../machine/machine.ts";
 import { findLogFiles, logBackwards } from "./file.ts";
@@ -74,7 +74,7 @@ export async function tail(request: Request, machine: Machine): Promise<Tail> {
 
 async function collect(batches: AsyncIterable<string[]>, request: Request, { context }: Machine): Promise<Tail> {
   if (request.grep) await loadTokenRules();
-  const sift = lineSieve(logMatcher(request.grep, new Masker()), { around: request.around, gapBefore: () => GAP });
+  const sift = contextFilter(logMatcher(request.grep, new Masker()), { around: request.around, gapBefore: () => GAP });
   const kept: string[] = [];
   const ending = (stopped?: Tail["stopped"]): Tail => ({ lines: kept.reverse(), stopped });
   let room = context.maxChars - NOTE_CHARS;

@@ -97,7 +97,7 @@ export interface PageFlow {
 }
 
 /** For each vertical alignment, the fraction of the spare height that goes above the content. */
-export const VERTICAL_SHARES: Record<VerticalAlign, number> = { top: 0, middle: 0.5, bottom: 1 };
+export const VERTICAL_FRACTIONS: Record<VerticalAlign, number> = { top: 0, middle: 0.5, bottom: 1 };
 
 /** A paragraph of one style. */
 export function plainParagraph(text: string, style: TextStyle, rest: Partial<ParagraphBox> = {}): ParagraphBox {

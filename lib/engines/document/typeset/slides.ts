@@ -5,7 +5,7 @@ import { landscape } from "../paper.ts";
 import { NO_SIDES, type Size } from "../style.ts";
 import { allBlocks, blockText } from "../text.ts";
 import { measureBlocks, setBlocks } from "./blocks.ts";
-import { type LayoutBox, VERTICAL_SHARES } from "./boxes.ts";
+import { type LayoutBox, VERTICAL_FRACTIONS } from "./boxes.ts";
 import { boxesOf, figureBoxes } from "./build.ts";
 import { imageOf, type Setting } from "./build_text.ts";
 import type { Fonts } from "./fonts.ts";
@@ -73,7 +73,7 @@ function drawText({ blocks, style = {} }: Group, area: Area, setting: SlideSetti
     inner.width += lacking;
   }
   const { marks, height } = fitted(boxes, inner, setting.fonts);
-  return move(marks, inner.x, inner.y + (inner.height - height) * VERTICAL_SHARES[style.verticalAlign ?? "top"]);
+  return move(marks, inner.x, inner.y + (inner.height - height) * VERTICAL_FRACTIONS[style.verticalAlign ?? "top"]);
 }
 
 /** Boxes at the largest size that fits an area, or at their own if none does. */

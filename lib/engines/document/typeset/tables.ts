@@ -1,6 +1,6 @@
 import { sum } from "#base/statistics.ts";
 import type { Length } from "../style.ts";
-import { type CellBox, insetsOf, type LayoutBox, resolve, type TableBox, VERTICAL_SHARES } from "./boxes.ts";
+import { type CellBox, insetsOf, type LayoutBox, resolve, type TableBox, VERTICAL_FRACTIONS } from "./boxes.ts";
 import type { Fonts } from "./fonts.ts";
 import type { Extent } from "./lines.ts";
 import { keep, type Layout, type Mark, move, type Room, scale } from "./marks.ts";
@@ -57,7 +57,7 @@ export function setTable(table: TableBox, room: Room, content: CellContent): Lay
     const { background, borders, radius } = cell.frame;
     const first = marks.length;
     if (background || borders) marks.push({ kind: "box", ...area, height, background, borders, radius });
-    const drop = (height - contents[index].height) * VERTICAL_SHARES[cell.verticalAlign ?? "top"];
+    const drop = (height - contents[index].height) * VERTICAL_FRACTIONS[cell.verticalAlign ?? "top"];
     for (const mark of move(contents[index].marks, area.x, area.y + drop)) marks.push(mark);
     if (row < table.headerRows) { for (const mark of marks.slice(first)) header.push({ ...mark }); }
     if ((column === 0 || rowEnd > row + 1) && height < room.height / 3) marks.push(keep(area.y, area.y + height));

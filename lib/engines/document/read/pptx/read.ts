@@ -54,13 +54,17 @@ function asPainted(slide: Slide): Pick<Section, "blocks" | "style"> {
   const { part: own, layout, master, theme, size } = slide;
   const parts = [own, layout, master].filter((part) => part !== undefined);
   const painter = parts.find(({ root }) => childOf(root, "cSld", "bg")) ?? own;
-  const ground = childOf(painter.root, "cSld", "bg");
-  const background = fillOf([childOf(ground, "bgPr")], theme, theme.colorIn(childOf(ground, "bgRef")));
+  const backgroundElement = childOf(painter.root, "cSld", "bg");
+  const background = fillOf(
+    [childOf(backgroundElement, "bgPr")],
+    theme,
+    theme.colorIn(childOf(backgroundElement, "bgRef")),
+  );
   const last = parts.findIndex(({ root }) => NO.test(root?.attribs.showMasterSp ?? ""));
   const shapes = parts.slice(0, last < 0 ? undefined : last + 1).reverse()
     .flatMap((part) => shapesOf({ ...slide, part }));
   const whole = { left: 0, top: 0, right: size.width, bottom: size.height };
-  return { blocks: [...pictureIn(ground, whole, painter), ...shapes], style: { size, background } };
+  return { blocks: [...pictureIn(backgroundElement, whole, painter), ...shapes], style: { size, background } };
 }
 
 /** The title, then the other shapes in the order that PowerPoint reads them out, then comments and notes. */

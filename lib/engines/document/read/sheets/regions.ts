@@ -24,7 +24,7 @@ export type Region = FilledCell[];
 /** Tables side by side may each have tables stacked in them, but real sheets do not nest deeper than this. */
 const DEEPEST_CUT = 3;
 /** A row or column with more than this fraction of numbers holds data, and not labels. */
-const MOSTLY = 0.5;
+const DATA_FRACTION = 0.5;
 
 /** The regions of a sheet, from the top, and from the left where they stand side by side. */
 export function regionsOf(cells: Region, hidden: HiddenLines, depth = 1): Region[] {
@@ -101,8 +101,8 @@ function sideBySide(band: Region, hiddenColumns: Set<number>): Region[] {
   for (const [left, cells] of columns) {
     const gap = gapBetween(right, left, hiddenColumns);
     const isLabelled = (): boolean =>
-      fraction(cells, ({ top, isNumber }) => isNumber && rowsSoFar.has(top)) >= MOSTLY &&
-      fraction(cells, ({ top }) => rowsSoFar.has(top)) > MOSTLY;
+      fraction(cells, ({ top, isNumber }) => isNumber && rowsSoFar.has(top)) >= DATA_FRACTION &&
+      fraction(cells, ({ top }) => rowsSoFar.has(top)) > DATA_FRACTION;
     if (gap > 1 || (gap === 1 && !isLabelled())) [part, rowsSoFar] = [part + 1, new Set()];
     partOfColumn.set(left, part);
     right = Math.max(right === Infinity ? 0 : right, rangeAround(cells).right);
