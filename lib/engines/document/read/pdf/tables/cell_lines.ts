@@ -35,7 +35,7 @@ export function cellLines(phrases: Phrase[], down: Rule[]): Row[] {
     const parts = line.phrases.flatMap((phrase, index) =>
       index > 0 && startsWithAmount(phrase, endsLikeAmounts)
         ? cutPhrase(phrase, (word) => word === phrase.words[1])
-        : partedAtCurrency(phrase, line)
+        : partedAtCurrency(phrase, line).flatMap(partedAtSums)
     );
     const cells = chunkBy(parts, (phrase, cell) => {
       const left = cell.at(-1)!;
@@ -66,6 +66,12 @@ function partedAtCurrency(phrase: Phrase, { phrases }: Row): Phrase[] {
   const leadsOn = next !== undefined && isFigure(next) && !CURRENCY.test(next.words[0].text);
   const isAllFigures = words.every(({ text }) => !/\p{L}/u.test(text) || AMOUNT_TAG.test(text));
   return cutPhrase(phrase, (word) => CURRENCY.test(word.text) && (word === words.at(-1) ? leadsOn : isAllFigures));
+}
+
+/** The amounts of narrow columns may stand only a space apart, as in "$39 $(97,288)". A sign starts each. */
+function partedAtSums(phrase: Phrase): Phrase[] {
+  if (phrase.words.length < 2 || /\p{L}/u.test(phrase.text)) return [phrase];
+  return cutPhrase(phrase, (word, before) => /^\(?\p{Sc}\(?\d/u.test(word.text) && /\d[)%]*$/.test(before.text));
 }
 
 /** Tests whether something ends where a column of amounts does. There, "(12)" and "—" are amounts and no markers. */

@@ -50,6 +50,8 @@ const MAX_TITLES = 8;
 /** How many of those may run across the columns. More are a paragraph. */
 const MAX_LONG_TITLES = 2;
 
+/** A number with its unit, such as "4.5 years". */
+const MEASURE = /^\d[\d.,]* \p{Ll}+$/u;
 const PAGE_NUMBER = /^[-– ]*\d+[-– ]*$/;
 
 /**
@@ -151,6 +153,8 @@ function roleOfWords(line: Row, body: Body, { titles, gap }: Before): Role {
     return headsColumn ? "other" : "title";
   }
   const followsHeading = titles.some((title) => partsOf(title, body).values.length > 0);
+  const isMeasured = label.length > 0 && values.every(({ text, bold }) => MEASURE.test(text) && !bold);
+  if (isMeasured && keepsToColumns && gap <= MAX_GAP.oneColumn) return "record";
   if (followsHeading || gap > ROW_GAP || !keepsToColumns) return "other";
   if (values.some(isAmount)) return "record";
   if (label.length === 0) return "other";

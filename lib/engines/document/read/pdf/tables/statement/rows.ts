@@ -4,7 +4,7 @@ import { chunkBy } from "#base/lists.ts";
 import { fraction, median } from "#base/statistics.ts";
 import type { Rule } from "../../text/marks.ts";
 import { countWords } from "../../text/patterns.ts";
-import { isAmount, isSum } from "../figures.ts";
+import { isAmount, isQuantity, isSum } from "../figures.ts";
 import { CENTRED_OVERLAP, gapBetween, type Parts, readsOn, startsInLowerCase, WRAP_GAP } from "./lines.ts";
 
 /** A line of the body. */
@@ -73,7 +73,7 @@ function continuesRow(line: Line, row: Line[], layout: Layout): boolean {
   const [upper, lower] = [row.findLast(({ label }) => label.length > 0)?.label.at(-1), line.label[0]];
   const hasValues = row.some(({ values }) => values.length > 0);
   // Words under an amount are a centred title, unless they are its unit.
-  if (!lower) return hasAmounts(line) || hasValues && !isTitleUnder(line, last);
+  if (!lower) return hasAmounts(line) ? !standsUnder(line, row) : hasValues && !isTitleUnder(line, last);
   if (line.label.some(isSum) && hasValues) return false;
   if (lower.box.left > labelEdges[0]) return true;
   if (!upper || upper.text.endsWith(":") || hasValues && line.values.length > 0) return false;
@@ -94,13 +94,16 @@ function isParted(upper: Line, lower: Line, rules: Rule[]): boolean {
 }
 
 function isTitleUnder({ values }: Line, above: Line): boolean {
-  return values.length === 1 && countWords(values[0].text) > 1 && above.values.every(isAmount);
+  return values.length === 1 && countWords(values[0].text) > 1 && above.values.every((value) => isAmount(value) || isQuantity(value));
 }
 
 /** The amounts of one row stand at different heights where some cells are aligned to the top and others to the bottom. */
 function isShiftedPart(line: Line, row: Line[], em: number): boolean {
   const above = row.findLast(({ values }) => values.length > 0)!;
-  const [upper, lower] = [row.flatMap(({ values }) => values), line.values];
-  return gapBetween({ box: boxAround(above.values) }, { box: boxAround(lower) }, em) < 0 &&
-    !upper.some((value) => lower.some(({ box }) => overlapX(value.box, box) > 0));
+  return gapBetween({ box: boxAround(above.values) }, { box: boxAround(line.values) }, em) < 0 && !standsUnder(line, row);
+}
+
+/** Whether a line has a value in a column that a row has filled already. */
+function standsUnder({ values }: Line, row: Line[]): boolean {
+  return row.some((above) => above.values.some((value) => values.some(({ box }) => overlapX(value.box, box) > 0)));
 }
