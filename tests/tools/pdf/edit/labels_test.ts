@@ -64,6 +64,41 @@ const LAYOUTS = {
     [blank("a", [72, 100, 250, 114]), blank("b", [300, 100, 450, 114]), blank("c", [72, 136, 250, 150])],
     ["Printed name", "Place", "Witness"],
   ],
+  "for the lines that an answer runs on to, beside a note in the margin": [
+    [
+      print("4 List your cargo:", 150, 110),
+      ...["Use a second", "sheet if you", "need to."].map((line, index) => print(line, 60, 122 + 11 * index)),
+      print("5", 140, 160),
+      print("Next port", 150, 160),
+    ],
+    [
+      blank("a", [230, 101, 480, 113]),
+      blank("b", [150, 114, 480, 126]),
+      blank("c", [150, 127, 480, 139]),
+      blank("d", [200, 151, 300, 163]),
+    ],
+    ["4 List your cargo", "4 List your cargo, blank 2", "4 List your cargo, blank 3", "5 Next port"],
+  ],
+  "for lines whose numbers have a full stop": [
+    [
+      print("16. Harbour dues", 72, 110),
+      print("16.", 400, 110),
+      print("17. Light dues", 72, 130),
+      print("17.", 400, 130),
+    ],
+    [blank("a", [420, 101, 500, 113]), blank("b", [420, 121, 500, 133])],
+    ["16. Harbour dues", "17. Light dues"],
+  ],
+  "for answers whose columns are headed far above": [
+    [
+      print("Yes", 427, 100),
+      print("No", 458, 100),
+      print("Is there a raft?", 72, 115),
+      print("Is the radio licensed?", 72, 200),
+    ],
+    [tick("a", 430, 115), tick("b", 460, 115), tick("c", 430, 200), tick("d", 460, 200)],
+    ["Is there a raft?: Yes", "Is there a raft?: No", "Is the radio licensed?: Yes", "Is the radio licensed?: No"],
+  ],
   "in cells of their own": [
     [
       ...[98, 116, 134].map((y) => rule(70, y, 470, y)),

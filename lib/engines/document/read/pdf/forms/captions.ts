@@ -143,6 +143,18 @@ export class Captions {
     return number ? [number, ...lines] : lines;
   }
 
+  /** A phrase with the rest of its justified line, up to a blank or to `end`. */
+  lineFrom(first: Phrase, end: number): Phrase {
+    const stop = Math.min(end, this.blankBeside(first.box, "right")?.box.left ?? end);
+    const rest = this.within({ ...first.box, left: first.box.right, right: stop });
+    return wholeLine([first, ...rest]);
+  }
+
+  /** Whether a rule runs close over a phrase. */
+  hangsFromRule({ box, size }: Phrase): boolean {
+    return this.#isRuled({ ...box, top: box.top - LINE_GAP.midSentence * size, bottom: box.top + 1 });
+  }
+
   /** The number or letter of the item that a phrase starts. */
   numberBefore(phrase: Phrase): Phrase | undefined {
     const before = this.beside(phrase.box, "left");
@@ -173,7 +185,9 @@ export class Captions {
       return blank && !this.beside(blank.box, "left")?.walled ? blank : undefined;
     });
     if (first && second && first !== second && !isLevel(first.box, lower.box) && overlapX(first.box, second.box) > 0) {
-      return false;
+      // Each line has a blank of its own, unless they are a note that passes the blanks at its own pitch.
+      const keepsPitch = Math.abs(second.box.bottom - first.box.bottom - lower.baseline + upper.baseline) < 1;
+      if (keepsPitch || !/^\p{Ll}/u.test(lower.text)) return false;
     }
     if (-overlapY(upper.box, lower.box) > LINE_GAP.usual * lower.size) return /^\p{Ll}/u.test(lower.text);
     const isMidSentence = /^[\p{Ll}(]/u.test(lower.text) || /(,|\s\p{Ll}{1,6})$/u.test(upper.text);

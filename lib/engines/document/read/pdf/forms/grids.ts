@@ -16,7 +16,7 @@ export function gridLabels(blanks: Blank[], page: Captions): Map<Blank, string> 
   const inColumn = new Set(columns.flat());
   const neighbour = (blank: Blank, side: "left" | "right"): Blank | undefined => {
     const other = page.blankBeside(blank.box, side);
-    if (!other || !inColumn.has(other)) return undefined;
+    if (!other || !inColumn.has(other) && !(blank.isSwitch && other.isSwitch)) return undefined;
     return page.hasText(side === "left" ? between(other.box, blank.box) : between(blank.box, other.box))
       ? undefined
       : other;
@@ -39,7 +39,20 @@ export function gridLabels(blanks: Blank[], page: Captions): Map<Blank, string> 
       labels.set(blank, areNamed ? `${rows[row]}: ${heading}` : `${heading}, row ${row + 1}`)
     );
   }
+  // Long questions part the rows of a questionnaire, whose columns are headed only once.
+  for (const blank of blanks.filter((each) => each.isSwitch && !labels.has(each))) {
+    const other = neighbour(blank, "left") ?? neighbour(blank, "right");
+    const answer = other?.isSwitch ? answerOver(blank, page) : undefined;
+    if (answer && rowLabel(blank)) labels.set(blank, `${rowLabel(blank)}: ${answer}`);
+  }
   return labels;
+}
+
+/** The first text over a check box, however far up, if it is as narrow as the heading of its column. */
+function answerOver({ box }: Blank, page: Captions): string | undefined {
+  const span = grow(box, HEADING_REACH.aside * page.em, 0);
+  const over = page.within({ ...span, top: 0, bottom: box.top }).findLast((phrase) => overlapX(phrase.box, box) > 0);
+  return over && width(over.box) < width(span) + 2 * page.em ? over.text : undefined;
 }
 
 /** Blanks of one width that lie under one another with no text between them. */

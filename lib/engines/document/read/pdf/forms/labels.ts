@@ -10,6 +10,8 @@ import { choiceOf } from "./switches.ts";
 /** What a page prints for a blank. `text` is empty if it prints nothing. */
 export interface Label {
   text: string;
+  /** How far to the left a caption starts. */
+  start?: number;
   /** The last word of a caption. */
   end?: Word;
   /** For a check box or a radio button, what its group of options answers. */
@@ -26,6 +28,10 @@ const STACKED = { gap: 1.6, indent: 2 };
 const LINE_HEIGHT = 5;
 /** The parts of one number are at most this many ems apart, and hold at most this many characters or ems each. */
 const PART = { gap: 2.5, length: 10, width: 6 };
+/** In ems: the most room between two lines for one answer. */
+const NEXT_LINE = 0.6;
+/** In ems: text that is nearer to a blank is its label, and no note in the margin. */
+const MARGIN_GAP = 2;
 /** A title is at least this many times as large as a caption. */
 const TITLE_SIZE = 1.3;
 /** What a form prints between the parts of a number. */
@@ -49,11 +55,15 @@ export function labelsOf(blanks: Blank[], marks: Marks): Map<Blank, Label> {
     }
     const parts = partsFrom(blank, page, separators);
     const box = boxAround(parts);
-    const lines = inGrid.has(blank) ? [] : numberedLine(box, page) ?? captionOf(box, page, taken);
+    const numbered = inGrid.has(blank) ? [] : numberedLine(box, page);
+    const previous = numbered ? undefined : lineAbove(box, page, labels);
+    const lines = previous ? [] : numbered ?? captionOf(box, page, taken);
     for (const line of lines) taken.add(line);
-    const text = inGrid.get(blank) ?? (textOf(lines) || continued(blank, page, labels));
-    const end = lines.at(-1)?.words.at(-1);
-    for (const part of parts) labels.set(part, { text, end, ...parts.length > 1 && { parts } });
+    const text = previous
+      ? following(previous.text)
+      : inGrid.get(blank) ?? (textOf(lines) || continued(blank, page, labels));
+    const [start, end] = [previous?.start ?? lines[0]?.box.left, lines.at(-1)?.words.at(-1)];
+    for (const part of parts) labels.set(part, { text, start, end, ...parts.length > 1 && { parts } });
   }
   return labels;
 }
@@ -93,17 +103,20 @@ function numberedLine(box: Box, page: Captions): Phrase[] | undefined {
   const before = page.beside(box, "left");
   if (!before || before.gap > LEADS_IN || !isItemNumber(before.phrase.text)) return undefined;
   const number = before.phrase;
-  const spellings = [number.text, number.text.replace(/^\d+/, ""), number.text.replace(/[a-z]$/, "")];
+  const bare = number.text.replace(/\.$/, "");
+  const spellings = [bare, bare.replace(/^\d+/, ""), bare.replace(/[a-z]$/, "")];
   const top = number.box.top - LINE_HEIGHT * number.size;
   const earlier = page.within({ left: 0, top, right: number.box.left, bottom: number.box.bottom });
   const starts = earlier.filter(({ words }) => spellings.includes(words[0].text.replace(/\.$/, "")));
   for (const start of rowsOf(starts).at(-1)?.phrases ?? []) {
     const first = start.words.length > 1 ? phraseOf(start.words.slice(1)) : page.beside(start.box, "right")?.phrase;
     if (!first || first === number || isItemNumber(first.text)) continue;
-    const rest = earlier.filter((line) =>
-      line.box.top > centreY(first.box) && Math.abs(line.box.left - first.box.left) < LEADS_IN * first.size
-    );
-    return [number, first, ...rest];
+    const rest = rowsOf(
+      earlier.filter((line) =>
+        line.box.top > centreY(first.box) && Math.abs(line.box.left - first.box.left) < LEADS_IN * first.size
+      ),
+    ).map(({ phrases }) => phrases[0]);
+    return [number, ...[first, ...rest].map((line) => page.lineFrom(line, number.box.left))];
   }
   const text = page.beside(number.box, "left");
   return text && [number, ...page.paragraphOf(text.phrase, ["above"]).filter((line) => !isItemNumber(line.text))];
@@ -114,7 +127,9 @@ function captionOf(box: Box, page: Captions, taken: Set<Phrase>): Phrase[] {
   const free = (caption?: Caption): Caption | undefined => caption && !taken.has(caption.phrase) ? caption : undefined;
   const left = free(page.beside(box, "left"));
   const above = free(page.stacked(box, "above"));
-  const below = page.stacked(box, "below");
+  const under = page.stacked(box, "below");
+  // Numbered text under a blank is the next item.
+  const below = under && page.numberBefore(under.phrase) ? undefined : under;
   const isAttached = (caption?: Caption): caption is Caption =>
     !!caption && !caption.walled && caption.gap < STACKED.gap && !leadsToBlank(caption.phrase, page) &&
     caption.phrase.box.left > box.left - STACKED.indent * page.em;
@@ -129,6 +144,9 @@ function captionOf(box: Box, page: Captions, taken: Set<Phrase>): Phrase[] {
   // Some blanks fill their whole cell, with the caption in its top corner.
   const [inside] = page.within({ ...box, bottom: Math.min(centreY(box), box.top + 1.5 * page.em) });
   if (inside && height(box) > 2 * inside.size) return page.paragraphOf(inside, ["below"]);
+  // In a tall cell, the caption hangs from the rule at the top.
+  const top = above && !above.walled && above.gap >= STACKED.gap ? page.paragraphOf(above.phrase, ["above"]) : [];
+  if (top.length > 0 && page.hangsFromRule(top[0]) && !(isWorded && !left.walled)) return top;
   const isOverBlank = ({ phrase }: Caption): boolean =>
     page.blanks.meeting({ ...phrase.box, top: phrase.box.bottom, bottom: phrase.box.bottom + 0.5 * phrase.size })
       .length > 0;
@@ -147,7 +165,11 @@ function captionOf(box: Box, page: Captions, taken: Set<Phrase>): Phrase[] {
   if (above && !leadsToBlank(above.phrase, page)) return page.paragraphOf(above.phrase, ["above"]);
   if (isAttached(below)) return page.paragraphOf(below.phrase, ["below"]);
   const right = page.beside(box, "right");
-  return right && right.gap < LEADS_IN && !right.walled ? [right.phrase] : left ? [left.phrase] : [];
+  if (right && right.gap < LEADS_IN && !right.walled) return [right.phrase];
+  if (left) return [left.phrase];
+  // An item may ask for an amount, and also for details on the lines under it.
+  const shared = page.stacked(box, "above");
+  return shared && !shared.walled && shared.gap < STACKED.gap ? page.paragraphOf(shared.phrase, ["above"]) : [];
 }
 
 /** Whether a phrase is the label of a blank on its own line. */
@@ -162,6 +184,31 @@ function continued({ box }: Blank, page: Captions, labels: Map<Blank, Label>): s
   const earlier = page.blanks.meeting(grow(box, page.em)).filter((other) => labels.get(other)?.text);
   const previous = earlier.find((other) => other === page.blankBeside(box, "left")) ?? earlier.at(-1);
   if (!previous) return "";
-  const [, text, count = "1"] = /^(.*?)(?:, blank (\d+))?$/s.exec(labels.get(previous)!.text)!;
-  return previous.isSwitch ? text : `${text}, blank ${Number(count) + 1}`;
+  const { text } = labels.get(previous)!;
+  return previous.isSwitch ? text : following(text);
+}
+
+/** The label of the blank that goes on from one with this label. */
+function following(label: string): string {
+  const [, text, count = "1"] = /^(.*?)(?:, blank (\d+))?$/s.exec(label)!;
+  return `${text}, blank ${Number(count) + 1}`;
+}
+
+/** The label of the line that a blank goes on from: one close above it, with nothing but a note in the margin beside it. */
+function lineAbove(box: Box, page: Captions, labels: Map<Blank, Label>): Label | undefined {
+  const above = page.blanks.meeting({ ...box, top: box.top - NEXT_LINE * page.em, bottom: box.top })
+    .find((other) =>
+      labels.has(other) && !other.isSwitch && other.box.bottom < centreY(box) &&
+      Math.abs(other.box.right - box.right) < page.em
+    );
+  const label = above && labels.get(above)!;
+  if (!label?.text || label.start === undefined) return undefined;
+  if (page.hasText(grow({ ...box, top: Math.min(above!.box.bottom, box.top) }, -1, -page.em / 4))) return undefined;
+  const left = page.beside(box, "left");
+  if (!left) return label;
+  // One number in a tall cell may stand for all the lines beside it.
+  const isAside = isItemNumber(left.phrase.text)
+    ? left.walled
+    : left.gap > MARGIN_GAP && left.phrase.box.right < label.start;
+  return isAside ? label : undefined;
 }

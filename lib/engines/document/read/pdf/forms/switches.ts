@@ -25,7 +25,9 @@ export function choiceOf(blank: Blank, page: Captions): Choice {
     page.beside(blank.box, "right");
   if (!caption) return { option: "", question: "" };
   const lines = page.paragraphOf(caption.phrase, side === "right" ? ["below"] : ["above"]);
-  return { option: textOf(lines), question: textOf(questionOf(row[0], side, page)) };
+  const [option, question] = [textOf(lines), textOf(questionOf(row[0], side, page))];
+  // A number alone says nothing of what is chosen.
+  return { option: isItemNumber(option) ? `${questionOfNumber(blank, page)} ${option}`.trim() : option, question };
 }
 
 function near(blank: Blank, side: "left" | "right", page: Captions): Caption | undefined {
@@ -66,4 +68,10 @@ function questionOf(first: Blank, side: "left" | "right", page: Captions): Phras
   if (previous) return questionOf(previous, side, page);
   const above = page.stacked({ ...start, right: Math.max(first.box.right, own?.box.right ?? 0) }, "above");
   return above ? page.paragraphOf(above.phrase, ["above"]) : [];
+}
+
+/** The words that start the line of a numbered option. */
+function questionOfNumber({ box }: Blank, page: Captions): string {
+  const words = page.within({ ...box, left: 0, right: box.left }).findLast(({ text }) => /[:?]/.test(text));
+  return words?.text.replace(/(?<=[:?])[^:?]*$/, "") ?? "";
 }

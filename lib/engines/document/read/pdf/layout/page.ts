@@ -5,7 +5,8 @@ import { fraction } from "#base/statistics.ts";
 import { transform } from "#engines/pdf/geometry.ts";
 import type { Block, Figure, ListItem, Paragraph, Run } from "../../../model.ts";
 import { blockText, runsText } from "../../../text.ts";
-import { toTable } from "../tables/candidate.ts";
+import { paragraphsOfForm } from "../tables/boxed_form.ts";
+import { type Candidate, toTable } from "../tables/candidate.ts";
 import { findAlignedTables, findEvidentTables } from "../tables/find.ts";
 import { withoutSpacedLeaders } from "../tables/leaders.ts";
 import { guttersOf } from "../text/gutters.ts";
@@ -41,7 +42,10 @@ export function layOut(printed: Marks): PageBlock[] {
   const drawings = findDrawings(marks, ruled.rest, { tables: ruled.tables.map(({ box }) => box), size: body.size });
   const labels = new Set(drawings.flatMap((drawing) => drawing.labels));
   const unruled = findAlignedTables(withValuesAtLabels(ruled.rest.filter((phrase) => !labels.has(phrase))), page);
-  const others = [...[...ruled.tables, ...unruled.tables].map(toTable), ...drawings.map(figureOf), ...formulas];
+  const tables = new Map<PageBlock, Candidate>(
+    [...ruled.tables, ...unruled.tables].map((each) => [toTable(each), each]),
+  );
+  const others = [...tables.keys(), ...drawings.map(figureOf), ...formulas];
   const passages = passagesOf(linesOf(unruled.rest, barriers, marks.shapes), marks);
 
   const margins = findMargins(passages, others, page);
@@ -61,7 +65,10 @@ export function layOut(printed: Marks): PageBlock[] {
     return listItemOf(passage, page.vocabulary) ?? block;
   });
   const leftwards = fraction(marks.words, ({ text }) => RIGHT_TO_LEFT.test(text)) > 0.5;
-  return withDepths(withChapterNumbers(ordered([...texts, ...others], leftwards))).map((block) => onPage(block, marks));
+  // A form's boxes take their place in the reading order as a whole.
+  const blocks = ordered([...texts, ...others], leftwards)
+    .flatMap((block) => tables.get(block)?.isForm ? paragraphsOfForm(tables.get(block)!) : [block]);
+  return withDepths(withChapterNumbers(blocks)).map((block) => onPage(block, marks));
 }
 
 /** Browsers and some editors draw a bullet as a small shape, and not as a character. */

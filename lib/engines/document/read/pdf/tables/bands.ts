@@ -1,6 +1,7 @@
 // Tables that are set between level rules of one length, as papers and books set them.
 import { type Box, boxAround, grow, height, holds, overlapX, overlapY, union, width } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
+import { fraction } from "#base/statistics.ts";
 import { isProse } from "../text/gutters.ts";
 import type { Rule } from "../text/marks.ts";
 import { CAPTION, NOTE } from "../text/patterns.ts";
@@ -37,6 +38,8 @@ const MAX_HOLE = 3.2;
 /** Between a page's top and bottom rules, two columns of text have more lines than this, and a gutter along most. */
 const PAGE_COLUMN_LINES = 6;
 const GUTTER_LENGTH = 0.6;
+/** With no gutter, it takes this fraction of long lines. A table with a column of prose has short cells beside it. */
+const ALL_PROSE = 0.65;
 
 /** Takes the tables between level rules, widest first. */
 export function takeBandedTables(sheet: Sheet): void {
@@ -114,6 +117,6 @@ function hasProse(band: Band): boolean {
 function isTwoColumnsOfText({ box, lines }: Band, { gutters, size }: Sheet): boolean {
   const partsBand = (gutter: Rule): boolean =>
     overlapX(gutter.box, grow(box, -size)) >= 0 && overlapY(gutter.box, box) > GUTTER_LENGTH * height(box);
-  return lines.length > PAGE_COLUMN_LINES && gutters.some(partsBand) &&
-    lines.every(({ phrases }) => phrases.length <= 2);
+  return lines.length > PAGE_COLUMN_LINES && lines.every(({ phrases }) => phrases.length <= 2) &&
+    (gutters.some(partsBand) || fraction(lines.flatMap(({ phrases }) => phrases), isProse) > ALL_PROSE);
 }

@@ -32,6 +32,8 @@ export interface Candidate {
   /** What drawn rules, and not mere shades, part: its columns, or its rows as well. */
   drawn?: "columns" | "cells";
   impliedSpans?: boolean;
+  /** It is the boxes of a form, whose rows share no columns. */
+  isForm?: boolean;
 }
 
 /** The phrases in a cell as flowing text. */

@@ -4,6 +4,7 @@ import { partition } from "#base/lists.ts";
 import type { Phrase } from "../text/phrases.ts";
 import { takeAlignedTables } from "./aligned.ts";
 import { takeBandedTables } from "./bands.ts";
+import { asBoxedForm } from "./boxed_form.ts";
 import { takeFormLines } from "./form_lines.ts";
 import { takeGrids } from "./grids.ts";
 import { type Page, type Sheet, sheetOf, take } from "./sheet.ts";
@@ -31,10 +32,8 @@ export function findEvidentTables(phrases: Phrase[], page: Page): Found {
   const ruled = { ...sheet, tables: [...sheet.tables] };
   takeGrids(ruled);
   takeBandedTables(ruled);
-  const tables = [
-    ...sheet.tables,
-    ...withBestReadings(statements, ruled.tables.slice(sheet.tables.length), sheet.rest),
-  ];
+  const byRules = ruled.tables.slice(sheet.tables.length).map((table) => asBoxedForm(table, sheet) ?? table);
+  const tables = [...sheet.tables, ...withBestReadings(statements, byRules, sheet.rest)];
   const isFree = (phrase: Phrase): boolean => !tables.some(({ box }) => holds(box, phrase.box));
   return { tables, rest: [...sheet.rest.filter(isFree), ...watermarks] };
 }

@@ -28,7 +28,7 @@ const LABEL_HEIGHT = 5;
 /** In ems: how far a line's number or letter stands to the left of the label's text, at most. */
 const HANGING_INDENT = 3.5;
 /** In ems: lines that are further apart are in different parts of the form. */
-const PART_GAP = 4;
+const PART_GAP = 6;
 /** Fewer lines may repeat a number by chance. */
 const FEWEST_LINES = 3;
 

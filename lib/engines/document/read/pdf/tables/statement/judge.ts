@@ -30,6 +30,8 @@ export function isStatement(body: Body, { header }: Top): boolean {
   if (!areAmounts(values, isAccounts ? AMOUNTS.accounts : AMOUNTS.other) || fraction(records, isWordy) > WORDY) {
     return false;
   }
+  // Dashes alone are the gaps in a number that is still to be written.
+  if (!values.some(({ text }) => /\d/.test(text)) && records.length < FEWEST_RECORDS) return false;
   const isFormatted = values.some(({ text }) => FORMATTED.test(text));
   const isLoneRow = records.length === 1 && isFormatted;
   const isLabelled = isAccounts ? body.hasLabels : fraction(records, ({ label }) => label.length > 0) >= LABELLED;
