@@ -15,16 +15,16 @@ export const neural = defineToolset({
     name: "detect_blank",
     description: "detect_blank",
     effect: "reads",
-    input: { threads: z.int() },
-    async run({ threads }, { settings }) {
+    input: {},
+    async run(_, { settings }) {
       const folder = findModel(settings.model);
       if (!folder) return { found: false };
       const { loadOnnx, openSession } = await import("#engines/onnx/runtime.ts");
-      const onnx = await loadOnnx(threads);
+      const onnx = await loadOnnx();
       const session = await openSession(onnx, await Deno.readFile(join(folder, "PP-OCRv6_det_small.onnx")));
       const blank = new onnx.Tensor("float32", new Float32Array(3 * 64 * 96).fill(1), [1, 3, 64, 96]);
       const [map] = Object.values(await session.run({ [session.inputNames[0]]: blank }));
-      return { found: true, shape: map.dims, hasText: Math.max(...map.data) > 0.3, threads: onnx.env.wasm.numThreads };
+      return { found: true, shape: map.dims, hasText: Math.max(...map.data) > 0.3 };
     },
     render: () => "",
   }],

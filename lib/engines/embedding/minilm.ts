@@ -85,6 +85,6 @@ function parseTokenizer(bytes: Uint8Array): Tokenizer {
 }
 
 async function openNetwork(bytes: Uint8Array): Promise<{ onnx: Onnx; session: InferenceSession }> {
-  const onnx = await loadOnnx(1);
+  const onnx = await loadOnnx();
   return { onnx, session: await openSession(onnx, bytes) };
 }

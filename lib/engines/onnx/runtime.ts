@@ -8,11 +8,11 @@ export type { InferenceSession, Tensor } from "onnxruntime-web";
 let loading: Promise<Onnx> | undefined;
 
 /**
- * Loads onnxruntime-web on first use. The runtime has one thread pool for all its sessions, so the first caller in a
- * Worker decides the number of threads.
+ * Loads onnxruntime-web on first use. It runs on the caller's thread. Its own thread pool spins while it waits, and makes
+ * two cores only 1.5 times as fast as one, so work is shared by giving each Worker a session.
  */
-export function loadOnnx(threads: 1 | 2): Promise<Onnx> {
-  return loading ??= load(Math.min(threads, navigator.hardwareConcurrency)).catch((error) => {
+export function loadOnnx(): Promise<Onnx> {
+  return loading ??= load().catch((error) => {
     loading = undefined;
     throw error;
   });
@@ -23,18 +23,16 @@ export function openSession(onnx: Onnx, model: Uint8Array): Promise<ort.Inferenc
   return onnx.InferenceSession.create(model, { executionProviders: ["wasm"], logSeverityLevel: 3 });
 }
 
-async function load(threads: number): Promise<Onnx> {
+async function load(): Promise<Onnx> {
   const [code, wasm] = await Promise.all([
     readAsset("onnxruntime-web/dist/ort.wasm.bundle.min.mjs"),
     readAsset("onnxruntime-web/dist/ort-wasm-simd-threaded.wasm"),
   ]);
-  // Deno warns on stderr about this option, which is meant for Node's workers.
-  const source = new TextDecoder().decode(code).replace('workerData:"em-pthread",', "");
-  // Imported from a file in a Worker, the library throws "Invalid URL". Its threads also load from this address.
-  const onnx: Onnx = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  // Imported from a file in a Worker, the library throws "Invalid URL".
+  const onnx: Onnx = await import(URL.createObjectURL(new Blob([code as BlobPart], { type: "text/javascript" })));
   onnx.env.logLevel = "error";
   onnx.env.wasm.wasmBinary = wasm;
-  onnx.env.wasm.numThreads = threads;
+  onnx.env.wasm.numThreads = 1;
   // The library would otherwise work this path out from its own address, which a blob does not allow.
   onnx.env.wasm.wasmPaths = { wasm: "unused.wasm" };
   return onnx;

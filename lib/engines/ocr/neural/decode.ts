@@ -8,16 +8,15 @@ export interface Character {
   text: string;
   probability: number;
   x: number;
-  followsSpace: boolean;
+  /** The highest probability of a space since the character before. */
+  spaceBefore: number;
 }
 
 /** The height of a line as the network takes it, and the columns for each step of its output. */
 const HEIGHT = 48;
 const STEP = 8;
-/** A space is seldom the likeliest output of any step, so one is put wherever it is at least this likely. */
-const LIKELY_SPACE = { usually: 0.2, besidePunctuation: 0.03, insideWord: 0.3 };
-/** The network often overlooks a faint decimal point, and "30 00" for "30.00" is a bad misreading. */
-const LIKELY_POINT = 0.05;
+/** The network often takes a faint decimal point for a space, as in "30 00". It is put back from these probabilities on. */
+const FAINT_POINT = { point: 0.05, space: 0.3 };
 
 /** The characters of one level line of text. */
 export async function decodeLine(line: Pixels, network: Network): Promise<Character[]> {
@@ -41,19 +40,14 @@ export async function decodeLine(line: Pixels, network: Network): Promise<Charac
     } else {
       const [text, x] = [network.characters[best - 1], (step + 0.5) * line.width / steps];
       const pair = (last?.text ?? "") + text;
-      const lacksPoint = /\d\d/.test(pair) && gap.point > LIKELY_POINT && gap.space > LIKELY_SPACE.insideWord;
-      if (lacksPoint) characters.push({ text: ".", probability: gap.point, x: (last!.x + x) / 2, followsSpace: false });
-      characters.push({ text, probability, x, followsSpace: !lacksPoint && gap.space > spaceThreshold(pair) });
+      const lacksPoint = /\d\d/.test(pair) && gap.point > FAINT_POINT.point && gap.space > FAINT_POINT.space;
+      if (lacksPoint) characters.push({ text: ".", probability: gap.point, x: (last!.x + x) / 2, spaceBefore: 0 });
+      characters.push({ text, probability, x, spaceBefore: lacksPoint ? 0 : gap.space });
       gap = { space: 0, point: 0 };
     }
     previous = best;
   }
   return characters;
-}
-
-function spaceThreshold(pair: string): number {
-  if (/^[:,]\p{L}|[\p{L}#]:$/u.test(pair)) return LIKELY_SPACE.besidePunctuation;
-  return /^[\p{L}\d]{2}$/u.test(pair) ? LIKELY_SPACE.insideWord : LIKELY_SPACE.usually;
 }
 
 function likeliest(probabilities: Float32Array): number {

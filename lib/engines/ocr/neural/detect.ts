@@ -1,10 +1,11 @@
 // Finds the lines of a picture. The network marks the core of each, which is then grown to the whole line (DBNet).
 import type { Box } from "#base/box.ts";
-import { clamp, sum, weightedMedian } from "#base/statistics.ts";
-import { blank, crop, paste, type Pixels, type Point, type Size } from "#engines/image/pixels.ts";
+import { sum, weightedMedian } from "#base/statistics.ts";
+import { blank, crop, grown, paste, type Pixels, type Point, type Size } from "#engines/image/pixels.ts";
 import { type Region, regionsOf } from "#engines/image/regions.ts";
 import { resize } from "#engines/image/resize.ts";
-import type { Network } from "./model.ts";
+import type { PieceWork } from "../two_cores.ts";
+import { loadNetwork } from "./model.ts";
 
 /** A rectangle around a line of text. Its `length` runs at `angle`, in degrees clockwise from level. */
 export interface TextLine {
@@ -26,8 +27,8 @@ const [LEAST_PIXELS, MOST_PIXELS] = [400_000, 8_000_000];
 const MOST_ENLARGED = 2;
 /** The network takes sides that are multiples of this. */
 const STRIDE = 32;
-/** A larger picture is looked at in tiles, which bounds the memory. Each has a margin of one stride. */
-const TILE_PIXELS = 640_000;
+/** A picture is cut into tiles, to bound the memory and to share the work. Each has a margin of one stride. */
+const TILE_PIXELS = 320_000;
 const LONGEST_TILE = 1_600;
 /** A tile whose shades differ by less than this is blank. */
 const FAINTEST_TEXT = 24;
@@ -39,13 +40,26 @@ const UNCLIP = 1.6;
 /** A core shows its own direction when it is this many times as long as it is thick. */
 const ELONGATED = 4;
 
+/** Runs `tileDetection` on each of some tiles. */
+type MapTiles = (tiles: Pixels[]) => Promise<Pixels[]>;
+
+/** For each pixel of a tile, the probability that it is in the core of a line, from 0 to 255. */
+export const tileDetection: PieceWork<string, Pixels, Pixels> = {
+  kind: "ocrTiles",
+  async run(tile, folder) {
+    if (tile.data.every((shade) => Math.abs(shade - tile.data[0]) < FAINTEST_TEXT)) return blank(tile, 1, 0);
+    const probabilities = await (await loadNetwork(folder, "detector")).run(tile);
+    return { ...tile, data: new Uint8Array(probabilities.map((value) => 255 * value)) };
+  },
+};
+
 /** Finds the lines of a grey picture. `letterHeight` is a guess at its usual letter, or 0. */
-export async function detect(grey: Pixels, letterHeight: number, network: Network): Promise<Detection> {
+export async function detect(grey: Pixels, letterHeight: number, mapTiles: MapTiles): Promise<Detection> {
   const fitting = (pixels: number): number => Math.sqrt(pixels / grey.data.length);
   const wanted = Math.max(letterHeight > 0 ? LETTER_HEIGHT / letterHeight : 0, fitting(LEAST_PIXELS));
   const scale = Math.min(wanted, fitting(MOST_PIXELS), MOST_ENLARGED);
   const size = { width: Math.ceil(grey.width * scale), height: Math.ceil(grey.height * scale) };
-  const map = await probabilityMap(padded(resize(grey, size)), network);
+  const map = await probabilityMap(padded(resize(grey, size)), mapTiles);
   const cores = regionsOf({ ...map, data: map.data.map((value) => Number(value > 255 * IN_CORE)) })
     .filter((core) => meanIn(core, map) > 255 * LIKELY_TEXT);
   const free = cores.map((core) => rectangleOf(core, axisOf(core)));
@@ -79,18 +93,15 @@ function padded(pixels: Pixels): Pixels {
   return result;
 }
 
-/** For each pixel, the probability that it is in the core of a line, from 0 to 255. */
-async function probabilityMap(pixels: Pixels, network: Network): Promise<Pixels> {
+/** The detector's output for a whole picture, put together from that for its tiles. */
+async function probabilityMap(pixels: Pixels, mapTiles: MapTiles): Promise<Pixels> {
+  const tiles = tilesOf(pixels).map((own) => ({ own, withMargin: grown(own, STRIDE, pixels) }));
+  const outputs = await mapTiles(tiles.map(({ withMargin }) => crop(pixels, withMargin)));
   const map = blank(pixels, 1, 0);
-  for (const tile of tilesOf(pixels)) {
-    const [left, right] = [tile.left - STRIDE, tile.right + STRIDE].map((x) => clamp(x, 0, pixels.width));
-    const [top, bottom] = [tile.top - STRIDE, tile.bottom + STRIDE].map((y) => clamp(y, 0, pixels.height));
-    const input = crop(pixels, { left, top, right, bottom });
-    if (input.data.every((shade) => Math.abs(shade - input.data[0]) < FAINTEST_TEXT)) continue;
-    const output = { ...input, data: new Uint8Array((await network.run(input)).map((value) => 255 * value)) };
-    const own = { left: tile.left - left, top: tile.top - top, right: tile.right - left, bottom: tile.bottom - top };
-    paste(map, crop(output, own), { x: tile.left, y: tile.top });
-  }
+  tiles.forEach(({ own, withMargin: { left, top } }, index) => {
+    const inOutput = { left: own.left - left, top: own.top - top, right: own.right - left, bottom: own.bottom - top };
+    paste(map, crop(outputs[index], inOutput), { x: own.left, y: own.top });
+  });
   return map;
 }
 

@@ -7,9 +7,9 @@ import { blocksOf } from "../layout/blocks.ts";
 import { type Phrase, rowsOf } from "../layout/rows.ts";
 import { turnedSize, unlevelled } from "../layout/slant.ts";
 import { confidenceOf, lengthOf } from "../reading.ts";
-import { detect, type TextLine } from "./detect.ts";
-import { loadNetwork, type Network } from "./model.ts";
-import { type ReadLine, readLine } from "./read_line.ts";
+import { idleThread, mapPieces } from "../two_cores.ts";
+import { detect, type TextLine, tileDetection } from "./detect.ts";
+import { lineReading, type ReadLine } from "./read_line.ts";
 
 /** A line that was found, as read one way up. */
 interface Read extends ReadLine {
@@ -21,9 +21,14 @@ interface ReadPhrase extends Phrase {
   words: FoundWord[];
 }
 
-/** How many lines are tried both ways up at most, and the characters read surely that settle it sooner. */
-const TRIAL_LINES = 4;
+type ReadLines = (lines: TextLine[]) => Promise<Read[]>;
+
+/** The longest lines are tried both ways up, this many at a time, and at most this many in all. */
+const [TRIAL_LINES, MOST_TRIAL_LINES] = [2, 4];
+/** One way up is right when it leads by this many sure characters. With twice as many, the other is not even tried. */
 const SETTLING_CHARACTERS = 12;
+/** Upside down is less likely, so it needs a lead of more than this. */
+const UPSIDE_DOWN_LEAD = 3;
 const SURE = 95;
 /** A line that runs further than this many degrees from the rest is a note in the margin, or a label on an axis. */
 const ASKEW = 45;
@@ -41,12 +46,24 @@ export class NeuralEngine implements OcrEngine, LineReader {
   constructor(private folder: string, private letterHeight: number) {}
 
   async read(pixels: Pixels): Promise<FoundPage> {
-    const found = await detect(pixels, this.letterHeight, await loadNetwork(this.folder, "detector"));
-    const network = await loadNetwork(this.folder, "recognizer");
+    const [context, helper] = [this.folder, await idleThread()];
+    const found = await detect(
+      pixels,
+      this.letterHeight,
+      (pieces) => mapPieces(tileDetection, { pieces, context }, helper),
+    );
+    const readLines: ReadLines = async (lines) => {
+      const results = await mapPieces(
+        lineReading,
+        { pieces: lines.map((line) => cutOut(pixels, line)), context },
+        helper,
+      );
+      return lines.map((line, index) => ({ line, ...results[index] }));
+    };
     const isAskew = ({ angle }: TextLine): boolean => Math.abs(angle - found.angle) > ASKEW;
     const level = found.lines.filter((line) => !isAskew(line)).sort((a, b) => b.length - a.length);
-    const { flip, reads } = await readEitherWay(pixels, level, network);
-    for (const line of found.lines.filter(isAskew)) reads.push(...(await readEitherWay(pixels, [line], network)).reads);
+    const { flip, reads } = await readEitherWay(level, readLines);
+    for (const line of found.lines.filter(isAskew)) reads.push(...(await readEitherWay([line], readLines)).reads);
 
     const angle = found.angle + flip;
     const quarters = Math.round(angle / 90);
@@ -85,37 +102,39 @@ export class NeuralEngine implements OcrEngine, LineReader {
 
   async readBox(pixels: Pixels, box: Box): Promise<FoundWord[]> {
     const part = grown(box, 0, pixels);
-    const { words } = await readLine(crop(pixels, part), await loadNetwork(this.folder, "recognizer"));
+    const { words } = await lineReading.run(crop(pixels, part), this.folder);
     return words.map((word) => placed(word, ({ x, y }) => ({ x: part.left + x, y: part.top + y })));
   }
 }
 
 /** Reads lines that all run one way. `flip` is 180 if they read better upside down. */
-async function readEitherWay(
-  pixels: Pixels,
-  lines: TextLine[],
-  network: Network,
-): Promise<{ flip: number; reads: Read[] }> {
-  const read = async (found: TextLine, flip: number): Promise<Read> => {
-    const line = { ...found, angle: found.angle + flip };
-    const size = { width: Math.ceil(line.length), height: Math.ceil(line.thickness) };
-    const corners = cornersOf(size).map((corner) => inPicture(corner, line)) as Quad;
-    return { line, ...await readLine(warp(pixels, corners, size), network) };
+async function readEitherWay(lines: TextLine[], readLines: ReadLines): Promise<{ flip: number; reads: Read[] }> {
+  const [upright, flipped] = [0, 180].map((flip) => ({ flip, reads: [] as Read[] }));
+  const readUpTo = async (count: number, { flip, reads }: typeof upright): Promise<void> => {
+    const next = lines.slice(reads.length, count).map((line) => ({ ...line, angle: line.angle + flip }));
+    reads.push(...await readLines(next));
   };
-  const ways = [0, 180].map((flip) => ({ flip, reads: [] as Read[] }));
-  const sureLength = ({ reads }: { reads: Read[] }): number =>
-    lengthOf(
-      reads.flatMap(({ words }) => words).filter(({ text, confidence }) => text.length > 2 && confidence > SURE),
-    );
-  for (const line of lines.slice(0, TRIAL_LINES)) {
-    ways[0].reads.push(await read(line, 0));
-    if (sureLength(ways[0]) >= 2 * SETTLING_CHARACTERS * ways[0].reads.length) break;
-    ways[1].reads.push(await read(line, 180));
-    if (Math.abs(sureLength(ways[0]) - sureLength(ways[1])) >= SETTLING_CHARACTERS) break;
+  for (let count = TRIAL_LINES; count <= MOST_TRIAL_LINES; count += TRIAL_LINES) {
+    await readUpTo(count, upright);
+    if (sureLength(upright.reads) >= 2 * SETTLING_CHARACTERS) break;
+    await readUpTo(count, flipped);
+    if (Math.abs(sureLength(upright.reads) - sureLength(flipped.reads)) >= SETTLING_CHARACTERS) break;
   }
-  const best = sureLength(ways[1]) > sureLength(ways[0]) + 3 ? ways[1] : ways[0];
-  for (const line of lines.slice(best.reads.length)) best.reads.push(await read(line, best.flip));
+  const best = sureLength(flipped.reads) > sureLength(upright.reads) + UPSIDE_DOWN_LEAD ? flipped : upright;
+  await readUpTo(lines.length, best);
   return best;
+}
+
+/** The characters in sure words. Those of one or two characters are left out, since many read well either way up. */
+function sureLength(reads: Read[]): number {
+  const words = reads.flatMap(({ words }) => words);
+  return lengthOf(words.filter(({ text, confidence }) => text.length > 2 && confidence > SURE));
+}
+
+/** A line's own pixels, level. */
+function cutOut(pixels: Pixels, line: TextLine): Pixels {
+  const size = { width: Math.ceil(line.length), height: Math.ceil(line.thickness) };
+  return warp(pixels, cornersOf(size).map((corner) => inPicture(corner, line)) as Quad, size);
 }
 
 /** Where a point of a line's own pixels lies in the picture. */

@@ -3,7 +3,6 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { messageOf, ToolError } from "#base/errors.ts";
 import { getModelCommand } from "#sdk/models.ts";
-import { thisWorker } from "#sdk/thread.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import { loadOnnx, openSession } from "#engines/onnx/runtime.ts";
 
@@ -33,8 +32,7 @@ export function loadNetwork(folder: string, name: keyof typeof FILES): Promise<N
 }
 
 async function open(file: string): Promise<Network> {
-  // The second thread reads a page only while the first has one too, so no core is free for it.
-  const onnx = await loadOnnx(thisWorker().isThread ? 1 : 2);
+  const onnx = await loadOnnx();
   const bytes = await Deno.readFile(file);
   const session = await openSession(onnx, bytes);
   return {

@@ -5,8 +5,10 @@ import { chunkBy, maxBy } from "#base/lists.ts";
 import { crop, type Pixels } from "#engines/image/pixels.ts";
 import { isRepeating } from "#engines/image/repeating.ts";
 import type { FoundWord } from "../engine.ts";
+import type { PieceWork } from "../two_cores.ts";
 import { type Character, decodeLine } from "./decode.ts";
-import type { Network } from "./model.ts";
+import { loadNetwork, type Network } from "./model.ts";
+import { splitAtSpaces } from "./spaces.ts";
 
 /** What was read in a line, placed in its own pixels. */
 export interface ReadLine {
@@ -35,8 +37,13 @@ const EVEN = 0.6;
 /** A column with ink in this part of the line's rows crosses a stroke, and not only a rule or a dot. */
 const STROKE = 0.25;
 
-/** Reads a picture of one level line. */
-export async function readLine(line: Pixels, network: Network): Promise<ReadLine> {
+/** Reads a picture of one level line, given the model's folder. */
+export const lineReading: PieceWork<string, Pixels, ReadLine> = {
+  kind: "ocrLines",
+  run: async (line, folder) => readLine(line, await loadNetwork(folder, "recognizer")),
+};
+
+async function readLine(line: Pixels, network: Network): Promise<ReadLine> {
   const ink = inkOf(line);
   const band = bandOf(ink);
   const columns = countsOf(ink, band);
@@ -44,11 +51,11 @@ export async function readLine(line: Pixels, network: Network): Promise<ReadLine
   for (const [left, right] of piecesOf(columns, LONGEST_PIECE * line.height)) {
     const piece = await decodeLine(crop(line, { left, top: 0, right, bottom: line.height }), network);
     characters.push(
-      ...piece.map((one, index) => ({ ...one, x: left + one.x, followsSpace: one.followsSpace || index === 0 })),
+      ...piece.map((one, index) => ({ ...one, x: left + one.x, spaceBefore: index === 0 ? 1 : one.spaceBefore })),
     );
   }
   const reach = CHARACTER_REACH * line.height;
-  const groups = chunkBy(characters, ({ followsSpace }) => !followsSpace);
+  const groups = splitAtSpaces(characters, columns, band[1] - band[0]);
   const cuts = groups.slice(1).map((group, index) => emptiest(columns, [groups[index].at(-1)!.x, group[0].x]));
   const baseline = baselineOf(ink, band);
   const words = groups.map((group, index): FoundWord => {

@@ -154,7 +154,7 @@ export class TesseractEngine implements OcrEngine {
   }
 
   #readRows({ sheet }: Page, rows: Row[], languages: string[]): Promise<SheetWord[][]> {
-    return readRows({ rows, ink: sheet.ink, languages, tessdata: this.settings.tessdata });
+    return readRows(rows, { ink: sheet.ink, languages, tessdata: this.settings.tessdata });
   }
 }
 
