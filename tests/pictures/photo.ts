@@ -3,8 +3,14 @@ import type { Pixmap } from "mupdf";
 import { seededRandom } from "../stress/run.ts";
 import { draw } from "./draw.ts";
 
+/** The shade of each desk at a point. The paper's is 230. */
+const DESKS = {
+  wood: (x, y, random) => 60 + 25 * Math.sin(y / 3 + 2 * Math.sin(x / 40)) + random(30),
+  white: (x, _y, random) => 214 + x / 200 + random(5),
+};
+
 /** `tilt` is how much further away the page's top is than its foot, and `degrees` how it is turned. */
-export function photographed(sheet: Pixmap, { tilt = 0, degrees = 0, width = 1100, height = 900 } = {}) {
+export function photographed(sheet: Pixmap, { tilt = 0, degrees = 0, width = 1100, height = 900, desk = "wood" } = {}) {
   const photo = draw(width, height);
   const [from, to] = [sheet.getPixels(), photo.getPixels()];
   const [across, down] = [sheet.getWidth(), sheet.getHeight()];
@@ -19,7 +25,7 @@ export function photographed(sheet: Pixmap, { tilt = 0, degrees = 0, width = 110
       const at = (right: number, below: number) =>
         from[3 * ((Math.floor(row) + below) * across + Math.floor(column) + right)] *
         Math.abs(1 - right - column % 1) * Math.abs(1 - below - row % 1);
-      const grain = 60 + 25 * Math.sin(y / 3 + 2 * Math.sin(x / 40)) + random(30);
+      const grain = DESKS[desk](x, y, random);
       to.fill(
         isPaper ? 0.9 * (at(0, 0) + at(1, 0) + at(0, 1) + at(1, 1)) : grain,
         3 * (y * width + x),

@@ -1,10 +1,11 @@
-// Finds a sheet of paper in a photograph: the largest bright shape that stands out from a darker surround.
+// Finds a sheet of paper in a photograph: by its brightness on a dark desk, and by its edge on a light one.
+import { area } from "#base/box.ts";
 import { maxBy } from "#base/lists.ts";
-import { clamp, fraction, median, sum } from "#base/statistics.ts";
+import { clamp, fraction, mean, median, sum } from "#base/statistics.ts";
 import { dilated, eroded, meanOfCells } from "./filters.ts";
 import type { Pixels, Point, Size } from "./pixels.ts";
 import { areaOf, hullOf, quadAround, sidesOf, spanAt } from "./polygons.ts";
-import { regionsOf } from "./regions.ts";
+import { type Region, regionsOf } from "./regions.ts";
 import { cornersOf, distance, type Quad, sizeOf, warp } from "./warp.ts";
 
 /** A sheet in a photograph. */
@@ -35,12 +36,31 @@ const MOST_EDGES_REACHED = 2;
 const UPRIGHT = 0.95;
 /** Opposite sides that differ by more than this factor are not those of a rectangle in perspective. */
 const MOST_TAPER = 2.5;
+/** An edge is a step of this many shades, and of this many times the desk's own grain. */
+const [FAINTEST_EDGE, OVER_GRAIN] = [5, 2.5];
+/** A step of this many shades is print. */
+const PRINT_EDGE = 64;
+/** No camera makes most of a picture this white. */
+const SCANNED_WHITE = 250;
+/** The edge of a sheet takes less than this part of the area inside it, unlike a pattern. */
+const THIN_EDGE = 0.3;
+/** How far the outline lies inside the outer side of such an edge, in pixels of the small copy. */
+const EDGE_WIDTH = 5;
 
 /** The sheet of paper in a grey picture, if it is a photograph of one. */
 export function findPaper(grey: Pixels): Paper | undefined {
   const cell = Math.ceil(Math.max(grey.width, grey.height) / THUMBNAIL);
   if (Math.min(grey.width, grey.height) / cell < SMALLEST_THUMBNAIL) return undefined;
   const thumbnail = meanOfCells(grey, cell);
+  const hull = brightSheet(thumbnail) ?? edgedSheet(thumbnail);
+  if (!hull) return undefined;
+  const enlarged = ({ x, y }: Point): Point => ({ x: x * cell, y: y * cell });
+  const corners = cornersOfSheet(hull, thumbnail)?.map(enlarged) as Quad | undefined;
+  return { outline: hull.map(enlarged), corners: corners ?? cornersOf(grey) };
+}
+
+/** The outline of the largest bright shape that stands out from a darker surround. */
+function brightSheet(thumbnail: Pixels): Point[] | undefined {
   const plain = eroded(dilated(thumbnail, REACH), REACH);
   const { threshold, contrast } = otsu(plain);
   if (contrast < LEAST_CONTRAST) return undefined;
@@ -49,17 +69,59 @@ export function findPaper(grey: Pixels): Paper | undefined {
   const sheet = maxBy(regionsOf(dilated(eroded(bright, REACH), REACH - 1)), ({ area }) => area);
   if (!sheet) return undefined;
   const hull = hullOf(sheet.runs);
-  const share = areaOf(hull) / plain.data.length;
+  if (!hasSheetSize(hull, plain) || sheet.area < CONVEX * areaOf(hull)) return undefined;
   const reached = [sheet.left === 0, sheet.top === 0, sheet.right === plain.width, sheet.bottom === plain.height];
-  if (share < LEAST_AREA || share > MOST_AREA || sheet.area < CONVEX * areaOf(hull)) return undefined;
   if (reached.filter(Boolean).length > MOST_EDGES_REACHED) return undefined;
-  const isUpright = areaOf(hull) > UPRIGHT * (sheet.right - sheet.left) * (sheet.bottom - sheet.top);
-  if (isUpright && isDrawn(thumbnail, threshold)) return undefined;
+  return isUpright(hull, sheet) && isDrawn(thumbnail, threshold) ? undefined : hull;
+}
 
-  const enlarged = ({ x, y }: Point): Point => ({ x: x * cell, y: y * cell });
+/** The outline of a sheet that is as bright as its desk, and shows only by a shadow or a faint step along its edge. */
+function edgedSheet(thumbnail: Pixels): Point[] | undefined {
+  if (medianShade(thumbnail) >= SCANNED_WHITE) return undefined;
+  const edge = maxBy(regionsOf(faintEdges(thumbnail)), area);
+  if (!edge) return undefined;
+  const hull = hullOf(edge.runs);
+  // An upright one is more often a panel in a screenshot, and would gain nothing from being cut out.
+  if (!hasSheetSize(hull, thumbnail) || edge.area > THIN_EDGE * areaOf(hull) || isUpright(hull, edge)) return undefined;
+  const corners = cornersOfSheet(hull, thumbnail);
+  return corners && inset(corners, EDGE_WIDTH);
+}
+
+/** 1 where the shade steps by more than the picture's grain, and no print is near. */
+function faintEdges(grey: Pixels): Pixels {
+  const darkest = eroded(grey, 1).data;
+  const steps = { ...grey, data: dilated(grey, 1).data.map((brightest, at) => brightest - darkest[at]) };
+  const least = Math.max(FAINTEST_EDGE, OVER_GRAIN * medianShade(steps));
+  const strongest = dilated(steps, 1).data;
+  return { ...grey, data: steps.data.map((step, at) => Number(step >= least && strongest[at] < PRINT_EDGE)) };
+}
+
+function medianShade({ data }: Pixels): number {
+  return data.toSorted()[data.length >> 1];
+}
+
+/** The corners of a sheet that lies flat, and wholly inside the picture. */
+function cornersOfSheet(hull: Point[], picture: Size): Quad | undefined {
   const quad = quadAround(hull);
-  const hasCorners = quad && areaOf(hull) >= FLAT * areaOf(quad) && isWholeSheet(quad, plain);
-  return { outline: hull.map(enlarged), corners: hasCorners ? quad.map(enlarged) as Quad : cornersOf(grey) };
+  return quad && areaOf(hull) >= FLAT * areaOf(quad) && isWholeSheet(quad, picture) ? quad : undefined;
+}
+
+function hasSheetSize(hull: Point[], { width, height }: Size): boolean {
+  const share = areaOf(hull) / (width * height);
+  return share >= LEAST_AREA && share <= MOST_AREA;
+}
+
+function isUpright(hull: Point[], region: Region): boolean {
+  return areaOf(hull) > UPRIGHT * area(region);
+}
+
+/** A polygon with each corner moved towards its middle. */
+function inset(polygon: Point[], by: number): Point[] {
+  const middle = { x: mean(polygon.map(({ x }) => x)), y: mean(polygon.map(({ y }) => y)) };
+  return polygon.map((corner) => {
+    const part = by / distance(corner, middle);
+    return { x: corner.x + (middle.x - corner.x) * part, y: corner.y + (middle.y - corner.y) * part };
+  });
 }
 
 /** The sheet alone, seen from straight above. */

@@ -29,6 +29,11 @@ Deno.test("a photo is cropped to its paper", async ({ step }) => {
     }
   });
 
+  await step("on a white desk too", async () => {
+    const photo = photographed(slip(), { tilt: 0.6, degrees: -14, desk: "white" });
+    assert.deepEqual(rowsOf(await read(photo)), rowsOf(SLIP.join("\n")));
+  });
+
   await step("but not when there is text around it", async () => {
     const caption = writing(["Receipt from Tuesday"], { x: 40, y: 60, size: 32, ink: "#fff" });
     const text = await read(draw(900, 800, [placed(rotated(slip(), 0), [1, 0, 0, 1, 200, 200]), caption], "#333"));
