@@ -3,6 +3,7 @@ import { boxAround, mapEdges, unionOf, width } from "#base/box.ts";
 import { weightedMedian } from "#base/statistics.ts";
 import { cornersOf, movedBox, type Quad } from "#engines/image/warp.ts";
 import type { FoundPage, FoundWord } from "./engine.ts";
+import { withoutNoise } from "./noise.ts";
 import { confidenceOf, type Line, type Reading, type Word } from "./reading.ts";
 import { startsParagraph, textOf } from "./text.ts";
 import { unreadLines } from "./unread.ts";
@@ -15,9 +16,8 @@ export function readingOf(page: FoundPage): Reading {
   const lines: Line[] = [];
   const unread = unreadLines(page.blocks);
   page.blocks.forEach((rows, block) => {
-    const placed = rows.filter((row) => row.words.length > 0 && !unread.has(row)).map(({ words }) =>
-      lineOf(words, page)
-    );
+    const placed = rows.filter((row) => !unread.has(row)).map(({ words }) => withoutNoise(words))
+      .filter((words) => words.length > 0).map((words) => lineOf(words, page));
     let paragraph = lines.at(-1)?.paragraph ?? -1;
     placed.forEach((line, index) => {
       if (startsParagraph(placed, index)) paragraph++;

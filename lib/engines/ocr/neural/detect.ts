@@ -1,19 +1,12 @@
 // Finds the lines of a picture. The network marks the core of each, which is then grown to the whole line (DBNet).
 import type { Box } from "#base/box.ts";
 import { sum, weightedMedian } from "#base/statistics.ts";
-import { blank, crop, grown, paste, type Pixels, type Point, type Size } from "#engines/image/pixels.ts";
+import { blank, crop, grown, paste, type Pixels, type Size } from "#engines/image/pixels.ts";
 import { type Region, regionsOf } from "#engines/image/regions.ts";
 import { resize } from "#engines/image/resize.ts";
 import type { PieceWork } from "../two_cores.ts";
 import { loadNetwork } from "./model.ts";
-
-/** A rectangle around a line of text. Its `length` runs at `angle`, in degrees clockwise from level. */
-export interface TextLine {
-  centre: Point;
-  length: number;
-  thickness: number;
-  angle: number;
-}
+import { type TextLine, withoutOverlaps } from "./text_line.ts";
 
 /** The lines of a picture, and the angle at which most of them run. Text may be upside down at that angle. */
 export interface Detection {
@@ -78,7 +71,7 @@ export async function detect(grey: Pixels, letterHeight: number, mapTiles: MapTi
       angle: line.angle,
     }];
   });
-  return { lines, angle };
+  return { lines: withoutOverlaps(lines), angle };
 }
 
 /** The picture, with its last column and row repeated up to a multiple of the stride. */

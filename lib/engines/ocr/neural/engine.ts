@@ -1,15 +1,17 @@
 import { type Box, boxAround, width } from "#base/box.ts";
 import { partition } from "#base/lists.ts";
 import { crop, grown, type Pixels, type Point, type Size, type Turn } from "#engines/image/pixels.ts";
-import { cornersOf, movedBox, type Quad, warp } from "#engines/image/warp.ts";
+import { movedBox } from "#engines/image/warp.ts";
 import type { FoundLine, FoundPage, FoundWord, LineReader, OcrEngine } from "../engine.ts";
 import { blocksOf } from "../layout/blocks.ts";
 import { type Phrase, rowsOf } from "../layout/rows.ts";
 import { turnedSize, unlevelled } from "../layout/slant.ts";
+import { withoutNoise } from "../noise.ts";
 import { confidenceOf, lengthOf } from "../reading.ts";
 import { idleThread, mapPieces } from "../two_cores.ts";
-import { detect, type TextLine, tileDetection } from "./detect.ts";
+import { detect, tileDetection } from "./detect.ts";
 import { lineReading, type ReadLine } from "./read_line.ts";
+import { cutOut, inPicture, type TextLine } from "./text_line.ts";
 
 /** A line that was found, as read one way up. */
 interface Read extends ReadLine {
@@ -34,8 +36,6 @@ const SURE = 95;
 const ASKEW = 45;
 /** A few characters with less confidence than this are a speck, a logo or a part of a drawing. */
 const [NOISE, NOISE_LENGTH] = [50, 3];
-/** Alone on a line, these are a piece of a rule, a speck or a tick of a pen. */
-const SCRAP = /^[|\\'"`·]$/;
 /** A line is writing that the network does not know when it is this long, in heights, and this much of it is unread. */
 const [WRITING_LENGTH, MOSTLY_UNREAD] = [3, 0.3];
 const ILLEGIBLE = 35;
@@ -131,19 +131,6 @@ function sureLength(reads: Read[]): number {
   return lengthOf(words.filter(({ text, confidence }) => text.length > 2 && confidence > SURE));
 }
 
-/** A line's own pixels, level. */
-function cutOut(pixels: Pixels, line: TextLine): Pixels {
-  const size = { width: Math.ceil(line.length), height: Math.ceil(line.thickness) };
-  return warp(pixels, cornersOf(size).map((corner) => inPicture(corner, line)) as Quad, size);
-}
-
-/** Where a point of a line's own pixels lies in the picture. */
-function inPicture({ x, y }: Point, { centre, length, thickness, angle }: TextLine): Point {
-  const [sin, cos] = [Math.sin(angle * Math.PI / 180), Math.cos(angle * Math.PI / 180)];
-  const [along, across] = [x - length / 2, y - thickness / 2];
-  return { x: centre.x + along * cos - across * sin, y: centre.y + along * sin + across * cos };
-}
-
 /** Where a point of one picture lies in another that has the same centre, and is turned back by an angle. */
 function turnedAbout({ x, y }: Point, angle: number, { from, to }: Record<"from" | "to", Size>): Point {
   const centre = { x: to.width / 2, y: to.height / 2 };
@@ -163,7 +150,7 @@ function isIllegible({ line, words, unreadShare }: Read): boolean {
 }
 
 function isNoise({ words }: Read): boolean {
-  if (words.every(({ text }) => SCRAP.test(text))) return true;
+  if (withoutNoise(words).length === 0) return true;
   return lengthOf(words) <= NOISE_LENGTH && confidenceOf(words) < NOISE;
 }
 

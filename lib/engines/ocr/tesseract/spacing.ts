@@ -1,5 +1,6 @@
 // The engine learnt its spaces from books. In type of fixed width it sees one beside every narrow character.
 import { type Box, centreX, overlapX, unionOf, width } from "#base/box.ts";
+import { chunkBy } from "#base/lists.ts";
 import { median, quantile } from "#base/statistics.ts";
 import type { Measured } from "./segment/metrics.ts";
 import type { SheetWord } from "./read_row.ts";
@@ -7,17 +8,12 @@ import type { SheetWord } from "./read_row.ts";
 const MIN_STEPS = 6;
 const NARROW = /[.,:;!()[\]/'"-]/;
 
-/** The words of a row, parted where the ink has a space and, in type of fixed width, joined where it has none. */
+/** The words of a row. In type of fixed width they are joined where the ink has no space; in other type, split where it has one. */
 export function withTrueSpaces(words: SheetWord[], phrases: Measured[]): SheetWord[] {
   const glyphs = glyphsOf(phrases);
   const pitch = pitchOf(glyphs);
-  const spaced: SheetWord[] = [];
-  for (const word of words) {
-    const last = spaced.at(-1);
-    if (last && pitch && areOneWord([last, word], glyphs, pitch)) spaced[spaced.length - 1] = joined(last, word);
-    else spaced.push(word);
-  }
-  return spaced.flatMap((word) => parted(word, glyphs, pitch));
+  if (!pitch) return words.flatMap((word) => splitAtGaps(word, glyphs));
+  return chunkBy(words, (word, run) => areOneWord([run.at(-1)!, word], glyphs, pitch)).map((run) => run.reduce(joined));
 }
 
 function areOneWord([left, right]: SheetWord[], glyphs: Box[], pitch: number): boolean {
@@ -32,7 +28,7 @@ function joined(left: SheetWord, right: SheetWord): SheetWord {
 }
 
 /** Only a word with a glyph for each character can be cut with certainty, and only in a script that has spaces. */
-function parted(word: SheetWord, glyphs: Box[], pitch: number | undefined): SheetWord[] {
+function splitAtGaps(word: SheetWord, glyphs: Box[]): SheetWord[] {
   const { text, box, phrase: { ascent } } = word;
   const own = glyphs.filter((glyph) => centreX(glyph) >= box.left && centreX(glyph) <= box.right);
   if (own.length !== text.length || /\p{Lo}/u.test(text)) return [word];
@@ -45,10 +41,10 @@ function parted(word: SheetWord, glyphs: Box[], pitch: number | undefined): Shee
     before ? -overlapX(before, own[0]) : Infinity,
     after ? -overlapX(own.at(-1)!, after) : Infinity,
   );
-  if (!pitch && margin < Math.max(...gaps) / 2) return [word];
+  if (margin < Math.max(...gaps) / 2) return [word];
   const starts = gaps.flatMap((gap, index) => {
     const least = usual + (/[1Il.,:;'()]/.test(text.slice(index, index + 2)) ? 0.5 : 0.25) * ascent;
-    return (pitch ? centreX(own[index + 1]) - centreX(own[index]) > 1.7 * pitch : gap > least) ? [index + 1] : [];
+    return gap > least ? [index + 1] : [];
   });
   return [0, ...starts].map((start, index) => (
     { ...word, text: text.slice(start, starts[index]), box: unionOf(own.slice(start, starts[index])) }
