@@ -7,6 +7,8 @@ export interface FoundWord {
   text: string;
   /** From 0 to 100. */
   confidence: number;
+  /** The share of its characters that Tesseract is unsure of. */
+  unsureShare?: number;
   box: Box;
   /** The y of the line that it stands on, at its left end and at its right. */
   baseline: [number, number];

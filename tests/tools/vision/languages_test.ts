@@ -77,6 +77,26 @@ Deno.test("a script that nothing can read", async ({ step }) => {
     assert.deepEqual([data.text, data.unread_pages], [[...eng, ...eng].join("\n"), [1]]);
   });
 
+  await step("is found in a single line, or in a name inside a line", async () => {
+    for (const line of ["Иван Петрович Сидоров", "СЧЁТ НА ОПЛАТУ ТОВАРОВ И УСЛУГ", "Ευχαριστούμε για την προτίμηση"]) {
+      const { data } = await call([...eng, line, eng[0]]);
+      assert.deepEqual([data.text.split(/\n+/), data.unread_pages], [[...eng, eng[0]], [1]], line);
+    }
+    const { data } = await call([...eng, "The parcel goes to Людмила Жданова at the harbour office."]);
+    assert.match(data.text, /\nThe parcel goes to +at the harbour office\.$/);
+    assert.deepEqual(data.unread_pages, [1]);
+  });
+
+  await step("is not seen in an address, a code or a rare name", async () => {
+    const { data } = await call([...eng, "https://example.org/orders?limit=50", "iPhone macOS getUserName", "Nkemelu"]);
+    assert.equal(data.unread_pages, undefined);
+  });
+
+  await step("fails a redaction, even as one line", async () => {
+    const path = machine.write("mixed.pdf", scannedLetter([eng[0], eng[1], "Анна Смирнова", eng[2], eng[0]]));
+    await session.fails("redact_pdf", { path, terms: ["harbour"] }, "invalid_input", /cannot be read/);
+  });
+
   await step("gets a warning from extract_pdf and no text layer, and fails a redaction", async () => {
     const path = machine.write("russian.pdf", scannedLetter(RUSSIAN_LETTER));
     const [page] = (await session.data("extract_pdf", { path })).pages;
@@ -105,6 +125,8 @@ Deno.test(
     assert.deepEqual([text, languages], [RUSSIAN_LETTER.join("\n"), ["rus"]]);
     const both = [...eng, ...eng, ...RUSSIAN_LETTER];
     assert.equal((await read(letter(both))).text, both.join("\n"));
+    const oneLine = [...eng, "СЧЁТ НА ОПЛАТУ ТОВАРОВ И УСЛУГ", ...eng];
+    assert.equal((await read(letter(oneLine))).text, oneLine.join("\n"));
     machine.write("tessdata/swe.traineddata", "not a language");
     await session.fails("ocr", { path: machine.path("page.png"), language: "swe" }, "unavailable", /swe.*damaged/);
     assert.equal((await read(letter(deu))).text, deu.join("\n"));

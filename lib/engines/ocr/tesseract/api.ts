@@ -3,6 +3,7 @@ import process from "node:process";
 import createCore from "tesseract.js-core/tesseract-core-relaxedsimd-lstm.js";
 import { readAsset } from "#base/assets.ts";
 import { ToolError } from "#base/errors.ts";
+import { fraction } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import type { OcrSettings } from "../config.ts";
 import { languageData } from "../languages.ts";
@@ -11,6 +12,8 @@ import { languageData } from "../languages.ts";
 export interface RawWord {
   text: string;
   confidence: number;
+  /** The share of its characters that the engine is unsure of. */
+  unsureShare: number;
   left: number;
   right: number;
 }
@@ -19,6 +22,7 @@ export interface RawWord {
 interface Core {
   FS: { writeFile(path: string, data: Uint8Array): void; unlink(path: string): void };
   TessBaseAPI: new () => Api;
+  destroy(object: unknown): void;
 }
 
 interface Api {
@@ -28,11 +32,24 @@ interface Api {
   SetImageFile(): number;
   SetSourceResolution(dpi: number): void;
   Recognize(monitor: null): number;
-  GetTSVText(page: number): string;
+  GetIterator(): Results;
   Clear(): void;
   End(): void;
 }
 
+/** A cursor over what was read. Each method takes the level to work at. */
+interface Results {
+  GetUTF8Text(level: number): string;
+  getBoundingBox(level: number): { x0: number; x1: number };
+  Confidence(level: number): number;
+  Empty(level: number): boolean;
+  IsAtBeginningOf(level: number): boolean;
+  Next(level: number): boolean;
+}
+
+const [WORD, CHARACTER] = [3, 4];
+/** A character of clear print has a confidence of 99. */
+const SURE_CHARACTER = 97;
 const LSTM_ONLY = 1;
 const RAW_LINE = 13;
 
@@ -100,7 +117,11 @@ export class Tesseract {
     try {
       this.api.SetImageFile();
       this.api.SetSourceResolution(300);
-      return this.api.Recognize(null) === 0 ? wordsOf(this.api.GetTSVText(0)) : [];
+      if (this.api.Recognize(null) !== 0) return [];
+      const results = this.api.GetIterator();
+      const words = wordsOf(results);
+      this.core.destroy(results);
+      return words;
     } finally {
       this.api.Clear();
     }
@@ -111,11 +132,19 @@ export class Tesseract {
   }
 }
 
-function wordsOf(table: string): RawWord[] {
-  const words = table.split("\n").flatMap((row) => {
-    const [left, , width, , confidence, text] = row.split("\t").slice(6);
-    return text?.trim() ? [{ text: text.trim(), confidence: +confidence, left: +left, right: +left + +width }] : [];
-  });
+function wordsOf(results: Results): RawWord[] {
+  const words: RawWord[] = [];
+  for (let hasMore = !results.Empty(WORD); hasMore;) {
+    const { x0: left, x1: right } = results.getBoundingBox(WORD);
+    const [text, confidence] = [results.GetUTF8Text(WORD).trim(), results.Confidence(WORD)];
+    const characters: number[] = [];
+    do {
+      characters.push(results.Confidence(CHARACTER));
+      hasMore = results.Next(CHARACTER);
+    } while (hasMore && !results.IsAtBeginningOf(WORD));
+    const unsureShare = fraction(characters, (character) => character < SURE_CHARACTER);
+    if (text) words.push({ text, confidence, unsureShare, left, right });
+  }
   // Some words are given the whole rest of the line, though every word starts where it should.
   return words.map((word) => {
     const later = words.map(({ left }) => left).filter((left) => left > word.left);

@@ -14,6 +14,7 @@ import {
   type Sample,
   scoreOf,
 } from "./choose_language.ts";
+import { foreignRuns, isClearPage, withoutForeignWords } from "./foreign.ts";
 import { areIllegible } from "./legibility.ts";
 import { inPicture } from "./prepare/sheet.ts";
 import { readRow, type SheetWord } from "./read_row.ts";
@@ -45,10 +46,10 @@ interface Page extends LaidOut {
 const SAMPLE_ROWS = 4;
 /** A page of clean print has this many letters, and its sample this confidence. */
 const [DENSE, CLEAN] = [900, 90];
-/** On a page that is read with less confidence, a lone mark above a letter is more often dirt than an accent. */
-const CLEAR_PAGE = 88;
 /** How many more languages a page may be found to have, besides its main one. */
 const FURTHER_LANGUAGES = 2;
+/** Greek reads a little better as Portuguese than as English. Only this confidence shows that a foreign row was read. */
+const NO_LONGER_FOREIGN = 80;
 
 /** Tesseract, on lines that are found and cleaned for it. It finds a page's language unless some are asked for. */
 export class TesseractEngine implements OcrEngine {
@@ -89,7 +90,7 @@ export class TesseractEngine implements OcrEngine {
     return {
       engine: wasHelped ? "tesseract+pp-ocr" : "tesseract",
       languages: page.languages,
-      blocks,
+      blocks: withoutForeignWords(blocks),
       size: { width: sheet.ink.width, height: sheet.ink.height },
       scale: sheet.scale,
       turn: sheet.turn,
@@ -118,7 +119,7 @@ export class TesseractEngine implements OcrEngine {
   async #settleLanguage(page: Page): Promise<void> {
     if (this.asked.length > 0 || page.isSettled) return;
     page.isSettled = true;
-    const sample = await this.#sample(page);
+    const sample = withoutForeignRows(await this.#sample(page), page);
     const language = await bestLanguage(sample, this.settings);
     if (language === sample.language) return;
     page.languages = [language];
@@ -128,9 +129,12 @@ export class TesseractEngine implements OcrEngine {
   /** Reads again the rows that are in another language than the page, such as an address or a quotation. */
   async #readOtherLanguages(page: Page): Promise<void> {
     const { sheet: { ink }, read } = page;
-    const isClear = confidenceOf([...read.values()].flat()) >= CLEAR_PAGE;
+    // On a page that is not clear, a lone mark above a letter is more often dirt than an accent.
+    const isClear = isClearPage([...read.values()]);
+    const isForeign = (row: Row): boolean =>
+      areIllegible([row], read.get(row)!, ink) || foreignRuns(read.get(row)!, { isClear }).length > 0;
     const kinds = [
-      { isMisfit: (row: Row) => areIllegible([row], read.get(row)!, ink), choose: languageOfOtherScript },
+      { isMisfit: isForeign, choose: languageOfOtherScript },
       { isMisfit: (row: Row) => isClear && hasStrangeLetters(read.get(row)!, page.languages[0]), choose: bestLanguage },
     ];
     for (const { isMisfit, choose } of kinds) {
@@ -145,7 +149,8 @@ export class TesseractEngine implements OcrEngine {
           row: misfits[index],
           words,
         }))
-          .filter(({ row, words }) => scoreOf(words) > scoreOf(read.get(row)!));
+          .filter(({ row, words }) => scoreOf(words) > scoreOf(read.get(row)!))
+          .filter(({ row, words }) => !isForeign(row) || confidenceOf(words) >= NO_LONGER_FOREIGN);
         if (better.length === 0) break;
         for (const { row, words } of better) read.set(row, words);
         page.languages = [...page.languages, language];
@@ -156,6 +161,14 @@ export class TesseractEngine implements OcrEngine {
   #readRows({ sheet }: Page, rows: Row[], languages: string[]): Promise<SheetWord[][]> {
     return readRows(rows, { ink: sheet.ink, languages, tessdata: this.settings.tessdata });
   }
+}
+
+/** A row in another script would pass for accented letters, and so mislead the search for the page's language. */
+function withoutForeignRows(sample: Sample, { read }: Page): Sample {
+  const rows = sample.rows.filter((row) => foreignRuns(read.get(row)!, { isClear: true }).length === 0);
+  return rows.length > sample.rows.length / 2
+    ? { ...sample, rows, words: rows.flatMap((row) => read.get(row)!) }
+    : sample;
 }
 
 function lettersIn(row: Row): number {

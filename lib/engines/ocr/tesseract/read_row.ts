@@ -12,6 +12,7 @@ import type { RawWord, Tesseract } from "./api.ts";
 export interface SheetWord {
   text: string;
   confidence: number;
+  unsureShare?: number;
   box: Box;
   phrase: Measured;
 }
@@ -90,9 +91,9 @@ export function glanceAt(phrases: Measured[], { ink, engine }: Reader, look: Loo
     return nearest && distance(nearest, x) <= reach ? nearest : undefined;
   });
   return words.map((word) => {
-    const { text, confidence, left, right } = word;
+    const { text, confidence, unsureShare, left, right } = word;
     const phrase = phrases.findLast(({ box }) => box.left <= (left + right) / 2) ?? phrases[0];
     const unseen = { ...phrase.box, left, right: Math.max(right, left + 1) };
-    return { text, confidence, box: unionOf(owners.get(word) ?? [unseen]), phrase };
+    return { text, confidence, unsureShare, box: unionOf(owners.get(word) ?? [unseen]), phrase };
   });
 }
