@@ -66,9 +66,8 @@ function isUnpacked(file: PackedFile): boolean {
 async function unpack(file: PackedFile): Promise<void> {
   const draft = draftPath(crypto.randomUUID());
   try {
-    const bytes = ReadableStream.from(readLauncherEnd(file.fromEnd, file.packedBytes));
     mkdirSync(dirname(draft), { recursive: true, mode: 0o700 });
-    await Deno.writeFile(draft, bytes.pipeThrough(new DecompressionStream("gzip")), { mode: 0o600 });
+    await gunzipTo(draft, file);
     mkdirSync(dirname(pathOf(file)), { recursive: true, mode: 0o700 });
     // Another server may have been quicker, and replacing its copy would look like a deletion to it.
     if (!isUnpacked(file)) renameSync(draft, pathOf(file));
@@ -78,4 +77,14 @@ async function unpack(file: PackedFile): Promise<void> {
   } finally {
     await removeQuietly(draft);
   }
+}
+
+/** Uses gzip, as the launcher does. A DecompressionStream would leave 80 MB of garbage in the host for OCR's files. */
+async function gunzipTo(target: string, { fromEnd, packedBytes }: PackedFile): Promise<void> {
+  const args = ["-c", 'umask 077; PATH=$PATH:/usr/bin:/bin; exec gzip -dc >"$0"', target];
+  const gzip = new Deno.Command("/bin/sh", { args, cwd: "/", stdin: "piped", stdout: "null", stderr: "piped" }).spawn();
+  // If the pipe breaks, gzip fails too, and its message says more.
+  await ReadableStream.from(readLauncherEnd(fromEnd, packedBytes)).pipeTo(gzip.stdin).catch(() => {});
+  const { success, stderr } = await gzip.output();
+  if (!success) throw new Error(new TextDecoder().decode(stderr).trim());
 }

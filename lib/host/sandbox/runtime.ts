@@ -70,14 +70,18 @@ export function draftPath(name: string): string {
   return join(dirname(runtime), `unpacking.${Deno.pid}.${name}`);
 }
 
-/** Some bytes of the launcher, from a place counted back from its end. By default, all of them. */
+/**
+ * Some bytes of the launcher, from a place counted back from its end. By default, all of them. The chunks share one
+ * buffer, so write each before asking for the next.
+ */
 export function* readLauncherEnd(fromEnd?: number, length = Infinity): Generator<Uint8Array<ArrayBuffer>> {
   if (!packed) throw new Error(`${launcher} has gone`);
   const { size } = packed.statSync();
   const start = size - (fromEnd ?? size);
   const end = Math.min(start + length, size);
+  const buffer = new Uint8Array(CHUNK_BYTES);
   for (let at = start; at < end;) {
-    const chunk = new Uint8Array(Math.min(CHUNK_BYTES, end - at));
+    const chunk = buffer.subarray(0, end - at);
     // Several readers share the file, so each read has its own seek.
     packed.seekSync(at, Deno.SeekMode.Start);
     const count = packed.readSync(chunk);
