@@ -69,5 +69,5 @@ export function confidenceOf(words: Pick<Word, "text" | "confidence">[]): number
 
 /** What read some pages, taken together. */
 export function engineOfAll(pages: Pick<Reading, "engine">[]): EngineName {
-  return pages.every(({ engine }) => engine === pages[0].engine) ? pages[0].engine : "tesseract+pp-ocr";
+  return pages.some(({ engine }) => engine !== pages[0].engine) ? "tesseract+pp-ocr" : pages[0]?.engine ?? "tesseract";
 }

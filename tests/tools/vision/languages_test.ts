@@ -47,6 +47,7 @@ Deno.test("a page's language is found unasked", async ({ step }) => {
     const { output } = await session.data("ocr_pdf", { path });
     assert.match((await session.data("extract_pdf", { path: output, ocr: "never" })).pages[0].markdown, /Büro in Köln/);
     const redacted = await session.data("redact_pdf", { path, terms: ["Büro in Köln"] });
+    assert.equal(redacted.ocr_engine, "tesseract");
     assert.doesNotMatch((await session.data("ocr", { path: redacted.output, engine: "embedded" })).text, /Köln/);
   });
 });

@@ -2,6 +2,7 @@ import { ToolError } from "#base/errors.ts";
 import { plural } from "#base/format.ts";
 import { sum } from "#base/statistics.ts";
 import { formatPages } from "#sdk/pages.ts";
+import { type EngineName, engineOfAll } from "#engines/ocr/reading.ts";
 import { listSome } from "../../written.ts";
 import type { Attachments } from "./attachments.ts";
 import { describeDoubts, type Doubt } from "./doubts.ts";
@@ -25,6 +26,8 @@ export interface Redacted {
   regions: number;
   not_found: string[];
   ocr_pages: number[];
+  /** What read those pages. */
+  ocr_engine?: EngineName;
   removed_attachments: string[];
   warnings: string[];
 }
@@ -56,11 +59,15 @@ export function report({ plans, elsewhere, attachments, repairedFonts }: Work, t
   const patterns = targets.patterns.map((pattern, at) => ({ pattern, ...countOf(terms.length + at) }));
   const regions = sum(plans, ({ regions }) => regions.length);
   const read = plans.flatMap(({ scanned }, index) => scanned?.hasWords ? [index + 1] : []);
+  const engine = engineOfAll(plans.flatMap(({ scanned }) => scanned?.engines ?? []).map((engine) => ({ engine })));
   const partial = [...whole, ...elsewhere].filter(({ insideWord }) => insideWord).length;
   const { emptied, removed } = attachments;
   const remarks: [number, string][] = [
     [partial, `${plural(partial, "match was", "matches were")} inside a longer word; whole_words spares those.`],
-    [read.length, `Page ${formatPages(read)} was read by OCR, which can miss a word. Look it over with view_page.`],
+    [
+      read.length,
+      `Page ${formatPages(read)} was read by OCR (${engine}), which can miss a word. Look it over with view_page.`,
+    ],
     [
       repairedFonts.length,
       `Text in ${listSome(repairedFonts)} copied as other letters, and now copies as OCR read it.`,
@@ -75,6 +82,7 @@ export function report({ plans, elsewhere, attachments, repairedFonts }: Work, t
     regions,
     not_found: terms.filter(({ count }) => count === 0).map(({ term }) => term),
     ocr_pages: read,
+    ...read.length > 0 && { ocr_engine: engine },
     removed_attachments: removed,
     warnings: remarks.filter(([count]) => count > 0).map(([, remark]) => remark),
   };

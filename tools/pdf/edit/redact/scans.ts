@@ -17,6 +17,7 @@ import {
 import { clamp, sum } from "#base/statistics.ts";
 import { painted, pixelsOf } from "#engines/image/pixmap.ts";
 import { borrow } from "#engines/mupdf.ts";
+import type { EngineName } from "#engines/ocr/reading.ts";
 import type { OcrOptions } from "#engines/ocr/recognize.ts";
 import { type OpenPdf, openPdfBytes } from "#engines/pdf/open.ts";
 import { erase, EVERYWHERE, quadOf } from "../page/erase.ts";
@@ -37,6 +38,8 @@ export interface Scanned extends Found {
   doubts: Doubt[];
   isScan: boolean;
   hasWords: boolean;
+  /** What read each part of the page that has words. */
+  engines: EngineName[];
 }
 
 /** A part of a page, drawn in one way. */
@@ -53,6 +56,7 @@ interface View extends Patch {
 interface Read {
   words: ScannedWord[];
   unread: Box[];
+  engine?: EngineName;
 }
 
 // Pixels for each point. A picture that was shrunk to fit is read at its own resolution, while that takes few pixels.
@@ -88,6 +92,7 @@ export class Scanner implements Disposable {
         ...this.#findIn(reads, { index, bounds, text }),
         isScan,
         hasWords: reads.some(({ words }) => words.length > 0),
+        engines: reads.flatMap(({ words, engine }) => words.length > 0 && engine ? [engine] : []),
       };
     } finally {
       for (const loaded of [bare, page]) loaded.destroy();
@@ -167,7 +172,7 @@ export class Scanner implements Disposable {
     const passedOver = unreadRows(raster, words).filter((row) =>
       isDue(row) && !withheld.some((box) => holds(box, row))
     );
-    this.#known.set(key, { words, unread: [...withheld, ...likelyText(passedOver, words)] });
+    this.#known.set(key, { words, engine: scan.engine, unread: [...withheld, ...likelyText(passedOver, words)] });
     return this.#known.get(key)!;
   }
 
