@@ -11,7 +11,8 @@ import type { HiddenPassage } from "../text/page.ts";
 import { type Markup, markupOf } from "./annotations.ts";
 import { drawnCheckBoxes, spellBallotBoxes } from "./check_boxes.ts";
 import { fieldBoxes, fieldWords, linksOf } from "./fields.ts";
-import { type Glyph, recordInk, type View } from "./record.ts";
+import { highlightsAmong } from "./highlights.ts";
+import { type Glyph, type PaintedShape, recordInk, type View } from "./record.ts";
 import { rulesOf } from "./rules.ts";
 import { markStrikes } from "./strikes.ts";
 import { sortByVisibility } from "./visibility.ts";
@@ -55,12 +56,12 @@ export function readInk(mupdf: Mupdf, page: Page): PageInk {
     ({ seen }) => seen,
   );
   const toPage = mupdf.Matrix.invert(view.matrix);
+  const highlights = highlightsAmong(ink.shapes, words);
   const marks: Marks = {
     box: ink.box,
     words: [...words, ...shown.map(({ word }) => word)],
-    ...rulesOf(ink),
-    // White areas are mostly the backing of text, and show nothing.
-    shapes: ink.shapes.filter(({ paint }) => !paint.plain || paint.color !== 0xffffff),
+    ...rulesOf(ink, highlights),
+    shapes: ink.shapes.filter((shape) => !isWhite(shape) && !highlights.has(shape)),
     scanned: layer.length > 0,
     toPage,
   };
@@ -71,6 +72,11 @@ export function readInk(mupdf: Mupdf, page: Page): PageInk {
     hidden: [...hidden, ...unseen.map(({ word: { text, box } }) => ({ reason: "invisible" as const, text, box }))]
       .map((passage) => ({ ...passage, box: transform(passage.box, toPage) })),
   };
+}
+
+/** White areas are mostly the backing of text, and show nothing. */
+function isWhite({ paint }: PaintedShape): boolean {
+  return paint.plain && paint.color === 0xffffff;
 }
 
 /** The degrees clockwise in which most text runs: a quarter turn, and the slant of a crooked scan's OCR layer. */

@@ -1,10 +1,15 @@
 import { type Box, centreX, centreY, height, transpose, union, width } from "#base/box.ts";
 import { chunkBy, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
-import type { Marks, Rule } from "../text/marks.ts";
+import type { Marks, Rule, Shape } from "../text/marks.ts";
 import type { Ink, PaintedShape } from "./record.ts";
 
+/** In points: a shorter line is a dot or a tick. */
 const SHORTEST = 5;
+/** In points: pieces this near each other are one line. */
+const SAME_LINE = { gap: 2.6, height: 1.3 };
+/** In points: the shades on the two sides of an edge are compared this far from it. */
+const EDGE_STEP = 0.4;
 /** More shaded areas than this make a map or a mosaic, and no table. */
 const MAX_FILLS = 4_000;
 /** Less of a line than this fraction is drawn where a shade's edge only meets the corners of other rules. */
@@ -12,9 +17,9 @@ const LEAST_DRAWN = 0.15;
 const WHITE = 0xffffff;
 
 /** A page's level and plumb lines: those that are drawn, and the edges where one shade meets another. */
-export function rulesOf({ strokes, shapes }: Ink): Pick<Marks, "across" | "down"> {
+export function rulesOf({ strokes, shapes }: Ink, highlights: Set<Shape>): Pick<Marks, "across" | "down"> {
   const fills = shapes.filter(({ kind }) => kind === "fill");
-  const edges = fills.length > MAX_FILLS ? [] : shadeEdges(fills);
+  const edges = fills.length > MAX_FILLS ? [] : shadeEdges(fills, highlights);
   return joinRules([...strokes, ...edges.map((box) => ({ box, faint: true }))]);
 }
 
@@ -29,29 +34,31 @@ export function joinRules(pieces: Rule[]): Pick<Marks, "across" | "down"> {
 
 function joinLevel(pieces: Rule[]): Rule[] {
   const byHeight = pieces.toSorted((a, b) => centreY(a.box) - centreY(b.box));
-  return chunkBy(byHeight, ({ box }, [first]) => centreY(box) - centreY(first.box) < 1.3).flatMap((level) => {
-    const lines: { box: Box; drawn: number }[] = [];
-    for (const { box, faint } of level.sort((a, b) => a.box.left - b.box.left)) {
-      const [last, drawn] = [lines.at(-1), faint ? 0 : width(box)];
-      if (last && box.left - last.box.right < 2.6) {
-        Object.assign(last, { box: union(last.box, box), drawn: last.drawn + drawn });
-      } else lines.push({ box, drawn });
-    }
-    return lines.filter(({ box }) => width(box) >= SHORTEST).map(({ box, drawn }): Rule => ({
-      box: { left: box.left, top: centreY(box), right: box.right, bottom: centreY(box) },
-      faint: drawn < LEAST_DRAWN * width(box),
-    }));
-  });
+  return chunkBy(byHeight, ({ box }, [first]) => centreY(box) - centreY(first.box) < SAME_LINE.height).flatMap(
+    (level) => {
+      const lines: { box: Box; drawn: number }[] = [];
+      for (const { box, faint } of level.sort((a, b) => a.box.left - b.box.left)) {
+        const [last, drawn] = [lines.at(-1), faint ? 0 : width(box)];
+        if (last && box.left - last.box.right < SAME_LINE.gap) {
+          Object.assign(last, { box: union(last.box, box), drawn: last.drawn + drawn });
+        } else lines.push({ box, drawn });
+      }
+      return lines.filter(({ box }) => width(box) >= SHORTEST).map(({ box, drawn }): Rule => ({
+        box: { left: box.left, top: centreY(box), right: box.right, bottom: centreY(box) },
+        faint: drawn < LEAST_DRAWN * width(box),
+      }));
+    },
+  );
 }
 
-function shadeEdges(fills: PaintedShape[]): Box[] {
+function shadeEdges(fills: PaintedShape[], highlights: Set<Shape>): Box[] {
   const index = new SpatialIndex(fills);
   const shadeAt = (x: number, y: number): number =>
     maxBy(index.meeting({ left: x, top: y, right: x, bottom: y }), ({ paint }) => paint.order)?.paint.color ?? WHITE;
-  return fills.flatMap(({ box }) => {
+  return fills.filter((fill) => !highlights.has(fill)).flatMap(({ box }) => {
     const { left, top, right, bottom } = box, x = centreX(box), y = centreY(box);
-    const level = [top, bottom].filter((at) => shadeAt(x, at - 0.4) !== shadeAt(x, at + 0.4));
-    const plumb = [left, right].filter((at) => shadeAt(at - 0.4, y) !== shadeAt(at + 0.4, y));
+    const level = [top, bottom].filter((at) => shadeAt(x, at - EDGE_STEP) !== shadeAt(x, at + EDGE_STEP));
+    const plumb = [left, right].filter((at) => shadeAt(at - EDGE_STEP, y) !== shadeAt(at + EDGE_STEP, y));
     return [
       ...level.map((at): Box => ({ left, top: at, right, bottom: at })),
       ...plumb.map((at): Box => ({ left: at, top, right: at, bottom })),
