@@ -1,6 +1,5 @@
-import type { PDFAnnotation, PDFPage } from "mupdf";
-import { type Box, boxOf } from "#base/box.ts";
-import { UNSEEN } from "./fields.ts";
+import type { Device, Matrix, PDFAnnotation, PDFPage } from "mupdf";
+import { type Box, boxOf, height, width } from "#base/box.ts";
 
 /** A note or a mark that a reviewer has added to a page. Its boxes are on the page as a viewer shows it. */
 export interface Markup {
@@ -12,15 +11,20 @@ export interface Markup {
   spans: Box[];
 }
 
+/** The annotation flags Hidden and NoView. */
+export const UNSEEN = 2 | 32;
+
 /** Marks on text, which say something even with no note. */
 const TEXT_MARKS = ["Highlight", "Underline", "Squiggly", "StrikeOut"];
 /** These count when they have a note. Typed text ("FreeText") is read as part of the page. */
 const NOTES = ["Text", "Caret", "Ink", "Line", "Square", "Circle", "Polygon", "PolyLine", "Stamp", "FileAttachment"];
+/** A viewer shows these as icons, of at most this many points. */
+const PINNED = ["Text", "FileAttachment"];
+const LARGEST_ICON = 32;
 
 /** The notes and marks that a viewer lists for a page. A reply has the place of the note that it answers. */
 export function markupOf(page: PDFPage): Markup[] {
-  const annotations = page.getAnnotations();
-  try {
+  return withAnnotations(page, (annotations) => {
     const byNumber = new Map(annotations.map((annotation) => [annotation.getObject().asIndirect(), annotation]));
     return annotations.flatMap((annotation): Markup[] => {
       const type = annotation.getType();
@@ -32,6 +36,26 @@ export function markupOf(page: PDFPage): Markup[] {
       const author = annotation.getObject().get("T").asString();
       return [{ type, text, author, box: boxOf(placed.getBounds()), spans: spansOf(placed) }];
     });
+  });
+}
+
+/** Paints a page's annotations, except the icons of pinned notes, which do not hide the words that they lie on. */
+export function paintAnnotations(page: PDFPage, device: Device, matrix: Matrix): void {
+  withAnnotations(page, (annotations) => {
+    for (const annotation of annotations) if (!isIcon(annotation)) annotation.run(device, matrix);
+  });
+}
+
+function isIcon(annotation: PDFAnnotation): boolean {
+  const box = boxOf(annotation.getBounds());
+  return PINNED.includes(annotation.getType()) && Math.max(width(box), height(box)) <= LARGEST_ICON;
+}
+
+/** Runs work on a page's annotations, and frees them. */
+function withAnnotations<Result>(page: PDFPage, work: (annotations: PDFAnnotation[]) => Result): Result {
+  const annotations = page.getAnnotations();
+  try {
+    return work(annotations);
   } finally {
     for (const annotation of annotations) annotation.destroy();
     page._annots = null;

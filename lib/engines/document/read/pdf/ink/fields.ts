@@ -4,10 +4,8 @@ import { borrow } from "#engines/mupdf.ts";
 import { transform } from "#engines/pdf/geometry.ts";
 import { entriesOf } from "#engines/pdf/objects.ts";
 import { textBox, type Word } from "../text/marks.ts";
+import { UNSEEN } from "./annotations.ts";
 import type { View } from "./record.ts";
-
-/** The annotation flags Hidden and NoView. */
-export const UNSEEN = 2 | 32;
 
 /** What a form's field holds, as a person would read it. */
 export function fieldValue(widget: PDFWidget): string | boolean {

@@ -1,9 +1,10 @@
-import type { ColorSpace, Image, Matrix, Page, Path, Shade, Text } from "mupdf";
+import type { ColorSpace, Image, Matrix, Page, Path, PDFPage, Shade, Text } from "mupdf";
 import { type Box, boxAround, boxOf, grow, height, intersection, touches, width } from "#base/box.ts";
 import { drawOn } from "#engines/image/pixmap.ts";
 import { borrow, type Mupdf } from "#engines/mupdf.ts";
 import { transform } from "#engines/pdf/geometry.ts";
 import type { Shape } from "../text/marks.ts";
+import { paintAnnotations } from "./annotations.ts";
 import { Typeface } from "./fonts.ts";
 import { isRectangle, type Outline, outlinesOf } from "./paths.ts";
 import { spansOf, type TextSpan } from "./text_spans.ts";
@@ -75,7 +76,7 @@ const THICKEST_RULE = 3.2;
 export function paintPage({ mupdf, page, matrix }: View, callbacks: Callbacks): void {
   drawOn(new mupdf.Device(callbacks), (device) => {
     page.runPageContents(device, matrix);
-    page.runPageAnnots(device, matrix);
+    paintAnnotations(page as PDFPage, device, matrix);
   });
 }
 

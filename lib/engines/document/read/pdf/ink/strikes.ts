@@ -1,4 +1,4 @@
-// Finds text that is struck out, by a drawn line or by an annotation.
+// Finds text that is struck out, by a drawn line, by an annotation, or by characters typed over it.
 import { type Box, centreY, covers, height, holds, union, width } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
@@ -15,6 +15,8 @@ const MIN_COVERAGE = 0.6;
 const SAME_LINE = { gap: 2.6, height: 0.4 };
 /** In points: a line that is drawn by hand, a little askew, is no taller than this. */
 const TALLEST_SLANT = 4;
+/** One X over a word is a tick, and one slash over a sign makes another sign, as in ≠. */
+const FEWEST_OVERTYPED = 2;
 const WHITE = 0xffffff;
 
 /** A level line, and the pieces that it is drawn in. */
@@ -28,6 +30,7 @@ export function markStrikes(ink: Ink, annotated: Box[]): void {
   for (const box of annotated) {
     for (const glyph of ink.glyphs) glyph.struck ||= covers(box, middleOf(glyph), glyph.y - glyph.size / 3);
   }
+  markOvertyped(ink);
   const lines = levelLinesOf(ink);
   if (lines.length === 0) return;
   const striking = new Set<Stroke>();
@@ -40,6 +43,29 @@ export function markStrikes(ink: Ink, annotated: Box[]): void {
 }
 
 const middleOf = ({ x, advance }: Glyph): number => x + advance / 2;
+
+/** Marks the text under a row of Xs or slashes, and takes that row out of the ink. */
+function markOvertyped(ink: Ink): void {
+  const rows = chunkBy(ink.glyphs.filter(({ text }) => text === "X" || text === "/"), (glyph, row) => {
+    const last = row.at(-1)!;
+    return glyph.serial === last.serial + 1 && glyph.text === last.text && glyph.y === last.y;
+  }).filter(({ length }) => length >= FEWEST_OVERTYPED);
+  if (rows.length === 0) return;
+  const baselines = Map.groupBy(ink.glyphs, ({ y }) => Math.round(y));
+  const overtyping = new Set<Glyph>();
+  for (const row of rows) {
+    const [first, last] = [row[0], row.at(-1)!];
+    // The last character may be clipped to the width of the text under it.
+    const right = Math.min(last.x + last.advance, first.paint.clip.right);
+    const under = baselines.get(Math.round(first.y))!
+      .filter((glyph) => glyph.text !== first.text && middleOf(glyph) > first.x && middleOf(glyph) < right);
+    const isPainted = first.paint.mode === "fill";
+    if (!isPainted || !under.some(({ text }) => /[\p{L}\p{N}]/u.test(text))) continue;
+    for (const glyph of under) glyph.struck = true;
+    for (const glyph of row) overtyping.add(glyph);
+  }
+  if (overtyping.size > 0) ink.glyphs = ink.glyphs.filter((glyph) => !overtyping.has(glyph));
+}
 
 function levelLinesOf({ strokes, shapes }: Ink): Line[] {
   const slanted = shapes.filter(({ kind, box, paint }) =>
