@@ -89,6 +89,7 @@ function keepsHyphen(first: string, second: string, vocabulary: Vocabulary): boo
   if (HOMOGRAPH.test(`${head}-${tail}`)) return !splitsWords;
   if (chain && LINKING_WORD.test(head)) return true;
   if (isEnglishWord(head + tail)) return false;
+  if (second[tail.length] === "-" && LINKING_WORD.test(tail)) return true;
   // Short pieces in capitals that make no word are a code, such as "AB-CDE".
   if (inCapitals && Math.min(head.length, tail.length) <= SHORTEST_PART) return true;
   return HYPHENATED_PREFIX.test(head) || (chain !== "" && words.has(head)) || isCompound(head, tail, spelling);

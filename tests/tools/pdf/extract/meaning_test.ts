@@ -78,6 +78,35 @@ Deno.test("annotations strike text, and comments follow the words that they are 
   assert.equal((await reader.session.data("pdf_status", { path: reader.save(pdf) })).comments, 5);
 });
 
+Deno.test("Xs or slashes that are typed over text strike it", async () => {
+  const mono = (words, column) => text(words, 72 + 6 * column, 200, { size: 10, font: "mono" });
+  const clause = mono("Pay in 30 45 days, and never late, to XX Ltd", 0);
+  assert.equal(
+    await page(clause, mono("XX", 7), mono("/////", 23)),
+    "Pay in ~~30~~ 45 days, and ~~never~~ late, to XX Ltd",
+  );
+});
+
+Deno.test("the icon of a note neither hides the word under it nor reads as a check box", async () => {
+  const [left] = spanOf(CLAUSE, "is due");
+  const pdf = annotatedPdf(text(CLAUSE, 72, 200), [{
+    type: "Text",
+    box: [left - 4, 188, left + 12, 204],
+    note: "Why?",
+  }]);
+  const [{ markdown, hidden }] = await reader.pages(pdf);
+  assert.deepEqual([markdown.split("\n")[0], hidden], [CLAUSE, []]);
+});
+
+Deno.test("shaded words leave their paragraph whole", async () => {
+  const shades = ["in the spring, and", LEFT[1], "was out", "Trade", "dared to"].map((part) => {
+    const row = LEFT.findIndex((line) => line.includes(part));
+    const [left, right] = spanOf(LEFT[row], part);
+    return fill([left, 189.5 + 13.75 * row, right, 203.25 + 13.75 * row], [1, 1, 0]);
+  });
+  assert.equal(await page(...shades, lines(LEFT, 72, 200)), LEFT.join(" "));
+});
+
 Deno.test("raised and lowered text keeps its meaning, and ordinals and note marks stay plain", async () => {
   const printed =
     "Add 10^{-7} g of H_{2}O to n^{2} or 2^{k} cells, x_{i} and e^{a+b} on the 4^{th} day.^{12} Net^{(a)}";
@@ -91,6 +120,18 @@ Deno.test("a plain fraction is put on one line", async () => {
   const formula = text("Yield =", 200, 300) + rule(240, 297, 294, 297) + text("rent - costs", 240, 292) +
     text("price", 255, 309);
   assert.equal(await page(lines(LEFT, 72, 200), formula), `${LEFT.join(" ")}\n\nYield = (rent - costs)/(price)`);
+});
+
+Deno.test("a fraction at full size stays in its sentence", async () => {
+  const fraction = text("3", 97, 193) + rule(96, 196.5, 104, 196.5) + text("4", 97, 207);
+  assert.equal(await page(text("Add", 72, 200), fraction, text("cup of sugar.", 108, 200)), "Add 3/4 cup of sugar.");
+});
+
+Deno.test("a matrix in tall brackets is marked as a formula", async () => {
+  const brackets = text("(", 220, 305, { size: 28 }) + text(")", 254, 305, { size: 28 });
+  const entries = text("1", 230, 293) + text("2", 246, 293) + text("3", 230, 307) + text("4", 246, 307);
+  const markdown = await page(lines(LEFT, 72, 200), text("A =", 200, 300), brackets, entries);
+  assert.match(markdown, /work\.\n\n\[Formula: [^\]]*\]$/);
 });
 
 Deno.test("a formula with limits is marked with a box that holds it, and is a picture in an export", async () => {
@@ -113,6 +154,16 @@ Deno.test("line numbers stay out of the text, in either margin and on every fift
   assert.equal(await page(numbers(upTo(5), 330, 13.75), lines(LEFT, 72, 100)), LEFT.join(" "));
   const long = upTo(15).map(() => "the tide came in and the boats went out again");
   assert.equal(await page(numbers([5, 10, 15], 60, 68.75), lines(long, 72, 45)), long.join(" "));
+});
+
+Deno.test("line numbers stay out of three lines, every third line, and two columns", async () => {
+  const short = LEFT.slice(0, 3);
+  assert.equal(await page(numbers(upTo(3), 60, 13.75), lines(short, 72, 100)), short.join(" "));
+  const long = upTo(9).map(() => "the tide came in and the boats went out again");
+  assert.equal(await page(numbers([3, 6, 9], 60, 41.25), lines(long, 72, 72.5)), long.join(" "));
+  const left = numbers(upTo(9), 60, 13.75) + lines(long, 72, 100);
+  const right = numbers(upTo(5, 10), 320, 13.75) + lines(LEFT, 332, 100);
+  assert.doesNotMatch(await page(left, right), /\d/);
 });
 
 Deno.test("a transcript of short answers loses its line numbers", async () => {
@@ -141,6 +192,7 @@ for (
     ["v2-", "beta", "v2-beta"],
     ["cost-", "effective", "cost-effective"],
     ["third-", "party", "third-party"],
+    ["mother-", "in-law", "mother-in-law"],
     ["re-", "sign", "re-sign"],
     ["1990-", "1995", "1990-1995"],
     ["pre-", "and", "pre- and"],

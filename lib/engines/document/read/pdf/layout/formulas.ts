@@ -17,6 +17,11 @@ const OPERATOR_AT_START = /^[=≈≠≡≤≥∝<>+−×·÷*)-]/;
 const LARGE_SIGN = /[∑∏∫∬∮⋃⋂\u239b-\u23b3\uf8e5-\uf8fe]|^(lim|max|min)$/;
 /** The fonts in which TeX and equation editors keep such signs, often under the codes of ordinary letters. */
 const EXTENSION_FONT = /^(CMEX|[tp]xex|MTEX|MT ?Extra|Euclid ?Extra|LMMathExtension|MathExtension)/i;
+/** A matrix or a list of cases stands in brackets that are stretched to at least this many ems. */
+const BRACKET = /^[()[\]{}|]$/;
+const TALL_BRACKET = 1.6;
+/** The halves of a fraction such as 3/4 or x/2, which some editors set at full size inside a sentence. */
+const SHORT_HALF = /^(\d{1,3}|\p{L})$/u;
 const MATH_FONT = /Math|^CM(MI|SY)|^MT(MI|SY)|Symbol|^STIX/i;
 
 /** In ems above the baseline: a fraction's bar is level with the minus sign. */
@@ -108,7 +113,10 @@ function fractionAt(bar: Rule, index: SpatialIndex<Word>): Fraction | undefined 
   const small = near.filter((word) => word.size < SMALL * size);
   // Inside a sentence, the parts are small, and the only other words within reach are those of the line above.
   const isInline = near.every((word) => small.includes(word) || word.baseline < y - REACH.lineAbove * size);
-  const choices = [neighbours.some((word) => isOperatorBeside(bar, word)) ? near : [], isInline ? small : []];
+  const isInSentence = near.every(({ text }) => SHORT_HALF.test(text)) &&
+    neighbours.some(({ text, box }) => /\p{L}{2}/u.test(text) && box.left > bar.box.left);
+  const isInFormula = neighbours.some((word) => isOperatorBeside(bar, word));
+  const choices = [isInFormula || isInSentence ? near : [], isInline ? small : []];
   for (const parts of choices) {
     const halves = [parts.filter(({ baseline }) => baseline < y), parts.filter(({ baseline }) => baseline >= y)];
     if (!halves.every((half) => isPlainHalf(half, bar.box, size))) continue;
@@ -207,5 +215,7 @@ function isTangled(cluster: Phrase[], bars: SpatialIndex<Rule>): boolean {
   const hasLimits = words.some(isLarge) && rows.length > 1;
   const isMath = words.some(({ font, text }) => MATH_FONT.test(font) && /\p{L}/u.test(text));
   const fullRows = rowsOf(cluster.filter(({ size }) => size >= SMALL * em));
-  return hasBar || hasLimits || words.some(({ font }) => EXTENSION_FONT.test(font)) || (isMath && fullRows.length > 1);
+  const hasTallBracket = words.some(({ text, size }) => BRACKET.test(text) && size > TALL_BRACKET * em);
+  const isMatrix = (isMath || hasTallBracket) && fullRows.length > 1;
+  return hasBar || hasLimits || isMatrix || words.some(({ font }) => EXTENSION_FONT.test(font));
 }

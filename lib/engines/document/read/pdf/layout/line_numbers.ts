@@ -1,5 +1,5 @@
 // Finds the numbers that pleadings, bills, transcripts, patents and manuscripts print beside their lines.
-import { boxAround, centreX, height, overlapX, overlapY, width } from "#base/box.ts";
+import { type Box, boxAround, centreX, height, overlapX, overlapY, width } from "#base/box.ts";
 import { chunkBy, maxBy } from "#base/lists.ts";
 import { fraction } from "#base/statistics.ts";
 import { startsMidway } from "../text/gutters.ts";
@@ -7,11 +7,13 @@ import type { Marks, Word } from "../text/marks.ts";
 import { countWords } from "../text/patterns.ts";
 import { joinPhrases, type Phrase, phrasesOf, rowsOf } from "../text/phrases.ts";
 
-/** Every line is numbered, or every fifth or tenth. It takes this many numbers to be sure of each. */
-const COUNTINGS = [{ step: 1, fewest: 4 }, { step: 5, fewest: 2 }, { step: 10, fewest: 3 }];
+/** Every line is numbered, or every second, fifth and so on. It takes `fewest` numbers to be sure of each. */
+const COUNTINGS = [{ step: 5, fewest: 2 }, ...[1, 2, 3, 4, 10].map((step) => ({ step, fewest: 3 }))];
 /** In ems: a line number stands further from its line than a word space, and cells further still from each other. */
 const MIN_GAP = 0.5;
 const COLUMN_GAP = 2.5;
+/** In ems: the lines of one column start, or end, within this of each other. */
+const MAX_INDENT = 12;
 /** In running text, this fraction of the numbered lines carry on a sentence. The items of a list or table do not. */
 const MIN_RUN_ON = 0.3;
 /** A line that wraps has at least this many words, and this fraction of the width of the longest. */
@@ -24,10 +26,11 @@ const QUESTION_OR_ANSWER = /^([QA][.:]?|(THE|MR\.|MS\.|MRS\.) [A-Z]+:)( |$)/;
 export function withoutLineNumbers(marks: Marks): Marks {
   const numbers = marks.words.filter(({ text, turned, field }) => /^[1-9]\d{0,3}$/.test(text) && !turned && !field)
     .sort((a, b) => a.baseline - b.baseline);
-  const found = new Set(
-    COUNTINGS.flatMap(({ step, fewest }) => columnsOf(numbers, step).filter(({ length }) => length >= fewest))
-      .filter((column) => !areYears(column) && numbersLines(column, marks)).flat(),
+  const columns = COUNTINGS.flatMap(({ step, fewest }) =>
+    columnsOf(numbers, step).filter((column) => column.length >= fewest && !areYears(column))
   );
+  const counting = new Set(columns.flat());
+  const found = new Set(columns.filter((column) => numbersLines(column, marks, counting)).flat());
   return found.size === 0 ? marks : { ...marks, words: marks.words.filter((word) => !found.has(word)) };
 }
 
@@ -52,7 +55,8 @@ function areYears(column: Word[]): boolean {
   return column.every(({ text }) => /^(1[89]|20)\d\d$/.test(text));
 }
 
-function numbersLines(column: Word[], marks: Marks): boolean {
+/** Whether a column of numbers counts the lines beside it. `counting` has the numbers of all such candidates. */
+function numbersLines(column: Word[], marks: Marks, counting: Set<Word>): boolean {
   const strip = boxAround(column);
   const own = new Set(column);
   const level = marks.words.filter((word) => !own.has(word) && !word.turned && overlapY(word.box, strip) > 0);
@@ -62,10 +66,12 @@ function numbersLines(column: Word[], marks: Marks): boolean {
   const rulesBetween = marks.across.filter(({ box }) => overlapX(box, strip) > 0 && overlapY(box, strip) >= 0);
   if (rulesBetween.length > Math.max(column.length / 2, 2)) return false;
 
-  const right = linesBeside(level.filter(({ box }) => box.left > centreX(strip)), 0);
-  const left = linesBeside(level.filter(({ box }) => box.right < centreX(strip)), -1);
+  // The numbers of a second column of text would bridge the gutter.
+  const text = level.filter((word) => !counting.has(word));
+  const right = linesBeside(text.filter(({ box }) => box.left > centreX(strip)), 0);
+  const left = linesBeside(text.filter(({ box }) => box.right < centreX(strip)), -1);
   if (left.length === 0 && isNumberedPaper(column, right, marks)) return true;
-  return [right, left].some((lines) => {
+  return [right, left].map((side) => nearestColumn(side, strip)).some((lines) => {
     const numbered = lines.filter((line) => column.some(({ box }) => overlapY(box, line.box) > 0.4 * height(box)));
     const runOn = runningOn(lines);
     return numbered.filter((line) => runOn.has(line)).length >= Math.max(MIN_RUN_ON * numbered.length, 2);
@@ -78,6 +84,13 @@ function linesBeside(words: Word[], nearest: 0 | -1): Phrase[] {
     const cells = chunkBy(phrases, ({ box }, cell) => box.left - cell.at(-1)!.box.right < COLUMN_GAP * size);
     return joinPhrases(cells.at(nearest)!);
   });
+}
+
+/** Leaves out the lines that are in another column of the page, further from the numbers. */
+function nearestColumn(lines: Phrase[], strip: Box): Phrase[] {
+  const gapTo = ({ box }: Phrase): number => -overlapX(box, strip);
+  const least = Math.min(...lines.map(gapTo));
+  return lines.filter((line) => gapTo(line) < least + MAX_INDENT * line.size);
 }
 
 /** The lines that go on with the sentence of a full line above them. */

@@ -94,13 +94,15 @@ function isParted(upper: Line, lower: Line, rules: Rule[]): boolean {
 }
 
 function isTitleUnder({ values }: Line, above: Line): boolean {
-  return values.length === 1 && countWords(values[0].text) > 1 && above.values.every((value) => isAmount(value) || isQuantity(value));
+  return values.length === 1 && countWords(values[0].text) > 1 &&
+    above.values.every((value) => isAmount(value) || isQuantity(value));
 }
 
 /** The amounts of one row stand at different heights where some cells are aligned to the top and others to the bottom. */
 function isShiftedPart(line: Line, row: Line[], em: number): boolean {
   const above = row.findLast(({ values }) => values.length > 0)!;
-  return gapBetween({ box: boxAround(above.values) }, { box: boxAround(line.values) }, em) < 0 && !standsUnder(line, row);
+  return gapBetween({ box: boxAround(above.values) }, { box: boxAround(line.values) }, em) < 0 &&
+    !standsUnder(line, row);
 }
 
 /** Whether a line has a value in a column that a row has filled already. */
