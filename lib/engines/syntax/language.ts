@@ -2,7 +2,9 @@
 
 import {
   BUILT_IN,
+  CALL,
   type Chain,
+  COLLECTIONS,
   type Import,
   ITEM,
   type Kind,
@@ -11,11 +13,18 @@ import {
   type SourceSymbol,
   type SUPER,
   UNKNOWN,
+  WRAPPERS,
+  type WrapperStep,
 } from "./model.ts";
 import type { Node } from "./tree.ts";
 
 /** Languages of one family can use each other's symbols. */
 export type Family = "javascript" | "python" | "go" | "rust" | "java" | "c" | "csharp" | "ruby" | "php" | "shell";
+
+/** Whether an import names a file or a folder. Otherwise it names a namespace, whatever files that is in. */
+export function importsByPath({ family }: { family: Family }): boolean {
+  return family === "javascript" || family === "python" || family === "go";
+}
 
 /** Where a value or a type comes from. */
 export type Source = Node | Expression | Chain | undefined;
@@ -25,8 +34,14 @@ export interface Expression {
   base?: Source;
   /** A member of the base. With no base, it is a name that stands alone. */
   member?: Node;
-  step?: typeof LIST | typeof ITEM | typeof SUPER | ParameterStep;
+  step?: typeof LIST | typeof ITEM | typeof SUPER | typeof CALL | ParameterStep | WrapperStep;
+  /** The node that is used when the expression is called or extended, if `member` and `base` do not lead to it. */
+  named?: Node;
   isCall?: boolean;
+  /** Whether the call makes a value of the type that it names. */
+  isConstruction?: boolean;
+  /** Whether the base is a value, as before `->`, and cannot be a type or a namespace, as before `::`. */
+  isOnValue?: boolean;
   argumentCount?: number;
   /** See `Use.isKey`. */
   isKey?: boolean;
@@ -50,10 +65,12 @@ export interface Declaration {
   body?: Node;
   /** Whether it is a field of the enclosing type that is declared in a method, as by `self.x = 1`. */
   isOnThis?: boolean;
+  /** Whether what is declared inside its node stands beside it, as a struct does in a `typedef`. */
+  holdsNothing?: boolean;
 }
 
-/** An import, with the node that shows its line. */
-export type ImportAt = Import & { at: Node };
+/** An import, with the node that shows its line, and any code in it that uses other names. */
+export type ImportAt = Import & { at: Node; code?: Node };
 
 export type Rules<Meaning> = Record<string, (node: Node) => Meaning | undefined>;
 
@@ -74,10 +91,18 @@ export interface Language {
   unparsedCode?: Rules<boolean>;
   /** Whether `this` inside a node is no longer the enclosing type. */
   rebindsThis?: Rules<boolean>;
+  /** Whether a name cannot be a local variable, as that of a called method cannot in Java. */
+  ignoresLocals?: Rules<boolean>;
+  /** The variable that a node gives a new value, which may be of another type than its first. */
+  reassignments?: Rules<Node>;
+  /** Text that would mislead the grammar, such as a macro before a class's name. It is read for its names alone. */
+  unparsedText?: RegExp;
   /** Changes a text that has errors, keeping its length, to get round a known fault of the grammar. */
   repair?(text: string): string;
   /** Whether a local variable can be used above its declaration. */
   hoists?: boolean;
+  /** The types of the nodes in which that is so for the variables of the function around them. */
+  closures?: string[];
   /** Whether an assignment declares a variable, so that it may get several types. */
   assignmentDeclares?: boolean;
 }
@@ -97,7 +122,17 @@ export function memberAccess(objectRole: string, memberRole: string, isCall = fa
   return (node) => ({ base: node.field(objectRole), member: node.field(memberRole), isCall });
 }
 
-/** The rule for a call or a construction. */
+/** The rule for `value.member` in a language that writes the members of types and namespaces another way. */
+export function valueAccess(objectRole: string, memberRole: string): (node: Node) => Expression {
+  return (node) => ({ ...memberAccess(objectRole, memberRole)(node), isOnValue: true });
+}
+
+/** The rule for `new Type()`. */
+export function constructionOf(role: string): (node: Node) => Expression {
+  return (node) => ({ base: node.field(role), isCall: true, isConstruction: true });
+}
+
+/** The rule for a call. */
 export function callOf(role: string): (node: Node) => Expression {
   return (node) => ({ base: node.field(role), isCall: true });
 }
@@ -112,18 +147,17 @@ export const thisType = (node: Node): Expression => ({ typeAround: node });
 export const listOf = (base: Source): Expression => ({ base: base ?? UNKNOWN, step: LIST });
 export const itemOf = (base: Source): Expression => ({ base: base ?? UNKNOWN, step: ITEM });
 
-// Generic types whose members, for the purpose of finding a use, are those of their first argument.
-const WRAPPERS =
-  /^(Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Omit|Pick|Optional|Final|ClassVar|Annotated|[Tt]ype|Awaitable|Option|Result|Box|A?[Rr]c|Task|(unique|shared)_ptr)$/;
-// Generic types whose items are of their last argument.
-const COLLECTIONS =
-  /^((Readonly|Weak|Hash|BTree|Array|Linked|I|Async)?(Array|List|Set|Map|Iterable|Iterator|Collection|Sequence|Enumerable|Dictionary)|Record|Vec|VecDeque|vector|list|set|frozenset|deque)$/;
-
-/** What `Head<Arguments>` is. */
+/** What `Head<Arguments>` is, in a language where a library's generic type has only its own members. */
 export function generic(head: Node | undefined, typeArguments: Node[] = []): Expression {
   const name = head?.text.replace(/.*[.:]/s, "") ?? "";
-  if (WRAPPERS.test(name)) return { base: typeArguments[0] };
-  return COLLECTIONS.test(name) ? listOf(typeArguments.at(-1)) : { base: head };
+  const argument = WRAPPERS.test(name) ? typeArguments[0] : COLLECTIONS.test(name) && typeArguments.at(-1);
+  return argument ? { base: argument, step: `<${name}>`, named: head } : { base: head };
+}
+
+/** The same, where such a type may pass on the members of its argument, as a smart pointer or `ReturnType` does. */
+export function forwardingGeneric(head: Node | undefined, typeArguments: Node[] = []): Expression {
+  const type = generic(head, typeArguments);
+  return type.step ? type : { base: head, step: CALL, named: head };
 }
 
 /** What `A | B` is: known only if the others are null. */

@@ -37,8 +37,10 @@ export const BUILT_IN = "!";
 export const LIST = "[]";
 /** The step from a collection to one of its items. */
 export const ITEM = "*";
-/** The step from a plain function to its result, which for a library's function may be anything. */
+/** The step from a function to its result, which may be anything unless the function is one of the project's. */
 export const CALL = "()";
+/** The step from a type to a value of it. After it, a name is a member, and no longer a part of a namespace's path. */
+export const INSTANCE = "=";
 /** The step from a type to those that it extends. */
 export const SUPER = "^";
 
@@ -48,6 +50,16 @@ export type ParameterStep = `(${string})`;
 export function parameterStep(...positions: (number | string)[]): ParameterStep {
   return `(${positions.join("/")})`;
 }
+
+/** The step from a type to a well-known generic type that holds it: `Store.<Promise>` is `Promise<Store>`. */
+export type WrapperStep = `<${string}>`;
+
+// Generic types whose members, for the purpose of finding a use, are those of their first argument.
+export const WRAPPERS =
+  /^(Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Omit|Pick|Optional|Final|ClassVar|Annotated|[Tt]ype|Awaitable|Option|Result|Box|A?[Rr]c|Task|(unique|shared)_ptr)$/;
+// Generic types whose items are of their last argument.
+export const COLLECTIONS =
+  /^((Readonly|Weak|Hash|BTree|Array|Linked|I|Async)?(Array|List|Set|Map|Iterable|Iterator|Collection|Sequence|Enumerable|Dictionary)|Record|Vec|VecDeque|vector|list|set|frozenset|deque)$/;
 
 /** Where a definition stands. */
 export interface Extent {
@@ -76,7 +88,7 @@ export interface SourceSymbol extends Extent {
   parameters?: Record<string, Chain>;
   /** The fewest and the most arguments that a call may give, where the language enforces that. */
   arity?: [fewest: number, most: number];
-  /** What a type extends, implements or embeds. */
+  /** What a type extends, implements or embeds. For a method of an anonymous class, what that class extends. */
   bases?: Chain[];
   /** Whether only the function or block around it can name it. */
   isLocal?: boolean;
@@ -130,7 +142,7 @@ export interface Indexed<Symbol> {
 /** The names of the symbols around one, outermost first. */
 export function containersOf(symbols: Indexed<Extent>, symbol: Extent): string[] {
   if (symbol.owner && symbol.kind !== "impl") {
-    const type = symbol.owner.split(".").at(-1)!;
+    const type = lastNameIn(symbol.owner);
     return [symbolAt(symbols, type)?.name ?? type];
   }
   if (symbol.parent === undefined) return [];
@@ -141,6 +153,11 @@ export function containersOf(symbols: Indexed<Extent>, symbol: Extent): string[]
 /** A symbol's name after those of its containers, such as `Client.send`. */
 export function labelOf(symbols: Indexed<Extent>, symbol: Extent): string {
   return [...containersOf(symbols, symbol), symbol.name].join(".");
+}
+
+/** The name that a chain ends with: `Store` in `db.Store.()`, and `List` in `Store.<List>`. */
+export function lastNameIn(chain: Chain): string {
+  return chain.split(".").findLast((step) => step !== CALL && step !== INSTANCE)!.replace(/^<|>$/g, "");
 }
 
 /** The symbol that a chain's start gives by its number, if it does. */

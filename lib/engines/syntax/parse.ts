@@ -1,8 +1,25 @@
 // Reads a syntax tree by the tables of its language, into symbols, imports and uses.
 
 import { Extents } from "./extents.ts";
-import type { Declaration, Expression, Family, ImportAt, Language, Source } from "./language.ts";
-import { isFunction, isType, type Kind, type Outline, type SourceSymbol, UNKNOWN, type Use } from "./model.ts";
+import {
+  type Declaration,
+  type Expression,
+  type Family,
+  type ImportAt,
+  importsByPath,
+  type Language,
+  type Source,
+} from "./language.ts";
+import {
+  BUILT_IN,
+  isFunction,
+  isType,
+  type Kind,
+  type Outline,
+  type SourceSymbol,
+  UNKNOWN,
+  type Use,
+} from "./model.ts";
 import { nameOf, Scopes } from "./scopes.ts";
 import { Node, parseInPieces, parseTree } from "./tree.ts";
 
@@ -24,7 +41,7 @@ interface Place {
 }
 
 // In unparsed code: a string, a comment, or a name with what comes before and after it.
-const TOKEN = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[^]*?(?:\*\/|$)|(\.|->)?\b([A-Za-z_]\w*)(\()?/g;
+const TOKEN = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[^]*?(?:\*\/|$)|(\.|->|::)?\b([A-Za-z_]\w*)(\()?/g;
 const PLAIN_NAME = /^[#~]?[\p{L}_][^\s./]*$|^\$/u;
 // Where a line of code that is not indented starts a definition of the file.
 const UNINDENTED_DEFINITIONS: Family[] = ["javascript", "python", "go", "rust"];
@@ -32,7 +49,7 @@ const DEFAULT_EXPORT = /^export\s+default\b/;
 
 /** Parses a file, as far as its syntax allows. `loadParser` must have finished. */
 export function parse(text: string, language: Language): Parsed {
-  const whole = parseTree(text, language.grammar);
+  const whole = parseTree(text, language.grammar, language.unparsedText);
   const parsed = new Reader(text, language).read(whole);
   if (!parsed.outline.errorLine || !UNINDENTED_DEFINITIONS.includes(language.family)) return parsed;
   // An error can swallow the definitions after it, unless each is parsed by itself.
@@ -51,8 +68,10 @@ class Reader {
   /** The names that are declared or are members, and so are no use of a name that stands alone. */
   #taken = new Set<Node>();
   #roles = new Map<Node, Pick<Use, "kind" | "argumentCount">>();
-  /** `parent name` of each symbol, to tell a second assignment from a definition. */
-  #defined = new Set<string>();
+  /** The index of each symbol by `parent name`, to tell a second assignment from a definition. */
+  #defined = new Map<string, number>();
+  /** The variables that are given a new value. */
+  #reassigned: Node[] = [];
   /** What must wait until every local is known. */
   #afterWalk: (() => void)[] = [];
 
@@ -64,6 +83,8 @@ class Reader {
   read(root: Node): Parsed {
     if (root.errorAt !== undefined) this.#outline.errorLine = this.#extents.lineAt(root.errorAt);
     this.#visit(root, { scope: root, isLocal: false });
+    this.#addUsesInUnparsedText(root);
+    for (const name of this.#reassigned) this.#forgetType(name);
     for (const finish of this.#afterWalk) finish();
     return { outline: this.#outline, uses: this.#uses };
   }
@@ -73,7 +94,9 @@ class Reader {
     const { type } = node;
     const imports = language.imports[type]?.(node);
     if (imports) return imports.forEach((one) => this.#addImport(one, outer));
-    if (language.unparsedCode?.[type]?.(node)) return this.#addUsesInText(node, outer);
+    if (language.unparsedCode?.[type]?.(node)) return this.#addUsesInText(node, outer.within);
+    const reassigned = language.reassignments?.[type]?.(node);
+    if (reassigned) this.#reassigned.push(reassigned);
     this.#outline.namespace ??= language.namespaces?.[type]?.(node);
 
     const isBodyOfModule = node.parent === outer.scope && node.role === "body" && !outer.isLocal;
@@ -82,7 +105,7 @@ class Reader {
     for (const declaration of declarations ? [declarations].flat() : []) {
       if (!declaration.name) continue;
       const opened = this.#declare(node, declaration, declaration.kind === "parameter" ? inner : outer);
-      if (opened && !declaration.isOnThis) inner = opened;
+      if (opened && !declaration.isOnThis && !declaration.holdsNothing) inner = opened;
     }
     const expression = language.expressions[type]?.(node);
     if (expression) this.#addExpression(expression, outer);
@@ -108,10 +131,28 @@ class Reader {
     const parent = isOnThis ? place.type : place.within;
     const key = `${parent} ${nameOf(name)}`;
     const isAssignment = isOnThis || this.language.assignmentDeclares && kind === "variable";
-    if (isOnThis && parent === undefined || isAssignment && this.#defined.has(key)) return undefined;
-    this.#defined.add(key);
+    if (isOnThis && parent === undefined) return undefined;
+    if (isAssignment && this.#defined.has(key)) return void this.#assignAgain(this.#defined.get(key)!, value);
+    this.#defined.set(key, this.#outline.symbols.length);
     if (kind !== "impl") this.#taken.add(name);
     return this.#addSymbol(node, declaration, isOnThis ? { ...place, within: parent, isLocal: false } : place);
+  }
+
+  /** A variable that is given values of several types has no known type. A value of unknown type, as null, may fit. */
+  #assignAgain(index: number, value: Source): void {
+    const symbol = this.#outline.symbols[index];
+    this.#afterWalk.push(() => {
+      const chain = this.#scopes.chainOf(value);
+      const isPlaceholder = symbol.value?.startsWith(BUILT_IN);
+      if (chain !== symbol.value && (chain !== UNKNOWN || isPlaceholder)) symbol.value = UNKNOWN;
+    });
+  }
+
+  #forgetType(name: Node): void {
+    const local = this.#scopes.bindingOf(name);
+    const index = this.#defined.get(`${undefined} ${name.text}`);
+    if (local) local.value = UNKNOWN;
+    else if (index !== undefined) this.#afterWalk.push(() => this.#outline.symbols[index].value = UNKNOWN);
   }
 
   #addSymbol(node: Node, declaration: Declaration, place: Place): Place {
@@ -132,7 +173,7 @@ class Reader {
       symbol.isLocal = true;
       if (symbol.kind !== "method") this.#scopes.bind(place.scope, symbol.name, { from: 0, value, symbol: index });
     }
-    if (node.parent?.type === "export_statement" && DEFAULT_EXPORT.test(node.parent.text)) {
+    if (isDefaultExport(node)) {
       this.#outline.imports.push({ name: symbol.name, alias: "default", isExport: true });
     }
     for (const base of bases) this.#markUse(base, { kind: "implementation" });
@@ -150,9 +191,15 @@ class Reader {
     return { scope: node, isLocal: isFunction(symbol.kind), within: index, type: holdsMembers ? index : place.type };
   }
 
-  #addImport({ at, ...one }: ImportAt, { within }: Place): void {
-    const target = this.#outline.imports.push(one) - 1;
-    this.#record(one.name, { line: this.#extents.lineAt(at.start), kind: "import", within, target });
+  #addImport({ at, code, ...one }: ImportAt, { within }: Place): void {
+    const use = { line: this.#extents.lineAt(at.start), kind: "import", within } as const;
+    this.#record(one.name, { ...use, target: this.#outline.imports.push(one) - 1 });
+    if (code) this.#addUsesInText(code, within);
+    // `import a.Outer.Inner` also uses `Outer`.
+    const steps = importsByPath(this.language) ? [] : one.module?.split(".") ?? [];
+    steps.forEach((step, index) => {
+      if (/^\p{Lu}/u.test(step)) this.#record(step, { ...use, target: steps.slice(0, index + 1).join(".") });
+    });
   }
 
   #addExpression(expression: Expression, place: Place): void {
@@ -162,7 +209,7 @@ class Reader {
     const name = expression.base ? this.#scopes.lastName(expression.member) : undefined;
     if (!name) return;
     // `{ name }` is both a key and a variable.
-    if (name.type !== "shorthand_property_identifier") this.#taken.add(name);
+    if (!/^shorthand_/.test(name.type) && !/^shorthand_/.test(name.parent!.type)) this.#taken.add(name);
     this.#addUse(name, expression, place);
   }
 
@@ -180,16 +227,23 @@ class Reader {
         line: this.#extents.lineAt(node.start),
         ...this.#roles.get(node) ?? { kind: "other" },
         within,
-        target: this.#scopes.chainOf(expression),
+        target: this.#scopes.chainOf({ ...expression, isCall: false }),
         isKey: expression.isKey,
       });
     });
   }
 
-  #addUsesInText(node: Node, { within }: Place): void {
-    for (const { 1: access, 2: name, 3: bracket, index } of node.text.matchAll(TOKEN)) {
+  #addUsesInUnparsedText(root: Node): void {
+    const { unparsedText } = this.language;
+    for (const { 0: text, index: start } of unparsedText ? root.source.matchAll(unparsedText) : []) {
+      if (!/comment|string/.test(root.nodeAt(start).type)) this.#addUsesInText({ text, start }, undefined);
+    }
+  }
+
+  #addUsesInText({ text, start }: Pick<Node, "text" | "start">, within: number | undefined): void {
+    for (const { 1: access, 2: name, 3: bracket, index } of text.matchAll(TOKEN)) {
       if (!name) continue;
-      const line = this.#extents.lineAt(node.start + index);
+      const line = this.#extents.lineAt(start + index);
       this.#record(name, {
         line,
         kind: bracket ? "call" : "other",
@@ -204,6 +258,12 @@ class Reader {
     if (uses) uses.push(use);
     else this.#uses.set(name, [use]);
   }
+}
+
+/** Whether a declaration is in `export default …`, or is `module.exports = …`. */
+function isDefaultExport(node: Node): boolean {
+  if (node.type === "assignment_expression") return node.first?.text === "module.exports";
+  return node.parent?.type === "export_statement" && DEFAULT_EXPORT.test(node.parent.text);
 }
 
 function isExpression(source: Source): source is Expression {

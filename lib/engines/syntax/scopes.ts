@@ -1,5 +1,5 @@
 import type { Expression, Language, Source } from "./language.ts";
-import { CALL, type Chain, UNKNOWN } from "./model.ts";
+import { BUILT_IN, CALL, type Chain, INSTANCE, UNKNOWN } from "./model.ts";
 import { Node } from "./tree.ts";
 
 /** A local name. `symbol` is set for a function or a type, whose uses are kept. */
@@ -44,12 +44,15 @@ export class Scopes {
 
   /** The local that a name refers to. */
   bindingOf(name: Node): Binding | undefined {
+    if (this.language.ignoresLocals?.[name.type]?.(name)) return undefined;
     const { text, start } = name;
+    let seesLaterLocals = this.language.hoists;
     for (let scope = name.parent; scope; scope = scope.parent) {
       const bindings = this.#bindings.get(scope)?.get(text);
       const found = bindings?.findLast(({ from }) => from <= start) ??
-        (this.language.hoists ? bindings?.[0] : undefined);
+        (seesLaterLocals ? bindings?.[0] : undefined);
       if (found) return found;
+      seesLaterLocals ||= this.language.closures?.includes(scope.type);
     }
   }
 
@@ -57,7 +60,8 @@ export class Scopes {
   lastName(source: Source): Node | undefined {
     if (!(source instanceof Node)) return undefined;
     if (source.children.length === 0 || this.language.names.includes(source.type)) return source;
-    const { member, base, step, isCall } = this.language.expressions[source.type]?.(source) ?? {};
+    const { member, base, step, isCall, named } = this.language.expressions[source.type]?.(source) ?? {};
+    if (named) return this.lastName(named);
     return step || isCall ? undefined : this.lastName(member ?? base);
   }
 
@@ -79,17 +83,27 @@ export class Scopes {
 
   #chainOfName(name: Node, depth: number): Chain {
     const binding = this.bindingOf(name);
-    if (binding) return binding.symbol === undefined ? this.chainOf(binding.value, depth + 1) : `#${binding.symbol}`;
+    if (binding?.symbol !== undefined) return `#${binding.symbol}`;
+    if (binding) return extend(this.chainOf(binding.value, depth + 1), INSTANCE);
     return name.type === "variable_name" && name.text.startsWith("$") ? UNKNOWN : nameOf(name);
   }
 
-  #chainOfExpression({ base, member, step, isCall, typeAround }: Expression, depth: number): Chain {
+  #chainOfExpression(expression: Expression, depth: number): Chain {
+    const chain = this.#chainOfCallee(expression, depth);
+    if (expression.isCall) return extend(chain, expression.isConstruction ? INSTANCE : CALL);
+    return chain;
+  }
+
+  /** The chain of an expression, but for any call that it ends with. */
+  #chainOfCallee({ base, member, step, isOnValue, typeAround }: Expression, depth: number): Chain {
     const name = member && this.lastName(member);
     if (member && !name) return UNKNOWN;
     if (name && !base) return this.#chainOfName(name, depth);
     const start = this.chainOf(typeAround ? this.#thisAt(typeAround) : base, depth + 1);
-    const next = name ? nameOf(name) : isCall && /^[a-z_]\w*$/.test(start) ? CALL : step;
-    return next ? `${start.length > MAX_CHAIN_CHARS ? UNKNOWN : start}.${next}` : start;
+    // A variable whose declaration is not found, as one that a macro makes, may be of any type.
+    const isOutsideVariable = isOnValue && /^\w+$/.test(start);
+    const next = name ? nameOf(name) : step;
+    return next ? extend(isOutsideVariable ? extend(start, CALL) : start, next) : start;
   }
 
   #thisAt(node: Node): Source {
@@ -98,4 +112,11 @@ export class Scopes {
       if (this.language.rebindsThis?.[scope.type]?.(scope)) return UNKNOWN;
     }
   }
+}
+
+/** A chain with one more step, unless that would add nothing. */
+function extend(chain: Chain, step: string): Chain {
+  const isSettled = chain === UNKNOWN || chain === BUILT_IN || chain.endsWith(INSTANCE) || chain.endsWith(CALL);
+  if (step === INSTANCE && isSettled || step === CALL && chain === UNKNOWN) return chain;
+  return `${chain.length > MAX_CHAIN_CHARS ? UNKNOWN : chain}.${step}`;
 }

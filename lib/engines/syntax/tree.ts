@@ -50,6 +50,11 @@ export class Node {
     return this.children.filter((child) => child.role === role);
   }
 
+  /** The innermost node that holds an offset. */
+  nodeAt(offset: number): Node {
+    return this.children.find(({ start, end }) => start <= offset && offset < end)?.nodeAt(offset) ?? this;
+  }
+
   /** The children of some types. */
   ofType(...types: string[]): Node[] {
     return this.children.filter(({ type }) => types.includes(type));
@@ -66,10 +71,11 @@ export function loadParser(): Promise<void> {
   );
 }
 
-/** Parses a text with the grammar in a wasm file, which is loaded on first use. */
-export function parseTree(text: string, grammarFile: string): Node {
+/** Parses a text with the grammar in a wasm file, which is loaded on first use. It sees spaces for `hidden`. */
+export function parseTree(text: string, grammarFile: string, hidden?: RegExp): Node {
   const root = new Node(ROOT, null, 0, text.length, text, undefined);
-  parseInto(root, { text, offset: 0 }, grammarFile);
+  const shown = hidden ? text.replace(hidden, (match) => match.replace(/./g, " ")) : text;
+  parseInto(root, { text: shown, offset: 0 }, grammarFile);
   return root;
 }
 

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { relative } from "node:path";
 import { PROJECTS } from "../../engines/syntax/samples.ts";
+import { UNTRACED_USES } from "../../engines/syntax/untraced_uses.ts";
 import { Machine } from "../../harness.ts";
 
 Deno.test("code_references lists the uses of a symbol and nothing else", async (t) => {
   await using machine = new Machine();
   const session = await machine.serve();
-  for (const [index, [title, { symbol, ...files }]] of Object.entries(PROJECTS).entries()) {
+  for (const [index, [title, { symbol, ...files }]] of Object.entries({ ...PROJECTS, ...UNTRACED_USES }).entries()) {
     await t.step(title, async () => {
       const expected = Object.entries(files).flatMap(([name, text]) => {
         machine.write(`p${index}/${name}`, text);

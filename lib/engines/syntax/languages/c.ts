@@ -2,9 +2,10 @@ import { assetPath } from "#base/assets.ts";
 import {
   builtIn,
   callOf,
+  constructionOf,
   type Declaration,
   each,
-  generic,
+  forwardingGeneric,
   itemOf,
   type Language,
   listOf,
@@ -13,9 +14,17 @@ import {
   sameAs,
   type Source,
   thisType,
+  valueAccess,
 } from "../language.ts";
 import { type Kind, UNKNOWN } from "../model.ts";
 import type { Node } from "../tree.ts";
+
+// The macros of `class API_EXPORT Store {` and `API_EXPORT int open(…)`, which the grammar would take for the type.
+const EXPORT_MACRO = new RegExp(
+  String.raw`(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= \w+(?: final)?\s*(?::[^:]|\{))|` +
+    String.raw`^[A-Z][A-Z\d]*_[A-Z\d_]+(?= (?:[\w:]+[ *&]+){1,5}\(?\w+\)? ?\()`,
+  "gm",
+);
 
 /** What a declarator such as `*names[3]` or `Type::method(int)` declares, given the type before it. */
 function declared(declarator: Node | undefined, value: Source, kind: Declaration["kind"]): Declaration {
@@ -28,8 +37,9 @@ function declared(declarator: Node | undefined, value: Source, kind: Declaration
   if (!declarator.type.endsWith("_declarator")) {
     return { name: declarator.type === "template_function" ? inner : declarator, kind, value };
   }
-  // Brackets around the name make a pointer to a function, which is a variable.
-  const isFunction = declarator.type === "function_declarator" && inner?.type !== "parenthesized_declarator";
+  // `(*name)(…)` is a pointer to a function, which is a variable.
+  const isPointer = inner?.type === "parenthesized_declarator" && inner.first?.type !== "identifier";
+  const isFunction = declarator.type === "function_declarator" && !isPointer;
   const next = isFunction && kind === "variable" ? "function" : kind;
   return declared(inner, declarator.type === "array_declarator" ? listOf(value) : value, next);
 }
@@ -59,7 +69,11 @@ function typedefsOf(node: Node): Declaration[] {
   const base = node.field("type");
   const namesItsBody = base?.field("body") && !base.field("name");
   return node.fields("declarator").slice(namesItsBody ? 1 : 0)
-    .map((declarator) => ({ ...declared(declarator, undefined, "type"), bases: [{ base }] }));
+    .map((declarator) => ({
+      ...declared(declarator, undefined, "type"),
+      bases: [{ base }],
+      holdsNothing: !namesItsBody,
+    }));
 }
 
 function dialect(grammar: string): Language {
@@ -86,21 +100,24 @@ function dialect(grammar: string): Language {
     },
     imports: {},
     expressions: {
-      field_expression: memberAccess("argument", "field"),
+      field_expression: valueAccess("argument", "field"),
       qualified_identifier: memberAccess("scope", "name"),
       field_designator: (node) => ({ base: UNKNOWN, member: node.first, isKey: true }),
       field_initializer: (node) => ({ base: thisType(node), member: node.first }),
       call_expression: callOf("function"),
-      new_expression: callOf("type"),
+      new_expression: constructionOf("type"),
       ...each("struct_specifier union_specifier class_specifier template_function template_method", sameAs("name")),
       ...each("cast_expression type_descriptor", sameAs("type")),
       ...each("parenthesized_expression pointer_expression", sameAs()),
-      template_type: (node) => generic(node.first, node.last?.children),
+      template_type: (node) => forwardingGeneric(node.first, node.last?.children),
       subscript_expression: (node) => itemOf(node.first),
       ...each("string_literal primitive_type", builtIn),
       this: thisType,
     },
     unparsedCode: { preproc_arg: () => true },
+    unparsedText: EXPORT_MACRO,
+    // `struct node` is not the variable `node`.
+    ignoresLocals: { type_identifier: ({ parent }) => /^(struct|union|enum)_specifier$/.test(parent!.type) },
   };
 }
 

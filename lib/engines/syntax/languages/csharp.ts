@@ -2,6 +2,7 @@ import { assetPath } from "#base/assets.ts";
 import {
   builtIn,
   callOf,
+  constructionOf,
   type Declaration,
   each,
   type Expression,
@@ -37,7 +38,9 @@ function variableOf(declarator: Node): Declaration {
 
 function usingOf(directive: Node): ImportAt[] {
   const [alias, path] = [directive.field("name")?.text, directive.last?.text ?? ""];
-  return [importOfPath(directive, alias ? path : `${path}.*`, alias)];
+  const type = path.replace(/<.*/s, "");
+  const code = type === path ? undefined : directive.last;
+  return [{ ...importOfPath(directive, alias ? type : `${type}.*`, alias), code }];
 }
 
 /** `this` and `base` are keywords that have no node. */
@@ -83,7 +86,7 @@ export const csharp: Language = {
     conditional_access_expression: (node) => ({ base: node.first, member: node.last?.field("name") }),
     qualified_name: memberAccess("qualifier", "name"),
     invocation_expression: callOf("function"),
-    object_creation_expression: callOf("type"),
+    object_creation_expression: constructionOf("type"),
     assignment_expression: keyOf,
     ...each("cast_expression nullable_type primary_constructor_base_type", sameAs("type")),
     as_expression: sameAs("right"),
@@ -91,6 +94,7 @@ export const csharp: Language = {
     generic_name: (node) => generic(node.first, node.last?.children),
     array_type: (node) => listOf(node.first),
     element_access_expression: (node) => itemOf(node.first),
-    ...each("string_literal predefined_type", builtIn),
+    string_literal: builtIn,
+    predefined_type: (node) => node.text === "object" ? undefined : builtIn(),
   },
 };

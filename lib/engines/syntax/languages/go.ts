@@ -13,7 +13,7 @@ import {
   sameAs,
   type Source,
 } from "../language.ts";
-import { EVERYTHING, type Kind, UNKNOWN } from "../model.ts";
+import { CALL, EVERYTHING, type Kind, UNKNOWN } from "../model.ts";
 import type { Node } from "../tree.ts";
 
 const TYPE_KINDS: Record<string, Kind> = { struct_type: "struct", interface_type: "interface" };
@@ -120,14 +120,15 @@ export const go: Language = {
     selector_expression: memberAccess("operand", "field"),
     qualified_type: memberAccess("package", "name"),
     call_expression: callOf,
-    ...each("composite_literal type_assertion_expression generic_type type_conversion_expression", sameAs("type")),
+    ...each("composite_literal type_assertion_expression type_conversion_expression", sameAs("type")),
     ...each(
       "pointer_type parenthesized_type parenthesized_expression unary_expression slice_expression type_elem",
       sameAs(),
     ),
     ...each("slice_type array_type map_type", (node) => listOf(node.last)),
     index_expression: (node) => itemOf(node.first),
-    ...each("interpreted_string_literal raw_string_literal int_literal struct_type", builtIn),
+    ...each("interpreted_string_literal raw_string_literal int_literal", builtIn),
+    generic_type: (node) => ({ base: node.field("type"), step: CALL, named: node.field("type") }),
     keyed_element: keyOf,
   },
 };

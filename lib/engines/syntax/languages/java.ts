@@ -1,7 +1,7 @@
 import { assetPath } from "#base/assets.ts";
 import {
   builtIn,
-  callOf,
+  constructionOf,
   type Declaration,
   each,
   generic,
@@ -25,6 +25,15 @@ function typeOf(kind: Kind): (node: Node) => Declaration {
   };
 }
 
+/** A method of an anonymous class, or of an enum's constant, may override one of the type that is being made. */
+function methodOf(node: Node): Declaration {
+  const made = node.parent!.parent;
+  const base = made?.type === "enum_constant"
+    ? thisType(made)
+    : made?.type === "object_creation_expression" && made.field("type");
+  return { ...named("method", "type")(node), bases: base ? [base] : undefined };
+}
+
 function variableOf(declarator: Node): Declaration {
   const extent = declarator.parent!;
   const type = extent.field("type");
@@ -42,9 +51,10 @@ export const java: Language = {
     ...each("interface_declaration annotation_type_declaration", typeOf("interface")),
     enum_declaration: typeOf("enum"),
     ...each(
-      "method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration",
+      "constructor_declaration compact_constructor_declaration annotation_type_element_declaration",
       named("method", "type"),
     ),
+    method_declaration: methodOf,
     enum_constant: named("field"),
     variable_declarator: variableOf,
     // A record's parameters are its fields, which is what a variable in a type becomes.
@@ -76,7 +86,7 @@ export const java: Language = {
     method_invocation: memberAccess("object", "name", true),
     ...each("scoped_type_identifier scoped_identifier", (node) => ({ base: node.first, member: node.last })),
     method_reference: (node) => ({ base: node.first, member: node.children[1] && node.last }),
-    object_creation_expression: callOf("type"),
+    object_creation_expression: constructionOf("type"),
     cast_expression: sameAs("type"),
     parenthesized_expression: sameAs(),
     generic_type: (node) => generic(node.first, node.last?.children),
@@ -86,4 +96,6 @@ export const java: Language = {
     this: thisType,
     super: (node) => ({ typeAround: node, step: SUPER }),
   },
+  ignoresLocals: { identifier: ({ role, parent }) => role === "name" && parent?.type === "method_invocation" },
+  rebindsThis: { class_body: ({ parent }) => parent?.type === "object_creation_expression" },
 };

@@ -3,10 +3,11 @@ import {
   asParameters,
   builtIn,
   callOf,
+  constructionOf,
   type Declaration,
   each,
   type Expression,
-  generic,
+  forwardingGeneric,
   type ImportAt,
   itemOf,
   type Language,
@@ -200,7 +201,7 @@ function assigned(node: Node, declaresFields: boolean): Declaration | undefined 
   if (object.type === "this") return declaresFields ? { ...holder(name, node, "field"), isOnThis: true } : undefined;
   const declaration = holder(name, node, "variable");
   if (/^(module\.)?exports$/.test(object.text)) return declaration;
-  if (declaration.kind !== "function" || node.parent?.parent?.type !== "program") return undefined;
+  if (declaration.kind === "variable" || node.parent?.parent?.type !== "program") return undefined;
   if (object.text === "module") return { ...declaration, name: node.field("right")!.field("name") };
   return { ...declaration, owner: object.field("property")?.text === "prototype" ? object.field("object") : object };
 }
@@ -260,6 +261,11 @@ function requiresOf(declarator: Node): ImportAt[] | undefined {
   return pattern.children.map((at) => (
     { at, module, name: (at.field("key") ?? at).text, alias: (at.field("value") ?? at).text }
   ));
+}
+
+function memberOf(access: Node): Expression {
+  const object = access.field("object");
+  return { base: object?.text === "module.exports" ? "exports" : object, member: access.field("property") };
 }
 
 function tagOf(element: Node): Expression | undefined {
@@ -332,10 +338,11 @@ function dialect(grammar: string, isTyped: boolean): Language {
         node.first?.text === "module.exports" ? defaultExport(node, node.field("right")) : undefined,
     },
     expressions: {
-      ...each("member_expression nested_identifier", memberAccess("object", "property")),
+      member_expression: memberOf,
+      nested_identifier: memberAccess("object", "property"),
       nested_type_identifier: memberAccess("module", "name"),
       call_expression: callWithArguments,
-      new_expression: callOf("constructor"),
+      new_expression: constructionOf("constructor"),
       ...each("jsx_opening_element jsx_self_closing_element", tagOf),
       jsx_attribute: (node) => ({ base: UNKNOWN, member: node.first, isKey: true }),
       ...each(
@@ -355,7 +362,7 @@ function dialect(grammar: string, isTyped: boolean): Language {
         const key = node.last?.first;
         return key?.type === "string" ? { base: node.first, member: key.first } : itemOf(node.first);
       },
-      generic_type: (node) => generic(node.field("name"), node.field("type_arguments")?.children),
+      generic_type: (node) => forwardingGeneric(node.field("name"), node.field("type_arguments")?.children),
       array_type: (node) => listOf(node.first),
       array: () => listOf(UNKNOWN),
       union_type: (node) => union(node.children),
@@ -366,6 +373,9 @@ function dialect(grammar: string, isTyped: boolean): Language {
       pair: (node) => keyOf(node.field("key"), node),
       method_definition: (node) => keyOf(node.field("name"), node),
       shorthand_property_identifier: (node) => keyOf(node, node),
+    },
+    reassignments: {
+      assignment_expression: ({ first }) => !isTyped && first?.type === "identifier" ? first : undefined,
     },
     rebindsThis: {
       ...each("function_expression function_declaration", (node) => node.parent?.type !== "assignment_expression"),

@@ -6,7 +6,7 @@ import {
   type Declaration,
   each,
   type Expression,
-  generic,
+  forwardingGeneric,
   type ImportAt,
   itemOf,
   type Language,
@@ -62,7 +62,17 @@ function isAnnotation(string: Node): boolean {
 
 function callOf(node: Node): Expression {
   const callee = node.field("function");
-  return callee?.text === "super" ? { typeAround: node, step: SUPER } : { base: callee, isCall: true };
+  if (callee?.text === "super") return { typeAround: node, step: SUPER };
+  return { base: callee, isCall: true, isConstruction: isClassName(callee) };
+}
+
+function isClassName(node: Node | undefined): boolean {
+  return /(^|\.)_*[A-Z]\w*$/.test(node?.text ?? "");
+}
+
+/** What `as` binds. A function that is a context manager declares that it returns an iterator, and gives its item. */
+function aliasedValue({ first }: Node): Source {
+  return first?.type === "call" && !isClassName(first.first) ? undefined : first;
 }
 
 export const python: Language = {
@@ -71,6 +81,7 @@ export const python: Language = {
   names: ["identifier"],
   scopes: ["lambda", "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"],
   assignmentDeclares: true,
+  closures: ["function_definition", "lambda"],
   declarations: {
     function_definition: named("function", "return_type"),
     class_definition: (node) => ({
@@ -84,7 +95,7 @@ export const python: Language = {
       return isDeclaredGlobal(node) ? [] : targets(node.field("left"), value);
     },
     named_expression: named("variable", "value"),
-    as_pattern: (node) => asParameters(targets(node.field("alias")?.first, node.first)),
+    as_pattern: (node) => asParameters(targets(node.field("alias")?.first, aliasedValue(node))),
     ...each(
       "for_statement for_in_clause",
       (node) => asParameters(targets(node.field("left"), itemOf(node.field("right")))),
@@ -100,10 +111,10 @@ export const python: Language = {
       { base: node.parent?.parent?.field("function") ?? UNKNOWN, member: node.field("name"), isKey: true }
     ),
     ...each("type parenthesized_expression await", sameAs()),
-    generic_type: (node) => generic(node.first, node.last?.children),
+    generic_type: (node) => forwardingGeneric(node.first, node.last?.children),
     subscript: (node) => {
       const isType = node.parent?.type === "type" || node.parent?.role === "superclasses";
-      return isType ? generic(node.first, node.fields("subscript")) : itemOf(node.first);
+      return isType ? forwardingGeneric(node.first, node.fields("subscript")) : itemOf(node.first);
     },
     union_type: (node) => union(node.children),
     binary_operator: (node) => node.parent?.type === "type" ? union(node.children) : undefined,

@@ -43,13 +43,14 @@ function assigned(node: Node): Declaration[] {
 
 function callOf(node: Node): Expression {
   const [base, member] = [node.field("receiver"), node.field("method")];
-  return member?.text === "new" ? { base: base ?? thisType(node), isCall: true } : { base, member, isCall: true };
+  if (member?.text === "new") return { base: base ?? thisType(node), isCall: true, isConstruction: true };
+  return { base, member, isCall: true };
 }
 
 export const ruby: Language = {
   family: "ruby",
   grammar: assetPath("@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm"),
-  names: ["identifier", "constant"],
+  names: ["identifier", "constant", "setter"],
   scopes: ["block", "do_block", "lambda"],
   assignmentDeclares: true,
   declarations: {
@@ -78,4 +79,5 @@ export const ruby: Language = {
     ...each("string integer", builtIn),
     self: thisType,
   },
+  ignoresLocals: { identifier: ({ role }) => role === "method" },
 };

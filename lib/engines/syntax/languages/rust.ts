@@ -7,7 +7,7 @@ import {
   type Declaration,
   each,
   type Expression,
-  generic,
+  forwardingGeneric,
   type ImportAt,
   importOfPath,
   itemOf,
@@ -18,13 +18,18 @@ import {
   sameAs,
   type Source,
   thisType,
+  valueAccess,
+  variablesIn,
 } from "../language.ts";
 import { UNKNOWN } from "../model.ts";
 import type { Node } from "../tree.ts";
 
+const CAPTURED_CONSTANT = /(?<!\{)\{[A-Z][A-Z\d_]*[:}]/;
+
 /** The variables in a pattern. A capital marks a variant or a constant, which is matched and not bound. */
 function variables(pattern: Node | undefined, value?: Source): Declaration[] {
-  return asParameters(bind(pattern, value).filter(({ name }) => /^[a-z_]/.test(name!.text) && name!.role !== "path"));
+  const names = [...bind(pattern, value), ...variablesIn(pattern, "shorthand_field_identifier")];
+  return asParameters(names.filter(({ name }) => /^[a-z_]/.test(name!.text) && name!.role !== "path"));
 }
 
 function importsOf(node: Node | undefined, prefix: string): ImportAt[] {
@@ -44,7 +49,12 @@ function inMacro(name: Node): Expression | undefined {
   const before = source.slice(Math.max(start - 2, 0), start);
   const isMember = /[^.]\.|::/.test(before);
   const receiver = previous && previous.type !== "token_tree" && start - previous.end <= 2 ? previous : UNKNOWN;
-  return { base: isMember ? receiver : undefined, member: name, isCall: source[end] === "(" };
+  return {
+    base: isMember ? receiver : undefined,
+    member: name,
+    isCall: source[end] === "(",
+    isOnValue: before.endsWith("."),
+  };
 }
 
 export const rust: Language = {
@@ -79,20 +89,27 @@ export const rust: Language = {
   },
   imports: { use_declaration: (node) => importsOf(node.field("argument"), "") },
   expressions: {
-    field_expression: memberAccess("value", "field"),
+    field_expression: valueAccess("value", "field"),
     ...each("scoped_identifier scoped_type_identifier", memberAccess("path", "name")),
     call_expression: callOf("function"),
     macro_invocation: callOf("macro"),
     struct_expression: sameAs("name"),
     field_initializer: (node) => ({ base: node.parent?.parent, member: node.field("field"), isKey: true }),
+    shorthand_field_initializer: (node) => ({ base: node.parent?.parent, member: node.first, isKey: true }),
+    field_pattern: (node) => ({ base: node.parent?.field("type") ?? UNKNOWN, member: node.field("name"), isKey: true }),
     ...each("try_expression await_expression parenthesized_expression generic_function", sameAs()),
     ...each("reference_expression reference_type dynamic_type abstract_type", (node) => ({ base: node.last })),
-    generic_type: (node) => generic(node.field("type"), node.field("type_arguments")?.children),
+    generic_type: (node) => forwardingGeneric(node.field("type"), node.field("type_arguments")?.children),
     array_type: (node) => listOf(node.first),
     index_expression: (node) => itemOf(node.first),
     ...each("string_literal integer_literal primitive_type", builtIn),
     ...each("crate super", (node) => ({ base: node.text })),
     self: (node) => node.role === "path" ? { base: "self" } : thisType(node),
     ...each("identifier type_identifier", (node) => node.text === "Self" ? thisType(node) : inMacro(node)),
+  },
+  ignoresLocals: { identifier: ({ source, end }) => source[end] === "!" && source[end + 1] !== "=" },
+  // A format string can name a constant, as in `"{LIMIT}"`.
+  unparsedCode: {
+    string_content: (node) => node.parent?.parent?.type === "token_tree" && CAPTURED_CONSTANT.test(node.text),
   },
 };

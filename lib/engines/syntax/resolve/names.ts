@@ -1,29 +1,40 @@
 // What a name means outside any type: in its file, through imports, and in its package or namespace.
 
 import { dirname, join } from "node:path";
-import type { Family } from "../language.ts";
+import { type Family, importsByPath } from "../language.ts";
 import { containersOf, EVERYTHING, type Import } from "../model.ts";
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
 import { type Location, Modules } from "./modules.ts";
 
 type SymbolValue = Definition & { is: "symbol" };
 
+/** Something of the language or of a library. */
+interface External {
+  is: "external";
+  name?: string;
+  /** For a member, the name of its type. */
+  holder?: string;
+  /** What it returns, if that may be something of the project's. */
+  gives?: Value[];
+}
+
 /** What a name or an expression may be. A namespace that has no known symbol counts as outside the project. */
 export type Value =
   | SymbolValue
   | Exclude<Location, { is: "external" }>
-  /** `gives` is what it returns, if it is a member that may return something of the project's. */
-  | { is: "external"; gives?: Value[] }
+  | External
   | { is: "namespace"; name: string }
-  | { is: "list"; items: Value[] };
+  | { is: "list"; items: Value[]; name?: string };
 
 export const UNKNOWN_VALUE: Value[] = [{ is: "unknown" }];
 export const EXTERNAL: Value[] = [{ is: "external" }];
 
-// The others name a symbol by its namespace, whatever file it is in.
-const IMPORTS_BY_PATH: Family[] = ["javascript", "python", "go"];
 // A name that more files hold is looked for only in those that seem to define it, to spare parsing them all.
 const MAX_FILES_TO_PARSE = 40;
+const GO_PREDECLARED = new RegExp(
+  "^(any|bool|byte|comparable|complex\\d*|error|float\\d+|u?int\\d*|rune|string|uintptr|" +
+    "append|cap|clear|close|copy|delete|imag|len|make|max|min|new|panic|print|println|real|recover)$",
+);
 const RUST_OWN_CRATE = /^(crate|self|super)\b/;
 const RUST_LIBRARY = /^(std|core|alloc)\b/;
 
@@ -71,6 +82,7 @@ export class Names {
   inFile(file: SourceFile, name: string): Value[] {
     const own = this.#boundIn(file, name);
     if (own.length) return own;
+    if (file.family === "javascript" && name === "exports") return [{ is: "module", path: file.path }];
     if (file.family === "go") {
       const inPackage = this.#inGoPackage(dirname(file.path), name);
       const visible = inPackage.filter((one) => one.file.namespace === file.namespace);
@@ -80,12 +92,15 @@ export class Names {
     if (opened.length) return opened;
     // A script with no imports shares its names with other scripts.
     const isScript = file.family === "javascript" && file.imports.length === 0;
-    if (importsByPath(file) && !isScript) return EXTERNAL;
+    // A Go package need not be named for its folder, so an import may bring a name that its path does not show.
+    if (file.family === "go" && !GO_PREDECLARED.test(name)) return UNKNOWN_VALUE;
+    if (importsByPath(file) && !isScript) return [{ is: "external", name }];
     const all = this.#globalsNamed(name, file).filter((one) => !isScript || one.file.imports.length === 0);
     const neighbours = all.filter((one) => file.namespace && one.file.namespace === file.namespace);
-    if (all.length) return neighbours.length ? neighbours : all;
     // In Ruby it may be a method of whatever includes this code.
-    return file.family === "ruby" ? UNKNOWN_VALUE : [{ is: "namespace", name }];
+    if (isRubyMethod(name, file) && !all.some(isTopLevel)) return [...all, ...UNKNOWN_VALUE];
+    if (all.length) return neighbours.length ? neighbours : all;
+    return [{ is: "namespace", name }];
   }
 
   /** What an import brings. */
@@ -109,6 +124,7 @@ export class Names {
     const isLibrary = from.family === "rust" && RUST_LIBRARY.test(namespace);
     const inside = isLibrary ? [] : all.filter((one) => `.${namespaceOf(one)}`.endsWith(ending));
     if (inside.length || !namespace && all.length) return inside.length ? inside : all;
+    if (isRubyMethod(name, from)) return UNKNOWN_VALUE;
     if (from.family === "ruby" && all.length) return all;
     if (from.family === "rust" && !isLibrary) {
       // A module may pass on what another defines, under the same name or a new one.
@@ -126,7 +142,7 @@ export class Names {
 
   /** A dotted path may end in a type, as a static import's does. Only a capital can start the name of one. */
   #namespaceAt(path: string, file: SourceFile): Value[] {
-    const [, namespace, type] = /^(.*)\.(\p{Lu}\w*)$/u.exec(path) ?? [];
+    const [, namespace, type] = /^(.*)\.([\p{Lu}$][\w$]*)$/u.exec(path) ?? [];
     return type ? this.inNamespace(namespace, type, file) : [{ is: "namespace", name: path }];
   }
 
@@ -205,8 +221,8 @@ export class Names {
   }
 }
 
-function importsByPath({ family }: SourceFile): boolean {
-  return IMPORTS_BY_PATH.includes(family);
+function isRubyMethod(name: string, { family }: SourceFile): boolean {
+  return family === "ruby" && !/^\p{Lu}/u.test(name);
 }
 
 function isTopLevel({ symbol }: Definition): boolean {

@@ -1,7 +1,8 @@
 import { basename, dirname, relative } from "node:path";
 import { containersOf, type Import, isType, type Use, type UseKind } from "../model.ts";
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
-import { definitionsIn, namespaceOf, type Value } from "./names.ts";
+import { Judge, type Verdict } from "./judge.ts";
+import { definitionsIn, namespaceOf } from "./names.ts";
 import type { Resolver } from "./resolver.ts";
 
 /** A symbol as it is asked for. */
@@ -14,15 +15,11 @@ export interface Wanted {
 }
 
 /** A line that uses a symbol. */
-export interface Reference {
+export interface Reference extends Verdict {
   file: SourceFile;
   line: number;
   kind: UseKind;
   within?: number;
-  /** False when it may as well be a namesake. */
-  isCertain: boolean;
-  /** What it names, if that is known. It may be a method that the wanted one overrides, or that overrides it. */
-  target?: Definition;
 }
 
 export interface References {
@@ -48,12 +45,9 @@ export function findReferences(wanted: Wanted, codebase: Codebase, resolver: Res
 
 class Search {
   #definitions: Definition[] = [];
-  /** The definitions, and the methods that they override or that override them. */
+  /** See `Relatives`. */
   #related: Symbols = new Set();
-  /** Other overrides of the same method. TypeScript's types are structural, so its compiler counts their uses too. */
   #siblings: Symbols = new Set();
-  /** The definitions of the related symbols. */
-  #nameable: Definition[] = [];
   #byLine = new Map<string, Reference>();
   #excluded = 0;
   /** The names to look for, each with the files to look in. A renaming import adds one. */
@@ -69,13 +63,16 @@ class Search {
     this.resolver.names.know(name, all);
     this.#definitions = qualifiers.length || file ? this.#chosen(all) : all;
     this.#addRelated(all);
-    this.#nameable = all.filter(({ symbol }) => this.#related.has(symbol));
+    const related = all.filter(({ symbol }) => this.#related.has(symbol));
+    const judge = new Judge({ related, siblings: this.#siblings }, this.resolver);
     // A type of the project that lacks the member is a mistake in the question, and not a library's symbol.
     const isMissing = this.#definitions.length === 0 && (file || this.#holders().length > 0);
     this.#searches.push([name, isMissing ? [] : files]);
     for (const { file, symbol } of this.#definitions) {
       const isDefault = file.imports.some((one) => one.alias === "default" && one.name === symbol.name);
       if (isDefault) this.#searches.push(["default", this.#importersOf(file)]);
+      const spelling = otherSpellingOf({ file, symbol });
+      if (spelling) this.#searches.push([spelling, codebase.filesMentioning(spelling)]);
     }
     for (const { file, symbol } of all) {
       const isKin = file.family === "javascript" && (this.#siblings.has(symbol) || this.#related.has(symbol));
@@ -89,7 +86,7 @@ class Search {
         });
       }
     }
-    for (const [name, files] of this.#searches) for (const file of files) this.#searchFile(file, name);
+    for (const [name, files] of this.#searches) for (const file of files) this.#searchFile(file, name, judge);
     const asked = new Set(this.#definitions.map(({ symbol }) => symbol));
     return {
       definitions: this.#definitions,
@@ -130,6 +127,8 @@ class Search {
 
   #addRelated(all: Definition[]): void {
     for (const { symbol } of this.#definitions) this.#related.add(symbol);
+    const linked = new Set(this.#definitions.filter(isLinkedByName).map(namespaceOf));
+    for (const one of all) if (isLinkedByName(one) && linked.has(namespaceOf(one))) this.#related.add(one.symbol);
     for (const type of this.#definitions.flatMap((one) => this.resolver.implementersOf(one))) {
       this.#addImplementation(type);
     }
@@ -160,15 +159,17 @@ class Search {
     });
   }
 
-  /** A constructor is called by the name of its class. */
+  /** A constructor is called by the name of its class, and by the subclasses of that. */
   #addConstructions(): void {
     if (this.wanted.qualifiers.length === 0) return;
     const wanted = { name: this.wanted.qualifiers.at(-1)!, qualifiers: [], file: this.#definitions[0]?.file.path };
     const { references } = findReferences(wanted, this.codebase, this.resolver);
-    for (const one of references) if (one.kind === "call") this.#add({ ...one, target: undefined });
+    for (const one of references) {
+      if (one.kind === "call" || one.kind === "implementation") this.#add({ ...one, target: undefined });
+    }
   }
 
-  #searchFile(file: SourceFile, name: string): void {
+  #searchFile(file: SourceFile, name: string, judge: Judge): void {
     const key = `${file.path} ${name}`;
     if (this.#searched.has(key)) return;
     this.#searched.add(key);
@@ -176,8 +177,9 @@ class Search {
       const isDefinition = use.kind !== "call" && name === this.wanted.name &&
         definitionsIn(file, name).some(({ symbol }) => symbol.line === use.line && this.#related.has(symbol));
       if (isDefinition) continue;
-      const verdict = this.#judge(file, use, name);
-      if (!verdict) {
+      const verdict = this.#definitions.length ? judge.verdictOn(file, use) : this.#judgeByName(file, use);
+      // Any default import that cannot be followed would be uncertain.
+      if (!verdict || name === "default" && !verdict.target) {
         if (name === this.wanted.name) this.#excluded++;
         continue;
       }
@@ -186,24 +188,8 @@ class Search {
     }
   }
 
-  /** Whether a use may name the symbol, and how surely. */
-  #judge(file: SourceFile, use: Use, name: string): Pick<Reference, "isCertain" | "target"> | undefined {
-    if (this.#definitions.length === 0) return this.#judgeByName(file, use);
-    const values = this.resolver.targetsOf(file, use);
-    const isOurs = (value: Value): boolean => value.is === "symbol" && this.#related.has(value.symbol);
-    const target = values.find(isOurs) as Definition | undefined;
-    // Overloads, and a prototype beside its definition, are one symbol.
-    const isSame = (value: Value): boolean =>
-      value.is === "symbol" && value.file === target!.file && value.symbol.parent === target!.symbol.parent;
-    if (target) return { isCertain: values.every((value) => isOurs(value) || isSame(value)), target };
-    const sibling = values.find((value) => value.is === "symbol" && this.#siblings.has(value.symbol));
-    if (sibling) return { isCertain: false, target: sibling as Definition };
-    const isOpen = name !== "default" && values.some(({ is }) => is === "unknown");
-    return isOpen && this.#nameable.some((one) => this.#couldName(file, use, one)) ? { isCertain: false } : undefined;
-  }
-
   /** With no definition in the project, a use is told only by how it is written, as in `fs.readFile`. */
-  #judgeByName(file: SourceFile, use: Use): Pick<Reference, "isCertain"> | undefined {
+  #judgeByName(file: SourceFile, use: Use): Verdict | undefined {
     const qualifier = this.wanted.qualifiers.at(-1);
     if (!qualifier) return { isCertain: true };
     const [start] = String(use.target).split(".");
@@ -212,32 +198,6 @@ class Search {
       : file.imports.filter(({ alias }) => alias === start);
     const words = [use.target, ...imports.flatMap(({ module, name }) => [module, name])].join(" ").split(/[^\w$]+/);
     return words.includes(qualifier) ? { isCertain: true } : undefined;
-  }
-
-  /** Whether the rules of the language let a use whose receiver is not known name a definition. */
-  #couldName(file: SourceFile, use: Use, { file: home, symbol }: Definition): boolean {
-    if (file.family !== home.family) return false;
-    const [fewest, most] = symbol.arity ?? [0, Infinity];
-    if (use.argumentCount !== undefined && (use.argumentCount < fewest || use.argumentCount > most)) return false;
-    const holder = home.symbols.at(symbol.parent);
-    if (use.isKey) return holder !== undefined && /^(interface|type|struct)$/.test(holder.kind);
-    if (symbol.isLocal && symbol.kind !== "method" && file !== home) return false;
-    const isPrivate = /^#|^(\w+ )*private /.test(symbol.signature);
-    if (isPrivate && file.family !== "csharp") return file === home;
-    if (file.family === "go" && /^[a-z_]/.test(symbol.name) && dirname(file.path) !== dirname(home.path)) return false;
-    // A member of a value is not a module's function, unless the module itself is what could not be found.
-    const isMember = holder !== undefined || symbol.owner !== undefined;
-    return isMember || file.family === "ruby" || typeof use.target === "number" ||
-      this.#isInLostModule(file, use.target);
-  }
-
-  /** Whether a chain is a bare name, or a member of an import that is a module or could not be followed. */
-  #isInLostModule(file: SourceFile, chain: string): boolean {
-    const [start, ...steps] = chain.split(".");
-    const imported = file.imports.filter(({ alias }) => alias === start).flatMap((one) =>
-      this.resolver.names.imported(file, one)
-    );
-    return steps.length === 0 || steps.length === 1 && imported.some(({ is }) => is === "module" || is === "unknown");
   }
 
   #followAlias(file: SourceFile, { name, alias, isExport }: Import): void {
@@ -267,6 +227,17 @@ class Search {
     const other = this.#byLine.get(key);
     if (!other || rank(reference) < rank(other)) this.#byLine.set(key, reference);
   }
+}
+
+/** Whether a definition of C is one with its namesakes in other files, as a prototype is with the function. */
+function isLinkedByName({ file, symbol }: Definition): boolean {
+  return file.family === "c" && !symbol.isLocal && !/^(\w+ )*static /.test(symbol.signature);
+}
+
+/** C# writes the class `TestAttribute` as `[Test]`, and Ruby calls the method `name=` as `x.name = 1`. */
+function otherSpellingOf({ file, symbol }: Definition): string | undefined {
+  if (file.family === "csharp" && symbol.kind === "class") return /^(\w+)Attribute$/.exec(symbol.name)?.[1];
+  return file.family === "ruby" ? /^(\w+)=$/.exec(symbol.name)?.[1] : undefined;
 }
 
 /** A file's path without its extension, or its folder if it stands for that. */

@@ -1,31 +1,36 @@
 // Follows a chain to the symbols that it may name, through declared types, return types and inheritance.
 
 import { maxBy } from "#base/lists.ts";
-import type { Family } from "../language.ts";
+import { type Family, importsByPath } from "../language.ts";
 import {
   BUILT_IN,
   CALL,
   type Chain,
+  INSTANCE,
   isType,
   ITEM,
+  lastNameIn,
   LIST,
   parameterStep,
   SUPER,
   symbolAt,
   UNKNOWN,
   type Use,
+  WRAPPERS,
 } from "../model.ts";
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
+import { instanceOf, memberOfLibrary, memberOfList, resultOf } from "./libraries.ts";
 import { definitionsIn, EXTERNAL, Names, namespaceOf, UNKNOWN_VALUE, type Value } from "./names.ts";
 
-// Where a method calls another of its type by the bare name.
-const IMPLICIT_THIS: Family[] = ["java", "csharp", "c", "ruby"];
+/** Where a method calls another of its type by the bare name. */
+export const IMPLICIT_THIS: Family[] = ["java", "csharp", "c", "ruby"];
 // Where a type's members may be in other files.
 const OPEN_TYPES: Family[] = ["go", "rust", "c", "csharp", "ruby"];
 // Where a type has only the members that it declares or inherits, and a variable keeps its type.
 const STATIC: Family[] = ["go", "java", "csharp"];
-const GIVES_ITEM = /^(find|findLast|get|at|pop|shift|first|last|First|Single)$/;
-const GIVES_SAME_ITEMS = /^(filter|slice|concat|sort|toSorted|reverse|values|iter|iter_mut|into_iter|Where|ToList)$/;
+// Methods of the wrappers that a chain sees through, such as `Option`, and of the traits that most types derive.
+const RUST_GIVES_SAME = /^(unwrap|expect|clone|as_ref|as_mut|to_owned)$/;
+const RUBY_CORE_CLASS = /^(Object|Kernel|String|Integer|Numeric|Array|Hash|Enumerable)$/;
 const MAX_DEPTH = 12;
 
 export class Resolver {
@@ -43,6 +48,7 @@ export class Resolver {
     const cut = target.lastIndexOf(".");
     const [holders, name] = [this.#resolve(file, target.slice(0, cut), within), target.slice(cut + 1)];
     const types = holders.filter((value) => value.is === "symbol" && isType(value.symbol.kind));
+    if (file.family === "go" && holders.some(({ is }) => is === "unknown")) return UNKNOWN_VALUE;
     const members = this.#step(types, name, file).filter(({ is }) => is === "symbol");
     if (members.length) return members;
     // What looks like a field is then a parameter in Python, and in Go may be a constant that is the key of a map.
@@ -51,11 +57,30 @@ export class Resolver {
 
   /** The members of a type or a module that have a name: its own, or else those that it inherits. */
   membersOf(holder: Definition, name: string): Definition[] {
-    for (const type of [holder, ...this.#ancestorsOf(holder)]) {
-      const own = this.#ownMembers(type, name);
-      if (own.length) return own;
-    }
-    return [];
+    const own = this.#ownMembers(holder, name);
+    if (own.length) return own;
+    const inherited = this.#ancestorsOf(holder).values().map((type) => this.#ownMembers(type, name));
+    // An alias may be a union, whose value is any one of its parts.
+    if (holder.symbol.kind === "type") return inherited.toArray().flat();
+    return inherited.find((members) => members.length > 0) ?? [];
+  }
+
+  /** The names of the types that a member's type derives from, whether they are the project's or a library's. */
+  typeNamesOf(member: Definition): string[] {
+    const types = this.#heirsOf(member).flatMap((heir) => [heir, ...this.#ancestorsOf(heir)]);
+    const bases = types.flatMap(({ symbol }) => symbol.bases?.map(lastNameIn) ?? []);
+    // With no import to follow, the definition of a much used type may not have been found.
+    return importsByPath(member.file) ? bases : [...bases, ...types.map(({ symbol }) => symbol.name)];
+  }
+
+  /** Whether a method can be called on types that do not declare it, even on those of a library. */
+  isExtension(method: Definition): boolean {
+    const { file: { family }, symbol } = method;
+    if (family === "csharp") return /\(this /.test(symbol.signature);
+    const holders = this.#holdersOf(method);
+    if (family === "ruby") return holders.some((holder) => RUBY_CORE_CLASS.test(holder.symbol.name));
+    if (family === "rust" && holders.some((holder) => holder.symbol.kind === "trait")) return true;
+    return symbol.owner !== undefined && holders.length === 0;
   }
 
   /** Those of its namesakes that a member overrides or implements. */
@@ -68,9 +93,16 @@ export class Resolver {
         this.#holdersOf(other).some((wanted) => holders.some((type) => this.#satisfies(type, wanted)));
       return symbol.owner ? namesakes.filter(isImplemented) : [];
     }
+    return this.#heirsOf(member).flatMap((heir) => this.#ancestorsOf(heir))
+      .flatMap((type) => this.#ownMembers(type, symbol.name));
+  }
+
+  /** The symbols whose bases a member can override: its type, its `impl` block or, in an anonymous class, itself. */
+  #heirsOf(member: Definition): Definition[] {
+    const { file, symbol } = member;
+    if (symbol.kind === "method" && symbol.bases) return [member];
     const block = file.symbols.at(symbol.parent);
-    const heirs = block?.kind === "impl" ? [{ file, symbol: block }] : holders;
-    return heirs.flatMap((heir) => this.#ancestorsOf(heir)).flatMap((type) => this.#ownMembers(type, symbol.name));
+    return block?.kind === "impl" ? [{ file, symbol: block }] : this.#holdersOf(member);
   }
 
   /** The Go types that satisfy an interface, which nothing in their source says. */
@@ -118,7 +150,9 @@ export class Resolver {
       const isOpen = symbol.kind === "module" || symbol.kind === "enum" || seesMembers && isType(symbol.kind);
       const holders = isOpen ? [here] : seesMembers && symbol.owner ? this.#holdersOf(here) : [];
       const members = holders.flatMap((holder) => this.membersOf(holder, name));
-      if (members.length) return members.map(asValue);
+      // In `Color Color` or `date: date`, the name also means what it means outside.
+      const isOwnType = members.some(({ symbol: { value } }) => value?.split(".")[0] === name);
+      if (members.length) return [...members.map(asValue), ...isOwnType ? this.names.inFile(file, name) : []];
       isInBody &&= symbol.kind === "field";
     }
     return this.names.inFile(file, name);
@@ -126,7 +160,9 @@ export class Resolver {
 
   #step(values: Value[], step: string, from: SourceFile, depth = 0): Value[] {
     if (step === LIST) return [{ is: "list", items: values }];
-    if (step === CALL) return values.every(({ is }) => is === "symbol") ? values : UNKNOWN_VALUE;
+    if (step === CALL) return distinct(values.flatMap(resultOf));
+    if (step === INSTANCE) return values.map(instanceOf);
+    if (step.startsWith("<")) return this.#wrapped(values, step.slice(1, -1), from);
     if (depth > MAX_DEPTH) return UNKNOWN_VALUE;
     return distinct(values.flatMap((value) => {
       switch (value.is) {
@@ -135,13 +171,9 @@ export class Resolver {
         case "namespace":
           return step === ITEM || step.startsWith("(") ? UNKNOWN_VALUE : this.names.inNamespace(value.name, step, from);
         case "list":
-          if (step === ITEM) return value.items;
-          if (GIVES_ITEM.test(step)) return [{ is: "external", gives: value.items }];
-          return [{ is: "external", gives: GIVES_SAME_ITEMS.test(step) ? [value] : UNKNOWN_VALUE }];
+          return step === ITEM ? value.items : [memberOfList(value, step)];
         case "external":
-          if (value.gives) return this.#step(value.gives, step, from, depth + 1);
-          // What a library's function or member gives may be a value of the project's, as with `useMemo` and `cast`.
-          return [{ is: "external", gives: from.family === "go" ? undefined : UNKNOWN_VALUE }];
+          return value.gives ? this.#step(value.gives, step, from, depth + 1) : [memberOfLibrary(value, step, from)];
         case "symbol":
           return this.#stepFromSymbol(value, step, from, depth);
         default:
@@ -150,19 +182,39 @@ export class Resolver {
     }));
   }
 
+  /** What a generic type such as `Result` or `List` is. The project may have one of that name itself. */
+  #wrapped(items: Value[], name: string, from: SourceFile): Value[] {
+    const own = this.names.inFile(from, name).filter((value) => value.is === "symbol" && hasOwnMembers(value));
+    if (own.length && importsByPath(from)) return own;
+    return [...own, ...WRAPPERS.test(name) ? items : [{ is: "list", items, name } as const]];
+  }
+
   #stepFromSymbol(holder: Definition, step: string, from: SourceFile, depth: number): Value[] {
     const { file, symbol } = holder;
-    if (step === SUPER) return this.#basesOf(holder);
+    if (step === SUPER) return this.#basesOf(holder).map(instanceOf);
     if (step.startsWith("(")) return this.#parameterOf(holder, step, depth);
     const members = step === ITEM ? [] : this.membersOf(holder, step);
     if (members.length) return members.map(asValue);
     if (symbol.kind === "module" && file.family !== "javascript") {
       return this.names.inNamespace([namespaceOf(holder), symbol.name].filter(Boolean).join("."), step, from);
     }
-    if (symbol.value) return this.#step(this.#resolve(file, symbol.value, symbol.parent), step, from, depth + 1);
-    if (symbol.kind === "type" && symbol.bases) return this.#step(this.#basesOf(holder), step, from, depth + 1);
+    if (symbol.value) {
+      return this.#step(this.#resolve(file, symbol.value, symbol.parent).map(instanceOf), step, from, depth + 1);
+    }
+    if (symbol.kind === "type" && symbol.bases) {
+      return this.#step(this.#basesOf(holder).map(instanceOf), step, from, depth + 1);
+    }
+    return isType(symbol.kind) && step !== ITEM ? this.#undeclaredMember(holder, step) : UNKNOWN_VALUE;
+  }
+
+  /** A member that a type of the project neither declares nor inherits from the project. */
+  #undeclaredMember(type: Definition, name: string): Value[] {
+    const { family } = type.file;
+    const embedded = family === "go" ? this.#ancestorsOf(type).filter(({ symbol }) => symbol.name === name) : [];
+    if (embedded.length) return embedded.map(asValue);
+    if (family === "rust" && RUST_GIVES_SAME.test(name)) return [{ is: "external", gives: [asValue(type)] }];
     // Elsewhere the value may have been narrowed to a subclass, or been given the member in a way that is not seen.
-    return STATIC.includes(file.family) && isType(symbol.kind) && step !== ITEM ? EXTERNAL : UNKNOWN_VALUE;
+    return STATIC.includes(family) ? [{ is: "external", gives: UNKNOWN_VALUE }] : UNKNOWN_VALUE;
   }
 
   /** The type of a parameter of a function, of a class's constructor, or of a function type. */
@@ -195,8 +247,12 @@ export class Resolver {
 
   /** What a symbol is a member of. */
   #holdersOf({ file, symbol }: Definition): Definition[] {
-    if (!symbol.owner) return symbol.parent === undefined ? [] : [{ file, symbol: file.symbols.at(symbol.parent)! }];
-    return this.#resolve(file, symbol.owner, symbol.parent).filter((value) => value.is === "symbol");
+    if (symbol.owner) return this.#resolve(file, symbol.owner, symbol.parent).filter((value) => value.is === "symbol");
+    const parent = file.symbols.at(symbol.parent);
+    if (!parent) return [];
+    // In C++, an enum lends its constants to the class around it.
+    const holder = { file, symbol: parent };
+    return file.family === "c" && parent.kind === "enum" ? [holder, ...this.#holdersOf(holder)] : [holder];
   }
 
   #basesOf({ file, symbol }: Definition): Value[] {
@@ -218,6 +274,10 @@ export class Resolver {
 
 function asValue({ file, symbol }: Definition): Value {
   return { is: "symbol", file, symbol };
+}
+
+function hasOwnMembers({ symbol: { kind } }: Definition): boolean {
+  return isType(kind) && kind !== "type";
 }
 
 function distinct(values: Value[]): Value[] {
