@@ -27,7 +27,7 @@ const SHAPES: [Definition["kind"], RegExp][] = [
     "type",
     pattern(
       String
-        .raw`^(?!type \w+$)${MODIFIERS}(?:enum class|class|interface|struct|enum|trait|type|union|record|object|protocol|module|defmodule|namespace|message|service|contract) +(?:[A-Z_]{3,} +(?=[A-Z]))?(?:\w+(?:\.|::))*(${NAME})(?= *(?:$|[:;({<[=]|(?:extends|implements|final|struct|interface|func|map|where|do|with)\b|[\w.*]+$))`,
+        .raw`^(?!type \w+$)${MODIFIERS}(?:enum class|class|@?interface|struct|enum|trait|type|union|record|object|protocol|module|defmodule|namespace|message|service|contract) +(?:[A-Z_]{3,} +(?=[A-Z]))?(?:\w+(?:\.|::))*(${NAME})(?= *(?:$|[:;({<[=]|(?:extends|implements|final|struct|interface|func|map|where|do|with)\b|[\w.*]+$))`,
     ),
   ],
   [

@@ -4,6 +4,7 @@ import { relative } from "node:path";
 import { languageOf } from "#engines/syntax/languages/mod.ts";
 import { type Kind, type SourceSymbol } from "#engines/syntax/model.ts";
 import type { Definition, SourceFile } from "#engines/syntax/resolve/codebase.ts";
+import { Resolver } from "#engines/syntax/resolve/resolver.ts";
 import { describeSymbol, type OutlineSymbol } from "./outline.ts";
 import type { Sources } from "./sources.ts";
 import { standingOf } from "./standing.ts";
@@ -36,7 +37,7 @@ export function mapFolder(sources: Sources, folder: string, maxChars: number): F
     sources.file(path) ?? []
   );
   const standings = new Map(parsable.map((path) => [path, standingOf(relative(folder, path), false, "")]));
-  const referrers = referrersIn(sampled, sources);
+  const referrers = referrersIn(sampled, new Resolver(sources));
   const candidates = [...new Set([...sampled, ...[...referrers.values()].map(({ file }) => file)])]
     .filter(({ path }) => path.startsWith(`${folder}/`))
     .flatMap((file) =>
@@ -84,7 +85,7 @@ function sample(paths: string[], count: number): string[] {
 /** For each symbol, the other files that surely use it. */
 function referrersIn(
   files: SourceFile[],
-  { resolver }: Sources,
+  resolver: Resolver,
 ): Map<SourceSymbol, { file: SourceFile; paths: Set<string> }> {
   const referrers = new Map<SourceSymbol, { file: SourceFile; paths: Set<string> }>();
   for (const file of files) {

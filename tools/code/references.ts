@@ -1,13 +1,14 @@
 import { relative } from "node:path";
 import { ToolError } from "#base/errors.ts";
-import { plural, shorten } from "#base/format.ts";
-import { contentOf } from "#base/secrets/content.ts";
+import { shorten } from "#base/format.ts";
+
 import { pageOf } from "#sdk";
-import { languageOf } from "#engines/syntax/languages/mod.ts";
+
 import { containersOf, labelOf, type UseKind } from "#engines/syntax/model.ts";
-import type { Definition, SourceFile } from "#engines/syntax/resolve/codebase.ts";
+import type { Definition } from "#engines/syntax/resolve/codebase.ts";
 import { findReferences, type Reference, USE_KINDS, type Wanted } from "#engines/syntax/resolve/references.ts";
 import { nearestNames } from "./absence.ts";
+import { Gaps } from "./gaps.ts";
 import { globFilter } from "./glob.ts";
 import type { Missing } from "./missing.ts";
 import type { Sources } from "./sources.ts";
@@ -50,23 +51,24 @@ interface Request {
 
 const MAX_DEFINITIONS = 50;
 const MAX_TEXT_CHARS = 120;
-const MAX_NAMED = 5;
+const MAX_NEAREST = 5;
 const SYMBOL = /^(?:([^:]*\.\w+):(?!:))?([^\s()]+?)(?:\(\))?$/;
 
 /** The definitions of a symbol, and a page of its uses under a folder. */
 export function listReferences(request: Request, sources: Sources, folder: string): ReferenceList {
   const wanted = parseSymbol(request.symbol);
   const isShown = globFilter(request.glob, folder, sources);
-  const found = findReferences(wanted, sources, sources.resolver);
+  const found = findReferences(wanted, sources);
   const { definitions, namesakes } = found;
   const all = found.references.filter(({ file, kind }) => isShown(file.path) && kind === (request.kind ?? kind)).sort(
     inOrder,
   );
   const { items, total, next_offset } = pageOf(all, request);
-  const gaps = gapsOf(wanted.name, isShown, sources);
-  const isMissing = definitions.length === 0 && found.references.length === 0 && gaps.length === 0;
-  const unread = sources.unread.filter((path) => isShown(path) && languageOf(path));
-  const others = [...new Set(namesakes.map(({ file, symbol }) => labelOf(file.symbols, symbol)))].slice(0, MAX_NAMED);
+  const gaps = new Gaps(wanted.name, isShown, sources);
+  const uncounted = gaps.uncounted();
+  const isMissing = definitions.length === 0 && found.references.length === 0 && uncounted.length === 0;
+
+  const others = [...new Set(namesakes.map(({ file, symbol }) => labelOf(file.symbols, symbol)))].slice(0, MAX_NEAREST);
   const describeTarget = targetNamer(definitions, folder);
   const textAt = (path: string, line: number): string =>
     shorten(sources.linesOf(path)[line - 1]?.trim() ?? "", MAX_TEXT_CHARS);
@@ -97,7 +99,9 @@ export function listReferences(request: Request, sources: Sources, folder: strin
     missing: isMissing
       ? { symbol: request.symbol, nearest: others.length ? others : nearestNames(wanted.name, sources) }
       : undefined,
-    notice: sources.collection.noticeWith([...gaps, ...naming("Not read (see code_index)", unread, sources)].join(" ")),
+    notice: sources.collection.noticeWith(
+      [...uncounted, ...gaps.unread(), ...isMissing && others.length === 0 ? gaps.otherMentions() : []].join(" "),
+    ),
   };
 }
 
@@ -128,33 +132,4 @@ function targetNamer(definitions: Definition[], folder: string): (target: Defini
     if (isShared) return `${relative(folder, target.file.path)}:${label(target)}`;
     return byLabel.size === 1 && byLabel.has(label(target)) ? undefined : label(target);
   };
-}
-
-/** The files that hold the name where the total cannot count it. */
-function gapsOf(name: string, isShown: (path: string) => boolean, sources: Sources): string[] {
-  const isCode = (path: string): boolean =>
-    isShown(path) && /code$/.test(contentOf(path)) && !/\.(s?css|less|json)$/.test(path);
-  const word = new RegExp(`(?<!\\w)${RegExp.escape(name)}(?!\\w)`);
-  const holdsName = (path: string): boolean => word.test(sources.textOf(path));
-  const isHiddenIn = (file: SourceFile): boolean =>
-    file.errorLine !== undefined && file.usesOf(name).length === 0 && file.symbols.named(name).length === 0 &&
-    holdsName(file.path);
-  const lists: [string, string[]][] = [
-    [
-      "Not counted, in a language with no parser here",
-      sources.mentioning(name).filter((path) => !sources.hasGrammar(path) && isCode(path) && holdsName(path)),
-    ],
-    [
-      "Parsed only in part",
-      sources.filesMentioning(name).filter((file) => isShown(file.path) && isHiddenIn(file)).map(({ path }) => path),
-    ],
-  ];
-  return lists.flatMap(([reason, paths]) => naming(reason, paths, sources));
-}
-
-/** A sentence that names some files, if there are any. */
-function naming(reason: string, paths: string[], { root }: Sources): string[] {
-  const more = paths.length > MAX_NAMED ? ` and ${plural(paths.length - MAX_NAMED, "more file")}` : "";
-  const names = paths.slice(0, MAX_NAMED).map((path) => relative(root, path));
-  return paths.length ? [`${reason}: ${names.join(", ")}${more}.`] : [];
 }

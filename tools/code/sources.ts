@@ -9,7 +9,7 @@ import { codeTerms, listOf } from "#engines/search/terms.ts";
 import { languageOf } from "#engines/syntax/languages/mod.ts";
 import type { Extent } from "#engines/syntax/model.ts";
 import type { Codebase, SourceFile } from "#engines/syntax/resolve/codebase.ts";
-import { Resolver } from "#engines/syntax/resolve/resolver.ts";
+
 import { SymbolTable } from "#engines/syntax/symbol_table.ts";
 import { loadParser } from "#engines/syntax/tree.ts";
 import type { Chunk } from "./chunks.ts";
@@ -42,7 +42,7 @@ export class Sources implements Codebase {
   readonly paths: Set<string>;
   /** The files that are too large, minified or unreadable. */
   readonly unread: string[];
-  readonly resolver: Resolver = new Resolver(this);
+
   #revision: number;
   #hashes: Map<string, number>;
   #pathsById: Map<number, string>;

@@ -40,11 +40,15 @@ export interface Expression {
   isCall?: boolean;
   /** Whether the call makes a value of the type that it names. */
   isConstruction?: boolean;
+  /** Whether it also makes a subclass of that type, as an anonymous class does. */
+  isSubclass?: boolean;
   /** Whether the base is a value, as before `->`, and cannot be a type or a namespace, as before `::`. */
   isOnValue?: boolean;
   argumentCount?: number;
   /** See `Use.isKey`. */
   isKey?: boolean;
+  /** Whether the member is also a name that stands alone, as in the shorthand `{ name }`. */
+  isAlsoName?: boolean;
   /** For `this`, `self` and the like: the node whose enclosing type is meant. */
   typeAround?: Node;
 }

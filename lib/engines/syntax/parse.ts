@@ -198,18 +198,18 @@ class Reader {
     // `import a.Outer.Inner` also uses `Outer`.
     const steps = importsByPath(this.language) ? [] : one.module?.split(".") ?? [];
     steps.forEach((step, index) => {
-      if (/^\p{Lu}/u.test(step)) this.#record(step, { ...use, target: steps.slice(0, index + 1).join(".") });
+      if (/^[\p{Lu}$]/u.test(step)) this.#record(step, { ...use, target: steps.slice(0, index + 1).join(".") });
     });
   }
 
   #addExpression(expression: Expression, place: Place): void {
     if (expression.isCall) {
-      this.#markUse(expression.member ?? expression.base, { kind: "call", argumentCount: expression.argumentCount });
+      const kind = expression.isSubclass ? "implementation" : "call";
+      this.#markUse(expression.member ?? expression.base, { kind, argumentCount: expression.argumentCount });
     }
     const name = expression.base ? this.#scopes.lastName(expression.member) : undefined;
     if (!name) return;
-    // `{ name }` is both a key and a variable.
-    if (!/^shorthand_/.test(name.type) && !/^shorthand_/.test(name.parent!.type)) this.#taken.add(name);
+    if (!expression.isAlsoName) this.#taken.add(name);
     this.#addUse(name, expression, place);
   }
 

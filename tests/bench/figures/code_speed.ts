@@ -1,6 +1,7 @@
 // The code tools in ten copies of Python's library, beside ripgrep. Each copy's files differ, so each must be parsed.
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Machine } from "../../harness.ts";
 import { type Bench, measureProgram, medianMs, peakMegabytes, processTree } from "../bench.ts";
 import { pythonLibrary } from "../code/projects.ts";
@@ -8,7 +9,12 @@ import { jsonLines } from "../retrieval.ts";
 
 const COPIES = 10;
 const TICKS_A_SECOND = 100;
-const SYMBOLS =
+const RUNS = 9;
+const IDLE_CHECK_MS = 10_000;
+const IDLE_CPU_SECONDS = 0.1;
+const WARM_SYMBOLS =
+  "urlencode Blueprint.register jsonify mkdtemp PreparedRequest unhexlify Client.get gethostname CliRunner".split(" ");
+const FIRST_SYMBOLS =
   "urlsplit Flask.route make_response copyfileobj HTTPAdapter b64encode Session.send getaddrinfo TestClient".split(" ");
 
 export default async function (bench: Bench) {
@@ -32,18 +38,39 @@ export default async function (bench: Bench) {
   bench.report("  processor time", { value: cpuSeconds(pid), unit: "s" });
   bench.report("  peak memory of server and sandbox", { value: peakMegabytes(pid), unit: "MB", atMost: 500 });
 
-  const ripgrep = (run) => measureProgram("rg", ["-nw", SYMBOLS[run].split(".").at(-1), machine.project]);
-  const peer = { name: "ripgrep", value: await medianMs(SYMBOLS.length, ripgrep) };
-  const queries = jsonLines(join(data, "flask"), "queries");
-  const calls = {
-    code_search: (run) => answer(session, "code_search", { query: queries[run].text, path: "." }),
-    code_references: (run) => answer(session, "code_references", { symbol: SYMBOLS[run], path: "." }),
+  const queries = jsonLines(join(data, "flask"), "queries").map(({ text }) => text);
+  const questions = {
+    code_search: { first: queries.slice(0, RUNS), warm: queries.slice(RUNS), input: (query) => ({ query }) },
+    code_references: { first: FIRST_SYMBOLS, warm: WARM_SYMBOLS, input: (symbol) => ({ symbol }) },
   };
-  for (const [tool, call] of Object.entries(calls)) {
-    bench.report(`${tool}, with its files still to parse`, { value: await medianMs(SYMBOLS.length, call), unit: "ms" });
-    bench.report(`${tool}, warm`, { value: await medianMs(SYMBOLS.length, call), unit: "ms", peer, atMost: 1 });
+  for (const [tool, { first, input }] of Object.entries(questions)) {
+    const value = await medianMs(RUNS, (run) => answer(session, tool, { ...input(first[run]), path: "." }));
+    bench.report(`${tool}, with its files still to parse`, { value, unit: "ms" });
+  }
+  const parsing = await medianMs(1, () => untilIdle(session));
+  bench.report("Parsing the rest in the background", { value: parsing / 1_000, unit: "s" });
+
+  const ripgrep = (run) => measureProgram("rg", ["-nw", WARM_SYMBOLS[run].split(".").at(-1), machine.project]);
+  const peer = { name: "ripgrep", value: await medianMs(RUNS, ripgrep) };
+  // No question is asked twice, and each follows an edit, as an agent's do.
+  for (const [tool, { warm, input }] of Object.entries(questions)) {
+    const value = await medianMs(RUNS, (run) => {
+      machine.write("edited.py", `def ${tool}_${run}(): pass\n`);
+      return answer(session, tool, { ...input(warm[run]), path: "." });
+    });
+    bench.report(`${tool}, warm`, { value, unit: "ms", peer, atMost: 1 });
   }
   bench.report("Peak memory by then", { value: peakMegabytes(pid), unit: "MB", atMost: 500 });
+}
+
+/** Waits until the server has no work left. Calls keep its sandbox from ending meanwhile. */
+async function untilIdle(session) {
+  for (let used = Infinity; used > IDLE_CPU_SECONDS;) {
+    await session.data("code_index", { path: "." });
+    const before = cpuSeconds(session.transport.pid);
+    await sleep(IDLE_CHECK_MS);
+    used = cpuSeconds(session.transport.pid) - before;
+  }
 }
 
 /** Calls a tool again for as long as it runs out of time, as its error asks. */

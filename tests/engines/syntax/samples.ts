@@ -245,6 +245,10 @@ export const OUTLINES = {
     "method A.f 2-2",
     "method A.f 3-3",
   ]],
+  "macros.h": [
+    "class API_EXPORT A {\n  int f() const LOCKS_EXCLUDED(m) {\n    if (ok()) LOG_ALL(m);\n  }\n  int n GUARDED_BY(m);\n};\nAPI_EXPORT void  (g) (int);",
+    ["class A 1-6", "method A.f 2-4", "field A.n 5-5", "function g 7-7"],
+  ],
   "a.cs": ["namespace N {\n interface I { int P { get; } }\n}", [
     "module N 1-3",
     "interface N.I 2-2",

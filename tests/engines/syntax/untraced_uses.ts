@@ -103,6 +103,10 @@ func run(a App, p atomic.Pointer[Store], all []Store, b bytes.Buffer) {
 	b.Save()
 }`,
   },
+  "Go: a constant as the key of a library's map": {
+    symbol: "Accept",
+    "a.go": `package a\nimport "net/http"\nconst Accept = "a"\nvar h = http.Header{Accept: nil} // =other?`,
+  },
   "Go: a package that is not named for its folder": {
     symbol: "Open",
     "go.mod": "module example.com/shop",
@@ -172,7 +176,17 @@ class Result<T> { Store value; }`,
   "Java: an enum's constant in a switch and in imports": {
     symbol: "Color.RED",
     "a/Color.java": "package a;\npublic enum Color { RED }",
-    "b/A.java": "package b;\nclass A { void f(a.Color c) {\n  switch (c) { case RED: } // =other?\n} }",
+    "b/A.java": "package b;\nclass A { void f(a.Color c) {\n  switch (c) { case RED: } // =other\n} }",
+  },
+  "Java: a field of the outer class, beside a method of that name": {
+    symbol: "Tree.size",
+    "Tree.java":
+      "class Tree {\n  int size;\n  class Keys {\n    int size() {\n      return size; // =other?\n    }\n  }\n}",
+  },
+  "Java: an anonymous subclass": {
+    symbol: "Store",
+    "A.java":
+      "class Store {}\nclass A {\n  Object a = new Store() {}; // =implementation\n  Object b = new Store(); // =call\n}",
   },
   "Java: a class in the path of an import": {
     symbol: "Color",
@@ -203,6 +217,14 @@ class Result<T> { Store value; }`,
   text.save();
 }
 TEST_F(Store, Saves) { save(); } // =call?`,
+  },
+  "C: a type that the grammar has as a keyword": {
+    symbol: "uint8_t",
+    "a.c": "typedef unsigned char uint8_t;\nuint8_t flags; // =other",
+  },
+  "C++: a macro whose calls read as declarations": {
+    symbol: "TEST_F",
+    "a.cc": "#define TEST_F(a, b)\nTEST_F(Store, Saves) {} // =call\nstruct A { TEST_F(A, B); }; // =call",
   },
   "C++: an export macro itself": {
     symbol: "SHOP_EXPORT",
@@ -240,6 +262,11 @@ module Flushing
   end
 end`,
     "b.rb": "module Other\n  def save; end\nend",
+  },
+  "Ruby: a module that a class holds and includes": {
+    symbol: "Request#get?",
+    "a.rb":
+      "class Request\n  module Helpers\n    def get?; end\n  end\n  include Helpers\nend\nRequest.new.get? # =call\nOther.get?",
   },
   "Ruby: a setter": {
     symbol: "Store#name=",

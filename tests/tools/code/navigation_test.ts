@@ -59,6 +59,7 @@ Deno.test("code navigation", async (t) => {
     assert.match(await text("code_references", { symbol: "chrage" }), /^No symbol chrage .*Nearest names: charge/);
     assert.match(await text("code_search", { query: "order_z" }), /^No symbol order_z .*Nearest names: order_a[^\n]*$/);
     assert.match(await text("code_references", { symbol: "unused" }), /^0 lines use unused[^]*pay\.ts:2/);
+    assert.match(await text("code_references", { symbol: "key" }), /^No symbol key [^]*local name.*: pay\.ts/);
     await session.fails("code_references", { symbol: "who calls it" }, "invalid_input", /code_search/);
   });
 
@@ -90,9 +91,10 @@ Deno.test("code navigation", async (t) => {
   await t.step("an edit shows at once, and what could not be counted is named", async () => {
     machine.write("a.ts", "export {};\n");
     machine.write("Pay.kt", "fun pay() {\n  charge()\n}\n");
+    machine.write("pay.twig", "{{ charge() }}");
     const { total, notice } = await session.data("code_references", { symbol: "charge" });
     assert.equal(total, 8);
-    assert.match(notice, /no parser.*Pay\.kt/);
+    assert.match(notice, /no parser.*Pay\.kt, pay\.twig/);
     assert.match(await text("code_outline", { path: "Pay.kt" }), /^1-3 fun pay\(\)\n\[There is no parser/);
   });
 });

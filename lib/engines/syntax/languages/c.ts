@@ -19,12 +19,19 @@ import {
 import { type Kind, UNKNOWN } from "../model.ts";
 import type { Node } from "../tree.ts";
 
-// The macros of `class API_EXPORT Store {` and `API_EXPORT int open(…)`, which the grammar would take for the type.
-const EXPORT_MACRO = new RegExp(
-  String.raw`(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= \w+(?: final)?\s*(?::[^:]|\{))|` +
-    String.raw`^[A-Z][A-Z\d]*_[A-Z\d_]+(?= (?:[\w:]+[ *&]+){1,5}\(?\w+\)? ?\()`,
-  "gm",
-);
+const MACRO = String.raw`[A-Z][A-Z\d]*_[A-Z\d_]+`;
+const NOT_IN_STATEMENT = String.raw`(?<!(?:\b(?:if|for|while|else|return|case)\b|#|=)[^;{}]{0,200})`;
+/** Macros that decorate a declaration, which the grammar would take for its type or its name. */
+const DECORATING_MACROS = [
+  // class API_EXPORT Store {
+  String.raw`(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= \w+(?: final)?\s*(?::[^:]|\{))`,
+  // API_EXPORT int open(
+  String.raw`(?<=^)${MACRO}(?= +(?:[\w:]+[ *&]+){1,5}\(?\w+\)? ?\()`,
+  // void close() const LOCKS_EXCLUDED(mutex) {
+  String.raw`(?<=\w\([^()]{0,200}\)(?: const| override)*\s+)${NOT_IN_STATEMENT}${MACRO}\([^()]*\)(?=\s*[;{=])`,
+  // int count GUARDED_BY(mutex);
+  String.raw`(?<=[\w>*&] [a-z]\w*\s+)\w*GUARDED_BY\([^()]*\)`,
+];
 
 /** What a declarator such as `*names[3]` or `Type::method(int)` declares, given the type before it. */
 function declared(declarator: Node | undefined, value: Source, kind: Declaration["kind"]): Declaration {
@@ -44,9 +51,21 @@ function declared(declarator: Node | undefined, value: Source, kind: Declaration
   return declared(inner, declarator.type === "array_declarator" ? listOf(value) : value, next);
 }
 
+/** Whether what reads as the declarator of a function with no type is a macro's call, as in `TEST_F(Store, Saves) {`. */
+function isMacroCall(declarator: Node | undefined): boolean {
+  const type = declarator?.parent?.field("type")?.type ?? "macro_type_specifier";
+  return declarator?.type === "function_declarator" && type === "macro_type_specifier" &&
+    /^[A-Z][A-Z\d_]{3,}$/.test(declarator.first!.text);
+}
+
+function functionOf(node: Node): Declaration {
+  const declarator = node.field("declarator");
+  return { ...isMacroCall(declarator) ? { name: declarator } : declarationsOf(node)[0], kind: "function" };
+}
+
 function declarationsOf(node: Node): Declaration[] {
   const type = node.field("type");
-  return node.fields("declarator").map((declarator) => {
+  return node.fields("declarator").filter((declarator) => !isMacroCall(declarator)).map((declarator) => {
     const value = type?.type === "placeholder_type_specifier" ? declarator.field("value") : type;
     const declaration = declared(declarator, value, node.type.includes("parameter") ? "parameter" : "variable");
     // Inside a function, `Lock guard(mutex);` reads as a prototype and makes a variable.
@@ -80,10 +99,10 @@ function dialect(grammar: string): Language {
   return {
     family: "c",
     grammar,
-    names: ["identifier", "type_identifier", "namespace_identifier"],
+    names: ["identifier", "type_identifier", "namespace_identifier", "field_identifier"],
     scopes: ["compound_statement", "lambda_expression", "for_statement", "for_range_loop"],
     declarations: {
-      function_definition: (node) => ({ ...declarationsOf(node)[0], kind: "function" }),
+      function_definition: functionOf,
       ...each("declaration field_declaration parameter_declaration optional_parameter_declaration", declarationsOf),
       for_range_loop: (node) => declared(node.field("declarator"), itemOf(node.field("right")), "parameter"),
       ...each("struct_specifier union_specifier", typeOf("struct")),
@@ -105,6 +124,7 @@ function dialect(grammar: string): Language {
       field_designator: (node) => ({ base: UNKNOWN, member: node.first, isKey: true }),
       field_initializer: (node) => ({ base: thisType(node), member: node.first }),
       call_expression: callOf("function"),
+      function_declarator: (node) => isMacroCall(node) ? callOf("declarator")(node) : undefined,
       new_expression: constructionOf("type"),
       ...each("struct_specifier union_specifier class_specifier template_function template_method", sameAs("name")),
       ...each("cast_expression type_descriptor", sameAs("type")),
@@ -114,8 +134,9 @@ function dialect(grammar: string): Language {
       ...each("string_literal primitive_type", builtIn),
       this: thisType,
     },
-    unparsedCode: { preproc_arg: () => true },
-    unparsedText: EXPORT_MACRO,
+    // The grammar has `size_t` and `uint8_t` as keywords, though a project may define them.
+    unparsedCode: { preproc_arg: () => true, primitive_type: ({ text }) => text.endsWith("_t") },
+    unparsedText: new RegExp(String.raw`\b(?=[A-Z]{2})(?:${DECORATING_MACROS.join("|")})`, "gm"),
     // `struct node` is not the variable `node`.
     ignoresLocals: { type_identifier: ({ parent }) => /^(struct|union|enum)_specifier$/.test(parent!.type) },
   };

@@ -4,6 +4,7 @@ import {
   constructionOf,
   type Declaration,
   each,
+  type Expression,
   generic,
   importOfPath,
   itemOf,
@@ -32,6 +33,12 @@ function methodOf(node: Node): Declaration {
     ? thisType(made)
     : made?.type === "object_creation_expression" && made.field("type");
   return { ...named("method", "type")(node), bases: base ? [base] : undefined };
+}
+
+/** `case RED:` names a constant that is in scope, or one of the enum that is switched on. */
+function labelOf(label: Node): Expression | undefined {
+  const base = label.parent?.parent?.parent?.field("condition");
+  return label.first?.type === "identifier" ? { base, member: label.first, isAlsoName: true } : undefined;
 }
 
 function variableOf(declarator: Node): Declaration {
@@ -86,7 +93,11 @@ export const java: Language = {
     method_invocation: memberAccess("object", "name", true),
     ...each("scoped_type_identifier scoped_identifier", (node) => ({ base: node.first, member: node.last })),
     method_reference: (node) => ({ base: node.first, member: node.children[1] && node.last }),
-    object_creation_expression: constructionOf("type"),
+    object_creation_expression: (node) => ({
+      ...constructionOf("type")(node),
+      isSubclass: node.last?.type === "class_body",
+    }),
+    switch_label: labelOf,
     cast_expression: sameAs("type"),
     parenthesized_expression: sameAs(),
     generic_type: (node) => generic(node.first, node.last?.children),

@@ -190,7 +190,7 @@ function expectedType(node: Node): Source {
 
 function keyOf(member: Node | undefined, entry: Node): Expression | undefined {
   if (entry.parent?.type !== "object" || !member?.type.endsWith("identifier")) return undefined;
-  return { base: expectedType(entry.parent), member, isKey: true };
+  return { base: expectedType(entry.parent), member, isKey: true, isAlsoName: member === entry };
 }
 
 /** `exports.f = …`, `Type.prototype.f = …` and, where fields need no declaration, `this.x = …`. */

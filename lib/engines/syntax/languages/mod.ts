@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { basename, extname } from "node:path";
 import type { Language } from "../language.ts";
 import { c, cpp } from "./c.ts";
 import { csharp } from "./csharp.ts";
@@ -21,10 +21,10 @@ const EXTENSIONS: [Language, string][] = [
   [java, "java"],
   [c, "c"],
   // A header may be either language, and the grammar of C++ reads both.
-  [cpp, "h cc cpp cxx c++ hh hpp hxx h++ ipp inl"],
+  [cpp, "h cc cpp cxx c++ hh hpp hxx h++ ipp inl tpp tcc cu cuh ino"],
   [csharp, "cs"],
-  [ruby, "rb rake gemspec"],
-  [php, "php"],
+  [ruby, "rb rake gemspec ru"],
+  [php, "php phtml"],
   [shell, "sh bash zsh"],
 ];
 const BY_EXTENSION = new Map(
@@ -41,6 +41,7 @@ const BY_INTERPRETER: [RegExp, Language][] = [
 export function languageOf(path: string, readText: () => string = () => ""): Language | undefined {
   const extension = extname(path).toLowerCase();
   if (extension) return BY_EXTENSION.get(extension);
+  if (/^(Rake|Gem)file$/.test(basename(path))) return ruby;
   const text = readText();
   return BY_INTERPRETER.find(([firstLine]) => firstLine.test(text))?.[1];
 }

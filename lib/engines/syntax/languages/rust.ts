@@ -95,7 +95,12 @@ export const rust: Language = {
     macro_invocation: callOf("macro"),
     struct_expression: sameAs("name"),
     field_initializer: (node) => ({ base: node.parent?.parent, member: node.field("field"), isKey: true }),
-    shorthand_field_initializer: (node) => ({ base: node.parent?.parent, member: node.first, isKey: true }),
+    shorthand_field_initializer: (node) => ({
+      base: node.parent?.parent,
+      member: node.first,
+      isKey: true,
+      isAlsoName: true,
+    }),
     field_pattern: (node) => ({ base: node.parent?.field("type") ?? UNKNOWN, member: node.field("name"), isKey: true }),
     ...each("try_expression await_expression parenthesized_expression generic_function", sameAs()),
     ...each("reference_expression reference_type dynamic_type abstract_type", (node) => ({ base: node.last })),

@@ -68,7 +68,8 @@ export class Judge {
     if (values.some(({ is }) => is === "unknown")) return related;
     if (values.some(({ is }) => is === "symbol") || typeof use.target === "number") return [];
     if (values.some((value) => this.#typeNames.has(holderOf(value) ?? ""))) return related;
-    if (use.target.includes(".")) return this.#extensions;
+    // In C++, macros and templates hide many of the project's own types.
+    if (use.target.includes(".")) return file.family === "c" ? related.filter(isDistinctive) : this.#extensions;
     if (file.imports.some(({ alias }) => alias === use.target)) return [];
     // Nothing in sight declares the name. It may be inherited, global, or brought by a macro or a bundler.
     return related.filter((one) => IMPLICIT_THIS.includes(file.family) || isDistinctive(one) || isAmbient(one));

@@ -38,6 +38,8 @@ const GO_PREDECLARED = new RegExp(
 const RUST_OWN_CRATE = /^(crate|self|super)\b/;
 const RUST_LIBRARY = /^(std|core|alloc)\b/;
 
+const knownModules = new WeakMap<Codebase, Modules>();
+
 /** The definitions of a name in a file, at any depth. */
 export function definitionsIn(file: SourceFile | undefined, name: string): SymbolValue[] {
   if (!file) return [];
@@ -58,7 +60,6 @@ export function namespaceOf({ file, symbol }: Definition): string {
 }
 
 export class Names {
-  #knownModules: Modules | undefined;
   #globals = new Map<string, SymbolValue[]>();
   #lookups = new Map<string, Value[]>();
   #locations = new Map<string, Location>();
@@ -70,7 +71,8 @@ export class Names {
   ) {}
 
   get #modules(): Modules {
-    return this.#knownModules ??= new Modules(this.codebase);
+    if (!knownModules.has(this.codebase)) knownModules.set(this.codebase, new Modules(this.codebase));
+    return knownModules.get(this.codebase)!;
   }
 
   /** Says that these are all the definitions of a name, however many files hold it. */
@@ -124,7 +126,7 @@ export class Names {
     const isLibrary = from.family === "rust" && RUST_LIBRARY.test(namespace);
     const inside = isLibrary ? [] : all.filter((one) => `.${namespaceOf(one)}`.endsWith(ending));
     if (inside.length || !namespace && all.length) return inside.length ? inside : all;
-    if (isRubyMethod(name, from)) return UNKNOWN_VALUE;
+    if (isRubyMethod(name, from)) return [{ is: "external", gives: UNKNOWN_VALUE }];
     if (from.family === "ruby" && all.length) return all;
     if (from.family === "rust" && !isLibrary) {
       // A module may pass on what another defines, under the same name or a new one.

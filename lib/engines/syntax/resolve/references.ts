@@ -3,7 +3,7 @@ import { containersOf, type Import, isType, type Use, type UseKind } from "../mo
 import type { Codebase, Definition, SourceFile } from "./codebase.ts";
 import { Judge, type Verdict } from "./judge.ts";
 import { definitionsIn, namespaceOf } from "./names.ts";
-import type { Resolver } from "./resolver.ts";
+import { Resolver } from "./resolver.ts";
 
 /** A symbol as it is asked for. */
 export interface Wanted {
@@ -27,7 +27,7 @@ export interface References {
   /** The definitions of the same name that were not asked for. */
   namesakes: Definition[];
   references: Reference[];
-  /** The uses of the name that were shown to mean something else. */
+  /** How many lines use the name for something else. */
   excluded: number;
 }
 
@@ -39,8 +39,9 @@ type Symbols = Set<Definition["symbol"]>;
 const CONSTRUCTOR = /^(constructor|__init__|__new__|__construct|initialize)$/;
 
 /** Finds the definitions of a symbol and every use of it. */
-export function findReferences(wanted: Wanted, codebase: Codebase, resolver: Resolver): References {
-  return new Search(wanted, codebase, resolver).run();
+export function findReferences(wanted: Wanted, codebase: Codebase): References {
+  // A resolver remembers its lookups, and what those find depends on the name that is searched for.
+  return new Search(wanted, codebase, new Resolver(codebase)).run();
 }
 
 class Search {
@@ -49,7 +50,8 @@ class Search {
   #related: Symbols = new Set();
   #siblings: Symbols = new Set();
   #byLine = new Map<string, Reference>();
-  #excluded = 0;
+  /** `path:line` of the uses that mean something else. */
+  #excluded = new Set<string>();
   /** The names to look for, each with the files to look in. A renaming import adds one. */
   #searches: [name: string, files: SourceFile[]][] = [];
   #searched = new Set<string>();
@@ -92,7 +94,7 @@ class Search {
       definitions: this.#definitions,
       namesakes: all.filter(({ symbol }) => !asked.has(symbol)),
       references: [...this.#byLine.values()],
-      excluded: this.#excluded,
+      excluded: this.#excluded.difference(this.#byLine).size,
     };
   }
 
@@ -163,7 +165,7 @@ class Search {
   #addConstructions(): void {
     if (this.wanted.qualifiers.length === 0) return;
     const wanted = { name: this.wanted.qualifiers.at(-1)!, qualifiers: [], file: this.#definitions[0]?.file.path };
-    const { references } = findReferences(wanted, this.codebase, this.resolver);
+    const { references } = findReferences(wanted, this.codebase);
     for (const one of references) {
       if (one.kind === "call" || one.kind === "implementation") this.#add({ ...one, target: undefined });
     }
@@ -180,7 +182,7 @@ class Search {
       const verdict = this.#definitions.length ? judge.verdictOn(file, use) : this.#judgeByName(file, use);
       // Any default import that cannot be followed would be uncertain.
       if (!verdict || name === "default" && !verdict.target) {
-        if (name === this.wanted.name) this.#excluded++;
+        if (name === this.wanted.name) this.#excluded.add(`${file.path}:${use.line}`);
         continue;
       }
       this.#add({ file, line: use.line, kind: use.kind, within: use.within, ...verdict });

@@ -48,11 +48,13 @@ export class Resolver {
     const cut = target.lastIndexOf(".");
     const [holders, name] = [this.#resolve(file, target.slice(0, cut), within), target.slice(cut + 1)];
     const types = holders.filter((value) => value.is === "symbol" && isType(value.symbol.kind));
-    if (file.family === "go" && holders.some(({ is }) => is === "unknown")) return UNKNOWN_VALUE;
+
     const members = this.#step(types, name, file).filter(({ is }) => is === "symbol");
     if (members.length) return members;
     // What looks like a field is then a parameter in Python, and in Go may be a constant that is the key of a map.
-    return file.family === "go" && types.length ? this.#resolve(file, name, within) : EXTERNAL;
+    if (file.family === "python") return EXTERNAL;
+    const otherwise = holders.filter(({ is }) => is === "unknown" || is === "external");
+    return [...this.#resolve(file, name, within).filter(({ is }) => is === "symbol"), ...otherwise];
   }
 
   /** The members of a type or a module that have a name: its own, or else those that it inherits. */
@@ -143,6 +145,7 @@ export class Resolver {
     if (name === BUILT_IN) return EXTERNAL;
     const numbered = symbolAt(file.symbols, name);
     if (numbered) return [{ is: "symbol", file, symbol: numbered }];
+    const methods: Value[] = [];
     let isInBody = true;
     for (let symbol = file.symbols.at(within); symbol; symbol = file.symbols.at(symbol.parent)) {
       const here = { file, symbol };
@@ -152,10 +155,14 @@ export class Resolver {
       const members = holders.flatMap((holder) => this.membersOf(holder, name));
       // In `Color Color` or `date: date`, the name also means what it means outside.
       const isOwnType = members.some(({ symbol: { value } }) => value?.split(".")[0] === name);
-      if (members.length) return [...members.map(asValue), ...isOwnType ? this.names.inFile(file, name) : []];
+      const found = [...members.map(asValue), ...isOwnType ? this.names.inFile(file, name) : []];
+      // In Java, a method does not hide a field of the class around it.
+      if (file.family === "java" && members.every(({ symbol }) => symbol.kind === "method")) {
+        methods.push(...methods.length ? [] : found);
+      } else if (found.length) return [...methods, ...found];
       isInBody &&= symbol.kind === "field";
     }
-    return this.names.inFile(file, name);
+    return methods.length ? methods : this.names.inFile(file, name);
   }
 
   #step(values: Value[], step: string, from: SourceFile, depth = 0): Value[] {
@@ -196,7 +203,9 @@ export class Resolver {
     const members = step === ITEM ? [] : this.membersOf(holder, step);
     if (members.length) return members.map(asValue);
     if (symbol.kind === "module" && file.family !== "javascript") {
-      return this.names.inNamespace([namespaceOf(holder), symbol.name].filter(Boolean).join("."), step, from);
+      const inside = this.names.inNamespace([namespaceOf(holder), symbol.name].filter(Boolean).join("."), step, from);
+      // In a module of Ruby, `self` is whatever includes it.
+      return file.family === "ruby" && inside[0].is === "external" ? UNKNOWN_VALUE : inside;
     }
     if (symbol.value) {
       return this.#step(this.#resolve(file, symbol.value, symbol.parent).map(instanceOf), step, from, depth + 1);
@@ -256,7 +265,9 @@ export class Resolver {
   }
 
   #basesOf({ file, symbol }: Definition): Value[] {
-    const bases = symbol.bases?.flatMap((base) => this.#resolve(file, base, symbol.parent)) ?? [];
+    // Ruby's `include` is written inside the class, and can name a module that is too.
+    const within = file.family === "ruby" ? symbol.index : symbol.parent;
+    const bases = symbol.bases?.flatMap((base) => this.#resolve(file, base, within)) ?? [];
     return bases.length ? bases : EXTERNAL;
   }
 
