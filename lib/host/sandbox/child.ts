@@ -36,6 +36,8 @@ export class Child {
   /** Settles when the process has gone. */
   readonly ended: Promise<void>;
   alive = true;
+  /** Whether its Worker has loaded the toolset. */
+  isReady = false;
   #process: ChildProcess;
   #call: (Handlers & PromiseWithResolvers<JobResult> & { tool: string }) | undefined;
   #maxMemory = 0;
@@ -124,6 +126,8 @@ export class Child {
 
   #receive(message: FromSandbox): void {
     switch (message?.type) {
+      case "ready":
+        return void (this.isReady = true);
       case "request":
         return void this.#answer(message);
       case "progress":

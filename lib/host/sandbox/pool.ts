@@ -6,13 +6,19 @@ import type { Job, JobResult, Setup } from "./messages.ts";
 const MAX_CHILDREN = 4;
 const MAX_WAITING = 1_000;
 const IDLE_MS = 120_000;
+/**
+ * The queue has stalled when no call has ended for about as long as a child takes to start. That is counted in ticks of
+ * a timer, which come late when the host itself is overloaded, and more children would only slow it down.
+ */
+const STALL = { ticks: 10, tickMs: 10 };
 
-/** The children of one toolset: started on first use, at most four, with further calls waiting their turn. */
+/** The children of one toolset. The first starts on first use, and another, up to four, whenever the queue stalls. */
 export class Pool {
   #children = new Set<Child>();
   #idle = new Map<Child, ReturnType<typeof setTimeout>>();
   #running = 0;
   #waiting = new Set<() => void>();
+  #stallTimer: ReturnType<typeof setInterval> | undefined;
   #closed = false;
   #retired = new WeakSet<Child>();
 
@@ -30,6 +36,7 @@ export class Pool {
       const [next] = this.#waiting;
       if (next) next();
       else this.#running--;
+      this.#watchForStall();
     }
   }
 
@@ -48,7 +55,8 @@ export class Pool {
 
   #turn(signal: AbortSignal): Promise<void> | undefined {
     signal.throwIfAborted();
-    if (this.#running < MAX_CHILDREN) return void this.#running++;
+    const hasRoom = this.#running === 0 || this.#running < Math.min(this.#children.size, MAX_CHILDREN);
+    if (hasRoom) return void this.#running++;
     if (this.#waiting.size >= MAX_WAITING) {
       throw new ToolError("unavailable", `${MAX_WAITING} calls are waiting already`, "Let some finish, and call again");
     }
@@ -61,7 +69,23 @@ export class Pool {
       };
       this.#waiting.add(leave);
       signal.addEventListener("abort", leave);
+      if (this.#waiting.size === 1) this.#watchForStall();
     });
+  }
+
+  /** Lets one more call run if none ends soon. A child that is still starting is no sign of slow calls. */
+  #watchForStall(): void {
+    clearInterval(this.#stallTimer);
+    if (this.#waiting.size === 0 || this.#running >= MAX_CHILDREN) return;
+    let ticks = 0;
+    this.#stallTimer = setInterval(() => {
+      const isStarting = this.#children.values().some(({ isReady }) => !isReady);
+      if (isStarting || ++ticks < STALL.ticks) return;
+      const [next] = this.#waiting;
+      if (next) this.#running++;
+      next?.();
+      this.#watchForStall();
+    }, STALL.tickMs);
   }
 
   /** The child that worked last, whose caches are warmest, or a new one. */

@@ -37,7 +37,8 @@ export function relay(host: number): void {
   });
   worker.onmessage = ({ data }: MessageEvent<FromSandbox>) => {
     if (data.type === "done" || data.type === "failed") clearInterval(watch);
-    if (data.type !== "ready") return send(data);
+    send(data);
+    if (data.type !== "ready") return;
     // Not sooner: the Worker's own code is loaded with this thread's permissions.
     giveUpPermissions(startsPrograms);
     for (const message of early ?? []) worker.postMessage(message);
