@@ -87,7 +87,7 @@ Deno.test("the list of tools is small, and in the plain form that every client t
   const { usual, everything } = await toolLists();
   assert.equal(everything.length, toolsets.flatMap(({ tools }) => tools).length);
   const sizes = [usual, everything].map((tools) => JSON.stringify({ tools }).length);
-  assert.ok(sizes[0] <= 30_000 && sizes[1] <= 55_000, sizes.join());
+  assert.ok(sizes[0] <= 24_000 && sizes[1] <= 42_000, sizes.join());
   assert.doesNotMatch(
     JSON.stringify(everything),
     /"(\$ref|oneOf|prefixItems)"|"type":\[|9007199254740991|"array"(?!,"items")\}/,

@@ -50,3 +50,10 @@ export function fileError(error: unknown, path: string): ToolError {
   }
   return new ToolError("invalid_input", `${path} cannot be used: ${cause}`, "Check the path");
 }
+
+/** The deepest folder that holds all of some absolute paths. */
+export function commonFolder(paths: string[]): string {
+  let folder = dirname(paths[0]);
+  while (folder !== "/" && !paths.every((path) => isInside(path, folder))) folder = dirname(folder);
+  return folder;
+}

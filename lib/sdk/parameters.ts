@@ -37,7 +37,8 @@ const overwrite = z.boolean().optional();
 
 /** `output` and `overwrite`, where the default is an unused name beside the input, such as `report-SUFFIX.pdf`. */
 export function outputFile(name: NonNullable<PathRole["beside"]>): OutputShape<Optional<z.ZodString>> {
-  return { output: path({ kind: "output", beside: name }, "Default: beside the input").optional(), overwrite };
+  const output = path({ kind: "output", beside: name }, "Default: beside the input").meta({ helpOnly: true });
+  return { output: output.optional(), overwrite };
 }
 
 /** `output` and `overwrite`, for a tool that cannot choose a name. */
@@ -75,7 +76,7 @@ export const offset: Optional<z.ZodInt> = z.int().min(0).optional();
 
 /** `limit` and `offset`, for a list. */
 export function paging(usual: number, most = 1_000): { limit: z.ZodDefault<z.ZodInt>; offset: Optional<z.ZodInt> } {
-  return { limit: z.int().min(1).max(most).default(usual), offset };
+  return { limit: z.int().min(1).max(most).default(usual).meta({ helpOnly: true }), offset };
 }
 
 /** The part of a list that `limit` and `offset` ask for, with the fields that a paged result carries. */

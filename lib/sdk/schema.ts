@@ -14,7 +14,7 @@ export interface PathRole {
   };
 }
 
-/** JSON Schema as zod writes it, with toolbox's own marks: `path` and `secret`. */
+/** JSON Schema as zod writes it, with toolbox's own marks: `path`, `secret` and `helpOnly`. */
 export interface Schema {
   type?: string;
   description?: string;
@@ -30,6 +30,8 @@ export interface Schema {
   oneOf?: Schema[];
   path?: PathRole;
   secret?: boolean;
+  /** The tool list leaves out the description and the maximum, which many tools would repeat. The help has them. */
+  helpOnly?: boolean;
 }
 
 /** The schema of an object, such as a tool's input. */

@@ -86,6 +86,14 @@ export interface Context<Settings = unknown> {
   ask<Reply>(request: unknown): Promise<Reply>;
 }
 
+/** How a result is to be laid out for its reader. An agent pays for each character, and a person does not. */
+export interface View {
+  /** True over MCP: rows should come without padding and box drawing. */
+  isCompact: boolean;
+  /** A path as it should be printed. Over MCP, the host names the folder that several paths share once, above them. */
+  path(absolute: string): string;
+}
+
 /** A tool's arguments once they are checked, with defaults filled in. */
 export type InputOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 
@@ -107,7 +115,7 @@ export interface Tool<Settings = unknown, Shape extends z.ZodRawShape = z.ZodRaw
   /** Runs in the sandbox, and returns what `--json` prints. */
   run(input: InputOf<Shape>, context: Context<Settings>): Data | Promise<Data>;
   /** Runs in the host. */
-  render(data: Data, input: InputOf<Shape>): string;
+  render(data: Data, input: InputOf<Shape>, view: View): string;
   /**
    * The field of the data that `offset` pages through. `run` returns a list already sliced, with `next_offset` if there
    * is more, but returns a text whole. The host trims either to fit, and ends the result with the next offset. If

@@ -1,8 +1,8 @@
 /**
  * Requests as users put them, each with the tool that answers it and the arguments that matter. They are model-labelled.
- * A pattern stands for any text that it matches.
+ * A pattern stands for any text that it matches. Several tools are named where they give the same answer.
  */
-export const REQUESTS: [request: string, tool: string, args?: Record<string, unknown>][] = [
+export const REQUESTS: [request: string, tool: string | string[], args?: Record<string, unknown>][] = [
   ["how long is my essay, draft.md?", "word_count", { path: "draft.md" }],
   ["am I running out of space?", "disk_free"],
   ["when does the certbot timer fire next?", "service_status", { name: /certbot/ }],
@@ -14,7 +14,7 @@ export const REQUESTS: [request: string, tool: string, args?: Record<string, unk
   ["did last night's backups run?", "backup_status"],
   ["is the blog up, and when does its cert run out?", "http_check"],
   ["what do I have to fill in on w9.pdf?", "pdf_status", { path: "w9.pdf" }],
-  ["find what the 300 page annual.pdf says about goodwill impairment", "extract_pdf", {
+  ["find what the 300 page annual.pdf says about goodwill impairment", ["extract_pdf", "read_document"], {
     path: "annual.pdf",
     query: /goodwill/,
   }],
@@ -82,4 +82,42 @@ export const REQUESTS: [request: string, tool: string, args?: Record<string, unk
   ["search Loki for 'panic' from the checkout app", "grafana_query", { expr: /panic/ }],
   ["would user 42 on the beta plan get new-encoder?", "flag_evaluate", { key: "new-encoder", entity: /^42$/ }],
   ["kill the new-checkout feature now", "flag_set", { key: "new-checkout", enabled: false }],
+  ["what does handbook.docx say about parental leave?", "read_document", { path: "handbook.docx" }],
+  ["show me the Forecast sheet of budget.xlsx", "read_document", { path: "budget.xlsx", pages: "Forecast" }],
+  ["what are my speaker notes for slide 7 of pitch.pptx?", "read_document", { path: "pitch.pptx", pages: "7" }],
+  ["read the second attachment of complaint.eml", "read_document", { path: "complaint.eml", attachment: "2" }],
+  ["which of the files in contracts/ mention indemnity?", "read_document", { path: /^contracts/, query: /indemn/ }],
+  ["what did the reviewer comment in thesis.odt?", "read_document", { path: "thesis.odt" }],
+  ["the text layer of old.pdf is gibberish, read page 2 from its picture", ["extract_pdf", "ocr"], { pages: "2" }],
+  ["where on page 3 of paper.pdf is each paragraph and figure?", "extract_pdf", { pages: "3", blocks: true }],
+  ["read lease.pdf, but don't waste time on OCR", "extract_pdf", { path: "lease.pdf", ocr: "never" }],
+  ["type out the code in snippet.png, with its indentation", "ocr", { path: "snippet.png" }],
+  ["what exactly is written on the sign in schild.jpg? it's German", "ocr", { path: "schild.jpg" }],
+  ["I need scan.pdf as a file whose text can be selected", "ocr_pdf", { path: "scan.pdf" }],
+  ["what did their lawyer change? ours is nda.docx, theirs nda-signed.pdf", "compare_documents", {
+    first: "nda.docx",
+    second: "nda-signed.pdf",
+  }],
+  ["make a redline from v1.docx to v2.docx as redline.pdf", "compare_documents", { output: "redline.pdf" }],
+  ["put DRAFT across every page of offer.pdf", "stamp_pdf", { path: "offer.pdf", text: "DRAFT" }],
+  ["number the pages of exhibits.pdf at the bottom right, ACME000001 and on", "stamp_pdf", {
+    text: /^ACME\{n:6\}$/,
+    region: "bottom-right",
+  }],
+  ["remove every social security number from payroll.pdf", "redact_pdf", { patterns: ["ssn"] }],
+  ["who calls parseConfig?", "code_references", { symbol: "parseConfig" }],
+  ["I want to rename the close method of Session, what will I have to touch?", "code_references", {
+    symbol: "Session.close",
+  }],
+  ["which classes implement Storage?", "code_references", { symbol: "Storage" }],
+  ["is legacyExport still used anywhere?", "code_references", { symbol: "legacyExport" }],
+  ["what functions are there in src/router.go?", "code_outline", { path: "src/router.go" }],
+  ["I'm new to this repo, give me the lay of the land", "code_outline"],
+  ["how does this project check a webhook's signature?", "code_search", { query: /signature/ }],
+  ["find the Python code that paginates API results", "code_search", { query: /pagina/ }],
+  ["why does code search never find anything in vendor/? was it left out?", "code_index"],
+  ["what is eating the space under /var?", "disk_usage", { path: "/var" }],
+  ["everything on this box is crawling, what's going on?", "host_status"],
+  ["somewhere in my notes or saved PDFs there's the excess on the home insurance", "recall", { query: /insurance/ }],
+  ["which variables does the worker app's env file set?", "env_list", { app: "worker" }],
 ];

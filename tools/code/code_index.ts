@@ -9,7 +9,7 @@ const MAX_SKIPPED = 20;
 
 export const codeIndex = defineTool({
   name: "code_index",
-  description: "Index a folder's code ahead of time, or see what is indexed and skipped. code_search does not need it.",
+  description: "See what code is indexed and skipped. The other code tools index by themselves.",
   effect: "reads",
   input: { path: inputFolder().optional(), rebuild: z.boolean().optional() },
   positional: ["path"],

@@ -24,8 +24,8 @@ const SHOWN_WHOLE = 5;
 
 export const codeSearch = defineTool({
   name: "code_search",
-  description: `Find code by a question ("where do we retry uploads?") or a symbol, in any language. Returns ranked ` +
-    "snippets with line ranges, definitions first. Use it when you lack the exact text to grep for. Indexes by itself.",
+  description: `Find code by a question ("where do we retry uploads?") or a symbol, when you lack exact text to grep ` +
+    "for. Returns the best snippets.",
   effect: "reads",
   input: {
     query: z.string().trim().min(1).max(10_000),
@@ -57,10 +57,10 @@ export const codeSearch = defineTool({
       };
     });
   },
-  render: (data) =>
+  render: (data, _input, view) =>
     withNotice([
       data.missing && describeMissing(data.missing),
-      ...data.results.map((result, rank) => show(result, rank < SHOWN_WHOLE)),
+      ...data.results.map((result, rank) => show({ ...result, path: view.path(result.path) }, rank < SHOWN_WHOLE)),
       data.results.length > 0 && leftOut(data),
       data.results.length === 0 && !data.missing &&
       `Nothing in ${data.folder} matches. Try other words, or another path.`,

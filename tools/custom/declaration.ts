@@ -1,5 +1,5 @@
 import type { UsageError } from "#base/errors.ts";
-import type { Context, Grant, Host, KeyPath } from "#sdk";
+import type { Context, Grant, Host, KeyPath, View } from "#sdk";
 import type { ToolKeys } from "./keys.ts";
 
 /** One `[tools.NAME]`, as the host reads it. */
@@ -25,7 +25,7 @@ export interface Use {
 export interface Kind<Target, Data extends object> {
   grant(target: Target, changes: boolean): Partial<Grant>;
   run(target: Target, use: Use, context: Context): Promise<Data>;
-  render(data: Data, offset?: number): string;
+  render(data: Data, view: View, offset?: number): string;
   /** The field of the data that `offset` moves through. */
   paged: string;
   /** Describes what the tool reaches, after any test that has no side effect. */

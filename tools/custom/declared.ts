@@ -129,6 +129,6 @@ export function toolOf(declared: Declared): AnyTool {
       const values = Object.fromEntries(entries.map(([name]) => [name, input[name]]));
       return usableKind(declared).run(target, { values, offset: startOf(input), changes }, context);
     },
-    render: (data, input) => render(data, startOf(input)),
+    render: (data, input, view) => render(data, view, startOf(input)),
   });
 }

@@ -58,10 +58,10 @@ export const sql: Kind<Statement, Result> = {
   paged: "rows",
   run: (target, { values, offset, changes }, context) =>
     execute(target, { params: target.names.map((name) => values[name] ?? null), offset, changes }, context),
-  render({ count, ...table }, offset) {
-    if (count === undefined) return renderRows(table, offset);
+  render({ count, ...table }, view, offset) {
+    if (count === undefined) return renderRows(table, view, offset);
     const summary = count === null ? "Committed" : `Committed: ${plural(count, "row")}`;
-    return table.rows.length ? `${summary}\n${drawTable(table)}` : summary;
+    return table.rows.length ? `${summary}\n${drawTable(table, view)}` : summary;
   },
   async check(target, context) {
     const trial = "file" in target ? "SELECT count(*) FROM sqlite_schema" : "SELECT 1";

@@ -9,8 +9,8 @@ const MOVED_TEXT_SHOWN = 160;
 
 export const compareDocuments = defineTool({
   name: "compare_documents",
-  description: "List the words that differ between two versions of a document, in any two formats, with their clause " +
-    "or page. Layout, page breaks and running headers are no change.",
+  description: "List the words that differ between two versions of a document, in any formats, with their clause or " +
+    "page. Ignores layout.",
   effect: "makes_file",
   input: {
     first: inputFile("The older version"),

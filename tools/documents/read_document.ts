@@ -9,15 +9,14 @@ import type { DocumentContext } from "./settings.ts";
 
 export const readDocument = defineTool({
   name: "read_document",
-  description: "Read any document as Markdown: Word, Excel, PowerPoint, OpenDocument, RTF, CSV, HTML, EPUB, e-mail, " +
-    "PDF or an image. Keeps tables, comments, tracked changes and speaker notes. A long one comes in parts: find " +
-    "what you need with query.",
+  description: "Read any document as Markdown: Office, OpenDocument, RTF, CSV, HTML, EPUB, e-mail, PDF or an image. " +
+    "Keeps tables, comments, tracked changes and speaker notes. In a long one, use query.",
   effect: "reads",
   input: {
     path: inputFiles("A file, a folder or a glob"),
-    pages: z.string().describe("Pages, slides or sheets, like 1-3,7 or a sheet's name").optional(),
-    query: z.string().max(500).describe(`Keep the parts with all these words or "phrases"`).optional(),
-    attachment: z.string().describe("Read this attachment of an e-mail: its number or name").optional(),
+    pages: z.string().describe("Like 1-3,7 or a sheet's name").optional(),
+    query: z.string().max(500).describe(`Keep parts with all these words or "phrases"`).optional(),
+    attachment: z.string().describe("An e-mail's, by number or name").optional(),
     hidden: z.boolean().describe("Quote text that a reader cannot see").optional(),
     encoding: z.string().optional(),
     language,
@@ -31,7 +30,7 @@ export const readDocument = defineTool({
     if (listing) return (await import("./read/folder.ts")).readFolder(listing, input, context);
     return (await import("./read/file.ts")).readFile(input, context);
   },
-  render(data, { query }) {
+  render(data, { query }, view) {
     if (!("files" in data)) return readingText(data, query);
     const { total, files, subfolders, unmatched } = data;
     const summary = [
@@ -39,6 +38,9 @@ export const readDocument = defineTool({
       unmatched && `Of those read here, ${unmatched} had no match.`,
       subfolders && `${plural(subfolders, "folder")} inside it went unread: end "path" in /** to read those too.`,
     ];
-    return [summary.filter(Boolean).join(" "), ...files.map((file) => entryText(file, query))].join("\n\n");
+    return [
+      summary.filter(Boolean).join(" "),
+      ...files.map((file) => entryText({ ...file, path: view.path(file.path) }, query)),
+    ].join("\n\n");
   },
 });

@@ -20,13 +20,13 @@ export const envList = defineTool({
       return { name: app.name, variables: listed, problems };
     }),
   }),
-  render: ({ apps }) =>
+  render: ({ apps }, _input, view) =>
     apps.map(({ name, variables, problems }) => {
       const byFile = [...Map.groupBy(variables, ({ file }) => file)].map(([file, some]) => {
         const names = some.map(({ name, empty, overrides }) =>
           `${name}${empty ? " (empty)" : ""}${overrides.length ? " (overrides)" : ""}`
         );
-        return `${file}: ${names.join(", ")}`;
+        return `${view.path(file)}: ${names.join(", ")}`;
       });
       return [`${name}: ${plural(variables.length, "name")}`, ...byFile, ...problems].join("\n  ");
     }).join("\n"),

@@ -9,8 +9,7 @@ import type { PdfContext } from "./settings.ts";
 
 export const extractPdf = defineTool({
   name: "extract_pdf",
-  description: "Read a PDF as Markdown, with headings, lists, tables and form values, in reading order. Scans get " +
-    "OCR. A long one comes in parts: find the pages you need with query.",
+  description: "Read a PDF as Markdown, with its tables and form values. Scans get OCR. In a long one, use query.",
   effect: "reads",
   input: {
     path: inputFile(),

@@ -11,7 +11,7 @@ const MAX_LABEL_LENGTH = 160;
 
 export const pdfStatus = defineTool({
   name: "pdf_status",
-  description: "A PDF's page count, encryption, scanned pages, form fields, outline and metadata, without its text. " +
+  description: "A PDF's page count, encryption, scanned pages, form fields, outline and metadata. " +
     "With no path: engines and limits.",
   effect: "reads",
   input: { path: inputFile().optional(), password },

@@ -17,9 +17,9 @@ export const pgExecute = defineTool({
     const { changeRows } = await import("#clients/postgres/postgres.ts");
     return changeRows(context.settings, { ...input, limit: RETURNED_ROWS }, context);
   },
-  render({ command, count, truncated, ...table }) {
+  render({ command, count, truncated, ...table }, _input, view) {
     const summary = `Committed ${command ?? "an empty statement"}${count === null ? "" : `: ${plural(count, "row")}`}`;
     if (table.rows.length === 0) return summary;
-    return `${summary}${truncated ? `; the first ${table.rows.length} follow` : ""}\n${drawTable(table)}`;
+    return `${summary}${truncated ? `; the first ${table.rows.length} follow` : ""}\n${drawTable(table, view)}`;
   },
 });

@@ -30,14 +30,14 @@ export const pgHealth = defineTool({
       return { ok: topics.every(({ ok }) => ok), topics };
     }),
   healthy: ({ ok }) => ok,
-  render({ topics }, { topic: asked }) {
+  render({ topics }, { topic: asked }, view) {
     const tables = topics.filter(({ topic, ok, rows }) =>
       rows.length && (asked || !ok || !ALWAYS_WITH_ROWS.includes(topic))
     )
       .map(({ topic, rows }) => {
         const shown = asked ? rows : rows.slice(0, ROWS_IN_OVERVIEW);
         const title = asked ? "" : `${topic}${shown.length < rows.length ? " (name this topic for more)" : ""}:\n`;
-        return title + drawTable({ columns: Object.keys(rows[0]), rows: shown.map(Object.values) });
+        return title + drawTable({ columns: Object.keys(rows[0]), rows: shown.map(Object.values) }, view);
       });
     return [...topics.map(({ topic, ok, summary }) => `${topic}: ${ok ? "" : "ATTENTION, "}${summary}`), ...tables]
       .join("\n");

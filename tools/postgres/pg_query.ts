@@ -15,5 +15,5 @@ export const pgQuery = defineTool({
     const { readRows } = await import("#clients/postgres/postgres.ts");
     return readRows(context.settings, input, context);
   },
-  render: (table, { offset }) => renderRows(table, offset),
+  render: (table, { offset }, view) => renderRows(table, view, offset),
 });

@@ -6,8 +6,8 @@ import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 export const findSupersedes = defineTool({
   name: "find_supersedes",
-  description: "Check whether a decision still holds: what supersedes or amends it, and the decision now in force. " +
-    "Give its name, number or topic, or nothing for all such relations.",
+  description: "Check whether a decision (by name, number or topic) still holds, and what supersedes or amends it. " +
+    "No decision: all such relations.",
   effect: "reads",
   input: { decision: words.optional(), offset },
   positional: ["decision..."],
@@ -39,17 +39,17 @@ export const findSupersedes = defineTool({
         other_decisions: fitting.slice(1).filter(({ id }) => !related.has(id)).length,
       };
     }),
-  render: (data) =>
+  render: (data, _input, view) =>
     withNotice([
-      data.decision && data.decision !== data.latest[0]?.path && `${data.decision} is superseded.`,
+      data.decision && data.decision !== data.latest[0]?.path && `${view.path(data.decision)} is superseded.`,
       data.decision && data.latest.length === 0 &&
       "Its successors supersede one another in a cycle, so none is in force.",
       ...data.latest.map(({ path, title, status, in_force }) =>
-        `${in_force ? "In force" : "Latest, but not in force"}: ${title} (${status ?? "no status"}) ${path}`
+        `${in_force ? "In force" : "Latest, but not in force"}: ${title} (${status ?? "no status"}) ${view.path(path)}`
       ),
       ...data.relations.map(({ old, new: next, relation, not_in_effect }) => {
         const doubt = not_in_effect ? ` (not in effect: ${not_in_effect})` : "";
-        return `${next} ${relation.replace("_", " ")} ${seenFrom(next, old)}${doubt}`;
+        return `${view.path(next)} ${relation.replace("_", " ")} ${view.path(seenFrom(next, old))}${doubt}`;
       }),
       data.relations.length === 0 && `No record supersedes or amends ${data.decision ? "it" : "another"}.`,
       data.other_decisions > 0 && `list_decisions has ${plural(data.other_decisions, "more decision")} on this topic.`,

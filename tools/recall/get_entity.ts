@@ -1,5 +1,5 @@
 import { shorten } from "#base/format.ts";
-import { type Context, defineTool, pageOf, paging } from "#sdk";
+import { type Context, defineTool, pageOf, paging, type View } from "#sdk";
 import { withNotice } from "#engines/search/notice.ts";
 import type { Reference } from "./entity.ts";
 import { needs, type Settings, withNotes, words } from "./settings.ts";
@@ -8,8 +8,7 @@ const MAX_LIST_CHARS = 1_500;
 
 export const getEntity = defineTool({
   name: "get_entity",
-  description: `Answer "who or what is X?" from the user's notes: its note's properties and summary, its links, and ` +
-    "the lines that link to it. For a name with no note, where it is mentioned.",
+  description: "Who or what is X? Its note's properties, summary and links, or else where the user's notes mention it.",
   effect: "reads",
   input: { name: words, ...paging(20) },
   positional: ["name..."],
@@ -21,19 +20,19 @@ export const getEntity = defineTool({
       const { items, ...page } = pageOf(entity.backlinks, input);
       return { ...entity, backlinks: items.map((place) => referenceAt(place, notes)), ...page };
     }),
-  render: (data, { offset }) => {
+  render: (data, { offset }, view) => {
     const links = [...data.links.map(({ title }) => title), ...data.unresolved.map((name) => `${name} (no note)`)];
     const properties = Object.entries(data.properties).map(([key, value]) => [key, textOf(value)]);
     const about = [
       ...properties.map(([key, text]) => text && `${key}: ${shorten(text, MAX_LIST_CHARS)}`),
       data.summary,
       links.length > 0 && `Links to: ${shorten(links.join(", "), MAX_LIST_CHARS)}`,
-      ...listed("Mentioned in", data.mentions),
+      ...listed("Mentioned in", data.mentions, view),
     ];
     return withNotice([
-      `${data.title} (${data.path ?? "no note"})`,
+      `${data.title} (${data.path ? view.path(data.path) : "no note"})`,
       ...offset ? [] : about,
-      ...listed(`Linked from ${data.total}`, data.backlinks),
+      ...listed(`Linked from ${data.total}`, data.backlinks, view),
     ], data);
   },
 });
@@ -43,7 +42,7 @@ function textOf(value: unknown): string {
   return value && typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
 }
 
-function listed(heading: string, references: Reference[]): string[] {
-  const lines = references.map(({ path, line, snippet }) => `  ${path}:${line} ${snippet}`);
+function listed(heading: string, references: Reference[], view: View): string[] {
+  const lines = references.map(({ path, line, snippet }) => `  ${view.path(path)}:${line} ${snippet}`);
   return lines.length ? [`${heading}:`, ...lines] : [];
 }

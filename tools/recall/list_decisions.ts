@@ -9,8 +9,7 @@ import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 export const listDecisions = defineTool({
   name: "list_decisions",
-  description: "List the decision records (ADRs) in the user's notes with status and date: the best for a topic, or " +
-    "all, newest first.",
+  description: "List the decision records (ADRs) in the user's notes, with status and date.",
   effect: "reads",
   input: {
     topic: words.optional(),
@@ -34,11 +33,14 @@ export const listDecisions = defineTool({
       const { items, ...page } = pageOf(input.status ? withStatus(all, input.status) : all, input);
       return { decisions: items, ...page };
     }),
-  render: (data) =>
+  render: (data, _input, view) =>
     withNotice([
       ...data.decisions.map(({ path, title, status, date, superseded_by }) => {
-        const standing = superseded_by ? `superseded by ${seenFrom(path, superseded_by)}` : status ?? "no status";
-        return [path, titleBesides(path, title), `(${standing}${date ? `, ${date}` : ""})`].filter(Boolean).join(" ");
+        const standing = superseded_by
+          ? `superseded by ${view.path(seenFrom(path, superseded_by))}`
+          : status ?? "no status";
+        return [view.path(path), titleBesides(path, title), `(${standing}${date ? `, ${date}` : ""})`].filter(Boolean)
+          .join(" ");
       }),
       data.total === 0 && "No decision record matches. Try recall, which searches every note.",
     ], data),

@@ -38,12 +38,12 @@ export const listNotes = defineTool({
         ...page,
       };
     }),
-  render: (data) =>
+  render: (data, _input, view) =>
     withNotice([
       ...data.notes?.map(({ path, title, date }) =>
-        [date, path, titleBesides(path, title)].filter(Boolean).join(" ")
+        [date, view.path(path), titleBesides(path, title)].filter(Boolean).join(" ")
       ) ?? [],
-      ...data.tasks?.map(({ path, line, text }) => `${path}:${line} ${text}`) ?? [],
+      ...data.tasks?.map(({ path, line, text }) => `${view.path(path)}:${line} ${text}`) ?? [],
       data.total === 0 && (data.tasks ? "No open task matches." : "No note matches."),
     ], data),
 });

@@ -9,9 +9,8 @@ const CANDIDATES = 100;
 
 export const recallTool = defineTool({
   name: "recall",
-  description: "Search the user's notes and documents before asking them about their people, projects or past. " +
-    `Takes a whole question, "exact phrases" and -exclusions. Returns passages, each with its line or page; ` +
-    "read_note or read_document gives the rest.",
+  description: "Search the user's notes and documents before asking about their people, projects or past. Takes a " +
+    `question, "phrases" and -exclusions. Returns passages; read_note or read_document gives the rest.`,
   effect: "reads",
   input: {
     query: words,

@@ -7,8 +7,7 @@ const MAX_EVENTS = 300;
 
 export const recallHistory = defineTool({
   name: "recall_history",
-  description: "Show how a topic developed: the user's notes on it in date order, oldest first. With no query, the " +
-    "most recent notes.",
+  description: "Show how a topic developed: the user's notes on it, oldest first. With no query, the latest notes.",
   effect: "reads",
   input: { query: words.optional(), since: moment, until: moment, ...paging(20, 200) },
   positional: ["query..."],
@@ -37,10 +36,10 @@ export const recallHistory = defineTool({
       });
       return { events, ...page };
     }),
-  render: (data) =>
+  render: (data, _input, view) =>
     withNotice([
       ...data.events.map(({ date, dated_by, path, line, snippet }) =>
-        `${date}${dated_by === "file" ? " (file time)" : ""} ${path}:${line}\n  ${snippet}`
+        `${date}${dated_by === "file" ? " (file time)" : ""} ${view.path(path)}:${line}\n  ${snippet}`
       ),
       data.total === 0 && "No note matches. Try other words, or a longer span.",
     ], data),

@@ -6,8 +6,7 @@ import { needs, type Settings, withNotes } from "./settings.ts";
 
 export const recallStats = defineTool({
   name: "recall_stats",
-  description:
-    "Count the notes, documents, links and decisions that recall knows, and list the files that it skipped and why.",
+  description: "Count what recall has indexed, and list the files that it skipped and why.",
   effect: "reads",
   input: { offset },
   paged: "skipped",

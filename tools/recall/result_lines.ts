@@ -1,8 +1,8 @@
 // How `recall` prints its results. Paths and titles repeat much, so each is said once.
 
-import { dirname, relative } from "node:path";
+import { relative } from "node:path";
 import { shorten } from "#base/format.ts";
-import { isInside } from "#base/paths.ts";
+import { commonFolder } from "#base/paths.ts";
 import { seenFrom, titleBesides } from "./naming.ts";
 
 /** A note, or a place in a document, that answers a query. */
@@ -43,10 +43,4 @@ export function resultLines(results: Result[]): string[] {
     return `${heading.filter(Boolean).join(" ")}\n  ${snippet}`;
   });
   return folder === "/" ? lines : [`In ${folder}/`, ...lines];
-}
-
-function commonFolder(paths: string[]): string {
-  let folder = dirname(paths[0]);
-  while (folder !== "/" && !paths.every((path) => isInside(path, folder))) folder = dirname(folder);
-  return folder;
 }

@@ -5,7 +5,7 @@ import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 export const traverseLinks = defineTool({
   name: "traverse_links",
-  description: "Walk the links from and to a note, nearest first, to find related notes that share no words with it.",
+  description: "Walk the links from and to a note, to find related notes.",
   effect: "reads",
   input: {
     name: words,
@@ -41,13 +41,13 @@ export const traverseLinks = defineTool({
         truncated,
       };
     }),
-  render: (data) => {
+  render: (data, _input, view) => {
     const numbers = new Map(data.notes.map(({ path }, index) => [path, `#${index + 1}`]));
     const outgoing = Map.groupBy(data.links, ({ from }) => from);
     return withNotice([
       ...data.notes.map(({ path, depth }) => {
         const ends = outgoing.get(path)?.map(({ to }) => numbers.get(to)).join(" ");
-        return `${"  ".repeat(depth)}${numbers.get(path)} ${path}${ends ? ` → ${ends}` : ""}`;
+        return `${"  ".repeat(depth)}${numbers.get(path)} ${view.path(path)}${ends ? ` → ${ends}` : ""}`;
       }),
       data.unresolved.length > 0 && `Linked, but with no note: ${data.unresolved.join(", ")}`,
       data.truncated && "[More notes are linked: raise limit]",

@@ -4,8 +4,7 @@ import { needs, type Settings, withNotes, words } from "./settings.ts";
 
 export const whoWorksOn = defineTool({
   name: "who_works_on",
-  description: "Rank the people who own, lead, wrote or are mentioned with a project or topic in the user's notes, " +
-    "each with the line that shows it.",
+  description: "Rank the people whom the user's notes tie to a project or topic, with the evidence.",
   effect: "reads",
   input: { topic: words, ...paging(10, 100) },
   positional: ["topic..."],
@@ -25,10 +24,10 @@ export const whoWorksOn = defineTool({
       }));
       return { people, ...page };
     }),
-  render: (data, { topic }) =>
+  render: (data, { topic }, view) =>
     withNotice([
       ...data.people.map(({ name, role, evidence, source, line, other_notes }) =>
-        `${name} (${role}${other_notes ? `; in ${other_notes} more` : ""})\n  ${source}:${line} ${evidence}`
+        `${name} (${role}${other_notes ? `; in ${other_notes} more` : ""})\n  ${view.path(source)}:${line} ${evidence}`
       ),
       data.total === 0 && `The notes tie nobody to "${topic}". Try recall.`,
     ], data),

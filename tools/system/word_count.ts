@@ -7,7 +7,7 @@ const MAX_BYTES = 1024 ** 3;
 
 export const wordCount = defineTool({
   name: "word_count",
-  description: "Count the words, lines and characters of a text file without reading it into your context.",
+  description: "Count the words, lines and characters of a text file.",
   effect: "reads",
   input: { path: inputFile() },
   positional: ["path"],

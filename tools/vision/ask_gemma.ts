@@ -7,8 +7,7 @@ import type { VisionContext } from "./settings.ts";
 
 export const askGemma = defineTool({
   name: "ask_gemma",
-  description: "Send your own prompt, with or without images, to the small local model, and get its answer. " +
-    "Nothing leaves the machine that runs Ollama.",
+  description: "Send your own prompt, with or without images, to the small local model.",
   effect: "reads",
   input: {
     prompt: z.string().trim().min(1),

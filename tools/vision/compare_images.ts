@@ -6,8 +6,7 @@ import type { VisionContext } from "./settings.ts";
 
 export const compareImages = defineTool({
   name: "compare_images",
-  description: "Compare two images pixel by pixel: the share changed and the changed regions, " +
-    "plus a local model's account if there is one. Sizes may differ.",
+  description: "Find the regions that differ between two images, with a local model's account if there is one.",
   effect: "makes_file",
   input: {
     first: inputFile(),

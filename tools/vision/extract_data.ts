@@ -6,8 +6,8 @@ import type { VisionContext } from "./settings.ts";
 
 export const extractData = defineTool({
   name: "extract_data",
-  description: "Pull fields from a receipt, form or other image as validated JSON, by a local model. Give fields or " +
-    "schema. A field that is not there is null; values that OCR cannot find on the page are listed as unverified.",
+  description: "Pull fields from an image of a receipt or form as JSON, by a local model. Give fields or schema. " +
+    "Flags values that OCR cannot confirm.",
   effect: "reads",
   input: {
     path: inputFile(),

@@ -10,9 +10,8 @@ const MAX_SHOWN_DIFFERENCES = 15;
 
 export const ocr = defineTool({
   name: "ocr",
-  description: "Read the text of an image, screenshot or scan (PNG, JPEG, WebP, GIF, BMP, TIFF, PDF), keeping lines " +
-    "and indentation. Embedded OCR; a local model, if there is one, checks numbers and fills gaps. " +
-    "For a PDF with real text use extract_pdf.",
+  description: "Read the exact text of a photo, screenshot or scan, keeping lines and indentation. For a PDF with " +
+    "real text use extract_pdf.",
   effect: "reads",
   input: {
     path: inputFile(),

@@ -28,4 +28,7 @@ export function ocrGrant({ tessdata, model }: OcrSettings): Pick<Grant, "read"> 
 }
 
 /** The `language` argument of a tool. */
-export const language: z.ZodOptional<z.ZodString> = z.string().describe("Like eng+fra; else detected").optional();
+export const language: z.ZodOptional<z.ZodString> = z.string().meta({
+  description: "Like eng+fra; else detected",
+  helpOnly: true,
+}).optional();

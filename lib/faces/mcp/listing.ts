@@ -4,6 +4,7 @@ import type { AnyTool } from "#sdk/tool.ts";
 
 // The checks still apply; a model gains nothing from reading them, and some clients choke on them.
 const UNLISTED_KEYS = ["$schema", "path", "secret", "propertyNames", "minLength", "maxLength", "minItems", "maxItems"];
+const HELP_KEYS = ["description", "maximum"];
 
 /** A tool as `tools/list` gives it. */
 export function listingOf({ name, description, effect, destructive, openWorld = false, input }: AnyTool): ListedTool {
@@ -19,9 +20,10 @@ export function listingOf({ name, description, effect, destructive, openWorld = 
 
 /** A schema in the short, plain form that every client takes. */
 function portable(schema: Schema): Schema {
-  const { properties, items, additionalProperties: values, anyOf, ...rest } = schema;
+  const { properties, items, additionalProperties: values, anyOf, helpOnly, ...rest } = schema;
   const isListed = ([key, value]: [string, unknown]): boolean =>
-    !UNLISTED_KEYS.includes(key) && Math.abs(Number(value)) !== Number.MAX_SAFE_INTEGER &&
+    !UNLISTED_KEYS.includes(key) && !(helpOnly && HELP_KEYS.includes(key)) &&
+    Math.abs(Number(value)) !== Number.MAX_SAFE_INTEGER &&
     !(key === "minimum" && (value === 0 || value === 1));
   const each = (all: Record<string, Schema>): Record<string, Schema> =>
     Object.fromEntries(Object.entries(all).map(([name, inner]) => [name, portable(inner)]));

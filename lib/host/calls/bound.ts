@@ -1,6 +1,7 @@
 import { cutAt } from "#base/format.ts";
 import { hasMark, MASKED_NOTE, showMarks } from "#base/secrets/marks.ts";
 import type { AnyTool } from "#sdk/tool.ts";
+import { renderInView } from "./view.ts";
 
 type Data = Record<string, unknown>;
 
@@ -8,7 +9,7 @@ type Data = Record<string, unknown>;
 export function renderBounded(
   tool: AnyTool,
   { data, input }: { data: Data; input: Data },
-  { maxChars, mark }: { maxChars: number; mark: (text: string) => string },
+  { maxChars, isCompact, mark }: { maxChars: number; isCompact: boolean; mark: (text: string) => string },
 ): { data: Data; text: string } {
   const start = Number(input.offset ?? 0);
   const field = [tool.paged ?? []].flat().find((name) => name in data) ?? "";
@@ -25,7 +26,7 @@ export function renderBounded(
         { next_offset: start + count, ..."truncated" in data && { truncated: true } },
     };
     const goesOn = tool.paged && typeof part.next_offset === "number";
-    const body = mark(tool.render(part, input));
+    const body = mark(renderInView((view) => tool.render(part, input, view), isCompact));
     const hint = noteOn(body) + (goesOn ? `\n${moreHint(part.next_offset)}` : "");
     return { data: part, body, hint };
   };

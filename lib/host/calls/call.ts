@@ -141,7 +141,8 @@ export class Calls {
       const data = masker.markData(JSON.parse(json), contentFrom(tool, spec));
       // What `render` adds is toolbox's own wording, in which a name such as "token" introduces no secret.
       const mark = (text: string): string => masker.mark(text, "prose");
-      const result = renderBounded(tool, { data, input: files.input }, { maxChars, mark });
+      const isCompact = catalog.caller.face !== "cli";
+      const result = renderBounded(tool, { data, input: files.input }, { maxChars, isCompact, mark });
       if (files.outputs?.planned) {
         if (call.signal?.aborted) throw deadline.signal.reason;
         written.push(...await files.outputs.commit());

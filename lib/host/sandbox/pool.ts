@@ -81,9 +81,8 @@ export class Pool {
     this.#stallTimer = setInterval(() => {
       const isStarting = this.#children.values().some(({ isReady }) => !isReady);
       if (isStarting || ++ticks < STALL.ticks) return;
-      const [next] = this.#waiting;
-      if (next) this.#running++;
-      next?.();
+      if (this.#waiting.size > 0) this.#running++;
+      this.#waiting.values().next().value?.();
       this.#watchForStall();
     }, STALL.tickMs);
   }

@@ -13,13 +13,8 @@ const [PROMPT, ANSWERS] = ["dist/choice-prompt.txt", "dist/choice-answers.json"]
 
 export default async function (bench: Bench) {
   const { usual, everything } = await toolLists();
-  for (
-    const [name, tools, atMost] of [["default toolsets with notes", usual, 30_000], [
-      "everything on",
-      everything,
-      55_000,
-    ]]
-  ) {
+  const lists = [["default toolsets with notes", usual, 24_000], ["everything on", everything, 42_000]];
+  for (const [name, tools, atMost] of lists) {
     bench.report(`tools/list, ${name}, ${tools.length} tools`, {
       value: JSON.stringify({ tools }).length,
       unit: "characters",
@@ -38,8 +33,13 @@ export default async function (bench: Bench) {
     return bench.skip("A model's choice of tool", `give it ${PROMPT}, and save its answer as ${ANSWERS}`);
   }
   const answers = JSON.parse(readFileSync(join(PROJECT, ANSWERS), "utf8"));
-  const wrong = REQUESTS.filter(([, tool, args], at) => !isRight(answers[at], tool, args));
-  bench.report(`Right choices of ${REQUESTS.length}`, { value: REQUESTS.length - wrong.length, atLeast: 57 });
+  const wrong = REQUESTS.filter(([, tools, args], at) =>
+    ![tools].flat().some((tool) => isRight(answers[at], tool, args))
+  );
+  bench.report(`Share of right choices, of ${REQUESTS.length}`, {
+    value: 1 - wrong.length / REQUESTS.length,
+    atLeast: 0.95,
+  });
   for (const [request] of wrong) console.log(`             wrong: ${request}`);
 }
 

@@ -114,7 +114,7 @@ Deno.test("read_document", async (t) => {
       ["id_rsa", "string"],
       ["link.txt", "string"],
     ]);
-    assert.match(text, /^5 files\. 1 folder inside it went unread/);
+    assert.match(text, /^5 files\. 1 folder inside it went unread/m);
     assert.deepEqual((await read("box/**/*.md")).files.map(({ markdown }) => markdown), ["Ten", "Deep"]);
     assert.deepEqual((await read("box/a*", { query: "ten" })).files.map(({ markdown }) => markdown), ["Ten"]);
     await session.fails("read_document", { path: "box/*.pptx" }, "not_found", /No file matches/);

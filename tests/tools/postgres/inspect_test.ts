@@ -71,7 +71,10 @@ Deno.test("schema, plans and health", NEEDS_POSTGRES, async (t) => {
       const report = await text("pg_health");
       return /locks: ATTENTION/.test(report) && /bloat: ATTENTION/.test(report) && report;
     });
-    assert.match(report, new RegExp(`select count.*${holder.processID} │ idle in transaction │ begin; lock videos`));
+    assert.match(
+      report,
+      new RegExp(`select count.*${holder.processID} \\| idle in transaction \\| begin; lock videos`),
+    );
     for (const fact of [/videos .* 30000/, /videos_state/, /connections: \d+ of 100/]) assert.match(report, fact);
     assert.equal((await machine.run(["pg-health", "locks", "--check"], { env })).code, 3);
     await holder.end();

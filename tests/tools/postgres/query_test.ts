@@ -23,13 +23,19 @@ Deno.test("queries and changes", NEEDS_POSTGRES, async (t) => {
     assert.equal(data.rows[0][2], null);
     assert.match(
       text,
-      /│ 9007199254740993 │ 0\.10000000000000000001 │ NULL │ "NULL" │ .*\.589793\+00 │ .* │ "x\\ny" │/,
+      /^9007199254740993 \| 0\.10000000000000000001 \| NULL \| "NULL" \| .*\.589793\+00 \| .* \| "x\\ny"$/m,
     );
   });
 
-  await t.step("a result is a box-drawing table under a count", async () => {
-    const { text } = await session.call("pg_query", { sql: "values (5, '日本'), (120, 'é');" });
-    assert.deepEqual(text.split("\n"), [
+  await t.step("over MCP, rows have no box, and a cell cannot pass for two", async () => {
+    const { text } = await session.call("pg_query", { sql: "values (5, 'a | b'), (120, ''), (7, null);" });
+    assert.deepEqual(text.split("\n"), ["3 rows", "column1 | column2", `5 | "a | b"`, `120 | ""`, "7 | NULL"]);
+  });
+
+  await t.step("in a shell, a result is a box-drawing table under a count", async () => {
+    const env = { DATABASE_URL: postgres.url("owner") };
+    const { stdout } = await machine.run(["pg-query", "values (5, '日本'), (120, 'é');"], { env });
+    assert.deepEqual(stdout.trimEnd().split("\n"), [
       "2 rows",
       "┌─────────┬─────────┐",
       "│ column1 │ column2 │",
@@ -85,7 +91,7 @@ Deno.test("queries and changes", NEEDS_POSTGRES, async (t) => {
 
   await t.step("wide rows are paged, and an endless value is refused", async () => {
     const { data, text } = await session.call("pg_query", {
-      sql: "select repeat('x', 905) from generate_series(1, 22)",
+      sql: "select repeat('x', 910) from generate_series(1, 22)",
     });
     assert.ok(text.length <= 20_000 && data.next_offset === data.rows.length && data.rows.length > 10);
     assert.equal(data.truncated, true);

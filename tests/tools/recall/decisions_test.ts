@@ -110,7 +110,7 @@ Deno.test("a chain leads to the decision in force", async () => {
     );
   }
   const draft = (await session.call("find_supersedes", { decision: "ADR-4" })).text;
-  assert.match(draft, /^Latest, but not in force: Try NATS/);
+  assert.match(draft, /^Latest, but not in force: Try NATS/m);
   assert.match(draft, /0004-nats\.md supersedes 0003-kafka\.md \(not in effect: draft\)/);
   assert.match((await session.call("find_supersedes", { decision: "forces" })).text, /\d more decisions on this topic/);
   const cycle = await session.call("find_supersedes", { decision: "tabs" });

@@ -13,7 +13,7 @@ const MISTAKE_PREVIEW = 400;
 
 export const learnPattern = defineTool({
   name: "learn_pattern",
-  description: "Remember a mistake and its correction, so that it is not made again. A repeat raises times_seen.",
+  description: "Remember a mistake and its correction, so that it is not made again.",
   effect: "stores",
   input: {
     mistake: fields.text.describe("What went wrong, with the error's own words"),

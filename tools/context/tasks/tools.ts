@@ -11,7 +11,7 @@ import { describeTask, describeTasks, taskNames } from "./render.ts";
 
 export const taskAdd = defineTool({
   name: "task_add",
-  description: "Add a task to this project's list, which outlasts the conversation. Returns its id.",
+  description: "Add a task to this project's list, which outlasts the conversation.",
   effect: "stores",
   input: {
     title: fields.title,
@@ -35,7 +35,7 @@ export const taskAdd = defineTool({
 
 export const taskUpdate = defineTool({
   name: "task_update",
-  description: "Start, finish or change a task, or add a dated note to it. Says which tasks that makes ready.",
+  description: "Start, finish or change a task, or add a note to it.",
   effect: "stores",
   input: {
     id: fields.id,
@@ -67,8 +67,7 @@ export const taskUpdate = defineTool({
 
 export const taskList = defineTool({
   name: "task_list",
-  description:
-    "This project's tasks: those under way, then those ready to start, then the rest. Call it to resume work.",
+  description: "This project's tasks, those under way first. Call it to resume work.",
   effect: "reads",
   input: {
     query: z.string().max(MAX_TEXT).optional().describe(

@@ -5,9 +5,8 @@ import type { PdfContext } from "../settings.ts";
 
 export const createPdf = defineTool({
   name: "create_pdf",
-  description:
-    "Make a PDF from Markdown, HTML, text, CSV, Office, OpenDocument, EPUB, mail, an image, or a folder of scans " +
-    "(one PDF, in name order; ocr_pdf then makes it searchable, export_pdf a spreadsheet).",
+  description: "Make a PDF from Markdown, HTML, text, CSV, Office, OpenDocument, EPUB, mail, an image, or a folder " +
+    "of scans (then see ocr_pdf).",
   effect: "makes_file",
   linksFiles: true,
   positional: ["path"],

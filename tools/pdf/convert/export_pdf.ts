@@ -21,8 +21,8 @@ export const exportPdf = defineTool({
     password,
   },
   run: async (input, context: PdfContext) => (await import("./export/export.ts")).exportPages(input, context),
-  render({ outputs, page_count, tables, warnings }) {
-    const files = listSome(outputs.map(({ output, bytes }) => `${output} (${formatBytes(bytes)})`), 5);
+  render({ outputs, page_count, tables, warnings }, _input, view) {
+    const files = listSome(outputs.map(({ output, bytes }) => `${view.path(output)} (${formatBytes(bytes)})`), 5);
     const what = `${tables === undefined ? "" : `${plural(tables, "table")} of `}${plural(page_count, "page")}`;
     return [`Wrote ${what} to ${files}`, ...warnings].join("\nWarning: ");
   },

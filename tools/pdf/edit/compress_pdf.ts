@@ -9,7 +9,7 @@ const SMALL_SAVING = 0.1;
 
 export const compressPdf = defineTool({
   name: "compress_pdf",
-  description: "Shrink a PDF, keeping its text, links and fields. Images go to 150 dpi, or 96 with smallest.",
+  description: "Shrink a PDF. Images go to 150 dpi, or 96 with smallest.",
   effect: "makes_file",
   input: {
     path: inputFile(),

@@ -5,7 +5,7 @@ import { prepareRewrite, saveEdited } from "./save.ts";
 
 export const linearizePdf = defineTool({
   name: "linearize_pdf",
-  description: "Rewrite a PDF for fast web view: a browser shows page 1 before the rest downloads. Do it last.",
+  description: "Rewrite a PDF for fast web view. Do it last.",
   effect: "makes_file",
   input: { path: inputFile(), password, ...outputFile({ suffix: "linearized" }) },
   positional: ["path"],

@@ -11,10 +11,10 @@ const MAX_FILES = 2_000;
 
 export const mergePdf = defineTool({
   name: "merge_pdf",
-  description: "Join PDFs into one, in order, keeping links, bookmarks, tags and form fields.",
+  description: "Join PDFs into one, in order.",
   effect: "makes_file",
   input: {
-    paths: z.array(inputPath()).min(1).max(MAX_FILES).describe("Files, or folders of them (taken by name)"),
+    paths: z.array(inputPath()).min(1).max(MAX_FILES).describe("Files or folders"),
     bookmarks: z.boolean().describe("Add one per file").optional(),
     password,
     ...requiredOutput(),

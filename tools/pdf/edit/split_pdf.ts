@@ -33,8 +33,10 @@ export const splitPdf = defineTool({
     const { outputs, warnings } = await pdf.guard(() => split(pdf, request, context));
     return { ...outputs.length === 1 && outputs[0], outputs, encrypted: pdf.encrypted, warnings };
   },
-  render(data) {
-    const lines = data.outputs.map(({ output, bytes, pages }) => `${output} (pages ${pages}, ${formatBytes(bytes)})`);
+  render(data, _input, view) {
+    const lines = data.outputs.map(({ output, bytes, pages }) =>
+      `${view.path(output)} (pages ${pages}, ${formatBytes(bytes)})`
+    );
     if (lines.length > LISTED_FILES) lines.splice(LISTED_FILES - 2, lines.length - LISTED_FILES + 1, "…");
     const summary = `Wrote ${plural(data.outputs.length, data.encrypted ? "protected file" : "file")}:`;
     return [summary, ...lines, ...warningLines(data)].join("\n");

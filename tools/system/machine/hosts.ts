@@ -50,11 +50,11 @@ export function defineMachineTool<Shape extends z.ZodRawShape, Data extends obje
           .then((data) => ({ host: machine.name, ...data }));
       return { hosts: await Promise.all(asked.map(ask)) };
     },
-    render(data: Data | FromAll<Data>, given) {
+    render(data: Data | FromAll<Data>, given, view) {
       const input = given as InputOf<Shape>;
-      if (!("hosts" in data)) return render(data, input);
+      if (!("hosts" in data)) return render(data, input, view);
       const describe = (one: FromHost<Data>): string =>
-        `[${one.host}]\n${"error" in one ? `NOT CHECKED: ${one.error.message}` : render(one, input)}`;
+        `[${one.host}]\n${"error" in one ? `NOT CHECKED: ${one.error.message}` : render(one, input, view)}`;
       return data.hosts.map(describe).join("\n\n");
     },
     healthy: healthy &&
