@@ -3,7 +3,7 @@ import process from "node:process";
 import { ERROR_CODES, toFailure, ToolError } from "#base/errors.ts";
 import { formatBytes } from "#base/format.ts";
 import { LAUNCH_VARIABLE, SANDBOX_ARGUMENT } from "#base/roles.ts";
-import { selfCommand } from "#base/self.ts";
+import { launcherPath, selfCommand } from "#base/self.ts";
 import { pickVariables } from "../config/find_program.ts";
 import { proxyVariables } from "../config/proxy.ts";
 import type { FromSandbox, Job, JobResult, Launch, Method, Progress, Setup, ToSandbox } from "./messages.ts";
@@ -16,19 +16,22 @@ export interface Handlers {
   progress(progress: Progress): void;
 }
 
-const INHERITED_VARIABLES = ["TZ", "LANG", "DENO_DIR", "DENO_CERT", "DENO_TLS_CA_STORE"];
+const INHERITED_VARIABLES = ["TZ", "LANG", "DENO_CERT", "DENO_TLS_CA_STORE"];
 const FIXED_VARIABLES = {
   DENO_DISABLE_NODE_SHIM: "1",
   DENO_NO_UPDATE_CHECK: "1",
   DENO_NO_PACKAGE_JSON: "1",
   NO_COLOR: "1",
-  // Left to itself, V8 grows its young generation further than pays, and puts short-lived objects, such as a page's
-  // glyphs, straight into the old one. glibc keeps a pool of freed memory for each thread.
-  DENO_V8_FLAGS: "--max-semi-space-size=16,--no-allocation-site-pretenuring",
+  // glibc keeps a pool of freed memory for each thread.
   MALLOC_ARENA_MAX: "2",
 };
-// By default V8 lets garbage grow to several times the live data before it collects.
-const SMALL_HEAP = { DENO_V8_FLAGS: "--max-semi-space-size=4,--heap-growing-percent=30" };
+const V8_FLAGS = {
+  // Left to itself, V8 grows its young generation further than pays, and puts short-lived objects, such as a page's
+  // glyphs, straight into the old one.
+  usual: "--max-semi-space-size=16,--no-allocation-site-pretenuring",
+  // By default V8 lets garbage grow to several times the live data before it collects.
+  small: "--max-semi-space-size=4,--heap-growing-percent=30",
+};
 const CANCEL_GRACE_MS = 1_000;
 
 /** One sandbox process, which runs one call at a time. Nothing that it sends is trusted. */
@@ -53,7 +56,7 @@ export class Child {
         ...pickVariables(INHERITED_VARIABLES),
         ...launch.grant.net.length > 0 && proxyVariables(),
         ...FIXED_VARIABLES,
-        ...launch.smallHeap && SMALL_HEAP,
+        ...heapVariables(launch.smallHeap ? "small" : "usual"),
         [LAUNCH_VARIABLE]: JSON.stringify(launch),
       },
       // Its own process group, so that one kill also ends the programs that it started.
@@ -165,4 +168,10 @@ export class Child {
     }
     this.kill(new ToolError("internal", `${tool} stopped: ${reason}`, "The next call starts a new sandbox"));
   }
+}
+
+/** V8 rejects code that was cached under other flags, and compiles it again. So each set of flags has its own cache. */
+function heapVariables(heap: keyof typeof V8_FLAGS): Record<string, string> {
+  const cache = Deno.env.get("DENO_DIR");
+  return { DENO_V8_FLAGS: V8_FLAGS[heap], ...cache && { DENO_DIR: launcherPath() ? `${cache}/${heap}-heap` : cache } };
 }
