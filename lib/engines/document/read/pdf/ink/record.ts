@@ -70,7 +70,12 @@ type Colour = [space: ColorSpace, values: number[], alpha: number];
 
 const EVERYWHERE: Box = { left: -1e9, top: -1e9, right: 1e9, bottom: 1e9 };
 const UNIT_SQUARE: Box = { left: 0, top: 0, right: 1, bottom: 1 };
+/** In points. */
 const THICKEST_RULE = 3.2;
+/** In points: a thin shape this long is a rule even if it is no rectangle, as when its ends are round. */
+const LONG_RULE = 8 * THICKEST_RULE;
+/** Paint with a higher alpha counts as opaque. */
+const OPAQUE = 0.9;
 
 /** Runs a page and its annotations through a device. Form fields are read from their values instead. */
 export function paintPage({ mupdf, page, matrix }: View, callbacks: Callbacks): void {
@@ -104,8 +109,8 @@ class Recorder implements Disposable {
   #faces = new Map<number, Typeface>();
   #order = 0;
   #serial = 0;
-  /** Inside a pattern's tile or a mask, where shapes are not where they seem to be. */
-  #offstage = 0;
+  /** How many masks and pattern tiles are open. What is painted in one does not go straight onto the page. */
+  #indirectDepth = 0;
 
   constructor(private mupdf: Mupdf, box: Box) {
     this.ink = { box, glyphs: [], shapes: [], strokes: [] };
@@ -154,18 +159,18 @@ class Recorder implements Disposable {
       },
       popClip: () => this.#pop(),
       beginMask: () => {
-        this.#offstage++;
+        this.#indirectDepth++;
         this.#push(EVERYWHERE, false);
       },
-      endMask: () => void this.#offstage--,
-      beginGroup: (...[, , , , blend, alpha]) => this.#push(EVERYWHERE, blend === "Normal" && alpha > 0.9),
+      endMask: () => void this.#indirectDepth--,
+      beginGroup: (...[, , , , blend, alpha]) => this.#push(EVERYWHERE, blend === "Normal" && alpha > OPAQUE),
       endGroup: () => this.#pop(),
       beginTile: (area, ...[, , , ctm]) => {
         this.#shape("fill", transform(boxOf(area), ctm), black("fill"));
-        this.#offstage++;
+        this.#indirectDepth++;
         return 0;
       },
-      endTile: () => void this.#offstage--,
+      endTile: () => void this.#indirectDepth--,
     };
   }
 
@@ -181,7 +186,7 @@ class Recorder implements Disposable {
   #paint(mode: Paint["mode"], colour?: Colour): Paint {
     const { clip, plain } = this.#layers.at(-1)!;
     const [color, exact] = colour ? rgbOf(colour) : [0, false];
-    return { order: this.#order++, color, plain: plain && exact && !this.#offstage, clip, mode };
+    return { order: this.#order++, color, plain: plain && exact && !this.#indirectDepth, clip, mode };
   }
 
   #text(text: Text, ctm: Matrix, paint: Paint): void {
@@ -223,7 +228,7 @@ class Recorder implements Disposable {
     for (const part of parts) {
       const { box } = part;
       const [thin, long] = [Math.min(width(box), height(box)), Math.max(width(box), height(box))];
-      if (thin <= THICKEST_RULE && (isRectangle(part) || long > 8 * THICKEST_RULE)) this.#line(box, paint);
+      if (thin <= THICKEST_RULE && (isRectangle(part) || long > LONG_RULE)) this.#line(box, paint);
       else if (isRectangle(part)) this.#shape("fill", box, whole);
       else this.#shape("drawing", box, { ...paint, plain: false });
     }
@@ -248,13 +253,15 @@ class Recorder implements Disposable {
 
   #line(box: Box, paint: Paint): void {
     const seen = intersection(box, paint.clip);
-    if (this.#offstage || !touches(seen, this.ink.box)) return;
+    if (this.#indirectDepth || !touches(seen, this.ink.box)) return;
     this.ink.strokes.push({ box: intersection(seen, this.ink.box), paint });
   }
 
   #shape(kind: Shape["kind"], box: Box, paint: Paint, bends?: number): void {
     const seen = intersection(intersection(box, paint.clip), this.ink.box);
-    if (!this.#offstage && width(seen) > 0 && height(seen) > 0) this.ink.shapes.push({ kind, box: seen, paint, bends });
+    if (!this.#indirectDepth && width(seen) > 0 && height(seen) > 0) {
+      this.ink.shapes.push({ kind, box: seen, paint, bends });
+    }
   }
 }
 
@@ -270,14 +277,16 @@ function boundsOf(parts: Outline[]): Box {
 /** A colour as 0xRRGGBB, and whether that is sure to be close to what is shown. */
 function rgbOf([space, values, alpha]: Colour): [number, boolean] {
   const type = borrow(space, () => space.getType());
-  const [first = 0, second = 0, third = 0, black = 0] = values;
-  const channels = type === "RGB"
-    ? values
-    : type === "Gray"
-    ? [first, first, first]
-    : type === "CMYK"
-    ? [first, second, third].map((ink) => 1 - ink - black)
-    : [1 - first, 1 - first, 1 - first];
+  const channels = approximateRgb(type, values);
   const color = channels.reduce((all, value) => all << 8 | Math.round(Math.min(Math.max(value, 0), 1) * 255), 0);
-  return [color, alpha > 0.9 && ["RGB", "Gray", "CMYK"].includes(type)];
+  return [color, alpha > OPAQUE && ["RGB", "Gray", "CMYK"].includes(type)];
+}
+
+function approximateRgb(type: string, values: number[]): number[] {
+  const [first = 0, second = 0, third = 0, black = 0] = values;
+  if (type === "RGB") return values;
+  if (type === "Gray") return [first, first, first];
+  if (type === "CMYK") return [first, second, third].map((ink) => 1 - ink - black);
+  // A spot colour gives the amount of its ink.
+  return [1 - first, 1 - first, 1 - first];
 }

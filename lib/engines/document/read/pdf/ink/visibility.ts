@@ -17,7 +17,13 @@ export interface Sorted {
   hidden: HiddenPassage[];
 }
 
+/** In points: smaller type cannot be read, nor can a word of some letters that are squeezed to less than this width. */
 const SMALLEST_SIZE = 2;
+const SQUEEZED = { letters: 3, width: 0.4 };
+/** A scan covers more than this fraction of its page. */
+const SCAN_AREA = 0.7;
+/** Hidden words are one passage if their baselines are within this many ems and points. */
+const PASSAGE_GAP = { ems: 3, points: 3 };
 /** Out of 255. Colours further apart than this are surely told apart, and a change under `FAINTEST` is not seen. */
 const CLEAR_CONTRAST = 60;
 const FAINTEST = 12;
@@ -59,7 +65,9 @@ export function sortByVisibility(words: InkWord[], ink: Ink, view: View): Sorted
 
 function plainlyHidden({ box, size, paint, text, turned }: InkWord, page: Box): Reason | undefined {
   if (!holds(page, box)) return "off the page";
-  if (size < SMALLEST_SIZE || (!turned && text.length > 3 && width(box) / text.length < 0.2 * SMALLEST_SIZE)) {
+  if (
+    size < SMALLEST_SIZE || (!turned && text.length > SQUEEZED.letters && width(box) / text.length < SQUEEZED.width)
+  ) {
     return "tiny";
   }
   return paint.mode === "none" ? "invisible" : undefined;
@@ -96,7 +104,8 @@ function distance(a: number, b: number): number {
 function liesOnScan({ box, paint }: InkWord, shapes: PaintedShape[], page: Box): boolean {
   return shapes.some((shape) =>
     shape.kind === "picture" && holds(shape.box, box) &&
-    (paint.mode === "none" || (area(shape.box) > 0.7 * area(page) && (shape.paint.order > paint.order || !paint.plain)))
+    (paint.mode === "none" ||
+      (area(shape.box) > SCAN_AREA * area(page) && (shape.paint.order > paint.order || !paint.plain)))
   );
 }
 
@@ -109,7 +118,8 @@ function sorted(words: InkWord[], reasons: Map<InkWord, Reason>, layer: InkWord[
   const unseen = words.filter((word) => reasons.has(word) && !spelled.has(word) && !isCopy(word));
   const passages = chunkBy(unseen, (word, passage) => {
     const last = passage.at(-1)!;
-    return reasons.get(word) === reasons.get(last) && Math.abs(word.baseline - last.baseline) < 3 * word.size + 3;
+    return reasons.get(word) === reasons.get(last) &&
+      Math.abs(word.baseline - last.baseline) < PASSAGE_GAP.ems * word.size + PASSAGE_GAP.points;
   });
   const hidden = passages.map((passage) => ({
     reason: reasons.get(passage[0])!,

@@ -40,6 +40,10 @@ const OVERPRINT_REACH = 0.15;
 const SAME_PLACE = { along: 0.2, aside: 0.1 };
 /** An accent and its letter start within this fraction of the first one's width. */
 const MAX_ACCENT_STEP = 0.5;
+/** Text that rises or falls by less than this, about five degrees, is upright. */
+const MAX_SLOPE = 0.09;
+/** In ems: no real letter is wider. */
+const MAX_ADVANCE = 4;
 const ACCENTS: Record<string, string> = {
   "`": "\u0300",
   "´": "\u0301",
@@ -82,7 +86,7 @@ export function withoutOverprints<Item extends InkWord>(words: Item[]): Item[] {
   });
 }
 
-const isUpright = ({ dx, dy }: Glyph): boolean => dx > 0 && Math.abs(dy) < 0.09;
+const isUpright = ({ dx, dy }: Glyph): boolean => dx > 0 && Math.abs(dy) < MAX_SLOPE;
 const along = (from: Glyph, to: Glyph): number => (to.x - from.x) * from.dx + (to.y - from.y) * from.dy;
 const aside = (from: Glyph, to: Glyph): number => (to.y - from.y) * from.dx - (to.x - from.x) * from.dy;
 
@@ -187,9 +191,9 @@ function wordOf(glyphs: Glyph[], glued: boolean): InkWord {
     right = Math.max(right, x + advance);
     painted += text;
   }
-  // Bitmap fonts often give their size in other units, which the width of their letters betrays.
+  // Bitmap fonts often give their size in other units, which shows in the width of their letters.
   const usualAdvance = (right - left) / glyphs.length;
-  const size = usualAdvance > 4 * first.size && isUpright(first) ? 2 * usualAdvance : first.size;
+  const size = usualAdvance > MAX_ADVANCE * first.size && isUpright(first) ? 2 * usualAdvance : first.size;
   return {
     text: RIGHT_TO_LEFT.test(painted) ? spelledRightToLeft(glyphs) : cleaned(painted),
     box: textBox([left, right], first.y, size),

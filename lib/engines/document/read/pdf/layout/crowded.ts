@@ -9,11 +9,13 @@ import { runsOfLines, vocabularyOf } from "../text/runs.ts";
 const MAX_WORDS = 12_000;
 /** Text that covers its part of the page this many times over is a pile. */
 const MAX_DEPTH = 3;
+/** A pile of fewer words is still laid out quickly. */
+const SMALL_PILE = 500;
 
 /** Whether a page has so many words, or such a pile of them, that finding its structure would take minutes. */
 export function isCrowded({ words }: Marks): boolean {
   return words.length > MAX_WORDS ||
-    (words.length > 500 && sum(words, ({ box }) => area(box)) > MAX_DEPTH * area(boxAround(words)));
+    (words.length > SMALL_PILE && sum(words, ({ box }) => area(box)) > MAX_DEPTH * area(boxAround(words)));
 }
 
 /** A page's words as bare lines, from the top. */

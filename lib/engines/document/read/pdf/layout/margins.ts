@@ -1,4 +1,5 @@
-import { type Boxed, centreY, height, overlapX, overlapY, width } from "#base/box.ts";
+import { type Box, type Boxed, centreY, height, overlapX, overlapY, width } from "#base/box.ts";
+import { maxBy } from "#base/lists.ts";
 import type { Block } from "../../../model.ts";
 import { blockText, childrenOf } from "../../../text.ts";
 import type { Marks } from "../text/marks.ts";
@@ -7,45 +8,79 @@ import { CAPTION, NOTE } from "../text/patterns.ts";
 import type { Passage } from "./paragraphs.ts";
 
 const PAGE_NUMBER = /^[-–\s]*(page\s*)?(\d{1,4}|[ivxlc]{1,6})(\s*(of|\/)\s*\d+)?[-–\s]*$/i;
-/** The share of the page's height, at the top and at the bottom, in which running text stands. */
+/** The fraction of the page's height, at the top and at the bottom, in which headers and footers stand. */
 const MARGIN = 0.13;
+/** A line with a page number may stand this many times as far in, and a lone number at the foot further still. */
+const DEEPER = { numbered: 1.3, loneNumber: 1.8 };
+/** In ems: the white space between a header or footer and the rest of the page. */
+const LEAST_GAP = { numbered: 0.2, plain: 0.9 };
+/** In sizes of the running text: a header and a page number are smaller than these, and a heading is at least that. */
+const SIZE = { header: 1.12, pageNumber: 1.6, heading: 0.95 };
+/** Within these fractions of the page from its edge, texts side by side may be large, and bold text is no heading. */
+const VERY_EDGE = { large: 0.07, bold: 0.065 };
+/** A footnote is at most this fraction of the size of the running text. */
+const FOOTNOTE_SIZE = 0.93;
+/** The rule over footnotes is within these ems of the text above and of their left edge, and short beside them. */
+const FOOTNOTE_RULE = { below: 4, aside: 3, width: 0.6 };
+/** Other text counts as a header or footer if it repeats within this fraction of the page from its edge. */
+const REPEATED_MARGIN = 0.08;
+/** In points: repeated text is at the same height to within this. */
+const SAME_HEIGHT = 6;
+
+type Margin = "header" | "footer";
+
+/** The passages at the very top or bottom of a page. `depth` is how far in they reach, and `gap` the white after them. */
+interface Band {
+  kind: Margin;
+  passages: Passage[];
+  depth: number;
+  gap: number;
+}
 
 /** The passages that stand apart at the very top or bottom of a page. */
 export function findMargins(
   passages: Passage[],
   others: Boxed[],
-  page: { marks: Marks; size: number },
-): Map<Passage, "header" | "footer"> {
-  const { marks: { box }, size } = page;
-  const found = new Map<Passage, "header" | "footer">();
+  { marks: { box }, size }: { marks: Marks; size: number },
+): Map<Passage, Margin> {
+  const found = new Map<Passage, Margin>();
   const upright = passages.filter(({ lines }) => !lines[0].words[0].turned);
-  for (const kind of ["header", "footer"] as const) {
-    // How far from the page's edge an item starts, and how far it ends.
-    const near = (item: Boxed): number => kind === "header" ? item.box.top - box.top : box.bottom - item.box.bottom;
-    const far = (item: Boxed): number => kind === "header" ? item.box.bottom - box.top : box.bottom - item.box.top;
-    const [outermost] = upright.toSorted((a, b) => near(a) - near(b));
-    if (!outermost) continue;
-    const band = upright.filter((passage) => overlapY(passage.box, outermost.box) > 0);
-    const inner = Math.max(...band.map((passage) => far(passage)));
-    const rest = [...upright, ...others].filter((item) => !band.includes(item as Passage) && far(item) > inner);
-    const gap = rest.reduce((least, item) => Math.min(least, near(item) - inner), Infinity);
-    const numbered = band.some(({ text }) => PAGE_NUMBER.test(text) || /^\d+\s*\||\|\s*\d+$/.test(text));
-    const isSlight = (passage: Passage): boolean =>
-      passage.lines.length <= 2 && !CAPTION.test(passage.text) && !NOTE.test(passage.text) &&
-      (passage.size < 1.12 * size || PAGE_NUMBER.test(passage.text) && passage.size < 1.6 * size ||
-        inner < 0.07 * height(box) && band.length > 1);
-    const looksLikeHeading = kind === "header" && band.length === 1 && outermost.bold &&
-      outermost.size >= 0.95 * size && inner > 0.065 * height(box);
-    const isText = band.some(({ lines, text }) => lines.length > 1 && /^\p{Ll}/u.test(text));
-    const isFolio = kind === "footer" && band.length === 1 && PAGE_NUMBER.test(outermost.text) && gap > size;
-    if (inner > (isFolio ? 1.8 : numbered ? 1.3 : 1) * MARGIN * height(box) || gap < (numbered ? 0.2 : 0.9) * size) {
-      continue;
-    }
-    if (band.every(isSlight) && !isText && (numbered || !looksLikeHeading)) {
-      for (const passage of band) found.set(passage, kind);
-    }
+  for (const kind of upright.length > 0 ? ["header", "footer"] as const : []) {
+    const band = outermostBand(kind, { upright, others, page: box });
+    if (isMargin(band, box, size)) band.passages.forEach((passage) => found.set(passage, kind));
   }
   return found;
+}
+
+function outermostBand(
+  kind: Margin,
+  { upright, others, page }: { upright: Passage[]; others: Boxed[]; page: Box },
+): Band {
+  // How far from the page's edge an item starts, and how far it ends.
+  const near = ({ box }: Boxed): number => kind === "header" ? box.top - page.top : page.bottom - box.bottom;
+  const far = ({ box }: Boxed): number => kind === "header" ? box.bottom - page.top : page.bottom - box.top;
+  const outermost = maxBy(upright, (passage) => -near(passage))!;
+  const passages = upright.filter((passage) => overlapY(passage.box, outermost.box) > 0);
+  const depth = Math.max(...passages.map(far));
+  const rest = [...upright, ...others].filter((item) => far(item) > depth);
+  return { kind, passages, depth, gap: rest.reduce((least, item) => Math.min(least, near(item) - depth), Infinity) };
+}
+
+function isMargin({ kind, passages, depth, gap }: Band, page: Box, size: number): boolean {
+  const lone = passages.length === 1 ? passages[0] : undefined;
+  const isNumbered = passages.some(({ text }) => PAGE_NUMBER.test(text) || /^\d+\s*\||\|\s*\d+$/.test(text));
+  const isLoneNumber = kind === "footer" && lone && PAGE_NUMBER.test(lone.text) && gap > size;
+  const reach = Math.max(1, isNumbered ? DEEPER.numbered : 0, isLoneNumber ? DEEPER.loneNumber : 0);
+  if (depth > reach * MARGIN * height(page) || gap < LEAST_GAP[isNumbered ? "numbered" : "plain"] * size) return false;
+
+  const mayBeLarge = !lone && depth < VERY_EDGE.large * height(page);
+  const isSmall = (passage: Passage): boolean =>
+    passage.size < SIZE[PAGE_NUMBER.test(passage.text) ? "pageNumber" : "header"] * size;
+  const isRunningText = ({ lines, text }: Passage): boolean =>
+    lines.length > 2 || (lines.length > 1 && /^\p{Ll}/u.test(text)) || CAPTION.test(text) || NOTE.test(text);
+  const isHeading = kind === "header" && !isNumbered && lone?.bold && lone.size >= SIZE.heading * size &&
+    depth > VERY_EDGE.bold * height(page);
+  return !isHeading && !passages.some(isRunningText) && (mayBeLarge || passages.every(isSmall));
 }
 
 /** Whether a passage is a footnote: small, low on the page, and numbered or ruled off. */
@@ -54,34 +89,42 @@ export function isFootnote(
   passages: Passage[],
   { marks, size }: { marks: Marks; size: number },
 ): boolean {
-  if (passage.size > 0.93 * size || centreY(passage.box) < 0.5 * height(marks.box) || CAPTION.test(passage.text)) {
+  if (
+    passage.size > FOOTNOTE_SIZE * size || centreY(passage.box) < height(marks.box) / 2 || CAPTION.test(passage.text)
+  ) {
     return false;
   }
   const column = passages.filter(({ box }) => overlapX(box, passage.box) > 0);
-  if (column.some((other) => other.box.top > passage.box.top && other.size > 0.93 * size)) return false;
-  const top = column.reduce((most, other) => other.size > 0.93 * size ? Math.max(most, other.box.bottom) : most, 0);
+  if (column.some((other) => other.box.top > passage.box.top && other.size > FOOTNOTE_SIZE * size)) return false;
+  const top = column.reduce(
+    (most, other) => other.size > FOOTNOTE_SIZE * size ? Math.max(most, other.box.bottom) : most,
+    0,
+  );
   const notes = column.filter(({ box }) => box.top >= top && box.top <= passage.box.top);
   return notes.some(({ text }) => /^(\d{1,3}|[*†‡])/.test(text)) ||
     marks.across.some(({ box }) =>
-      box.top > top && box.top < passage.box.top && box.top < top + 4 * size &&
-      Math.abs(box.left - passage.box.left) < 3 * size && width(box) < 0.6 * width(passage.box)
+      box.top > top && box.top < passage.box.top && box.top < top + FOOTNOTE_RULE.below * size &&
+      Math.abs(box.left - passage.box.left) < FOOTNOTE_RULE.aside * size &&
+      width(box) < FOOTNOTE_RULE.width * width(passage.box)
     );
 }
 
 /** Marks the short blocks at a page's top and bottom that its neighbours have in the same place, page numbers aside. */
 export function withRunningText(page: PdfPage, neighbours: PdfPage[]): PdfPage {
-  const gist = (text: string): string => PAGE_NUMBER.test(text) ? "#" : text.replace(/\d+/g, "#").replace(/\s/g, "");
+  const pattern = (text: string): string => PAGE_NUMBER.test(text) ? "#" : text.replace(/\d+/g, "#").replace(/\s/g, "");
   const blocks = page.blocks.map((block): PageBlock => {
     if (["table", "figure", "formula", "comment"].includes(block.kind)) return block;
     const y = centreY(block.box) / page.style.size.height;
     const inMargin = block.kind === "header" || block.kind === "footer";
-    if (!inMargin && y > 0.08 && y < 0.92) return block;
-    const isTwin = (other: PageBlock, distance: number): boolean =>
-      other.kind !== "table" && Math.abs(centreY(other.box) - centreY(block.box)) < 6 &&
-      gist(blockText(other)) === gist(blockText(block)) &&
+    if (!inMargin && y > REPEATED_MARGIN && y < 1 - REPEATED_MARGIN) return block;
+    const repeats = (other: PageBlock, distance: number): boolean =>
+      other.kind !== "table" && Math.abs(centreY(other.box) - centreY(block.box)) < SAME_HEIGHT &&
+      pattern(blockText(other)) === pattern(blockText(block)) &&
       differsByPage(blockText(block), blockText(other), distance);
-    const twins = neighbours.filter((other) => other.blocks.some((twin) => isTwin(twin, other.number - page.number)));
-    if (twins.length < (inMargin ? 1 : 2)) return block;
+    const repeating = neighbours.filter((other) =>
+      other.blocks.some((copy) => repeats(copy, other.number - page.number))
+    );
+    if (repeating.length < (inMargin ? 1 : 2)) return block;
     const { box, style } = block;
     const blocks: Block[] = "runs" in block ? [{ kind: "paragraph", runs: block.runs, box, style }] : childrenOf(block);
     return { kind: y < 0.5 ? "header" : "footer", box, blocks, repeated: true };

@@ -9,6 +9,17 @@ export interface Placed extends Boxed {
 
 /** Boxes may overlap by this many points, and still be side by side or one under the other. */
 const SLACK = 2;
+/** Among overlapping blocks, a picture is set aside before any text, as if it were this many times as large. */
+const FIGURE_WEIGHT = 1_000;
+/** More overlapping blocks than this are simply read from the top. */
+const MAX_OVERLAPPING = 100;
+/** In points: a column may start this far above its neighbour's first block. */
+const MAX_HEAD_START = 30;
+/** In points: blocks are level if their tops or their middles are this close, and a lower block is a single line. */
+const LEVEL = 5;
+const ONE_LINE = 18;
+/** In a column of labels, this fraction is level with other text, and it has less than that fraction of its area. */
+const LABELS = { level: 0.75, area: 0.3 };
 
 /** Orders blocks as they are read, by cutting the page into columns and bands along its white space. */
 export function inReadingOrder<Item extends Placed>(items: Item[], leftwards = false): Item[] {
@@ -20,14 +31,14 @@ export function inReadingOrder<Item extends Placed>(items: Item[], leftwards = f
   if (bands.length > 1 && columns.length > 1 && bands[0].length === 1 && bands[0][0].kind === "heading") {
     return within([bands[0], bands.slice(1).flat()]);
   }
-  if (columns.length > 1 && !(bands.length > 1 && readsAcross(columns))) {
+  if (columns.length > 1 && !(bands.length > 1 && startsWithLabels(columns))) {
     return within(leftwards ? columns.reverse() : columns);
   }
   if (columns.length > 1) return within(bands);
   if (bands.length > 1) return within(sections(bands));
   // Something overlaps its neighbours, as a picture does when text flows around it. The rest may part without it.
-  const largest = maxBy(items, ({ kind, box }) => width(box) * height(box) * (kind === "figure" ? 1e3 : 1))!;
-  const rest = items.length > 100
+  const largest = maxBy(items, ({ kind, box }) => width(box) * height(box) * (kind === "figure" ? FIGURE_WEIGHT : 1))!;
+  const rest = items.length > MAX_OVERLAPPING
     ? items.filter((item) => item !== largest).sort((a, b) => a.box.top - b.box.top)
     : inReadingOrder(items.filter((item) => item !== largest), leftwards);
   const after = rest.findIndex(({ box }) => box.top > largest.box.top - SLACK && box.right > largest.box.left);
@@ -74,21 +85,21 @@ const spanOf = (items: Boxed[]): Boxed => ({ box: boxAround(items) });
 /** Whether a lone band is the top of a column that merely starts higher than its neighbour. */
 function opensColumn(upper: Placed[], lower: Placed[]): boolean {
   const [above, below] = [boxAround(upper), boxAround(lower)];
-  return below.top - above.bottom < 30 && upper.every(({ kind }) => kind !== "caption");
+  return below.top - above.bottom < MAX_HEAD_START && upper.every(({ kind }) => kind !== "caption");
 }
 
 /** Whether the first column holds labels, such as dates or side headings, each level with the start of its text. */
-function readsAcross([first, ...others]: Placed[][]): boolean {
+function startsWithLabels([first, ...others]: Placed[][]): boolean {
   const rest = others.flat();
-  const inked = (items: Boxed[]): number => sum(items, ({ box }) => width(box) * height(box));
+  const areaOf = (items: Boxed[]): number => sum(items, ({ box }) => width(box) * height(box));
   const isLevel = ({ box }: Boxed, others: Boxed[]): boolean =>
     others.some((other) =>
       overlapY(other.box, box) > 0 &&
-      (Math.abs(other.box.top - box.top) < 5 || Math.abs(centreY(other.box) - centreY(box)) < 5)
+      (Math.abs(other.box.top - box.top) < LEVEL || Math.abs(centreY(other.box) - centreY(box)) < LEVEL)
     );
-  const isLine = ({ box }: Boxed): boolean => height(box) < 18;
+  const isLine = ({ box }: Boxed): boolean => height(box) < ONE_LINE;
   // A form's second field on a line, or the date beside an address, belongs to that line.
   if (rest.every((item) => isLine(item) && isLevel(item, first.filter(isLine)))) return true;
-  return first.length > 1 && fraction(first, (item) => isLevel(item, rest)) > 0.75 &&
-    (inked(first) < 0.3 * inked(rest) || first.every(isLine));
+  return first.length > 1 && fraction(first, (item) => isLevel(item, rest)) > LABELS.level &&
+    (areaOf(first) < LABELS.area * areaOf(rest) || first.every(isLine));
 }

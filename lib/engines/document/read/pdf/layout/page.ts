@@ -1,5 +1,5 @@
 import { type Box, type Boxed, centreY, height, mapEdges, overlapX, width } from "#base/box.ts";
-import { partition } from "#base/lists.ts";
+import { maxBy, partition } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { fraction } from "#base/statistics.ts";
 import { transform } from "#engines/pdf/geometry.ts";
@@ -26,6 +26,23 @@ import { linesOf, withRaisedInitials } from "./lines.ts";
 import { findMargins, isFootnote } from "./margins.ts";
 import { inReadingOrder } from "./order.ts";
 import { type Passage, passagesOf } from "./paragraphs.ts";
+
+/** In points: a drawn bullet is this wide and as tall, with nothing just before it and a word just after it. */
+const DRAWN_BULLET = { least: 1.5, most: 6, oblong: 0.6, clearBefore: 12, wordWithin: 14 };
+/** In ems: a larger shape before a word is an icon or a legend's key. More dots than `count` are those of a chart. */
+const MAX_BULLET = { size: 0.45, count: 200 };
+/** In ems: the word space after an initial is narrower than the tab after a list's letter. */
+const WORD_SPACE = 0.45;
+/** No line of code is indented by more characters. */
+const MAX_CODE_COLUMN = 200;
+/** A slanted stamp is this many ems wide and tall, this steep, and has text for at most so many diagonals. */
+const STAMP = { size: 3, slope: 0.5, diagonals: 4 };
+/** In ems: a nested item starts at least this far right of its parent, and if clear of it, at most that far. */
+const NESTING = { least: 0.8, most: 5 };
+/** In points: other text that is indented by less than this ends a list. */
+const LIST_INDENT = 4;
+/** The order of the parts of a page. Any other kind of block is part of the body. */
+const PAGE_PARTS = ["header", "body", "footnote", "footer"];
 
 /** Turns what is on a page into blocks, in reading order. */
 export function layOut(printed: Marks): PageBlock[] {
@@ -74,16 +91,18 @@ export function layOut(printed: Marks): PageBlock[] {
 /** Browsers and some editors draw a bullet as a small shape, and not as a character. */
 function withDrawnBullets(words: Word[], { shapes }: Marks): Word[] {
   const dots = shapes.filter(({ box }) =>
-    width(box) < 6 && Math.abs(width(box) - height(box)) < 0.6 && width(box) > 1.5
+    width(box) > DRAWN_BULLET.least && width(box) < DRAWN_BULLET.most &&
+    Math.abs(width(box) - height(box)) < DRAWN_BULLET.oblong
   );
-  if (dots.length === 0 || dots.length > 200) return words;
+  if (dots.length === 0 || dots.length > MAX_BULLET.count) return words;
   const index = new SpatialIndex(words);
   const bullets = new Map<Word, Word>();
   for (const { box } of dots) {
-    const near = index.meeting({ left: box.left - 12, top: centreY(box), right: box.right + 14, bottom: centreY(box) })
-      .sort((a, b) => a.box.left - b.box.left);
-    const [first] = near;
-    if (!first || first.box.left < box.right || width(box) > 0.45 * first.size || !/\p{L}/u.test(first.text)) continue;
+    const [left, right] = [box.left - DRAWN_BULLET.clearBefore, box.right + DRAWN_BULLET.wordWithin];
+    const near = index.meeting({ left, top: centreY(box), right, bottom: centreY(box) });
+    const first = maxBy(near, (word) => -word.box.left);
+    if (!first || first.box.left < box.right || !/\p{L}/u.test(first.text)) continue;
+    if (width(box) > MAX_BULLET.size * first.size) continue;
     bullets.set(first, { ...first, text: "•", box: { ...first.box, left: box.left, right: box.right } });
   }
   return [...words, ...bullets.values()];
@@ -98,7 +117,8 @@ function codeOf({ lines, box }: Passage): Run[] {
   const pitch = width(first.box) / first.text.length || 1;
   const spell = ({ words }: Phrase): string =>
     words.reduce(
-      (line, word) => line.padEnd(Math.min(Math.round((word.box.left - box.left) / pitch), 200)) + word.text,
+      (line, word) =>
+        line.padEnd(Math.min(Math.round((word.box.left - box.left) / pitch), MAX_CODE_COLUMN)) + word.text,
       "",
     );
   return [{ text: lines.map(spell).join("\n"), code: true }];
@@ -110,7 +130,7 @@ function listItemOf(passage: Passage, vocabulary: Vocabulary): ListItem & Boxed 
   // A marker cannot show that it is struck out, and the leftmost word of a right-to-left line is its last.
   if (passage.lines[0].words[0].struck || !passage.text.startsWith(marker)) return undefined;
   // An initial, as in "J. Smith", is followed by an ordinary space.
-  if (/^[A-Z]\.$/.test(marker) && words[0].box.left - passage.lines[0].words[0].box.right < 0.45 * passage.size) {
+  if (/^[A-Z]\.$/.test(marker) && words[0].box.left - passage.lines[0].words[0].box.right < WORD_SPACE * passage.size) {
     return undefined;
   }
   const block = paragraphOf({ ...passage, lines: [phraseOf(words), ...more] }, vocabulary);
@@ -130,16 +150,15 @@ function fontSizeOf({ style }: Block): number {
 /** Whether a block is a few words set at a slant across the page, such as "DRAFT". */
 function isStamp(block: PageBlock): boolean {
   const [across, down, size] = [width(block.box), height(block.box), fontSizeOf(block)];
-  return block.kind === "paragraph" && down > 3 * size && down > 0.5 * across && across > 3 * size &&
-    blockText(block).length * size < 4 * Math.hypot(across, down);
+  return block.kind === "paragraph" && Math.min(across, down) > STAMP.size * size && down > STAMP.slope * across &&
+    blockText(block).length * size < STAMP.diagonals * Math.hypot(across, down);
 }
 
 function ordered(blocks: PageBlock[], leftwards: boolean): PageBlock[] {
   const [stamps, level] = partition(blocks, isStamp);
-  const part = ({ kind }: PageBlock): number =>
-    ({ header: 0, footnote: 2, footer: 3 } as Record<string, number>)[kind] ?? 1;
+  const parts = Map.groupBy(level, ({ kind }): string => PAGE_PARTS.includes(kind) ? kind : "body");
   return [
-    ...[0, 1, 2, 3].flatMap((rank) => inReadingOrder(level.filter((block) => part(block) === rank), leftwards)),
+    ...PAGE_PARTS.flatMap((part) => inReadingOrder(parts.get(part) ?? [], leftwards)),
     ...stamps,
   ];
 }
@@ -149,12 +168,12 @@ function withDepths(blocks: PageBlock[]): PageBlock[] {
   let open: Box[] = [];
   return blocks.map((block) => {
     if (block.kind !== "list_item") {
-      if (block.kind === "heading" || !open[0] || block.box.left < open[0].left + 4) open = [];
+      if (block.kind === "heading" || !open[0] || block.box.left < open[0].left + LIST_INDENT) open = [];
       return block;
     }
     open = open.filter((outer) =>
-      outer.left < block.box.left - 0.8 * fontSizeOf(block) &&
-      (overlapX(outer, block.box) > 0 || block.box.left - outer.left < 5 * fontSizeOf(block))
+      outer.left < block.box.left - NESTING.least * fontSizeOf(block) &&
+      (overlapX(outer, block.box) > 0 || block.box.left - outer.left < NESTING.most * fontSizeOf(block))
     );
     return { ...block, depth: open.push(block.box) - 1 };
   });

@@ -13,23 +13,56 @@ export interface Passage extends Style {
   box: Box;
 }
 
+/** In points. */
 const LARGE_TYPE = 18;
+/** The lines of a paragraph differ in size by no more than this fraction. OCR measures sizes roughly. */
+const SIZE_TOLERANCE = { text: 0.07, scan: 0.22 };
+/** A line also counts as having a size if more than this fraction of its words have it. */
+const SHARED_SIZE = 0.25;
+/** In ems, from baseline to baseline: the nearest and farthest that a next line can be, and what is usual. */
+const PITCH = { least: 0.5, most: 2.4, usual: 1.3 };
+/** In ems: baselines this close are those of one printed line. */
+const SAME_BASELINE = 0.3;
+/**
+ * A pitch opens a paragraph if it is this many times the pitch before it or after it, plus `slack` ems.
+ * With neither to compare, it is judged by the page's usual pitch, and must be at least `least` ems.
+ */
+const WIDER_PITCH = { thanBefore: 1.12, thanAfter: 1.15, thanUsual: 1.15, slack: 0.1, least: 1.55 };
+/** A rule parts two lines if it lies this many ems under the first, and spans this fraction of the second. */
+const PARTING_RULE = { clearance: 0.1, span: 0.9 };
+/** In ems: how far a line starts to the right or left of the one above, to be indented, outdented or just not aligned. */
+const SHIFT = { indent: 0.7, outdent: 0.5, unaligned: 0.3 };
+/** In ems: the middles of two centred lines are this close. */
+const CENTRED = 0.6;
+/** In ems: a full line ends this near the column's edge, and a word would fit with this much room to spare. */
+const LINE_END = { full: 2, spare: 1.5 };
+/** A line that leaves this fraction of the column empty ends its paragraph, even without a full stop. */
+const SHORT_LINE = 0.3;
+/** A footnote's number is smaller than this fraction of its text's size. */
+const NOTE_NUMBER_SIZE = 0.85;
+/** A column's edges are measured over this many lines before a break. */
+const EDGE_LINES = 4;
+
 const LABELLED = /^\p{Lu}[\p{L}.]*( \p{L}+){0,2}: \S/u;
+const SENTENCE_END = /[.:;!?]["”’)]?\d*$/;
+const BARE_NUMBER = /^\d{1,3}$/;
+
+const startsInLowerCase = ({ text }: Phrase): boolean => /^\p{Ll}/u.test(text);
 
 /** Stacks lines into columns, and cuts those where a paragraph, item or heading ends. */
 export function passagesOf(lines: Phrase[], { across, scanned }: Marks): Passage[] {
-  const stacks = stacksOf(lines, new SpatialIndex(across), scanned ? 0.22 : 0.07);
+  const stacks = stacksOf(lines, new SpatialIndex(across), SIZE_TOLERANCE[scanned ? "scan" : "text"]);
   const pitches = stacks.flatMap((stack) =>
     stack.slice(1).map((line, index) => ({ line, pitch: pitchOf(stack[index], line) }))
   );
-  const runningOn = pitches.filter(({ line }) => /^\p{Ll}/u.test(line.text));
-  const usualPitch = runningOn.length >= 2 ? median(runningOn.map(({ pitch }) => pitch)) : 1.3;
+  const runningOn = pitches.filter(({ line }) => startsInLowerCase(line));
+  const usualPitch = runningOn.length >= 2 ? median(runningOn.map(({ pitch }) => pitch)) : PITCH.usual;
   return stacks.flatMap((stack) => {
     const next = new Map(stack.map((line, index) => [line, stack[index + 1]]));
     const carriesOn = (line: Phrase, passage: Phrase[]): boolean => {
-      const around = [...passage.slice(-4), line, next.get(line) ?? line];
-      const seam = { passage, last: passage.at(-1)!, line, after: next.get(line), column: boxAround(around) };
-      return !isSpacedApart(seam, usualPitch) && !changesStyle(seam, scanned) && !startsAfresh(seam);
+      const around = [...passage.slice(-EDGE_LINES), line, next.get(line) ?? line];
+      const lineBreak = { passage, last: passage.at(-1)!, line, after: next.get(line), column: boxAround(around) };
+      return !isSpacedApart(lineBreak, usualPitch) && !changesStyle(lineBreak, scanned) && !startsParagraph(lineBreak);
     };
     return chunkBy(stack, carriesOn).map(passageOf);
   });
@@ -51,7 +84,7 @@ function passageOf(lines: Phrase[]): Passage {
 }
 
 /** The place between a passage so far and the next line. */
-interface Seam {
+interface LineBreak {
   passage: Phrase[];
   last: Phrase;
   line: Phrase;
@@ -67,16 +100,16 @@ function stacksOf(lines: Phrase[], rules: SpatialIndex<Rule>, tolerance: number)
   const index = new SpatialIndex(lines.filter(({ words }) => !words[0].turned));
   const nearest = (line: Phrase, way: 1 | -1): Phrase | undefined => {
     const { box, baseline, size } = line;
-    const reach = baseline + way * 2.4 * size;
+    const reach = baseline + way * PITCH.most * size;
     const near = index.meeting({
       left: box.left,
       top: Math.min(baseline, reach),
       right: box.right,
       bottom: Math.max(baseline, reach),
     })
-      .filter((other) => way * (other.baseline - baseline) > 0.5 * size && overlapX(other.box, box) > 0);
+      .filter((other) => way * (other.baseline - baseline) > PITCH.least * size && overlapX(other.box, box) > 0);
     const first = maxBy(near, (other) => -way * other.baseline);
-    const level = near.filter((other) => Math.abs(other.baseline - first!.baseline) < 0.3 * size);
+    const level = near.filter((other) => Math.abs(other.baseline - first!.baseline) < SAME_BASELINE * size);
     return level.length === 1
       ? first
       : level.find((other) => other.size === size && level.every((rival) => rival === other || rival.size !== size));
@@ -84,12 +117,12 @@ function stacksOf(lines: Phrase[], rules: SpatialIndex<Rule>, tolerance: number)
   const isRuledOff = (upper: Phrase, lower: Phrase): boolean =>
     rules.meeting({
       left: lower.box.left,
-      top: upper.box.bottom + 0.1 * upper.size,
+      top: upper.box.bottom + PARTING_RULE.clearance * upper.size,
       right: lower.box.right,
       bottom: lower.box.top,
     })
       .some(({ box }) =>
-        width(box) > width(upper.box) + upper.size && overlapX(box, lower.box) > 0.9 * width(lower.box)
+        width(box) > width(upper.box) + upper.size && overlapX(box, lower.box) > PARTING_RULE.span * width(lower.box)
       );
   const used = new Set<Phrase>();
   return lines.toSorted((a, b) => a.baseline - b.baseline).flatMap((first) => {
@@ -109,65 +142,83 @@ function stacksOf(lines: Phrase[], rules: SpatialIndex<Rule>, tolerance: number)
 /** Small capitals and formulas give a line another size than the rest of its paragraph, but some words keep it. */
 function sharesSize(upper: Phrase, lower: Phrase): boolean {
   const has = (line: Phrase, size: number): boolean =>
-    fraction(line.words, (word) => word.size === size && word.text.length > 1) > 0.25;
+    fraction(line.words, (word) => word.size === size && word.text.length > 1) > SHARED_SIZE;
   return has(upper, lower.size) || has(lower, upper.size);
 }
 
-function isSpacedApart({ passage, last, line, after }: Seam, usualPitch: number): boolean {
+function isSpacedApart({ passage, last, line, after }: LineBreak, usualPitch: number): boolean {
   const pitch = pitchOf(last, line);
   const before = passage.length > 1 ? pitchOf(passage.at(-2)!, last) : undefined;
-  if (before !== undefined) return pitch > before * 1.12 + 0.1;
-  if (after && pitch > pitchOf(line, after) * 1.15 + 0.1) return true;
-  const runsOn = /^\p{Ll}/u.test(line.text) && !/[.:!?]$/.test(last.text);
-  return !runsOn && pitch > Math.max(usualPitch * 1.15, 1.55);
+  if (before !== undefined) return pitch > before * WIDER_PITCH.thanBefore + WIDER_PITCH.slack;
+  if (after && pitch > pitchOf(line, after) * WIDER_PITCH.thanAfter + WIDER_PITCH.slack) return true;
+  const runsOn = startsInLowerCase(line) && !/[.:!?]$/.test(last.text);
+  return !runsOn && pitch > Math.max(usualPitch * WIDER_PITCH.thanUsual, WIDER_PITCH.least);
 }
 
-function changesStyle({ passage, last, line, column }: Seam, scanned: boolean): boolean {
+function changesStyle({ passage, last, line, column }: LineBreak, scanned: boolean): boolean {
   // Weight is measured against a page's running text, and is unsure in type that is far larger.
   if (scanned && Math.min(last.size, line.size) > LARGE_TYPE) return false;
   const [end, start] = [last.words.at(-1)!, line.words[0]];
   if (last.mono !== line.mono && end.mono !== start.mono && passage.every(({ mono }) => mono === last.mono)) {
-    return !/^\p{Ll}/u.test(line.text) || line.mono && /[:.]$/.test(last.text);
+    return !startsInLowerCase(line) || line.mono && /[:.]$/.test(last.text);
   }
   const differs = (a: Style, b: Style): boolean => a.bold !== b.bold || a.color !== b.color || a.font !== b.font;
   if (!differs(last, line) || !differs(end, start)) return false;
-  const isFull = last.box.right > column.right - 2 * last.size;
-  if (/^\p{Ll}/u.test(line.text) && (isFull || scanned)) return false;
+  const isFull = last.box.right > column.right - LINE_END.full * last.size;
+  if (startsInLowerCase(line) && (isFull || scanned)) return false;
   return passage.every((other) => !differs(other, last)) &&
     (last.bold !== line.bold || !isFull || /[.:]$/.test(last.text));
 }
 
-function startsAfresh({ passage, last, line, after, column }: Seam): boolean {
-  const em = line.size;
-  const first = line.words[0];
-  const hasField = ({ words }: Phrase): boolean => words.some(({ field }) => field !== undefined);
+/** Whether the text or the alignment of a line shows that it opens a paragraph. */
+function startsParagraph(lineBreak: LineBreak): boolean {
+  const { passage, last, line, after, column } = lineBreak;
   if (last.mono && line.mono) return false;
-  if (
-    last.alone || line.alone || hasField(last) || hasField(line) || (LEADER.test(last.text) && /\d$/.test(last.text))
-  ) return true;
-  if (LABELLED.test(line.text) && LABELLED.test(last.text)) return true;
+  if (standsAlone(last, line)) return true;
+  const em = line.size;
   const room = column.right - last.box.right;
-  const wouldFit = room > width(first.box) + 1.5 * em;
-  const ended = /[.:;!?]["”’)]?\d*$/.test(last.text);
-  const outdented = line.box.left < last.box.left - 0.5 * em;
+  const wouldFit = room > width(line.words[0].box) + LINE_END.spare * em;
+  const ended = SENTENCE_END.test(last.text);
+  const outdented = passage.length > 1 && line.box.left < last.box.left - SHIFT.outdent * em;
+  const byMarker = opensWithMarker(lineBreak, { ended, wouldFit, outdented });
+  if (byMarker !== undefined) return byMarker;
+  if ((startsInLowerCase(line) && !ended) || isCentredText(lineBreak)) return false;
+
+  const isIndentedFrom = (other?: Phrase): boolean => !!other && line.box.left > other.box.left + SHIFT.indent * em;
+  if (isIndentedFrom(last) && (passage.length > 1 || (ended && isIndentedFrom(after)))) return true;
+  return outdented || (wouldFit && (ended || room > SHORT_LINE * width(column)));
+}
+
+/** Whether either of two lines is an entry by itself, as in a form, a list of contents or a letterhead. */
+function standsAlone(last: Phrase, line: Phrase): boolean {
+  const isEntry = ({ alone, words }: Phrase): boolean => alone || words.some(({ field }) => field !== undefined);
+  const endsInPageNumber = /\d$/.test(last.text) && LEADER.test(last.text);
+  return isEntry(last) || isEntry(line) || endsInPageNumber || (LABELLED.test(line.text) && LABELLED.test(last.text));
+}
+
+/** Whether a line opens with a bullet, a number or the label of a caption. Undefined if its start does not decide. */
+function opensWithMarker(
+  { passage, line }: LineBreak,
+  { ended, wouldFit, outdented }: Record<"ended" | "wouldFit" | "outdented", boolean>,
+): boolean | undefined {
+  const [first] = line.words;
   const opener = passage[0].words[0].text;
+  const followsEnd = ended || wouldFit;
+  // A dash at the start of a line may also be in the middle of a sentence.
   if (BULLET.test(first.text) && line.words.length > 1) {
-    return !/[–—-]/.test(first.text) || ended || wouldFit || BULLET.test(opener);
+    return !/[–—-]/.test(first.text) || followsEnd || BULLET.test(opener);
   }
-  if (ENUMERATOR.test(first.text) && (ended || wouldFit || ENUMERATOR.test(opener))) return true;
-  if (
-    /^\d{1,3}$/.test(first.text) &&
-    (first.size < 0.85 * em || (outdented && passage.length > 1) || (ended && /^\d{1,3}$/.test(opener)))
-  ) return true;
-  if ((CAPTION.test(line.text) && (ended || wouldFit)) || NOTE.test(line.text)) return true;
-  if (/^\p{Ll}/u.test(line.text) && !ended) return false;
-  const centred = Math.abs(centreX(line.box) - centreX(last.box)) < 0.6 * em &&
-    Math.abs(line.box.left - last.box.left) > 0.3 * em;
-  if (centred && (passage.length === 1 || Math.abs(passage.at(-2)!.box.left - last.box.left) > 0.3 * em)) return false;
-  const indented = line.box.left > last.box.left + 0.7 * em;
-  if (indented && (passage.length > 1 || (ended && after !== undefined && after.box.left < line.box.left - 0.7 * em))) {
-    return true;
-  }
-  if (outdented && passage.length > 1) return true;
-  return wouldFit && (ended || room > 0.3 * width(column));
+  const isItem = ENUMERATOR.test(first.text) && (followsEnd || ENUMERATOR.test(opener));
+  const isNumbered = BARE_NUMBER.test(first.text) &&
+    (first.size < NOTE_NUMBER_SIZE * line.size || outdented || (ended && BARE_NUMBER.test(opener)));
+  const isLabel = (CAPTION.test(line.text) && followsEnd) || NOTE.test(line.text);
+  return isItem || isNumbered || isLabel || undefined;
+}
+
+/** Centred lines start and end anywhere, so their indents and their lengths say nothing. */
+function isCentredText({ passage, last, line }: LineBreak): boolean {
+  const isUnaligned = (other: Phrase): boolean =>
+    Math.abs(other.box.left - last.box.left) > SHIFT.unaligned * line.size;
+  return Math.abs(centreX(line.box) - centreX(last.box)) < CENTRED * line.size && isUnaligned(line) &&
+    (passage.length === 1 || isUnaligned(passage.at(-2)!));
 }

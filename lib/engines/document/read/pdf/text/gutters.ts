@@ -7,7 +7,7 @@ import { countWords, isMarker } from "./patterns.ts";
 import type { Phrase } from "./phrases.ts";
 
 /** A line on one side of a white strip. */
-interface Bank {
+interface SideLine {
   box: Box;
   size: number;
   words: number;
@@ -20,10 +20,29 @@ interface Bank {
 /** In ems: how far from a gutter an indented line may start, and a ragged one may end. */
 const INDENT = 3;
 const RAG = 12;
+/** A line of running text is wider than this many ems, and has this many words. */
+const PROSE = { width: 11, words: 4 };
+/** In ems: the space after a list's marker. */
+const MARKER_SPACE = 1.5;
+/**
+ * In ems: a gutter is tried this far before a line, if no other was tried within `apart`, and if there is text on its
+ * left within `reach` above or below. It is at least `height` tall.
+ */
+const STRIP = { before: 0.35, apart: 0.3, reach: 6, height: 3 };
+/** A column has this many lines that start within so many ems of each other, and one of two is this many ems wide. */
+const COLUMN = { alignedLines: 3, alignment: 0.2, width: 10 };
+/** The two sides are a table if at least this many of their paragraphs, and this fraction, start within so many ems. */
+const TABLE_ROWS = { fewest: 4, fraction: 0.85, level: 0.3 };
+/** In running text, more than this fraction of the lines carry on a sentence. */
+const MIN_RUN_ON = 0.25;
+/** A line is judged by this many of its phrases, which stand up to so many ems apart after prose, or after less. */
+const LINE = { phrases: 6, gapAfterProse: 1, gap: 2.2 };
+/** In ems between baselines: a sentence runs on over less than `runsOn`, and more than `opens` starts a paragraph. */
+const PITCH = { runsOn: 2.2, opens: 1.5 };
 
 /** Whether a line is long enough to be running text. */
 export function isProse({ text, box, size }: Phrase): boolean {
-  return width(box) > 11 * size && countWords(text) >= 4;
+  return width(box) > PROSE.width * size && countWords(text) >= PROSE.words;
 }
 
 /** Whether a text starts as no sentence or entry does. */
@@ -38,24 +57,31 @@ export function guttersOf(all: Phrase[], { across, box: page }: Marks): Rule[] {
   // The space after a bullet or a footnote's number is no gutter.
   const obstacles = [
     ...phrases.map(({ box, text, size }): Box =>
-      isMarker(text) || /^\d{1,3}$/.test(text) ? { ...box, right: box.right + 1.5 * size } : box
+      isMarker(text) || /^\d{1,3}$/.test(text) ? { ...box, right: box.right + MARKER_SPACE * size } : box
     ),
     ...across.filter(({ faint }) => !faint).map(({ box }) => box),
   ];
   const tried = new SpatialIndex<Rule>();
   const gutters: Rule[] = [];
   for (const { box, size, text } of phrases.toSorted((a, b) => a.box.left - b.box.left)) {
-    const [x, y] = [box.left - 0.35 * size, centreY(box)];
-    if (countWords(text) === 0 || tried.meeting({ left: x - 0.3 * size, top: y, right: x, bottom: y }).length > 0) {
+    const [x, y] = [box.left - STRIP.before * size, centreY(box)];
+    if (
+      countWords(text) === 0 || tried.meeting({ left: x - STRIP.apart * size, top: y, right: x, bottom: y }).length > 0
+    ) {
       continue;
     }
-    if (index.meeting({ left: x - RAG * size, top: y - 6 * size, right: x, bottom: y + 6 * size }).length === 0) {
+    if (
+      index.meeting({ left: x - RAG * size, top: y - STRIP.reach * size, right: x, bottom: y + STRIP.reach * size })
+        .length === 0
+    ) {
       continue;
     }
     const strip = whiteStrip(obstacles, { x, y, page });
     tried.add({ box: strip });
     const isKnown = gutters.some((known) => x - known.box.left < INDENT * size && overlapY(known.box, box) > 0);
-    if (!isKnown && height(strip) > 3 * size && partsColumns(strip, size, index)) gutters.push({ box: strip });
+    if (!isKnown && height(strip) > STRIP.height * size && partsColumns(strip, size, index)) {
+      gutters.push({ box: strip });
+    }
   }
   return gutters;
 }
@@ -72,30 +98,34 @@ function whiteStrip(obstacles: Box[], { x, y, page }: { x: number; y: number; pa
 }
 
 function partsColumns(strip: Box, em: number, index: SpatialIndex<Phrase>): boolean {
-  const right = bankOf(strip, { way: 1, reach: INDENT * em, index });
-  const isAligned = (line: Bank): boolean =>
-    right.filter(({ box }) => Math.abs(box.left - line.box.left) < 0.2 * em).length >= 3;
-  if (!flows(right) || !right.some(isAligned)) return false;
-  const left = bankOf(strip, { way: -1, reach: RAG * em, index });
-  if (!flows(left) || ![left, right].some((side) => median(side.map(({ box, size }) => width(box) / size)) > 10)) {
+  const right = linesFacing(strip, { way: 1, reach: INDENT * em, index });
+  const isAligned = (line: SideLine): boolean =>
+    right.filter(({ box }) => Math.abs(box.left - line.box.left) < COLUMN.alignment * em).length >= COLUMN.alignedLines;
+  if (!isRunningText(right) || !right.some(isAligned)) return false;
+  const left = linesFacing(strip, { way: -1, reach: RAG * em, index });
+  if (
+    !isRunningText(left) ||
+    ![left, right].some((side) => median(side.map(({ box, size }) => width(box) / size)) > COLUMN.width)
+  ) {
     return false;
   }
   // The cells of a table's row start level with each other, which paragraphs do only by chance.
   const [ours, theirs] = [left, right].map((side) => side.filter(({ opens }) => opens));
-  const level = ours.filter(({ box }) => theirs.some((other) => Math.abs(other.box.top - box.top) < 0.3 * em)).length;
-  return level < 4 || level < 0.85 * Math.max(ours.length, theirs.length);
+  const level =
+    ours.filter(({ box }) => theirs.some((other) => Math.abs(other.box.top - box.top) < TABLE_ROWS.level * em)).length;
+  return level < TABLE_ROWS.fewest || level < TABLE_ROWS.fraction * Math.max(ours.length, theirs.length);
 }
 
-function flows(lines: Bank[]): boolean {
+function isRunningText(lines: SideLine[]): boolean {
   const wordy = lines.filter(({ words }) => words >= 2);
-  return wordy.filter(({ runsOn }) => runsOn).length >= 2 && fraction(wordy, ({ runsOn }) => runsOn) > 0.25;
+  return wordy.filter(({ runsOn }) => runsOn).length >= 2 && fraction(wordy, ({ runsOn }) => runsOn) > MIN_RUN_ON;
 }
 
 /** The lines that face a strip from its right (1) or its left (-1), from the top. */
-function bankOf(
+function linesFacing(
   strip: Box,
   { way, reach, index }: { way: 1 | -1; reach: number; index: SpatialIndex<Phrase> },
-): Bank[] {
+): SideLine[] {
   const beyond = (box: Box, distance: number): Box =>
     way > 0
       ? { ...box, left: box.right, right: box.right + distance }
@@ -109,10 +139,10 @@ function bankOf(
     taken.add(first);
     // The words of a justified line may stand far apart, but it takes only a few to tell what the line is.
     const line = [first];
-    for (let last: Phrase | undefined = first; last && line.length < 6; last && line.push(last)) {
+    for (let last: Phrase | undefined = first; last && line.length < LINE.phrases; last && line.push(last)) {
       const { box, size }: Phrase = last;
       const near = index.meeting(
-        beyond({ ...middle, left: box.left, right: box.right }, (isProse(last) ? 1 : 2.2) * size),
+        beyond({ ...middle, left: box.left, right: box.right }, (isProse(last) ? LINE.gapAfterProse : LINE.gap) * size),
       );
       last = maxBy(near.filter((other) => !line.includes(other)), nearness);
     }
@@ -121,8 +151,8 @@ function bankOf(
   return lines.map((line, at) => {
     const [{ size, baseline, text }] = line;
     const pitch = (baseline - (lines[at - 1]?.[0].baseline ?? -Infinity)) / size;
-    const runsOn = pitch < 2.2 && startsMidway(text);
+    const runsOn = pitch < PITCH.runsOn && startsMidway(text);
     const words = sum(line, (phrase) => countWords(phrase.text));
-    return { box: boxAround(line), size, words, runsOn, opens: pitch > 1.5 && !runsOn };
+    return { box: boxAround(line), size, words, runsOn, opens: pitch > PITCH.opens && !runsOn };
   });
 }

@@ -26,6 +26,19 @@ export interface Row {
 
 /** In ems: a wider gap than this may part two cells or columns. */
 const PHRASE_GAP = 0.62;
+const MONOSPACED_GAP = 1.1;
+/** Beside larger type, that gap is measured in no more than this many times the smaller size. */
+const MAX_EM = 1.3;
+/** Words on one line overlap by this fraction of the smaller one's height, or by less if that is raised or lowered. */
+const LINE_OVERLAP = { sameSize: 0.55, smaller: 0.3 };
+/** Ratios of two sizes: under the first, one is a power or an index. Over the second, they are different texts. */
+const SIZE_RATIO = { smaller: 0.85, most: 2.2 };
+/** A footnote's mark has at most this many words, and its text is more than this many times as large. */
+const NOTE_MARK = { words: 3, textSize: 1.15 };
+/** No rule fits in a gap under this many ems. In a wider one, a rule may overlap the words by so many points. */
+const RULE_ROOM = { gap: 0.1, overlap: 0.5 };
+/** The phrases of a row overlap by this fraction of the shorter one's height. */
+const ROW_OVERLAP = 0.6;
 /** In ems: words that are nearer than this touch. Between right-to-left words, the gap is all that shows a space. */
 const TOUCHING = { leftToRight: 0.03, rightToLeft: 0.13 };
 /** In ems: the widest gap inside a tracked-out word, and between two characters of Chinese or Japanese. */
@@ -41,13 +54,17 @@ export function phrasesOf(words: Word[], down: Rule[]): Phrase[] {
   for (const word of words.toSorted((a, b) => a.box.left - b.box.left)) {
     const { left, top, bottom } = word.box;
     const near = word.turned ? [] : index.meeting({ left: left - 2 * word.size, top, right: left, bottom });
-    const chain = maxBy(near.filter((chain) => takes(chain, word, rules)), ({ box }) => overlapY(box, word.box));
+    const chain = maxBy(
+      near.filter((chain) => continuesChain(chain, word, rules)),
+      ({ box }) => overlapY(box, word.box),
+    );
     if (chain) {
       chain.words.push(word);
       chain.box.right = Math.max(chain.box.right, word.box.right);
     }
     // A chain that began with a footnote's mark goes on at the height of its text.
-    const outgrown = chain && word.size > 1.15 * height(chain.box) && chain.words.length <= 3;
+    const outgrown = chain && word.size > NOTE_MARK.textSize * height(chain.box) &&
+      chain.words.length <= NOTE_MARK.words;
     if (chain && !outgrown) continue;
     const next = { box: { ...word.box }, words: chain?.words.splice(0) ?? [word] };
     chains.push(next);
@@ -56,17 +73,23 @@ export function phrasesOf(words: Word[], down: Rule[]): Phrase[] {
   return chains.filter(({ words }) => words.length > 0).map(({ words }) => phraseOf(words));
 }
 
-function takes(chain: { box: Box; words: Word[] }, word: Word, rules: SpatialIndex<Rule>): boolean {
+function continuesChain(chain: { box: Box; words: Word[] }, word: Word, rules: SpatialIndex<Rule>): boolean {
   const last = chain.words.at(-1);
   if (!last) return false;
   const small = Math.min(height(chain.box), word.size), large = Math.max(height(chain.box), word.size);
   const gap = word.box.left - chain.box.right;
-  if (overlapY(chain.box, word.box) < (small < 0.85 * large ? 0.3 : 0.55) * small || gap < -large) return false;
-  if (large > 2.2 * small && !word.glued) return false;
-  if (gap > (last.mono && word.mono ? 1.1 : PHRASE_GAP) * Math.min(large, 1.3 * small)) return false;
+  const leastOverlap = small < SIZE_RATIO.smaller * large ? LINE_OVERLAP.smaller : LINE_OVERLAP.sameSize;
+  if (overlapY(chain.box, word.box) < leastOverlap * small || gap < -large) return false;
+  if (large > SIZE_RATIO.most * small && !word.glued) return false;
+  if (gap > (last.mono && word.mono ? MONOSPACED_GAP : PHRASE_GAP) * Math.min(large, MAX_EM * small)) return false;
   const y = centreY(word.box);
-  return word.glued || gap < 0.1 * small ||
-    rules.meeting({ left: chain.box.right - 0.5, top: y, right: word.box.left + 0.5, bottom: y }).length === 0;
+  const between = {
+    left: chain.box.right - RULE_ROOM.overlap,
+    top: y,
+    right: word.box.left + RULE_ROOM.overlap,
+    bottom: y,
+  };
+  return word.glued || gap < RULE_ROOM.gap * small || rules.meeting(between).length === 0;
 }
 
 /** Words, given from left to right, as one phrase. */
@@ -146,7 +169,7 @@ function readMixedLine(words: Word[]): ReadWord[] {
 export function rowsOf(phrases: Phrase[]): Row[] {
   const byHeight = phrases.toSorted((a, b) => centreY(a.box) - centreY(b.box));
   const level = (phrase: Phrase, [first]: Phrase[]): boolean =>
-    overlapY(phrase.box, first.box) > 0.6 * Math.min(height(phrase.box), height(first.box));
+    overlapY(phrase.box, first.box) > ROW_OVERLAP * Math.min(height(phrase.box), height(first.box));
   return chunkBy(byHeight, level).map(rowOf);
 }
 
