@@ -65,6 +65,26 @@ Deno.test("boxes that are characters are spelled alike", async () => {
   assert.equal(answers(await reader.markdown(pdf)), "[ ] Yes [x] No");
 });
 
+Deno.test("the boxes of Wingdings and Wingdings 2 are read by their codes, which word processors give as private characters", async () => {
+  for (const [name, empty, ticked] of [["Wingdings-Regular", "f0a8", "f0fe"], ["BCDEEE+Wingdings2", "f0a3", "f052"]]) {
+    const boxes = text("A", 72, 200, { font: "symbols" }) + text("B", 120, 200, { font: "symbols" });
+    const pdf = makePdf([boxes + text("Yes", 83, 200) + text("No", 131, 200)], {
+      edit(document) {
+        const map =
+          `1 begincodespacerange <00> <ff> endcodespacerange 2 beginbfchar <41> <${empty}> <42> <${ticked}> endbfchar`;
+        const ToUnicode = document.addStream(`begincmap ${map} endcmap`, {});
+        const FontDescriptor = { Type: "FontDescriptor", FontName: name, Flags: 32 };
+        const font = { Type: "Font", Subtype: "TrueType", BaseFont: name, FontDescriptor, ToUnicode };
+        document.findPage(0).get("Resources", "Font").put(
+          "symbols",
+          document.addObject({ ...font, FirstChar: 65, LastChar: 66, Widths: [700, 700] }),
+        );
+      },
+    });
+    assert.equal(answers(await reader.markdown(pdf, { ocr: "never" })), "[ ] Yes [x] No", name);
+  }
+});
+
 Deno.test("a legend, a comb and a framed number are no check boxes", async () => {
   const legend = fill([72, 191, 82, 201], [0.9, 0.2, 0.2]) + square(72, 200) + text("Imports", 86, 200) +
     square(72, 215) + text("Exports", 86, 215);
@@ -81,4 +101,16 @@ Deno.test("boxes are read on a crooked scan, and its letters and digit cells are
   assert.equal(answers(markdown), ANSWERS, markdown);
   assert.equal(markdown.match(/\[[x ]\]/g).length, 6);
   assert.match(markdown, /BOARD OF DOCKS/);
+});
+
+Deno.test("on a scan, round and filled boxes are read, and a framed digit or a bullet is no box", async () => {
+  const dot = (x, y) => circle(x, y, 2.5, "f");
+  const solid = (x, y) => fill([x, y - 9, x + 10, y + 1]);
+  const page = lines(LEFT, 72, 100) + question("Is the mast stepped?", 220, circle, dot, false) +
+    question("Is there a life raft?", 250, square, solid, true) +
+    square(72, 300) + text("7", 74.5, 299, { size: 8 }) + text("Harbour dues", 88, 300) +
+    solid(130, 330) + text("Light dues", 146, 330);
+  const markdown = await reader.markdown(scanOf(makePdf([page]), { degrees: 1 }));
+  assert.equal(answers(markdown), "[ ] Yes [x] No [x] Yes [ ] No", markdown);
+  assert.equal(markdown.match(/\[[x ]\]/g).length, 4, markdown);
 });

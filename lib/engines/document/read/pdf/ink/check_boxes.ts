@@ -22,14 +22,14 @@ const BALLOT_BOXES: Record<string, boolean> = { "☐": false, "☑": true, "☒"
 const PLAIN_SQUARES = /^[□❏❐❑❒◻]$/;
 /** By their codes in the font, which word processors give as private characters. */
 const WINGDINGS: [font: RegExp, symbols: Record<number, string>][] = [
-  [/^wingdings ?2/i, { 0x2a: "□", 0xa3: "□", 0x50: "✓", 0x51: "☒", 0x52: "☑", 0x53: "☒", 0x54: "☒" }],
+  [/^wingdings[ -]?2/i, { 0x2a: "□", 0xa3: "□", 0x50: "✓", 0x51: "☒", 0x52: "☑", 0x53: "☒", 0x54: "☒" }],
   [/^wingdings/i, { 0x6f: "□", 0x70: "□", 0x71: "□", 0x72: "□", 0xa8: "□", 0x78: "☒", 0xfd: "☒", 0xfe: "☑" }],
 ];
 
 /** Spells the boxes that are characters as "[x]" and "[ ]". */
 export function spellBallotBoxes(glyphs: Glyph[]): void {
   const symbols = glyphs.filter(({ text }) => text > "~").map((glyph) => {
-    const table = WINGDINGS.find(([font]) => font.test(glyph.face.family))?.[1];
+    const table = WINGDINGS.find(([font]) => font.test(glyph.face.name))?.[1];
     return { glyph, symbol: table?.[glyph.text.charCodeAt(0) - 0xf000] ?? glyph.text };
   });
   const hasTicked = symbols.some(({ symbol }) => BALLOT_BOXES[symbol]);

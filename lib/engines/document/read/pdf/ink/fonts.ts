@@ -7,6 +7,8 @@ const MONO = /mono(?!type)|courier|consol|menlo|typewriter|^(cm|sf|ec)tt|nimbusm
 
 /** What is needed of one of MuPDF's fonts, asked for once. */
 export class Typeface {
+  /** Without the prefix of a subset. */
+  readonly name: string;
   readonly family: string;
   readonly bold: boolean;
   readonly italic: boolean;
@@ -14,7 +16,7 @@ export class Typeface {
   #advances = new Map<number, number>();
 
   constructor(readonly font: Font) {
-    const name = font.getName().replace(/^[A-Z]{6}\+/, "");
+    const name = this.name = font.getName().replace(/^[A-Z]{6}\+/, "");
     this.family = name.replace(/[-,].*|(PS)?MT$|\d+$/g, "");
     this.bold = BOLD.test(name) || (font.isBold() && !/regular|light|book|roman$/i.test(name));
     this.italic = ITALIC.test(name) || font.isItalic();

@@ -1,15 +1,26 @@
 // Check boxes in a scan, which are found from their pixels, since OCR reads them as stray letters or not at all.
-import { type Box, fractionInside, grow, height, holds, mapEdges, overlapX, overlapY, width } from "#base/box.ts";
+import {
+  type Box,
+  centreX,
+  centreY,
+  fractionInside,
+  grow,
+  height,
+  holds,
+  mapEdges,
+  overlapX,
+  overlapY,
+  width,
+} from "#base/box.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
-import { median } from "#base/statistics.ts";
+import type { Region } from "#engines/image/regions.ts";
 import { type CheckBox, MOST_OBLONG, SIDE, withoutCharacterCells } from "../text/check_boxes.ts";
 import type { Word } from "../text/marks.ts";
+import type { Ink } from "./ink.ts";
 import { paint, type Raster } from "./raster.ts";
 
 /** In points: at a smaller size, pixels do not tell a square from the bowl of a letter. */
 const SMALLEST = 7;
-/** A pixel is ink if it is darker than this share of the paper's shade. */
-const INK = 0.72;
 /** The share of each side of a frame that must be inked, and the most of the strip just outside it that may be. */
 const SIDE_INKED = 0.92;
 const OUTSIDE_INKED = 0.3;
@@ -24,14 +35,76 @@ const CORNER = 0.08;
 const TICKED = 0.06;
 /** In points: the blur around a frame. */
 const FRINGE = 0.8;
+/** A character in a frame is taller than this share of the frame, and its width is less than this share of its height. */
+const CHARACTER = { height: 0.4, aspect: 0.78 };
+/** Sides that differ by less than this share are equal. */
+const SAME_SIZE = 0.15;
+/** A radio button is chosen if its middle, this share of the side from each edge, has more than `SOLID` of ink. */
+const DOT_MARGIN = 0.38;
+const SOLID = 0.6;
+/** The share of its box that a filled square covers, even when crooked, and how far a filled circle's is from π/4. */
+const SOLID_SQUARE = 0.88;
+const DISC_TOLERANCE = 0.06;
 /** Scripts that have square letters, such as 口, ロ and ㅁ. */
-export const SQUARE_SCRIPT = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]/u;
+const SQUARE_SCRIPT = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]/u;
 
-/** The small square frames of a page that is about upright, in points. */
-export function scannedCheckBoxes(raster: Raster): CheckBox[] {
-  const { data, width: columns, height: rows, scale } = raster;
-  const threshold = INK * paperOf(raster);
-  const ink = new Ink(raster, threshold);
+/** The check boxes of a page that is about upright, in points. */
+export function scannedCheckBoxes(ink: Ink): CheckBox[] {
+  const { scale } = ink.raster;
+  const squares = squareFrames(ink);
+  const candidates = ink.regions.filter((region) => isBoxSized(region, scale) && standsClear(region, ink));
+  const rings = candidates.filter((region) => isRing(region, ink))
+    .map((box): CheckBox => ({ box, ticked: ink.share(grow(box, -Math.round(DOT_MARGIN * width(box)))) > SOLID }));
+  const solid = (isShape: (region: Region) => boolean): CheckBox[] =>
+    candidates.filter(isShape).map((box) => ({ box, ticked: true }));
+  // Alone, a solid shape is a bullet and a ring is a letter. They are boxes in line with one that is in the other state.
+  const paired = (boxes: CheckBox[], others: CheckBox[]): CheckBox[] =>
+    boxes.filter((each) => others.some((other) => other.ticked !== each.ticked && areInLine(each.box, other.box)));
+  const round = [...rings, ...solid((region) => Math.abs(fullness(region) - Math.PI / 4) < DISC_TOLERANCE)];
+  const chosen = paired(round, round);
+  const boxes = [
+    ...squares,
+    ...paired(solid((region) => fullness(region) > SOLID_SQUARE), squares),
+    ...round.filter((each) =>
+      chosen.includes(each) || rings.includes(each) && chosen.some(({ box }) => areInLine(box, each.box))
+    ),
+  ];
+  return withoutCharacterCells(
+    boxes.map(({ box, ticked }) => ({ box: mapEdges(box, (edge) => edge / scale), ticked })),
+  );
+}
+
+const fullness = (region: Region): number => region.area / (width(region) * height(region));
+
+function isBoxSized(box: Box, scale: number): boolean {
+  return height(box) >= SMALLEST * scale && height(box) <= SIDE.most * scale &&
+    Math.abs(width(box) - height(box)) < SAME_SIZE * height(box);
+}
+
+/** Whether there is paper on both sides of a shape, as there is not beside a letter in a word. */
+function standsClear(box: Box, ink: Ink): boolean {
+  const clear = Math.ceil(CLEARANCE * width(box));
+  return ink.share({ ...box, left: box.left - clear, right: box.left }) === 0 &&
+    ink.share({ ...box, left: box.right, right: box.right + clear }) === 0;
+}
+
+/** Whether all of a region lies in a thin band around its middle. */
+function isRing(region: Region, ink: Ink): boolean {
+  const radius = (width(region) + height(region)) / 4;
+  const isOnRim = (x: number, y: number): boolean =>
+    Math.abs(Math.hypot(x - centreX(region), y + 0.5 - centreY(region)) - radius) < 2 * THICKEST * radius;
+  return region.runs.every(({ y, start, end }) => [start, (start + end) / 2, end].every((x) => isOnRim(x, y))) &&
+    ink.rowsInked({ ...region, left: Math.ceil(centreX(region)) }) > SIDE_INKED;
+}
+
+/** Whether two boxes have one size, and are in one row or column. */
+function areInLine(a: Box, b: Box): boolean {
+  return Math.abs(height(a) - height(b)) < SAME_SIZE * height(a) && Math.max(overlapX(a, b), overlapY(a, b)) > 0;
+}
+
+/** The small square frames of a page, in pixels, apart from those that hold a digit or a letter. */
+function squareFrames(ink: Ink): CheckBox[] {
+  const { raster: { data, width: columns, height: rows, scale }, threshold } = ink;
   const found = new SpatialIndex<CheckBox>();
   const boxes: CheckBox[] = [];
   const [least, most] = [SMALLEST * scale, SIDE.most * scale];
@@ -46,21 +119,25 @@ export function scannedCheckBoxes(raster: Raster): CheckBox[] {
         if (frame) {
           const ticked = ink.share(grow(frame, -Math.ceil(1.3 * THICKEST * width(frame)))) > TICKED;
           found.add({ box: frame, ticked });
-          boxes.push({ box: mapEdges(frame, (edge) => edge / scale), ticked });
+          if (!holdsCharacter(frame, ink)) boxes.push({ box: frame, ticked });
         }
       }
       start = x + 1;
     }
   }
-  return withoutCharacterCells(boxes);
+  return boxes;
 }
 
-/** A copy of a page with its check boxes painted out, so that OCR reads the options beside them cleanly. */
-export function withoutBoxes(raster: Raster, boxes: CheckBox[]): Raster {
-  const copy = { ...raster, data: raster.data.slice() };
-  const paper = paperOf(raster);
-  for (const { box } of boxes) paint(copy, grow(box, FRINGE), paper);
-  return copy;
+/** A digit is narrower than a cross or a tick, and keeps clear of its frame's sides. */
+function holdsCharacter(frame: Box, ink: Ink): boolean {
+  const inner = grow(frame, -Math.ceil(THICKEST * width(frame)));
+  const [across, down] = [ink.columnsInked(inner) * width(inner), ink.rowsInked(inner) * height(inner)];
+  return down > CHARACTER.height * height(frame) && across < CHARACTER.aspect * down;
+}
+
+/** Paints out check boxes, so that OCR reads the options beside them cleanly. */
+export function eraseBoxes(raster: Raster, boxes: CheckBox[], paper: number): void {
+  for (const { box } of boxes) paint(raster, grow(box, FRINGE), paper);
 }
 
 /** Sorts out boxes and words that lie on one another: a square letter is no box, and a box is no part of a word. */
@@ -89,11 +166,6 @@ export function apartFromWords(boxes: CheckBox[], words: Word[]): { boxes: Check
       : [{ ...word, text: word.text.replace(/[[(|].{0,2}$/, ""), box: { ...word.box, right: frame.left } }];
   });
   return { boxes: real, words: trimmed.filter(({ text }) => text) };
-}
-
-function paperOf({ data }: Raster): number {
-  const samples = 2_000;
-  return median(Array.from({ length: samples }, (_, index) => data[Math.floor(index * (data.length - 1) / samples)]));
 }
 
 /** The frame, in pixels, of which a run of ink is the top side. */
@@ -136,34 +208,4 @@ function isFreeFrame(frame: Box, thick: number, ink: Ink): boolean {
     insideSides.every((share) => share < INSIDE_INKED) &&
     // A rule may pass close over or under a box.
     overAndUnder.every((share) => share < OUTSIDE_INKED || share > SIDE_INKED);
-}
-
-/** Measures the ink in boxes of whole pixels. Past the edge of the page there is none. */
-class Ink {
-  constructor(private raster: Raster, private threshold: number) {}
-
-  share({ left, top, right, bottom }: Box): number {
-    const { data, width, height } = this.raster;
-    let inked = 0;
-    for (let y = Math.max(top, 0); y < Math.min(bottom, height); y++) {
-      for (let x = Math.max(left, 0); x < Math.min(right, width); x++) {
-        if (data[y * width + x] < this.threshold) inked++;
-      }
-    }
-    return inked / ((right - left) * (bottom - top) || 1);
-  }
-
-  /** The share of a box's rows that have any ink. */
-  rowsInked(box: Box): number {
-    let inked = 0;
-    for (let y = box.top; y < box.bottom; y++) if (this.share({ ...box, top: y, bottom: y + 1 }) > 0) inked++;
-    return inked / height(box);
-  }
-
-  /** The share of a box's columns that have any ink. */
-  columnsInked(box: Box): number {
-    let inked = 0;
-    for (let x = box.left; x < box.right; x++) if (this.share({ ...box, left: x, right: x + 1 }) > 0) inked++;
-    return inked / width(box);
-  }
 }

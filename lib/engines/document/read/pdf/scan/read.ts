@@ -6,19 +6,24 @@ import { borrow } from "#engines/mupdf.ts";
 import type { Reading } from "#engines/ocr/reading.ts";
 import { type OcrOptions, recognize } from "#engines/ocr/recognize.ts";
 import { transform } from "#engines/pdf/geometry.ts";
-import { withCheckBoxes } from "../text/check_boxes.ts";
+import { type CheckBox, withCheckBoxes } from "../text/check_boxes.ts";
 import type { View } from "../ink/record.ts";
 import type { Marks } from "../text/marks.ts";
 import { artworkOf } from "./artwork.ts";
-import { apartFromWords, scannedCheckBoxes, SQUARE_SCRIPT, withoutBoxes } from "./check_boxes.ts";
+import { apartFromWords, eraseBoxes, scannedCheckBoxes } from "./check_boxes.ts";
 import { fittedToInk, partedAtGaps } from "./gaps.ts";
+import { Ink } from "./ink.ts";
+import { lowerPowers, scannedPowers, withPowers } from "./powers.ts";
 import type { Raster } from "./raster.ts";
+import { eraseStrikes, scannedStrikes, type Strike, withStrikes } from "./strikes.ts";
 import { withWeights } from "./weight.ts";
 import { wordsOfReading } from "./words.ts";
 
 /** Enough to see a hairline and to tell bold from regular. */
 const PIXELS_A_POINT = 200 / 72;
 const MAX_PIXELS = 9_000_000;
+/** Scripts in which a part of a letter may look like a check box, a strike or a raised digit. */
+const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Arabic}\p{sc=Devanagari}\p{sc=Thai}]/u;
 
 /** What OCR found on a page, and the pixels for each point at which it was read. */
 export type PageReading = Reading & { scale: number };
@@ -30,11 +35,21 @@ export async function recognizePage(page: Page, options: OcrOptions): Promise<Pa
     ...await recognize(pixels, options),
     scale,
   });
-  const boxes = scannedCheckBoxes(raster);
-  if (boxes.length === 0) return await read(raster);
-  const reading = await read(withoutBoxes(raster, boxes));
-  // What was painted out may have been letters.
-  return SQUARE_SCRIPT.test(reading.text) ? await read(raster) : reading;
+  const ink = new Ink(raster);
+  const [boxes, strikes, powers] = [scannedCheckBoxes(ink), scannedStrikes(ink), scannedPowers(ink)];
+  if (boxes.length + strikes.length + powers.length === 0) return await read(raster);
+  const cleaned = withoutMarks(ink, boxes, strikes);
+  lowerPowers(cleaned, powers, ink.paper);
+  const reading = await read(cleaned);
+  return DENSE_SCRIPT.test(reading.text) ? await read(raster) : reading;
+}
+
+/** A copy of a page with its check boxes and strikes painted out. */
+function withoutMarks({ raster, paper }: Ink, boxes: CheckBox[], strikes: Strike[]): Raster {
+  const copy = { ...raster, data: raster.data.slice() };
+  eraseBoxes(copy, boxes, paper);
+  eraseStrikes(copy, strikes, paper);
+  return copy;
 }
 
 /** The words that OCR found, with the rules and shapes around them, all upright. */
@@ -76,9 +91,13 @@ export function withPixels(marks: Marks, view: View): Marks {
 }
 
 function withRaster(marks: Marks, raster: Raster): Marks {
-  const { boxes, words: read } = apartFromWords(scannedCheckBoxes(raster), marks.words);
-  const rest = boxes.length > 0 ? withoutBoxes(raster, boxes) : raster;
-  const words = withWeights(read.flatMap((word) => partedAtGaps(fittedToInk(word, rest), rest)), rest);
+  const ink = new Ink(raster);
+  const { boxes, words: read } = apartFromWords(scannedCheckBoxes(ink), marks.words);
+  const isDense = marks.words.some(({ text }) => DENSE_SCRIPT.test(text));
+  const [strikes, powers] = isDense ? [[], []] : [scannedStrikes(ink), scannedPowers(ink)];
+  const rest = withoutMarks(ink, boxes, strikes);
+  const fitted = withWeights(read.flatMap((word) => partedAtGaps(fittedToInk(word, rest), rest)), rest);
+  const words = withStrikes(withPowers(fitted, powers, raster.scale), strikes);
   return withCheckBoxes({ ...marks, words, ...artworkOf(rest, words) }, boxes);
 }
 
