@@ -41,6 +41,20 @@ export function brokenPromises(promised: string[], current: string[]): string[] 
   });
 }
 
+/** Those broken promises for which no upgrade step of the changelog has the tool's name and the lost name, as code. */
+export function withoutUpgradeStep(broken: string[], changelog: string): string[] {
+  const steps = /^### Upgrade steps\n([^]*?)(?=^##{1,2} )/m.exec(changelog)?.[1].split(/^- /m) ?? [];
+  const codeInSteps = steps.map((step) => new Set(step.match(/`[^`]+`/g)?.flatMap(namesIn)));
+  return broken.filter((line) => {
+    const names = namesIn(line.replace(/^\w+[ .]|(, which needs|: \w+$).*|, position \d+:/g, " "));
+    return !codeInSteps.some((code) => code.has(names[0]) && code.has(names.at(-1)!));
+  });
+}
+
+function namesIn(text: string): string[] {
+  return text.replaceAll("--", "").replaceAll("-", "_").match(/\w+/g) ?? [];
+}
+
 function parseNeeds(line: string): [call: string, required: Set<string>] {
   const [call, names] = line.split(NEEDS);
   return [call, new Set(names === NO_ARGUMENTS ? [] : names.split(" "))];

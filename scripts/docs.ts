@@ -1,4 +1,4 @@
-// Writes the tool reference and the chart of the benchmarks, and adds new names to the snapshot of the public contract.
+// Writes the tool reference, the chart of the benchmarks, and the snapshot of the public contract.
 import { toolsets } from "../tools/mod.ts";
 import { benchmarkChart } from "./benchmark_chart.ts";
 import { contractOf } from "./contract.ts";
@@ -9,6 +9,5 @@ await Deno.writeTextFile(new URL("../docs/tools.md", import.meta.url), reference
 const benchmarks = await Deno.readTextFile(new URL("../docs/benchmarks.md", import.meta.url));
 await Deno.writeTextFile(new URL("../docs/images/benchmarks.svg", import.meta.url), benchmarkChart(benchmarks));
 
-const snapshot = new URL("../tests/contract.txt", import.meta.url);
-const kept = (await Deno.readTextFile(snapshot)).split("\n").filter(Boolean);
-await Deno.writeTextFile(snapshot, `${[...new Set([...kept, ...contractOf(toolsets)])].sort().join("\n")}\n`);
+const contract = [...new Set(contractOf(toolsets))].sort();
+await Deno.writeTextFile(new URL("../tests/contract.txt", import.meta.url), `${contract.join("\n")}\n`);

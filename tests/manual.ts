@@ -48,8 +48,6 @@ export function withManualPaths(machine: Machine, text: string) {
 
 /** Types a page's examples into a shell on the machine, in order, and checks each. */
 export async function runExamples(machine: Machine, page: string, { skipsConsole = false } = {}) {
-  const command = join(machine.env.PATH, "toolbox");
-  if (!existsSync(command)) symlinkSync(TOOLBOX, command);
   const text = readFileSync(join(PROJECT, page), "utf8");
   let updated = "", copiedTo = 0;
   for (const { 1: language, 2: code, index } of text.matchAll(FENCED_BLOCK)) {
@@ -63,7 +61,7 @@ export async function runExamples(machine: Machine, page: string, { skipsConsole
 }
 
 /** Runs the `toolbox …` lines of a block that shows no output. */
-async function runCommands(machine: Machine, page: string, code: string) {
+export async function runCommands(machine: Machine, page: string, code: string) {
   const lines = code.replaceAll("\\\n", "").split("\n");
   for (const command of lines.filter((line) => line.startsWith("toolbox ") && !DOWNLOAD.test(line))) {
     const { output, succeeded } = await runInShell(machine, command);
@@ -88,6 +86,8 @@ async function runTranscript(machine: Machine, page: string, transcript: string)
 
 async function runInShell(machine: Machine, command: string) {
   assert.doesNotMatch(command, DOWNLOAD, "Show a download in an sh block, where it is not run");
+  const link = join(machine.env.PATH, "toolbox");
+  if (!existsSync(link)) symlinkSync(TOOLBOX, link);
   const options = { cwd: machine.project, clearEnv: true, env: machine.env };
   const { code, stdout } = await runProgram("/bin/sh", ["-c", `exec 2>&1; ${command}`], options);
   const succeeded = code === 0 || (code === 3 && command.includes("--check"));

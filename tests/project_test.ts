@@ -4,13 +4,14 @@ import { existsSync, globSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { benchmarkChart } from "../scripts/benchmark_chart.ts";
-import { brokenPromises, contractOf } from "../scripts/contract.ts";
+import { brokenPromises, contractOf, withoutUpgradeStep } from "../scripts/contract.ts";
 import { referencePage } from "../scripts/reference_page.ts";
 import { toolsets } from "../tools/mod.ts";
 import { PROJECT } from "./harness.ts";
 import { toolLists } from "./tool_lists.ts";
 
 const read = (file: string) => readFileSync(resolve(PROJECT, file), "utf8");
+const linesOf = (file: string) => read(file).trim().split("\n");
 const filesLike = (...patterns: string[]) => globSync(patterns, { cwd: PROJECT });
 
 Deno.test("no engine is on the way from the start to the list of tools", () => {
@@ -50,14 +51,29 @@ Deno.test("the chart draws the worse end of a range, in proportion", () => {
   assert.equal(slow, 4 * fast);
 });
 
-Deno.test("nothing has left the public contract, and its snapshot has all that is new", () => {
-  const [kept, now] = [new Set(read("tests/contract.txt").trim().split("\n")), new Set(contractOf(toolsets))];
-  assert.deepEqual(
-    brokenPromises([...kept], [...now]),
-    [],
-    "A release has promised these. Add; never rename or remove",
-  );
-  assert.deepEqual([...now.difference(kept)], [], "Run: deno task docs");
+Deno.test("the snapshot of the public contract is what deno task docs would write", () => {
+  assert.deepEqual(linesOf("tests/contract.txt"), [...new Set(contractOf(toolsets))].sort(), "Run: deno task docs");
+});
+
+Deno.test("whatever has left the released contract has an upgrade step", () => {
+  const broken = brokenPromises(linesOf("tests/e2e/release_168f164/contract.txt"), contractOf(toolsets));
+  assert.deepEqual(withoutUpgradeStep(broken, read("CHANGELOG.md")), [], "Keep these, or add a step to CHANGELOG.md");
+});
+
+Deno.test("an upgrade step counts only if it names the tool and what it has lost", () => {
+  const changelog = (steps, added = "") => `### Upgrade steps\n\n#### Logs\n\n${steps}\n\n### Added\n\n${added}`;
+  const lost = {
+    "call log_tail.grep: string": "- `log_tail` has lost\n  `--grep`.",
+    "call log_tail, position 1: name": "- Give `toolbox log-tail` its `name` as a flag.",
+    "call ocr.engine = auto": "- `ocr` has no engine `auto`.",
+    "call disk_free, which needs: nothing": "- `disk_free` needs a path.",
+    "config.system.logs.*: string": "- Move `logs` out of `[system]`.",
+    "flag --no-user-config": "- `--no-user-config` is gone.",
+  };
+  for (const [line, step] of Object.entries(lost)) {
+    assert.deepEqual(withoutUpgradeStep([line], changelog(step)), [], line);
+    assert.deepEqual(withoutUpgradeStep([line], changelog("- `log_tail` is faster.\n- So is `grep`.", step)), [line]);
+  }
 });
 
 Deno.test("a newly required argument breaks the contract, and a newly optional one does not", () => {

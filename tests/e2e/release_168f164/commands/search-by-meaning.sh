@@ -1,0 +1,3 @@
+toolbox doctor
+toolbox recall-stats
+toolbox code-index

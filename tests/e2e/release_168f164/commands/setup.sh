@@ -1,0 +1,2 @@
+toolbox install claude-code --notes notes
+toolbox install codex --scope user --toolsets +postgres --dry-run

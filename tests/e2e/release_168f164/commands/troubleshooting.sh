@@ -1,0 +1,2 @@
+toolbox doctor
+toolbox audit --outcome error
