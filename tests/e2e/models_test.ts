@@ -2,37 +2,17 @@
 import assert from "node:assert/strict";
 import { hash } from "node:crypto";
 import { globSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { MODELS } from "#host/models/manifest.ts";
 import { addModel } from "#host/models/store.ts";
 import { freePort, Machine, until } from "../harness.ts";
 import { needingOcrModel, OCR_MODEL } from "../models.ts";
 import { probeMachine } from "../probe/build.ts";
+import { bytesOf, partOf, startHub } from "../servers/hub.ts";
 
 const [DETECTOR, RECOGNIZER] = MODELS.ocr.files;
-const bytesOf = ({ name }) => readFileSync(join(OCR_MODEL, name));
 const stored = (machine) => globSync(join(machine.home, ".local/share/toolbox/models/**/*.onnx")).sort();
 const statusOf = async (machine) => (await machine.json(["models"])).models.find(({ name }) => name === "ocr").status;
-
-/** Serves files by name, with ranges. `fault` may answer in its place. */
-function startHub(contentOf, fault = (_) => undefined) {
-  const requests = [];
-  const stop = new AbortController();
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, signal: stop.signal, onListen() {} }, (request) => {
-    const { pathname } = new URL(request.url);
-    const start = Number(/\d+/.exec(request.headers.get("range") ?? "0")[0]);
-    const whole = contentOf({ name: basename(pathname) });
-    const range = { "content-range": `bytes ${start}-${whole.length - 1}/${whole.length}` };
-    const send = (body) => new Response(body, start ? { status: 206, headers: range } : {});
-    requests.push([pathname, start]);
-    return fault({ whole, start, send, count: requests.length }) ?? send(whole.subarray(start));
-  });
-  return { url: `http://127.0.0.1:${server.addr.port}`, requests, [Symbol.dispose]: () => stop.abort() };
-}
-
-/** A body that sends some bytes, and then ends or hangs. */
-const partOf = (bytes, { hangs = false } = {}) =>
-  new ReadableStream({ start: (body) => (body.enqueue(bytes), hangs || body.close()) });
 
 Deno.test("a download that is killed resumes, and is used once it is whole", needingOcrModel(), async () => {
   await using machine = new Machine();

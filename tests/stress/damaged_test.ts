@@ -6,37 +6,10 @@ import { Machine } from "../harness.ts";
 import { decoded } from "../pictures/draw.ts";
 import { encode, FORMATS } from "../pictures/formats.ts";
 import { formPdf, makePdf, scanOf, table, text } from "../tools/pdf/fixtures.ts";
-import { IS_FULL, seededRandom } from "./run.ts";
+import { damaged, faultsIn } from "./damage.ts";
 
-const COPIES = IS_FULL ? 24 : 2;
 const MARKDOWN =
   "---\ntags: [a]\nstatus: accepted\n---\n# Plan\n\n- One [[two]] **bold**\n\n| A | B |\n| - | - |\n| 1 | 2 |\n";
-const random = seededRandom();
-
-/** Copies of a file, by turns cut short and with some bytes changed. */
-function* damaged(bytes: Uint8Array) {
-  for (let copy = 0; copy < COPIES; copy++) {
-    const changed = Buffer.from(bytes);
-    // The first bytes are where a header gives sizes and offsets.
-    for (let count = 0; count <= copy; count++) {
-      changed[random(copy % 4 === 3 ? Math.min(200, bytes.length) : bytes.length)] = random(256);
-    }
-    yield copy % 2 ? changed : bytes.subarray(0, random(bytes.length));
-  }
-}
-
-/** Gives each damaged copy, as the file `name`, to each call, and returns the failures that are not clear errors. */
-async function faultsIn(machine, session, [name, bytes], calls) {
-  const faults: string[] = [];
-  for (const copy of damaged(bytes)) {
-    machine.write(name, copy);
-    for (const [tool, args] of calls) {
-      const { data, text } = await session.call(tool, args);
-      if (["internal", "timeout"].includes(data.error?.code)) faults.push(`${tool} on ${name}: ${text}`);
-    }
-  }
-  return faults;
-}
 
 const into = (path, output) => ({ path, output, overwrite: true });
 
@@ -61,6 +34,8 @@ Deno.test("each reader of documents gives a result or a clear error for a damage
     ocr_pdf: out,
     split_pdf: { ...out, pages: "1" },
     linearize_pdf: out,
+    stamp_pdf: { ...out, text: "DRAFT" },
+    read_document: { path: "bad.pdf" },
     protect_pdf: { ...out, password: "new" },
     fill_pdf: { ...out, fields: { name: "Bo" } },
     redact_pdf: { ...out, terms: ["Invoice"] },
@@ -117,7 +92,9 @@ Deno.test("each reader of notes, code and settings gives a result or a clear err
   ]];
   const readers = [
     ["notes/plan.md", MARKDOWN, [...notes, ["word_count", { path: "notes/plan.md" }]]],
-    ["main.ts", readFileSync(import.meta.filename!), [["code_search", { query: "damaged copies" }]]],
+    ["main.ts", readFileSync(import.meta.filename!), [["code_search", { query: "damaged copies" }], ["code_outline", {
+      path: "main.ts",
+    }], ["code_references", { symbol: "faultsIn" }]]],
     [".env", `A="one\ntwo"\nexport PORT=80 # web\n`, [["env_check", {}], ["env_list", {}]]],
     ["app.log", "2025-03-14T09:30:00Z started\n".repeat(5), [["log_tail", { name: "app", since: "2025-01-01" }]]],
     ["rows.db", readFileSync(machine.path("rows.db")), [["rows", {}]]],

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { megabytes, percentile, processTree } from "../bench/bench.ts";
+import { wordFile } from "../engines/document/read/office_files.ts";
 import { isRunning, Machine, until } from "../harness.ts";
 import { NEEDS_POSTGRES, startPostgres } from "../servers/postgres.ts";
 import { NEEDS_REDIS, startRedis } from "../servers/redis.ts";
@@ -19,7 +20,9 @@ const KINDS = [
   (n) => ["split_pdf", { path: "book.pdf", pages: "1-3", output: `out/${n}.pdf` }, new RegExp(`/${n}.pdf`)],
   () => ["recall", { query: "launch" }, /Thursday/],
   (n) => ["task_add", { title: `Task ${n}` }, new RegExp(`Task ${n}\\b`)],
-  (n) => ["pg_query", { sql: "select $1::int + 1", params: [n] }, new RegExp(` ${n + 1} `)],
+  (n) => ["pg_query", { sql: "select $1::int + 1", params: [n] }, new RegExp(`^${n + 1}$`, "m")],
+  () => ["read_document", { path: "terms.docx" }, /^Pay in May$/],
+  () => ["code_references", { symbol: "upload" }, /main: .*upload\(\)/],
   () => ["queue_list", {}, /No BullMQ queues/],
 ];
 
@@ -29,6 +32,8 @@ Deno.test(`${CALLS} mixed calls, with kills, cancels and restarts, are each answ
   await using machine = new Machine();
   machine.write("notes/plan.md", "The launch is on Thursday\n");
   machine.write("book.pdf", numberedPdf(20));
+  machine.write("terms.docx", wordFile("<w:p><w:r><w:t>Pay in May</w:t></w:r></w:p>"));
+  machine.write("main.ts", "function upload() {}\nfunction main() { upload(); }");
   Deno.mkdirSync(machine.path("out"));
   const env = { DATABASE_URL: postgres.url(), REDIS_URL: redis.url() };
   const session = await machine.serve(["--notes", "notes", "--toolsets", "+postgres,queues"], env);
