@@ -14,16 +14,26 @@ const read = (file: string) => readFileSync(resolve(PROJECT, file), "utf8");
 const linesOf = (file: string) => read(file).trim().split("\n");
 const filesLike = (...patterns: string[]) => globSync(patterns, { cwd: PROJECT });
 
-Deno.test("no engine is on the way from the start to the list of tools", () => {
-  const onTheWay = new Set(["main.ts", "lib/faces/cli/main.ts", "lib/faces/mcp/stdio.ts", "tools/mod.ts"]);
+/** The packages and Node modules that load with some files. */
+function loadedWith(...files: string[]) {
+  const onTheWay = new Set(files);
   const packages = new Set<string>();
   for (const file of onTheWay) {
     for (const [, name] of read(file).matchAll(/^(?:import|export) (?!type )[^;]*?from "([^"]+)"/gm)) {
       if (name.startsWith(".")) onTheWay.add(join(dirname(file), name));
       else if (name.startsWith("#")) onTheWay.add(fileURLToPath(import.meta.resolve(name)));
-      else if (!name.startsWith("node:")) packages.add(name.replace(/\/stdio$/, ""));
+      else packages.add(name.replace(/\/stdio$/, ""));
     }
   }
+  return [...packages].sort();
+}
+
+Deno.test("no library loads before a server replays its opening, or before a child starts its Worker", () => {
+  assert.deepEqual(loadedWith("main.ts", "lib/faces/mcp/opening/replay.ts", "lib/host/sandbox/relay.ts"), []);
+});
+
+Deno.test("no engine is on the way from the start to the list of tools", () => {
+  const loaded = loadedWith("main.ts", "lib/faces/cli/main.ts", "lib/faces/mcp/stdio.ts", "tools/mod.ts");
   const light = [
     "@modelcontextprotocol/server",
     "@noble/hashes/sha2.js",
@@ -34,7 +44,7 @@ Deno.test("no engine is on the way from the start to the list of tools", () => {
     "smol-toml",
     "zod",
   ];
-  assert.deepEqual([...packages].sort(), light);
+  assert.deepEqual(loaded.filter((name) => !name.startsWith("node:")), light);
 });
 
 Deno.test("the tool reference is what deno task docs would write", () => {
