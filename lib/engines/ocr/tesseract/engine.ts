@@ -1,4 +1,4 @@
-import { boxAround } from "#base/box.ts";
+import { boxAround, height } from "#base/box.ts";
 import { sum } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
 import type { OcrSettings } from "../config.ts";
@@ -21,7 +21,7 @@ import { readRow, type SheetWord } from "./read_row.ts";
 import { readRows } from "./read_rows.ts";
 import { reconsider } from "./second_opinion.ts";
 import { baselineAt, type Measured } from "./segment/metrics.ts";
-import { type LaidOut, uprightPage } from "./upright.ts";
+import { type Draft, draftOf, type LaidOut, uprightPage } from "./upright.ts";
 
 /** What a few rows of a page show, before the rest is read. */
 export interface Survey {
@@ -59,7 +59,14 @@ export class TesseractEngine implements OcrEngine {
 
   /** Lays a page out and reads a few rows. `read` goes on from there. */
   async survey(pixels: Pixels): Promise<Survey> {
-    const page = await this.#open(pixels);
+    const draft = draftOf(pixels);
+    const { blots, letter, scale } = draft.likeliest;
+    const choices = this.#languageChoices();
+    // A sparse page is never clean print, so with one script to choose from there is no need to read any of it.
+    if (choices.length === 1 && blots.filter((blot) => height(blot) >= letter.height / 2).length < DENSE) {
+      return { languages: choices[0], letterHeight: letter.height / scale / draft.scale, isCleanPrint: false };
+    }
+    const page = await this.#open(pixels, draft);
     const { sheet, blocks, languages } = page;
     const isDense = sum(blocks.flat(), lettersIn) >= DENSE;
     if (isDense) await this.#settleLanguage(page);
@@ -99,12 +106,17 @@ export class TesseractEngine implements OcrEngine {
     };
   }
 
-  #open(pixels: Pixels): Promise<Page> {
-    return this.#pages.getOrInsertComputed(pixels, async () => {
-      const others = ofOtherScripts(ENGLISH, this.settings).map((name) => [name]);
-      const choices = this.asked.length > 0 ? [this.asked] : [[ENGLISH], ...others];
-      return { ...await uprightPage(pixels, choices, this.settings), read: new Map() };
-    });
+  #open(pixels: Pixels, draft?: Draft): Promise<Page> {
+    return this.#pages.getOrInsertComputed(pixels, async () => ({
+      ...await uprightPage(draft ?? draftOf(pixels), this.#languageChoices(), this.settings),
+      read: new Map(),
+    }));
+  }
+
+  /** Those that were asked for, or else one language for each script that there is data for. */
+  #languageChoices(): string[][] {
+    if (this.asked.length > 0) return [this.asked];
+    return [ENGLISH, ...ofOtherScripts(ENGLISH, this.settings)].map((name) => [name]);
   }
 
   /** Some of the longer rows, from all over the page, read in its language so far. */

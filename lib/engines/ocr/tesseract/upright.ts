@@ -16,6 +16,13 @@ export interface LaidOut {
   blocks: Measured[][][];
 }
 
+/** A picture's ink, with its pixels for each one of the picture, and the sheet that it most likely is. */
+export interface Draft {
+  ink: Pixels;
+  scale: number;
+  likeliest: Sheet;
+}
+
 /** Text that is the wrong way up is never read this well. */
 const CERTAIN = 62;
 /** Most pictures are best as they come, so another way has to read this much better. */
@@ -23,16 +30,21 @@ const CLEARLY_BETTER = 10;
 const SAMPLES = 4;
 const SAMPLE_LETTERS = 16;
 
-/** Lays a picture out in the way, and picks the languages, in which a few of its phrases read best. The first are likeliest. */
+/** What can be told of a picture without reading it. */
+export function draftOf(pixels: Pixels): Draft {
+  const { ink, scale } = inkOfPicture(pixels);
+  return { ink, scale, likeliest: sheetOf(ink, { across: false }) };
+}
+
+/** Tries a page each way up and in each choice of languages, the likeliest first, and keeps what reads best. */
 export async function uprightPage(
-  pixels: Pixels,
+  draft: Draft,
   choices: string[][],
   settings: OcrSettings,
 ): Promise<LaidOut & { languages: string[] }> {
   let best: { page: LaidOut; languages: string[]; rank: number } | undefined;
-  const { ink, scale } = inkOfPicture(pixels);
-  for (const sheet of waysToTry(ink)) {
-    const page = layOut({ ...sheet, scale: scale * sheet.scale });
+  for (const sheet of waysToTry(draft)) {
+    const page = layOut({ ...sheet, scale: draft.scale * sheet.scale });
     for (const languages of choices) {
       const score = legibilityOf(page, await loadTesseract(languages, settings));
       const rank = score + (sheet.turn === 0 ? CLEARLY_BETTER : 0) - (languages === choices[0] ? 0 : CLEARLY_BETTER);
@@ -65,8 +77,7 @@ function legibility(words: SheetWord[]): number {
   return confidenceOf(long) * Math.min(characters / 12, 1);
 }
 
-function* waysToTry(ink: Pixels): Generator<Sheet> {
-  const likeliest = sheetOf(ink, { across: false });
+function* waysToTry({ ink, likeliest }: Draft): Generator<Sheet> {
   yield likeliest;
   yield upsideDown(likeliest);
   // Letters that are printed in dots, or have worn to pieces, hold together once they are blurred.
