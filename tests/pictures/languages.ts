@@ -61,6 +61,9 @@ export const MODEL_LETTERS = {
   ],
 };
 
+/** Tesseract's data for Russian, which scripts/install/vision.sh installs. */
+export const RUSSIAN_DATA = "/usr/share/tesseract-ocr/5/tessdata/rus.traineddata";
+
 export const RUSSIAN_LETTER = [
   "Плата за земельный участок должна быть внесена до марта.",
   "Пожалуйста, отправьте подписанный бланк в наш офис.",

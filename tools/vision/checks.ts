@@ -25,9 +25,8 @@ export async function checkVision(context: VisionContext): Promise<Check[]> {
   const embedded = await checkThat("Embedded OCR", async () => {
     const { text, engine } = await recognize(sample, ocr);
     if (text !== SAMPLE) throw new Error(`It read "${text}" for "${SAMPLE}". Build or download toolbox again.`);
-    return `${engine === "pp-ocr" ? "PP-OCRv6" : "Tesseract"} read a line; languages: ${
-      installedLanguages(ocr).join(", ")
-    }`;
+    const name = engine === "pp-ocr" ? "PP-OCRv6" : "Tesseract";
+    return `${name} read a line; languages: ${installedLanguages(ocr).join(", ")}`;
   });
   return [embedded, await checkModel(sample, context)];
 }

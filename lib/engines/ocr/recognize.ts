@@ -7,7 +7,7 @@ import { projection } from "#engines/image/warp.ts";
 import { readingOf } from "./assemble.ts";
 import type { OcrSettings } from "./config.ts";
 import type { FoundPage } from "./engine.ts";
-import { isForModel, languagesOf, needsModel } from "./languages.ts";
+import { isForModel, languagesOf, needsModel, tesseractLanguages } from "./languages.ts";
 import type { Reading } from "./reading.ts";
 import { hasLegibleText } from "./tesseract/probe.ts";
 import { TesseractEngine } from "./tesseract/engine.ts";
@@ -45,5 +45,12 @@ async function readWithBestEngine(pixels: Pixels, options: OcrOptions): Promise<
   const neural = new (await import("./neural/engine.ts")).NeuralEngine(folder, survey.letterHeight);
   // Tesseract reads clean, dense print as well as the model does, in a fifth of the time.
   const staysWithTesseract = survey.isCleanPrint && !asked.some((name) => needsModel(name, options));
-  return await (staysWithTesseract ? tesseract.read(pixels, neural) : neural.read(pixels));
+  if (staysWithTesseract) return await tesseract.read(pixels, neural);
+
+  const page = await neural.read(pixels);
+  // What the model could not read may be in a script that Tesseract has data for.
+  const hasOtherScripts = asked.length === 0 && !tesseractLanguages(options).every(isForModel);
+  if (!hasOtherScripts || !page.blocks.flat().some(({ isIllegible }) => isIllegible)) return page;
+  const mixed = await tesseract.read(pixels, neural);
+  return mixed.languages.every(isForModel) ? page : mixed;
 }

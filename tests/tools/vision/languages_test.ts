@@ -3,9 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { Machine, needingFiles } from "../../harness.ts";
 import { rotated } from "../../pictures/draw.ts";
 import { savePicture } from "../../pictures/formats.ts";
-import { BUILT_IN_LETTERS, letter, MODEL_LETTERS, RUSSIAN_LETTER, scannedLetter } from "../../pictures/languages.ts";
+import { BUILT_IN_LETTERS, letter, MODEL_LETTERS, RUSSIAN_DATA, RUSSIAN_LETTER, scannedLetter } from "../../pictures/languages.ts";
 
-const RUSSIAN_DATA = "/usr/share/tesseract-ocr/5/tessdata/rus.traineddata";
 const { eng, deu } = BUILT_IN_LETTERS;
 
 Deno.test("a page's language is found unasked", async ({ step }) => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { Machine } from "../../harness.ts";
+import { readFileSync } from "node:fs";
+import { Machine, needingFiles } from "../../harness.ts";
 import { addOcrModel, needingOcrModel } from "../../models.ts";
 import { draw, FONTS, INVOICE, page, placed, rotated, writing } from "../../pictures/draw.ts";
 import { jpeg, savePicture } from "../../pictures/formats.ts";
@@ -7,6 +8,7 @@ import {
   BUILT_IN_LETTERS,
   letter,
   MODEL_LETTERS,
+  RUSSIAN_DATA,
   RUSSIAN_LETTER,
   scannedLetter,
   wrongCharacters,
@@ -81,6 +83,18 @@ Deno.test("with the OCR model", needingOcrModel(), async ({ step }) => {
     ]);
     const blank = await read(draw(300, 40));
     assert.deepEqual([blank.text, blank.unread_pages], ["", undefined]);
+  });
+
+  await step({
+    name: "a line in a script of ocr.tessdata is read by Tesseract",
+    ...needingFiles(RUSSIAN_DATA),
+    async fn() {
+      machine.write("tessdata/rus.traineddata", readFileSync(RUSSIAN_DATA));
+      const config = machine.write("russian.toml", `[ocr]\ntessdata = "${machine.path("tessdata")}"`);
+      const lines = [INVOICE[0], INVOICE[2], "Иван Петрович Сидоров"];
+      const request = { path: await savePicture(machine, "mixed.png", page(lines)), engine: "embedded" };
+      assert.equal((await (await machine.serve(["--config", config])).data("ocr", request)).text, lines.join("\n"));
+    },
   });
 
   await step("clean, dense print stays with Tesseract", async () => {
