@@ -11,6 +11,12 @@ type Column = Line[];
 const MAX_SPACES = 60;
 /** What stands for any wide gap, in type whose columns would not line up as text anyway. */
 const CELL_GAP = "  ";
+/** A paragraph starts after a step of this many times the usual one between lines, or this many times the type's size. */
+const PARAGRAPH_STEP = { overUsual: 1.45, overSize: 2.8 };
+/** Two blocks get a blank line between them after a step of this many times the type's size. */
+const BLOCK_STEP = 2.1;
+/** Type has a fixed width when this share of the steps between words is within this fraction of one pitch. */
+const [MOSTLY_EVEN, PITCH_TOLERANCE] = [0.7, 0.04];
 
 /** Whether a line of a block is its first, or has more space above it than is usual there. */
 export function startsParagraph(block: Located[], index: number): boolean {
@@ -18,7 +24,8 @@ export function startsParagraph(block: Located[], index: number): boolean {
   const stepTo = (at: number): number => centreY(block[at].upright) - centreY(block[at - 1].upright);
   const first = Math.max(index - 8, 1);
   const near = block.slice(first, index + 8).map((_, at) => stepTo(first + at));
-  return stepTo(index) > Math.min(1.45 * quantile(near, 0.2), 2.8 * block[index].size);
+  return stepTo(index) >
+    Math.min(PARAGRAPH_STEP.overUsual * quantile(near, 0.2), PARAGRAPH_STEP.overSize * block[index].size);
 }
 
 /** The text of lines in reading order. */
@@ -49,7 +56,7 @@ function columnsOf(lines: Line[]): Column[] {
 
 function isApart(upper: Line, lower: Line): boolean {
   if (upper.block === lower.block) return upper.paragraph !== lower.paragraph;
-  return centreY(lower.upright) - centreY(upper.upright) > 2.1 * Math.max(upper.size, lower.size);
+  return centreY(lower.upright) - centreY(upper.upright) > BLOCK_STEP * Math.max(upper.size, lower.size);
 }
 
 /** For each block of a column, the leftmost start of a line that does not lie under a block beside it. */
@@ -73,8 +80,8 @@ function pitchOf(column: Column): number | undefined {
     })
   );
   const pitch = median(steps);
-  const even = steps.filter((step) => Math.abs(step / pitch - 1) < 0.04);
-  return pitch > 0 && even.length >= Math.max(0.7 * steps.length, 2) ? pitch : undefined;
+  const even = steps.filter((step) => Math.abs(step / pitch - 1) < PITCH_TOLERANCE);
+  return pitch > 0 && even.length >= Math.max(MOSTLY_EVEN * steps.length, 2) ? pitch : undefined;
 }
 
 function centreOf({ upright }: Word): number {

@@ -37,7 +37,7 @@ Deno.test("a picture of bars and specks, of any shape, is read to its end", asyn
     const { lines, confidence } = await recognize(pixels);
     assert.ok([confidence, ...lines.flatMap(({ box }) => Object.values(box))].every(Number.isFinite));
   });
-  // No blot of the example has a letter's shape.
+  // No component of the example has a letter's shape.
   const examples = [[200, 100, [[20, 20, 80, 4, 0], [120, 60, 3, 3, 0]]], [200, 100, [[20, 20, 2, 40, 0], [
     90,
     60,

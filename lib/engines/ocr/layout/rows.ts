@@ -18,6 +18,10 @@ const MIN_COLUMN_LINES = 4;
 /** A line of prose is at least this many times as long as it is high. */
 const PROSE_LENGTH = 8;
 const REACH_IN_LINES = 16;
+/** A gutter parts two columns when this share of the lines on each side of it are prose. */
+const MOSTLY_PROSE = 0.6;
+/** Lines are level when their baselines are within this part of a letter's height. Beside a sidebar, few of them are. */
+const [LEVEL_STEP, FEW_LEVEL] = [0.2, 0.4];
 
 /** The rows that some phrases, sorted from the left, stand in. */
 export function rowsOf<Part extends Phrase>(phrases: Part[]): Row<Part>[] {
@@ -36,11 +40,12 @@ export function rowsOf<Part extends Phrase>(phrases: Part[]): Row<Part>[] {
     const starts = edges.get(right)!;
     if (starts.length < MIN_COLUMN_LINES) return true;
     const paired = fraction(starts, (start) => before.has(start));
-    const areColumns = fraction(starts, isProse) >= 0.6 &&
-      fraction(starts, (start) => isProse(before.get(start))) >= 0.6 * paired;
-    const isLevel = (start: Phrase): boolean => before.has(start) && stepBetween(before.get(start)!, start) < 0.2;
+    const areColumns = fraction(starts, isProse) >= MOSTLY_PROSE &&
+      fraction(starts, (start) => isProse(before.get(start))) >= MOSTLY_PROSE * paired;
+    const isLevel = (start: Phrase): boolean =>
+      before.has(start) && stepBetween(before.get(start)!, start) < LEVEL_STEP;
     const isSidebar = -overlapX(before.get(right)!.box, right.box) > 2 * height(right.box) &&
-      fraction(starts, isLevel) < 0.4 * paired;
+      fraction(starts, isLevel) < FEW_LEVEL * paired;
     return !areColumns && !isSidebar;
   });
 }

@@ -45,7 +45,7 @@ function roughDirection(letters: Box[], size: number): number {
     // Letters that have run together are a word, which lies along its line.
     const length = Math.log2(width(letter) / height(letter));
     if (Math.abs(length) > 1.3 && Math.max(width(letter), height(letter)) > 2 * size) cosines += 2 * Math.sign(length);
-    else if (nearest.angle === nearest.angle) {
+    else if (!Number.isNaN(nearest.angle)) {
       cosines += Math.cos(2 * nearest.angle);
       sines += Math.sin(2 * nearest.angle);
     }

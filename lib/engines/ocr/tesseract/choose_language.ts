@@ -7,7 +7,7 @@ import { confidenceOf, lengthOf } from "../reading.ts";
 import { lostAccents } from "./accents.ts";
 import { loadTesseract } from "./api.ts";
 import { areGuesses } from "./legibility.ts";
-import { glanceAt, type SheetWord } from "./read_row.ts";
+import { readOnce, type SheetWord } from "./read_row.ts";
 import type { Measured } from "./segment/metrics.ts";
 
 /** Some rows of a sheet, and the words that were read in them in one language. */
@@ -98,5 +98,5 @@ export function scoreOf(words: SheetWord[]): number {
 
 async function readIn(language: string, { rows, ink }: Sample, settings: OcrSettings): Promise<SheetWord[]> {
   const engine = await loadTesseract([language], settings);
-  return rows.flatMap((row) => glanceAt(row, { ink, engine }));
+  return rows.flatMap((row) => readOnce(row, { ink, engine }));
 }

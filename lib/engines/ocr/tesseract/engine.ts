@@ -60,10 +60,12 @@ export class TesseractEngine implements OcrEngine {
   /** Lays a page out and reads a few rows. `read` goes on from there. */
   async survey(pixels: Pixels): Promise<Survey> {
     const draft = draftOf(pixels);
-    const { blots, letter, scale } = draft.likeliest;
+    const { components, letter, scale } = draft.likeliest;
     const choices = this.#languageChoices();
     // A sparse page is never clean print, so with one script to choose from there is no need to read any of it.
-    if (choices.length === 1 && blots.filter((blot) => height(blot) >= letter.height / 2).length < DENSE) {
+    if (
+      choices.length === 1 && components.filter((component) => height(component) >= letter.height / 2).length < DENSE
+    ) {
       return { languages: choices[0], letterHeight: letter.height / scale / draft.scale, isCleanPrint: false };
     }
     const page = await this.#open(pixels, draft);

@@ -3,7 +3,7 @@ import { height, overlapX, width } from "#base/box.ts";
 import { baselineAt } from "./segment/metrics.ts";
 import type { SheetWord } from "./read_row.ts";
 
-/** The word with its zeros, its first letter and its quotation marks mended. */
+/** The word with its zeros, its first letter and its quotation marks corrected. */
 export function withoutLookalikes(word: SheetWord): SheetWord {
   // A slashed zero reads as ©, but a real © is round.
   if (/^[©®]$/.test(word.text) && width(word.box) < 0.8 * height(word.box)) return { ...word, text: "0" };
@@ -22,9 +22,9 @@ export function withoutLookalikes(word: SheetWord): SheetWord {
 function startsWithQuote({ box, phrase }: SheetWord): boolean {
   const { letters, marks, ascent } = phrase;
   const start = { ...box, left: box.left - 0.5 * ascent, right: box.left + 0.2 * ascent };
-  return [...letters, ...marks].some((blot) => {
-    const rise = (baselineAt(phrase, blot.left) - blot.bottom) / ascent;
-    return overlapX(start, blot) > 0 && height(blot) >= 0.2 * ascent && rise > 0.3 && rise < 0.9;
+  return [...letters, ...marks].some((component) => {
+    const rise = (baselineAt(phrase, component.left) - component.bottom) / ascent;
+    return overlapX(start, component) > 0 && height(component) >= 0.2 * ascent && rise > 0.3 && rise < 0.9;
   });
 }
 

@@ -2,7 +2,7 @@ import type { Pixels } from "#engines/image/pixels.ts";
 import { ENGLISH } from "../languages.ts";
 import { loadTesseract } from "./api.ts";
 import { inkOfPicture, sheetOf } from "./prepare/sheet.ts";
-import { glanceAt } from "./read_row.ts";
+import { readOnce } from "./read_row.ts";
 import { measureRow } from "./segment/metrics.ts";
 import { phrasesOf } from "./segment/phrases.ts";
 import { isTidy } from "./segment/pictures.ts";
@@ -18,7 +18,7 @@ export async function hasLegibleText(pixels: Pixels): Promise<boolean> {
   const likeliest = phrasesOf(sheet).filter((phrase) => phrase.letters.length >= 3 && isTidy(phrase))
     .sort((a, b) => b.letters.length - a.letters.length).slice(0, MOST_PHRASES);
   return likeliest.some((phrase) =>
-    glanceAt(measureRow([phrase]), reader).some(({ text, confidence }) =>
+    readOnce(measureRow([phrase]), reader).some(({ text, confidence }) =>
       confidence >= SURE && /\p{L}{4}|\d.?\d.?\d/u.test(text)
     )
   );

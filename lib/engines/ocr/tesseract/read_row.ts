@@ -5,7 +5,7 @@ import { withoutLookalikes } from "./lookalikes.ts";
 import { confidenceOf, lengthOf } from "../reading.ts";
 import { withSigns } from "./signs.ts";
 import { withTrueSpaces } from "./spacing.ts";
-import { type Look, stripOf } from "./strip.ts";
+import { type Rendering, stripOf } from "./strip.ts";
 import type { RawWord, Tesseract } from "./api.ts";
 
 /** A word, and where it is on the sheet. */
@@ -23,17 +23,17 @@ interface Reader {
 }
 
 /** Bold and a little soft, which suits faint and dotted print; and narrow, since time goes by the width. */
-const FIRST_LOOK: Look = { ascent: 20, stretch: 0.88, gamma: 0.65, blur: 1 };
+const FIRST_RENDERING: Rendering = { ascent: 20, stretch: 0.88, gamma: 0.65, blur: 1 };
 /** Sharp and wide, which suits narrow type and letters that have run together. */
-const SECOND_LOOK: Look = { ascent: 21, stretch: 1.12, gamma: 0.85, blur: 0 };
+const SECOND_RENDERING: Rendering = { ascent: 21, stretch: 1.12, gamma: 0.85, blur: 0 };
 const DOUBTFUL = 62;
 const SHORT_WORD = 3;
 
 /** Reads one row. Its doubtful words are drawn another way and read again, and the surer words are kept. */
 export function readRow(phrases: Measured[], reader: Reader): SheetWord[] {
-  const first = glanceAt(phrases, reader);
+  const first = readOnce(phrases, reader);
   const doubted = phrases.flatMap((phrase) => doubtedParts(phrase, first));
-  const second = doubted.length > 0 ? glanceAt(doubted, reader, SECOND_LOOK) : [];
+  const second = doubted.length > 0 ? readOnce(doubted, reader, SECOND_RENDERING) : [];
   const groups = overlapping([...first, ...second]).map((group) => {
     const [old, fresh] = [first, second].map((reading) => reading.filter((word) => group.includes(word)));
     // A word is never given up for being doubtful, but only replaced by a reading of the same ink.
@@ -58,7 +58,7 @@ function doubtedParts(phrase: Measured, row: SheetWord[]): Measured[] {
     if (!isDoubted[index] || isDoubted[index - 1]) return [];
     const [before, after] = [words[index - 1]?.box, words[isDoubted.indexOf(false, index)]?.box];
     const [start, end] = [before?.right ?? -Infinity, after?.left ?? Infinity];
-    const isInside = (blot: Box): boolean => centreX(blot) > start && centreX(blot) < end;
+    const isInside = (component: Box): boolean => centreX(component) > start && centreX(component) < end;
     const [letters, marks] = [phrase.letters.filter(isInside), phrase.marks.filter(isInside)];
     if (letters.length === 0) return [];
     const box = unionOf([...letters, ...marks]);
@@ -79,15 +79,19 @@ function overlapping(words: SheetWord[]): SheetWord[][] {
 }
 
 /** Reads some phrases once. */
-export function glanceAt(phrases: Measured[], { ink, engine }: Reader, look: Look = FIRST_LOOK): SheetWord[] {
-  const { pixels, onSheet } = stripOf(phrases, ink, look);
+export function readOnce(
+  phrases: Measured[],
+  { ink, engine }: Reader,
+  rendering: Rendering = FIRST_RENDERING,
+): SheetWord[] {
+  const { pixels, onSheet } = stripOf(phrases, ink, rendering);
   const words = engine.read(pixels).map((word) => ({ ...word, left: onSheet(word.left), right: onSheet(word.right) }));
   const distance = ({ left, right }: RawWord, x: number): number => Math.max(left - x, x - right, 0);
   // The engine's bounds may miss a letter at either end, which then goes to the nearest word.
-  const owners = Map.groupBy(phrases.flatMap(({ letters, marks }) => [...letters, ...marks]), (blot) => {
-    const x = centreX(blot);
+  const owners = Map.groupBy(phrases.flatMap(({ letters, marks }) => [...letters, ...marks]), (component) => {
+    const x = centreX(component);
     const nearest = words.toSorted((a, b) => distance(a, x) - distance(b, x))[0];
-    const reach = height(blot) > phrases[0].ascent / 2 ? 2 * height(blot) : 0;
+    const reach = height(component) > phrases[0].ascent / 2 ? 2 * height(component) : 0;
     return nearest && distance(nearest, x) <= reach ? nearest : undefined;
   });
   return words.map((word) => {

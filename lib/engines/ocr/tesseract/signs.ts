@@ -11,6 +11,10 @@ interface Sign {
 
 /** The confidence of a sign that is known by its shape alone. */
 const BY_SHAPE = 75;
+// These sizes are in heights of a capital.
+const [TALLEST_PART, WIDEST_DOT, SHORTEST_BAR] = [0.3, 0.35, 0.3];
+/** How far above the baseline the middle of a sign's part lies: of any part, of a bar, and of a full stop. */
+const RISE = { lowest: -0.05, highest: 0.8, lowestBar: 0.15, highestFoot: 0.22 };
 
 /** The words of a row, from the left, with the points, colons, dashes and equals signs that they lack. */
 export function withSigns(words: SheetWord[], phrases: Measured[]): SheetWord[] {
@@ -22,14 +26,15 @@ export function withSigns(words: SheetWord[], phrases: Measured[]): SheetWord[] 
 
 function signsOf(phrase: Measured): Sign[] {
   const { ascent, letters } = phrase;
-  const blots = [...letters, ...phrase.marks].filter(({ area }) => area >= (ascent / 12) ** 2).sort((a, b) =>
+  const components = [...letters, ...phrase.marks].filter(({ area }) => area >= (ascent / 12) ** 2).sort((a, b) =>
     a.left - b.left
   );
   const stacks: Box[][] = [];
-  for (const blot of blots) {
+  for (const component of components) {
     const last = stacks.at(-1);
-    if (last?.some((other) => overlapX(other, blot) > 0.4 * Math.min(width(other), width(blot)))) last.push(blot);
-    else stacks.push([blot]);
+    if (last?.some((other) => overlapX(other, component) > 0.4 * Math.min(width(other), width(component)))) {
+      last.push(component);
+    } else stacks.push([component]);
   }
   return stacks.flatMap((stack) => {
     const text = nameOf(stack.sort((a, b) => a.top - b.top), phrase);
@@ -37,14 +42,15 @@ function signsOf(phrase: Measured): Sign[] {
   });
 }
 
-/** The sign that some blots, one over the other, form. */
+/** The sign that some components, one over the other, form. */
 function nameOf(stack: Box[], phrase: Measured): string | undefined {
-  const shapes = stack.map((blot) => {
-    const rise = (baselineAt(phrase, blot.left) - centreY(blot)) / phrase.ascent;
-    if (height(blot) > 0.3 * phrase.ascent || rise < -0.05 || rise > 0.8) return "other";
-    if (width(blot) > 2 * height(blot) && width(blot) > 0.3 * phrase.ascent) return rise > 0.15 ? "bar" : "other";
-    if (width(blot) > 0.35 * phrase.ascent) return "other";
-    return rise < 0.22 ? "foot" : "dot";
+  const shapes = stack.map((component) => {
+    const rise = (baselineAt(phrase, component.left) - centreY(component)) / phrase.ascent;
+    const [across, down] = [width(component) / phrase.ascent, height(component) / phrase.ascent];
+    if (down > TALLEST_PART || rise < RISE.lowest || rise > RISE.highest) return "other";
+    if (across > 2 * down && across > SHORTEST_BAR) return rise > RISE.lowestBar ? "bar" : "other";
+    if (across > WIDEST_DOT) return "other";
+    return rise < RISE.highestFoot ? "foot" : "dot";
   });
   return { "foot": ".", "dot foot": ":", "bar": "-", "bar bar": "=" }[shapes.join(" ")];
 }
@@ -71,7 +77,7 @@ function withPoint(words: SheetWord[], { box: point }: Sign): SheetWord[] {
   return words.toSpliced(index, 2, { ...word, text, box: unionOf([word.box, next.box]) });
 }
 
-/** Adds a sign that no word covers, and mends a word that is only that sign, or that ends in a colon. */
+/** Adds a sign that no word covers, and corrects a word that is only that sign, or that ends in a colon. */
 function withSign(words: SheetWord[], sign: Sign): SheetWord[] {
   const index = words.findIndex(({ box }) => overlapX(box, sign.box) > 0);
   const word = words[index];

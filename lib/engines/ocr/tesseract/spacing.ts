@@ -51,13 +51,15 @@ function splitAtGaps(word: SheetWord, glyphs: Box[]): SheetWord[] {
   ));
 }
 
-/** The row's blots from the left, with those that stand over each other made one. */
+/** The row's components from the left, with those that stand over each other made one. */
 function glyphsOf(phrases: Measured[]): Box[] {
   const glyphs: Box[] = [];
-  for (const blot of phrases.flatMap(({ letters, marks }) => [...letters, ...marks]).sort((a, b) => a.left - b.left)) {
+  for (
+    const component of phrases.flatMap(({ letters, marks }) => [...letters, ...marks]).sort((a, b) => a.left - b.left)
+  ) {
     const last = glyphs.at(-1);
-    if (last && blot.left < last.right - 1) glyphs[glyphs.length - 1] = unionOf([last, blot]);
-    else glyphs.push(blot);
+    if (last && component.left < last.right - 1) glyphs[glyphs.length - 1] = unionOf([last, component]);
+    else glyphs.push(component);
   }
   return glyphs;
 }

@@ -6,7 +6,7 @@ import { resize } from "#engines/image/resize.ts";
 import { baselineAt, type Measured } from "./segment/metrics.ts";
 
 /** How a line is drawn for the engine. */
-export interface Look {
+export interface Rendering {
   /** The height of a capital, of the strip's 36 pixels. */
   ascent: number;
   /** How much wider than they are the letters are drawn. */
@@ -40,16 +40,16 @@ const USUAL_WIDTH = 0.62;
 const MAX_WIDENING = 1.5;
 
 /** Draws some phrases side by side. */
-export function stripOf(phrases: Measured[], ink: Pixels, look: Look): Strip {
+export function stripOf(phrases: Measured[], ink: Pixels, rendering: Rendering): Strip {
   let end = MARGIN;
   const parts = phrases.map((phrase, index) => {
     const previous = phrases[index - 1];
     const part = cutOut(pastOverlap(phrase, previous), ink, {
-      ...look,
-      stretch: look.stretch * widening(phrase.letters.length < 4 ? phrases : [phrase]),
+      ...rendering,
+      stretch: rendering.stretch * widening(phrase.letters.length < 4 ? phrases : [phrase]),
     });
     const gap = previous ? (part.left - previous.box.right) * part.scale : 0;
-    const start = end + Math.round(Math.min(Math.max(gap, 0), MAX_GAP * look.ascent));
+    const start = end + Math.round(Math.min(Math.max(gap, 0), MAX_GAP * rendering.ascent));
     end = start + part.pixels.width;
     return { ...part, start, end };
   });
@@ -82,9 +82,9 @@ function widening(phrases: Measured[]): number {
   return widths.length < 3 ? 1 : Math.min(Math.max(USUAL_WIDTH / quantile(widths, 0.75), 1), MAX_WIDENING);
 }
 
-function cutOut(phrase: Measured, ink: Pixels, look: Look): { pixels: Pixels; left: number; scale: number } {
-  const height = Math.round(HEIGHT * phrase.ascent / look.ascent);
-  const above = height * (HEIGHT * MIDDLE + look.ascent / 2) / HEIGHT;
+function cutOut(phrase: Measured, ink: Pixels, rendering: Rendering): { pixels: Pixels; left: number; scale: number } {
+  const height = Math.round(HEIGHT * phrase.ascent / rendering.ascent);
+  const above = height * (HEIGHT * MIDDLE + rendering.ascent / 2) / HEIGHT;
   const fringe = Math.ceil(phrase.ascent / 12);
   const left = Math.max(phrase.box.left - fringe, 0);
   const width = Math.min(phrase.box.right + fringe, ink.width) - left;
@@ -99,26 +99,26 @@ function cutOut(phrase: Measured, ink: Pixels, look: Look): { pixels: Pixels; le
       cut.data[(y - top) * width + x] = ink.data[y * ink.width + left + x];
     }
   }
-  const size = { width: Math.max(Math.round(width * look.stretch * HEIGHT / height), 1), height: HEIGHT };
+  const size = { width: Math.max(Math.round(width * rendering.stretch * HEIGHT / height), 1), height: HEIGHT };
   const pixels = resize(cut, size);
-  for (let pass = 0; pass < look.blur; pass++) soften(pixels);
-  develop(pixels, look.gamma);
+  for (let pass = 0; pass < rendering.blur; pass++) soften(pixels);
+  toBlackOnWhite(pixels, rendering.gamma);
   return { pixels, left, scale: size.width / width };
 }
 
 /** How far a phrase's ink goes above its baseline, and below. */
 function reachOf(phrase: Measured): [number, number] {
   let [rise, drop] = [0, 0];
-  for (const blot of [...phrase.letters, ...phrase.marks]) {
-    const base = baselineAt(phrase, centreX(blot));
-    rise = Math.max(rise, base - blot.top);
-    drop = Math.max(drop, blot.bottom - base);
+  for (const component of [...phrase.letters, ...phrase.marks]) {
+    const base = baselineAt(phrase, centreX(component));
+    rise = Math.max(rise, base - component.top);
+    drop = Math.max(drop, component.bottom - base);
   }
   return [rise, drop];
 }
 
 /** Turns ink into black on white, with its darkest strokes fully black. */
-function develop({ data }: Pixels, gamma: number): void {
+function toBlackOnWhite({ data }: Pixels, gamma: number): void {
   const counts = new Uint32Array(256);
   for (const value of data) counts[value]++;
   let black = 255;

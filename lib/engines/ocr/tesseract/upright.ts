@@ -5,8 +5,8 @@ import { type Measured, measureRow } from "./segment/metrics.ts";
 import { phrasesOf } from "./segment/phrases.ts";
 import { rowsOf } from "../layout/rows.ts";
 import { inkOfPicture, type Sheet, sheetOf, upsideDown } from "./prepare/sheet.ts";
-import { confidenceOf } from "../reading.ts";
-import { glanceAt, type SheetWord } from "./read_row.ts";
+import { confidenceOf, lengthOf } from "../reading.ts";
+import { readOnce, type SheetWord } from "./read_row.ts";
 import { loadTesseract, type Tesseract } from "./api.ts";
 import type { OcrSettings } from "../config.ts";
 
@@ -27,6 +27,10 @@ export interface Draft {
 const CERTAIN = 62;
 /** Most pictures are best as they come, so another way has to read this much better. */
 const CLEARLY_BETTER = 10;
+/** A word with more than this confidence, and this many different letters, is surely the right way up. */
+const [BEYOND_DOUBT, DIFFERENT_LETTERS] = [88, 5];
+/** A reading of fewer characters than this counts for less. */
+const ENOUGH_CHARACTERS = 12;
 const SAMPLES = 4;
 const SAMPLE_LETTERS = 16;
 
@@ -51,7 +55,7 @@ export async function uprightPage(
       if (!best || rank > best.rank) best = { page, languages, rank };
       if (score === Infinity) break;
     }
-    if (best!.rank >= CERTAIN + CLEARLY_BETTER || sheet.blots.length === 0) break;
+    if (best!.rank >= CERTAIN + CLEARLY_BETTER || sheet.components.length === 0) break;
   }
   return { ...best!.page, languages: best!.languages };
 }
@@ -60,21 +64,20 @@ export async function uprightPage(
 function legibilityOf(page: LaidOut, engine: Tesseract): number {
   const words: SheetWord[] = [];
   for (const phrase of samplesOf(page)) {
-    words.push(...glanceAt([phrase], { ink: page.sheet.ink, engine }));
+    words.push(...readOnce([phrase], { ink: page.sheet.ink, engine }));
     if (words.filter(isBeyondDoubt).length >= (page.sheet.turn === 0 ? 1 : 3)) return Infinity;
   }
   return legibility(words);
 }
 
 function isBeyondDoubt({ text, confidence }: SheetWord): boolean {
-  return confidence > 88 && new Set(text.match(/\p{L}/gu)).size >= 5;
+  return confidence > BEYOND_DOUBT && new Set(text.match(/\p{L}/gu)).size >= DIFFERENT_LETTERS;
 }
 
 /** A lone letter reads well any way up, so only longer words count, and a few of them count for less. */
 function legibility(words: SheetWord[]): number {
   const long = words.filter(({ text }) => /[\p{L}\p{N}]{2}.|[\p{Script=Han}\p{Script=Hangul}]/u.test(text));
-  const characters = long.reduce((sum, { text }) => sum + text.length, 0);
-  return confidenceOf(long) * Math.min(characters / 12, 1);
+  return confidenceOf(long) * Math.min(lengthOf(long) / ENOUGH_CHARACTERS, 1);
 }
 
 function* waysToTry({ ink, likeliest }: Draft): Generator<Sheet> {
@@ -83,8 +86,7 @@ function* waysToTry({ ink, likeliest }: Draft): Generator<Sheet> {
   // Letters that are printed in dots, or have worn to pieces, hold together once they are blurred.
   const blurred = { ...ink, data: ink.data.slice() };
   for (let pass = 0; pass < 2; pass++) soften(blurred);
-  const mended = sheetOf(blurred, { across: false });
-  yield mended;
+  yield sheetOf(blurred, { across: false });
   const across = sheetOf(blurred, { across: true });
   yield across;
   yield upsideDown(across);

@@ -5,8 +5,8 @@ import { brightestOfCells, dilated, eroded, meanOfCells } from "#engines/image/f
 import { blank, type Pixels } from "#engines/image/pixels.ts";
 import { type Region, regionsOf } from "#engines/image/regions.ts";
 
-/** A patch of ink, such as a letter, with the strength of its darkest pixel. */
-export interface Blot extends Region {
+/** A connected component of ink, such as a letter, with the strength of its darkest pixel. */
+export interface Component extends Region {
   strength: number;
 }
 
@@ -22,6 +22,10 @@ const DARKEST_PAPER = 90;
 const FAINTEST_INK = 24;
 /** A stroke ends where its ink falls below this share of the darkest nearby. */
 const STROKE_SHARE = 0.42;
+/** A component may be a letter if it is this many pixels high, and neither side is this many times the other. */
+const [LOWEST_LETTER, MOST_ELONGATED] = [4, 12];
+/** Tall letters weigh more in finding the usual one, up to this many pixels, so that a logo does not outweigh the text. */
+const HEAVIEST_HEIGHT = 60;
 
 /** How much darker each pixel is than the paper around it, whatever the lighting. */
 export function inkOf(grey: Pixels): Pixels {
@@ -76,8 +80,8 @@ export function grainOf({ data }: Pixels): number {
   return grain;
 }
 
-/** The separate patches among the strokes. */
-export function blotsOf(strokes: Pixels, { width, data }: Pixels): Blot[] {
+/** The connected components of the strokes. */
+export function componentsOf(strokes: Pixels, { width, data }: Pixels): Component[] {
   return regionsOf(strokes).map((region) => {
     let strength = 0;
     for (const { y, start, end } of region.runs) {
@@ -88,11 +92,13 @@ export function blotsOf(strokes: Pixels, { width, data }: Pixels): Blot[] {
 }
 
 /** A page's usual letter. */
-export function usualLetter(blots: Blot[]): Letter {
-  const letters = blots.filter((blot) =>
-    height(blot) >= 4 && width(blot) < 12 * height(blot) && height(blot) < 12 * width(blot)
+export function usualLetter(components: Component[]): Letter {
+  const letters = components.filter((component) =>
+    height(component) >= LOWEST_LETTER && width(component) < MOST_ELONGATED * height(component) &&
+    height(component) < MOST_ELONGATED * width(component)
   );
-  const weight = (blot: Blot): number => Math.min(height(blot), 60) * blot.strength ** 2;
+  const weight = (component: Component): number =>
+    Math.min(height(component), HEAVIEST_HEIGHT) * component.strength ** 2;
   return {
     height: weightedMedian(letters, height, weight),
     strength: weightedMedian(letters, ({ strength }) => strength, weight),

@@ -1,6 +1,6 @@
 import { median, quantile } from "#base/statistics.ts";
 import type { Pixels } from "#engines/image/pixels.ts";
-import { type Blot, grainOf, type Letter } from "./ink.ts";
+import { type Component, grainOf, type Letter } from "./ink.ts";
 
 /** A way through a picture's bytes: `along` is the step to the next pixel of a line, and `across` to the next line. */
 interface Direction {
@@ -17,7 +17,7 @@ interface Direction {
 export function eraseRules(
   { strokes, ink }: { strokes: Pixels; ink: Pixels },
   letter: Letter,
-): (blot: Blot) => boolean {
+): (component: Component) => boolean {
   const { width, height, data } = ink;
   const thickest = Math.max(3, Math.round(letter.height / 3));
   const faintest = Math.max(0.2 * letter.strength, 20, 2 * grainOf(ink));

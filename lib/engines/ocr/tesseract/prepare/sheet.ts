@@ -3,7 +3,7 @@ import { meanOfCells } from "#engines/image/filters.ts";
 import { type Pixels, type Point, type Size, toGrey, type Turn, turned } from "#engines/image/pixels.ts";
 import { scaled } from "#engines/image/resize.ts";
 import { withoutDots } from "./dots.ts";
-import { type Blot, blotsOf, inkOf, type Letter, strokesOf, usualLetter } from "./ink.ts";
+import { type Component, componentsOf, inkOf, type Letter, strokesOf, usualLetter } from "./ink.ts";
 import { darkOnLight } from "./polarity.ts";
 import { eraseRules } from "./rules.ts";
 import { levelled, slantOf, turnedSize, unlevelled } from "../../layout/slant.ts";
@@ -11,7 +11,7 @@ import { levelled, slantOf, turnedSize, unlevelled } from "../../layout/slant.ts
 /** A page's ink with its lines level and its rules erased. It may still be upside down. */
 export interface Sheet {
   ink: Pixels;
-  blots: Blot[];
+  components: Component[];
   /** Its usual letter. */
   letter: Letter;
   /** Its pixels for each one of the picture. */
@@ -37,16 +37,16 @@ export function inkOfPicture(pixels: Pixels): { ink: Pixels; scale: number } {
   const prepared = (picture: Pixels): Pixels => inkOf(darkOnLight(withoutDots(picture)));
   if (grey.data.length > FINE_SCAN_PIXELS) {
     const ink = prepared(meanOfCells(grey, 2));
-    if (usualLetter(blotsOf(strokesOf(ink), ink)).height >= SMALL_LETTER) return { ink, scale: 1 / 2 };
+    if (usualLetter(componentsOf(strokesOf(ink), ink)).height >= SMALL_LETTER) return { ink, scale: 1 / 2 };
   }
   return { ink: prepared(grey), scale: 1 };
 }
 
 /** Finds which way the lines run, and levels them. With `across`, they are taken to run the other way. */
 export function sheetOf(original: Pixels, { across }: { across: boolean }): Sheet {
-  const found = blotsOf(strokesOf(original), original);
+  const found = componentsOf(strokesOf(original), original);
   const usual = usualLetter(found);
-  const slant = slantOf(found.filter((blot) => resembles(blot, usual)), usual.height);
+  const slant = slantOf(found.filter((component) => resembles(component, usual)), usual.height);
   const turn = slant > 45 !== across ? 270 : 0;
   const slope = slant > 45 ? slant - 90 : slant;
   const level = turnedSize(original, slope);
@@ -58,29 +58,36 @@ export function sheetOf(original: Pixels, { across }: { across: boolean }): Shee
   const scale = shrink > 1 ? 1 / shrink : enlarges ? 2 : 1;
   const ink = levelled(turned(shrink > 1 ? meanOfCells(original, shrink) : scaled(original, scale), turn), skew);
   const strokes = strokesOf(ink, usual.strength);
-  const letter = turn === 0 && scale === 1 ? usual : usualLetter(blotsOf(strokes, ink));
+  const letter = turn === 0 && scale === 1 ? usual : usualLetter(componentsOf(strokes, ink));
   const isOfRule = eraseRules({ strokes, ink }, letter);
-  return { ink, blots: blotsOf(strokes, ink).filter((blot) => !isOfRule(blot)), letter, scale, turn, skew };
+  return {
+    ink,
+    components: componentsOf(strokes, ink).filter((component) => !isOfRule(component)),
+    letter,
+    scale,
+    turn,
+    skew,
+  };
 }
 
-function resembles(blot: Blot, usual: Letter): boolean {
-  const [short, long] = [Math.min(width(blot), height(blot)), Math.max(width(blot), height(blot))];
+function resembles(component: Component, usual: Letter): boolean {
+  const [short, long] = [Math.min(width(component), height(component)), Math.max(width(component), height(component))];
   return long >= 0.7 * usual.height && short <= 2.5 * usual.height && short >= 0.25 * usual.height &&
-    blot.strength > 0.6 * usual.strength && blot.area > 0.08 * usual.height ** 2;
+    component.strength > 0.6 * usual.strength && component.area > 0.08 * usual.height ** 2;
 }
 
 /** The same sheet, the other way up. */
 export function upsideDown(sheet: Sheet): Sheet {
   const { width, height } = sheet.ink;
-  const blots = sheet.blots.map((blot) => ({
-    ...blot,
-    left: width - blot.right,
-    top: height - blot.bottom,
-    right: width - blot.left,
-    bottom: height - blot.top,
-    runs: blot.runs.map(({ y, start, end }) => ({ y: height - 1 - y, start: width - end, end: width - start })),
+  const components = sheet.components.map((component) => ({
+    ...component,
+    left: width - component.right,
+    top: height - component.bottom,
+    right: width - component.left,
+    bottom: height - component.top,
+    runs: component.runs.map(({ y, start, end }) => ({ y: height - 1 - y, start: width - end, end: width - start })),
   }));
-  return { ...sheet, ink: turned(sheet.ink, 180), blots, turn: (sheet.turn + 180) % 360 as Turn };
+  return { ...sheet, ink: turned(sheet.ink, 180), components, turn: (sheet.turn + 180) % 360 as Turn };
 }
 
 /** Where a point of the sheet lies in the picture that it was made from. */

@@ -1,10 +1,10 @@
 import { type Boxed, centreX, overlapX, width } from "#base/box.ts";
 import { clamp, median, quantile, weightedMedian } from "#base/statistics.ts";
-import type { Blot } from "../prepare/ink.ts";
+import type { Component } from "../prepare/ink.ts";
 import type { Phrase } from "./phrases.ts";
 
-/** A blot without its pixels, which would be most of the cost of handing a row to another thread. */
-export type Shape = Omit<Blot, "runs">;
+/** A component without its pixels, which would be most of the cost of handing a row to another thread. */
+export type Shape = Omit<Component, "runs">;
 
 /** A phrase, with the line that it stands on and the size of its type. */
 export interface Measured extends Boxed {
@@ -65,6 +65,6 @@ function measure(phrase: Phrase): Measured {
   return { box: phrase.box, letters, marks, base, slope, ascent: base - top };
 }
 
-function shapeOf({ left, top, right, bottom, area, strength }: Blot): Shape {
+function shapeOf({ left, top, right, bottom, area, strength }: Component): Shape {
   return { left, top, right, bottom, area, strength };
 }

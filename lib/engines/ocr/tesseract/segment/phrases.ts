@@ -1,4 +1,4 @@
-// Chains the blots of a level page into phrases: words that follow each other with no wide gap.
+// Chains the components of a level page into phrases: words that follow each other with no wide gap.
 import {
   area,
   type Box,
@@ -15,7 +15,7 @@ import {
 } from "#base/box.ts";
 import { clamp, fraction, median, quantile, sum } from "#base/statistics.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
-import type { Blot } from "../prepare/ink.ts";
+import type { Component } from "../prepare/ink.ts";
 import type { Sheet } from "../prepare/sheet.ts";
 import { withoutLeaders } from "./leaders.ts";
 import { withoutPictures } from "./pictures.ts";
@@ -23,13 +23,13 @@ import { bandAt } from "../../layout/rows.ts";
 
 /** Letters that stand in a row. The box holds their dots and commas too. */
 export interface Phrase extends Boxed {
-  letters: Blot[];
+  letters: Component[];
   /** Dots, dashes, commas and the pieces of broken letters. */
-  marks: Blot[];
+  marks: Component[];
 }
 
 interface Chain {
-  letters: Blot[];
+  letters: Component[];
   right: number;
   top: number;
   bottom: number;
@@ -53,26 +53,29 @@ const SIGN_REACH = 2.2;
 const HOLLOW = 0.06;
 
 /** The phrases of a page, from left to right. Specks, dotted lines and drawings are in none. */
-export function phrasesOf({ blots, letter, ink }: Sheet): Phrase[] {
+export function phrasesOf({ components, letter, ink }: Sheet): Phrase[] {
   // Every distance below is in heights of the usual letter, and a page of rules and specks has none.
   if (letter.height === 0) return [];
-  const visible = blots.filter(({ strength }) => strength >= FAINTEST * letter.strength).sort((a, b) =>
+  const visible = components.filter(({ strength }) => strength >= FAINTEST * letter.strength).sort((a, b) =>
     a.left - b.left
   );
-  const isLetter = (blot: Blot): boolean =>
-    height(blot) >= clamp(0.5 * letter.height, 4, 12) && width(blot) < 25 * height(blot);
+  const isLetter = (component: Component): boolean =>
+    height(component) >= clamp(0.5 * letter.height, 4, 12) && width(component) < 25 * height(component);
   // Side by side, what is left of some pale frames would pass for large letters, and take the text in them for dots.
-  const isFrame = (blot: Blot): boolean =>
-    height(blot) > 2.1 * letter.height && (blot.area < HOLLOW * area(blot) || width(blot) < HOLLOW * height(blot));
+  const isFrame = (component: Component): boolean =>
+    height(component) > 2.1 * letter.height &&
+    (component.area < HOLLOW * area(component) || width(component) < HOLLOW * height(component));
   const letters = visible.filter(isLetter);
   const chains = [
-    ...chainsOf(letters.filter((blot) => !isFrame(blot)), letter.height).map(({ letters }) => phraseOf(letters)),
+    ...chainsOf(letters.filter((component) => !isFrame(component)), letter.height).map(({ letters }) =>
+      phraseOf(letters)
+    ),
     ...letters.filter(isFrame).map((frame) => phraseOf([frame])),
   ];
-  const marks = withoutLeaders(visible.filter((blot) => !isLetter(blot)), letter.height).map((blot) => ({
-    ...phraseOf([blot]),
+  const marks = withoutLeaders(visible.filter((component) => !isLetter(component)), letter.height).map((component) => ({
+    ...phraseOf([component]),
     letters: [],
-    marks: [blot],
+    marks: [component],
   }));
   const text = withoutDrawings(chains, letter.height);
   const phrases = absorb([...text, ...marks], letter.height).filter((phrase) =>
@@ -81,36 +84,36 @@ export function phrasesOf({ blots, letter, ink }: Sheet): Phrase[] {
   return withoutPictures(phrases, visible, letter.height).sort((a, b) => a.box.left - b.box.left);
 }
 
-function phraseOf(letters: Blot[]): Phrase {
+function phraseOf(letters: Component[]): Phrase {
   return { box: unionOf(letters), letters, marks: [] };
 }
 
-function chainsOf(letters: Blot[], usual: number): Chain[] {
+function chainsOf(letters: Component[], usual: number): Chain[] {
   const chains: Chain[] = [];
   const index = new SpatialIndex<Boxed & { chain: Chain }>();
-  for (const blot of letters) {
+  for (const component of letters) {
     let [best, bestScore] = [undefined as Chain | undefined, 0];
-    for (const { chain } of index.meeting(blot)) {
+    for (const { chain } of index.meeting(component)) {
       const [low, high] = [
-        Math.min(chain.bottom - chain.top, height(blot)),
-        Math.max(chain.bottom - chain.top, height(blot)),
+        Math.min(chain.bottom - chain.top, height(component)),
+        Math.max(chain.bottom - chain.top, height(component)),
       ];
-      const gap = blot.left - chain.right;
-      const shared = Math.min(chain.bottom, blot.bottom) - Math.max(chain.top, blot.top);
+      const gap = component.left - chain.right;
+      const shared = Math.min(chain.bottom, component.bottom) - Math.max(chain.top, component.top);
       const tooTall = high > (high > 1.9 * usual ? 1.75 : 2.6) * low;
       if (gap > WIDEST_SPACE * high || shared < 0.55 * low || tooTall) continue;
       const score = shared / high - 0.2 * Math.max(gap, 0) / high;
       if (score > bestScore) [best, bestScore] = [chain, score];
     }
     if (!best) chains.push(best = { letters: [], right: 0, top: 0, bottom: 0 });
-    best.letters.push(blot);
+    best.letters.push(component);
     // Only the last letters count, so that a chain follows a line that bends.
     const last = best.letters.slice(-5);
-    best.right = Math.max(best.right, blot.right);
+    best.right = Math.max(best.right, component.right);
     best.top = quantile(last.map(({ top }) => top), 0.2);
     best.bottom = median(last.map(({ bottom }) => bottom));
     if (best.filed && best.filed.top <= best.top && best.filed.bottom >= best.bottom) continue;
-    best.filed = grow(levelWith({ ...blot, top: best.top, bottom: best.bottom }), usual / 2);
+    best.filed = grow(levelWith({ ...component, top: best.top, bottom: best.bottom }), usual / 2);
     index.add({ box: best.filed, chain: best });
   }
   return chains;
@@ -126,22 +129,24 @@ function withoutDrawings(chains: Phrase[], usual: number): Phrase[] {
     const beside = index.meeting(grow(tall.box, size, 0)).filter(({ box }) =>
       height(box) < 0.7 * size && -overlapX(tall.box, box) < height(box) && overlapY(tall.box, box) > 0.6 * height(box)
     );
-    const isSolid = tall.letters.every((blot) => blot.area > 0.2 * area(blot));
+    const isSolid = tall.letters.every((component) => component.area > 0.2 * area(component));
     if (beside.length === 0 && isSolid && size < 4 * usual) kept.push(tall);
     if (size > 5 * usual) continue;
     for (const { box } of beside) {
-      kept.push(...tall.letters.flatMap((blot) => partOf(blot, box)).map((part) => phraseOf([part])));
+      kept.push(...tall.letters.flatMap((component) => partOf(component, box)).map((part) => phraseOf([part])));
     }
   }
   return kept;
 }
 
-/** The part of a blot that is level with a phrase, if it has enough there to be a letter. */
-function partOf(blot: Blot, phrase: Box): Blot[] {
-  const runs = blot.runs.filter(({ y }) => y >= phrase.top && y < phrase.bottom);
+/** The part of a component that is level with a phrase, if it has enough there to be a letter. */
+function partOf(component: Component, phrase: Box): Component[] {
+  const runs = component.runs.filter(({ y }) => y >= phrase.top && y < phrase.bottom);
   const box = unionOf(runs.map(({ y, start, end }) => ({ left: start, top: y, right: end, bottom: y + 1 })));
   const inked = sum(runs, ({ start, end }) => end - start);
-  return inked > 0.2 * area(box) && width(box) > 0.3 * height(phrase) ? [{ ...blot, ...box, area: inked, runs }] : [];
+  return inked > 0.2 * area(box) && width(box) > 0.3 * height(phrase)
+    ? [{ ...component, ...box, area: inked, runs }]
+    : [];
 }
 
 /** Gives each mark and each scrap of a chain to the larger phrase that it lies in or next to. */
@@ -211,7 +216,7 @@ function isOrnament(phrase: Phrase, usual: number, sheetHeight: number): boolean
   const size = bandHeight(phrase);
   if (size >= 0.8 * usual) return false;
   const isEdge = fraction(letters, ({ top, bottom }) => top < usual / 2 || bottom > sheetHeight - usual / 2) > 0.6;
-  const isSolid = fraction(letters, (blot) => blot.area > 0.68 * area(blot)) > 0.6;
+  const isSolid = fraction(letters, (component) => component.area > 0.68 * area(component)) > 0.6;
   return (isEdge && width(phrase.box) > 30 * size) ||
     (size < 0.6 * usual && (isSolid || marks.length > 2 * letters.length));
 }
