@@ -9,11 +9,14 @@ export const needs = needingOllama();
 export async function prepare(machine: Machine, servers: AsyncDisposableStack) {
   const ollama = servers.use(await startOllama());
   await createScripted(ollama, {
-    clerk: { says: [`{"company": "harbour office", "date": "Friday", "total": "318.50"}`] },
+    clerk: { says: [`{"company": "HARBOUR CAFE", "date": "14 March", "total": "13.50"}`] },
   });
   Object.assign(machine.env, { OLLAMA_URL: ollama.url, GEMMA_MODEL: "clerk" });
-  for (const name of "receipt.jpg crash.png chart.png before.png after.png photo.jpg".split(" ")) {
+  for (const name of "crash.png chart.png photo.jpg".split(" ")) {
     await savePicture(machine, name, page());
   }
+  await savePicture(machine, "receipt.jpg", page(["HARBOUR CAFE", "14 March", "Total 18.50"]));
+  await savePicture(machine, "before.png", page(["Your basket", "Total 18.50"]));
+  await savePicture(machine, "after.png", page(["Your basket", "Total 21.00"]));
   await savePicture(machine, "scan.tif", page(), page(), page());
 }

@@ -3,7 +3,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { Machine, needingFiles } from "../../harness.ts";
 import { rotated } from "../../pictures/draw.ts";
 import { savePicture } from "../../pictures/formats.ts";
-import { BUILT_IN_LETTERS, letter, MODEL_LETTERS, RUSSIAN_DATA, RUSSIAN_LETTER, scannedLetter } from "../../pictures/languages.ts";
+import {
+  BUILT_IN_LETTERS,
+  letter,
+  MODEL_LETTERS,
+  RUSSIAN_DATA,
+  RUSSIAN_LETTER,
+  scannedLetter,
+} from "../../pictures/languages.ts";
 
 const { eng, deu } = BUILT_IN_LETTERS;
 
