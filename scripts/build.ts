@@ -1,4 +1,5 @@
 // Writes dist/toolbox: compiled where `deno compile` can get its runtime, and self-extracting where it cannot.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { formatBytes } from "#base/format.ts";
 import { RUNTIME_FLAGS } from "#base/self.ts";
@@ -12,6 +13,8 @@ import { tryProgram } from "./build/trial_run.ts";
 const app = join(DIST, "app");
 const [draft, program] = [join(DIST, "toolbox.part"), join(DIST, "toolbox")];
 
+// deno compile will not replace what a failed build has left.
+rmSync(draft, { force: true });
 const imports = await bundle(join(PROJECT, "main.ts"), app);
 await packEmbeddingModel(app);
 const flags = [...RUNTIME_FLAGS, "--no-config", "--no-check", "--include", app, "--output", draft];

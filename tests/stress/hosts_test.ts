@@ -49,7 +49,7 @@ Deno.test(`${CALLS} calls to a host whose link keeps dropping each get their ans
       const result = await session.call(name, { host: "nas", ...args }, { signal })
         .catch((error) => assert.ok(signal?.aborted, error));
       if (!result) tally.cancelled++;
-      else if (result.data.error?.code === "unavailable") tally.dropped++;
+      else if (/^(ERROR:|db: NOT OK,) nas cannot be reached/.test(result.text)) tally.dropped++;
       else {
         assert.match(result.text, expected);
         tally.ok++;

@@ -61,7 +61,8 @@ export class Masker extends KnownSecrets {
 
   /** The strings in a list are treated as lines of one text, because they are often the lines of a log. */
   #markList(items: unknown[], nameAt: (index: number) => string, content: Content): unknown[] {
-    const lines = this.markParts(items.map((item) => typeof item === "string" ? item : ""), "\n", content);
+    const texts = items.map((item) => typeof item === "string" ? item : "");
+    const lines = texts.some(Boolean) ? this.markParts(texts, "\n", content) : texts;
     return items.map((item, at) => {
       if (typeof item !== "string") return this.#markValue(item, nameAt(at), content);
       return content === "records" && isNamedSecret(nameAt(at), item) ? MARK : lines[at];

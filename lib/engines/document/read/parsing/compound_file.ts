@@ -96,8 +96,9 @@ function storageAt(
     const entry = directory.subarray(child * ENTRY_BYTES, (child + 1) * ENTRY_BYTES);
     waiting.push(entry.readUInt32LE(68), entry.readUInt32LE(72));
     const key = entry.toString("utf16le", 0, entry.readUInt16LE(64) - 2).toLowerCase();
+    const [start, size] = [entry.readUInt32LE(116), entry.readUInt32LE(120)];
     if (entry[66] === STORAGE_TYPE) storage.storages.set(key, storageAt(child, { ...walk, depth: depth + 1 }, read));
-    else storage.streams.set(key, () => read(entry.readUInt32LE(116), entry.readUInt32LE(120)));
+    else storage.streams.set(key, () => read(start, size));
   }
   return storage;
 }
