@@ -5,7 +5,7 @@ import { approve, grantsOf, standingOf } from "#host/config/approvals.ts";
 
 /** Asks a question that takes yes or no. */
 export function ask(question: string): boolean {
-  // The question may quote a project's files, which must not drive the terminal.
+  // The question may quote a project's files, so control characters are removed.
   return Deno.stdin.isTerminal() && confirm(question.replace(/[^\P{C}\n]/gu, "?"));
 }
 

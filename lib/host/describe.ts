@@ -35,7 +35,7 @@ async function describe(spec: SandboxSpec, sandboxes: Sandboxes, { policy, confi
   try {
     const job = { tool: tool.name, input: {}, deadline: Date.now() + PATIENCE_SECONDS * 1000, maxChars: Infinity };
     const { json } = await sandboxes.run(spec, job, { files, signal: controller.signal, progress() {} });
-    // A listing is no place for a secret of the tool's.
+    // The description goes into the tool list, so it is masked.
     return JSON.parse(config.masker.text(json));
   } finally {
     clearTimeout(timer);

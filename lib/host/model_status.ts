@@ -16,7 +16,7 @@ export async function statusOf(model: Model, data: string): Promise<ModelStatus>
   return isInBuild(packedFolder(model)) ? "built in" : "not installed";
 }
 
-/** A check for each model that a toolset which is on would use and cannot. Each names the command that adds it. */
+/** A check for each model that an enabled toolset lacks. Each one names the command that adds the model. */
 export async function lackingModels(catalog: Catalog): Promise<Check[]> {
   const { data } = catalog.config.places;
   const granted = catalog.specs.filter(({ problem }) => !problem)

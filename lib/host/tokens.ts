@@ -11,7 +11,7 @@ import { replaceFile } from "./files/replace.ts";
 
 const BEARER = /^tbx_([0-9a-f]{16})_[\w-]{43}$/;
 
-// Strict, so that a limit which a later release wrote is never passed over.
+// Strict, so that a limit written by a later release is never ignored.
 const storedToken = z.strictObject({
   version: z.literal(1),
   name: z.string(),
@@ -28,7 +28,7 @@ const storedToken = z.strictObject({
 
 type StoredToken = z.output<typeof storedToken>;
 
-/** The bearer tokens, a file each. A token holds 256 random bits, so a fast hash of it cannot be searched. */
+/** The bearer tokens, one file each. A token has 256 random bits, so a fast hash is safe against guessing. */
 export class Tokens {
   #folder: string;
 

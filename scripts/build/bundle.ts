@@ -25,7 +25,7 @@ export async function bundle(entry: string, folder: string): Promise<Metafile> {
     format: "esm",
     platform: "node",
     mainFields: ["module", "main"],
-    // No more than this: libraries read the names of classes, and minifySyntax has dropped a `using` that was read once.
+    // Only whitespace: libraries read the names of classes, and minifySyntax has dropped a `using` that was read once.
     minifyWhitespace: true,
     plugins: [layerNames, commanderWithoutPrograms, builtInsOnDemand, pgQueryWithoutAutoload, sdkWithoutValidator],
     tsconfigRaw: {},

@@ -46,7 +46,10 @@ export const commanderWithoutPrograms: Plugin = {
   },
 };
 
-/** The SDK brings a JSON Schema compiler, a fifth of all that loads at the start, for questions that toolbox never asks. */
+/**
+ * Leaves out the SDK's JSON Schema compiler. toolbox never uses it, and it is a fifth of the code that loads at the
+ * start.
+ */
 export const sdkWithoutValidator: Plugin = {
   name: "sdk-shims",
   setup(build) {

@@ -65,7 +65,7 @@ function spellSwitches(args: string[], switches: string[]): string[] {
   return spelled;
 }
 
-/** Gives the words to the positional arguments that have no value yet. */
+/** Assigns words to the positional arguments that have no value yet. */
 function placeWords({ name: command, input, positional = [] }: Signature, words: string[], named: Values): Values {
   const { properties } = schemaOf(input);
   const left = [...words];
@@ -81,7 +81,7 @@ function placeWords({ name: command, input, positional = [] }: Signature, words:
   throw new UsageError(`${command} was given too many arguments`, remedy);
 }
 
-/** Gives typed text its argument's type. What does not fit stays text, for the schema to complain of. */
+/** Converts typed text to its argument's type. Text that does not convert is left for the schema to reject. */
 function convert(typed: string[] | boolean, schema: Schema, name: string): unknown {
   if (typeof typed === "boolean") return typed;
   if (schema.type === "object") return Object.assign({}, ...typed.map((entry) => readEntry(entry, name)));
@@ -97,7 +97,7 @@ function convert(typed: string[] | boolean, schema: Schema, name: string): unkno
     return /^(true|on|yes)$/i.test(text) || (/^(false|off|no)$/i.test(text) ? false : text);
   }
   if (schema.type === "string") return text;
-  // With no one type to go by, only an object or a list is JSON: 007 must stay as it is.
+  // If the argument has no single type, only an object or a list is parsed as JSON. "007" must stay text.
   return /^\s*[[{]/.test(text) ? parseExactJson(text) ?? text : text;
 }
 
@@ -120,6 +120,6 @@ function readInput(typed: string | undefined): Values {
   }
   const json = parseExactJson(text);
   if (isRecord(json)) return json;
-  // The parser's own message quotes the text, which is where passwords are meant to go.
+  // The parser's message quotes the text, and this is where users are told to put passwords.
   throw new UsageError("--input is not a JSON object", `Give one in UTF-8, such as {"path": "a.pdf"}`);
 }

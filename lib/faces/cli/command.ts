@@ -27,7 +27,7 @@ export interface Invocation extends Program {
   commands: Signature[];
   /** Reads the config, and configures the toolsets for a caller: by these flags, unless others are given. */
   catalog(face: Caller["face"], options?: Options): Catalog;
-  /** The same, once the tools that only their sandboxes can describe are listed: all of them, or the one named. */
+  /** Like `catalog`, but first asks sandboxes to describe TypeScript tools: all of them, or the one that is named. */
   describedCatalog(face: Caller["face"], tool?: string, options?: Options): Promise<Catalog>;
   /** Prints the data with `--json`, and the text without. */
   print(data: unknown, text: string): void;

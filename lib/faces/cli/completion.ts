@@ -3,7 +3,7 @@ import { COMMON_FLAGS, parseCommonFlags } from "../common_flags.ts";
 import { flagsOf, kebab } from "./arguments.ts";
 import type { Invocation, Signature } from "./command.ts";
 
-/** Each asks the program what can come next, so declared tools complete too, and offers files when it has no answer. */
+/** Each script asks toolbox for the candidates, so declared tools complete too. With none, it offers file names. */
 export const SCRIPTS = {
   bash: `_toolbox() {
   local IFS=$'\\n'

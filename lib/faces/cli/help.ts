@@ -20,7 +20,7 @@ export function usageOf({ name, input, positional = [] }: Signature): string {
   return [kebab(name), ...places].join(" ");
 }
 
-/** What there is to know of an argument, in a line. */
+/** An argument's help, in one line. */
 export function explain(schema: Schema): string {
   const choices = schema.enum ?? schema.items?.enum;
   return [

@@ -50,7 +50,7 @@ async function dispatch(args: string[], literal: string[], program: Program): Pr
   return await runTool({ name: tool.name, target, ...readArguments(tool, words, literal) }, catalog, invocation);
 }
 
-/** A command whose name is not reserved yields to a tool that the user has declared under that name. */
+/** If the user has declared a tool with the name of a newer command, the tool wins. */
 function isDeclaredByUser(name: string, invocation: Invocation): boolean {
   try {
     return !RESERVED_TOOLS.includes(name) && invocation.catalog("cli").lookUp(name) !== undefined;
@@ -80,7 +80,7 @@ function invocationOf({ toolsets, replayed }: Program, options: Options): Invoca
       return catalog(face, flags);
     },
     print(data, text) {
-      // A document must not drive the terminal that shows it.
+      // Remove control characters, so that a document cannot send escape sequences to the terminal.
       const shown = Deno.stdout.isTerminal() ? text.replace(/[^\P{Cc}\n\t]/gu, "") : text;
       console.log(options.json ? JSON.stringify(data, null, 2) : shown.replace(/\n$/, ""));
     },

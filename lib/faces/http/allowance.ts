@@ -1,6 +1,6 @@
 const MINUTE_MS = 60_000;
 
-/** So many a minute, refilled evenly. */
+/** A token bucket that allows a number of requests a minute. */
 export class Allowance {
   #left: number;
   #counted = performance.now();

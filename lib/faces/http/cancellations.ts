@@ -18,7 +18,7 @@ export class Cancellations {
       if (!isRecord(message) || message.method !== "notifications/cancelled" || !isRecord(message.params)) continue;
       const { requestId } = message.params;
       const calls = [...this.#running].filter(({ id }) => id === requestId);
-      // Clients that share a token count their ids alike, and one must not stop another's call.
+      // Clients that share a token can use the same ids, and one must not cancel another's call.
       if (calls.length === 1) calls[0].controller.abort();
     }
   }

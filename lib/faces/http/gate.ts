@@ -24,7 +24,7 @@ export const NO_TOKEN_YET = `No token has been made yet. Make one on the server 
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
 const MAX_OPEN_REQUESTS = 64;
-// Anybody can be refused, and must not be able to rotate the calls that matter out of the trail.
+// Limits the records of refused requests. Otherwise anyone could flood the audit trail and rotate real calls out.
 const RECORDED_REFUSALS_PER_MINUTE = 60;
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const OUTCOMES = { 400: "invalid_input", 401: "denied", 403: "denied", 413: "too_large", 429: "unavailable" };

@@ -108,7 +108,7 @@ function parse(file: string, lookup: Lookup): Fields {
       typeof value === "string" ? interpolate(value, lookup) : value;
     return JSON.parse(JSON.stringify(document.toJS() ?? {}), fill);
   } catch (error) {
-    throw new ToolError("invalid_input", `${file} cannot be read as YAML: ${messageOf(error)}`, "Mend it");
+    throw new ToolError("invalid_input", `${file} cannot be read as YAML: ${messageOf(error)}`, "Fix it");
   }
 }
 
@@ -126,7 +126,7 @@ function merged(base: Fields, over: Fields): Fields {
     ...over,
     environment: { ...tableOf(under.environment), ...tableOf(over.environment) },
     env_file: [...listOf(under.env_file), ...listOf(over.env_file)],
-    // The later file's come first, since a developer adds them to be used.
+    // The ports of the later file come first, because a developer adds those for local use.
     ports: [...listOf(over.ports), ...listOf(under.ports)],
   };
 }
@@ -134,7 +134,7 @@ function merged(base: Fields, over: Fields): Fields {
 function serviceOf(name: string, fields: Fields, { project, lookup }: Reading): Service {
   const variables = variablesIn(listOf(fields.env_file).map(String), project);
   const own = Object.entries(tableOf(fields.environment)).flatMap(([key, value]) => {
-    // A name with no value takes the shell's.
+    // A name with no value takes its value from the environment.
     const text = value ?? lookup(key);
     return text === undefined ? [] : [[key, String(text)]];
   });

@@ -26,7 +26,7 @@ export function sectionText({ name, comment, keys, isOff }: Section): string {
   return [`# ${comment.replace(/\p{C}/gu, " ")}`, ...lines.map((line) => isOff ? `# ${line}` : line)].join("\n");
 }
 
-/** A project's text as a config value, in which it cannot name a variable of the user's. */
+/** Escapes a project's text for the config, so that it cannot refer to one of the user's variables. */
 export function literal(text: string): string {
   return text.replace(/\$\{(?=[A-Za-z_]\w*\})/g, "$$$&");
 }

@@ -1,4 +1,4 @@
-// The config that a project's files call for.
+// The config that is derived from a project's files.
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { type Places, userConfigFile } from "#base/places.ts";

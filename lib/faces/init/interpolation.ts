@@ -6,7 +6,10 @@ export type Lookup = (name: string) => string | undefined;
 const START = /\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(:?[-+?])?)/g;
 const MAX_DEPTH = 20;
 
-/** Fills in `$NAME`, `${NAME}`, `${NAME:-default}` and their kin as Compose does. One that is required and unset is empty. */
+/**
+ * Expands `$NAME`, `${NAME}`, `${NAME:-default}` and similar forms as Compose does. An unset required variable is
+ * empty.
+ */
 export function interpolate(text: string, lookup: Lookup, depth = 0): string {
   if (depth > MAX_DEPTH) throw new ToolError("too_large", `Variables nest more than ${MAX_DEPTH} deep`, "Flatten them");
   let [result, position] = ["", 0];

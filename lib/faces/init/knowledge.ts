@@ -1,4 +1,4 @@
-// What a project has written down: its decision records, and a long file of instructions.
+// Finds a project's decision records, and a long file of agent instructions.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isInside, realPath } from "#base/paths.ts";

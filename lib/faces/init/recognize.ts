@@ -14,7 +14,7 @@ export interface Source {
   port: number;
   /** The keys that hold no secret. */
   keys: Record<string, string | undefined>;
-  /** The keys that do, with their values. */
+  /** The keys that hold secrets, with their values. */
   secrets: Record<string, string | undefined>;
 }
 
@@ -147,7 +147,7 @@ export function recognize(services: Service[], variables: Variable[]): { sources
 
 function isOf({ image, toolset }: Product, service: Service): boolean {
   const name = service.image.replace(/@.*/, "").split("/").at(-1)!.replace(/:.*/, "");
-  // One that is built from a Dockerfile has no image to tell by.
+  // A service that is built from a Dockerfile has no image name to identify it.
   const isBuiltPostgres = !name && "POSTGRES_PASSWORD" in service.environment &&
     service.ports.some(({ target }) => target === 5432);
   return image.test(name) || toolset === "postgres" && isBuiltPostgres;

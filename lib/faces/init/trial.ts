@@ -7,7 +7,7 @@ import type { Options } from "#host/config/options.ts";
 import { checkServices, type Finding } from "#host/doctor.ts";
 import { configText, type Section } from "./config_text.ts";
 
-/** What came of each source, and the catalog that has their settings. */
+/** The result of trying each source, and the catalog that has their settings. */
 export async function trySections(
   sections: Section[],
   { toolsets, options: given }: { toolsets: AnyToolset[]; options: Options },

@@ -21,7 +21,7 @@ export interface ClientShape {
   local?: Entry;
   /** Undefined if its file cannot name a remote server. */
   remote?(url: string): Entry;
-  /** Its way to write the open folder, for a client that starts servers somewhere else. */
+  /** The client's placeholder for the open folder, if it starts servers somewhere else. */
   projectVariable?: string;
   /** Whether it lays a project's entry over the user's key by key. */
   mergesScopes?: boolean;

@@ -67,7 +67,7 @@ function holds(test: () => boolean): boolean {
 }
 
 function unreadable({ path }: ClientFile, fault: string): ToolError {
-  return new ToolError("invalid_input", `${path} ${fault}, so it was left as it is`, "Mend it, and run this again");
+  return new ToolError("invalid_input", `${path} ${fault}, so it was left as it is`, "Fix it, and run this again");
 }
 
 function endOfLine(text: string): string {

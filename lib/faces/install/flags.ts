@@ -70,7 +70,7 @@ export function layOver(earlier: Flags, given: Flags): Flags {
   // Alone, "+a" would bring back the default toolsets that an earlier list left out.
   if (earlier.toolsets && given.toolsets && /^[+-]/.test(given.toolsets[0])) {
     const names = [...earlier.toolsets, ...given.toolsets].join(",").split(",");
-    // The last word on a toolset counts.
+    // If a toolset is named twice, the last mention wins.
     const words = [...new Map(names.map((name) => [name.replace(/^[+-]/, ""), name.replace("+", "")])).values()];
     const fromDefaults = /^[+-]/.test(names[0]);
     const kept = fromDefaults ? words : words.filter((word) => !word.startsWith("-"));

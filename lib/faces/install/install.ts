@@ -115,7 +115,7 @@ async function addProjectConfig(
   if (!isNamed) given.config = [...given.config ?? [], file];
 }
 
-/** What fails among the sources of a server that is started with these arguments. */
+/** The failed checks of the sources, for a server that is started with these arguments. */
 async function problemsOf(args: string[], { toolsets }: Catalog): Promise<Finding[]> {
   const { options } = parseCommonFlags(args.slice(args.indexOf("serve")));
   const findings = await checkServices(

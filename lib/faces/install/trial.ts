@@ -8,7 +8,7 @@ import { pickVariables } from "#host/config/find_program.ts";
 /** How a client reaches a server. */
 export type Launch = { command: string; args: string[]; cwd: string } | { url: URL; token: string };
 
-// Added to the SDK's short list: some clients pass a server little more.
+// These are added to the SDK's few default variables. Some clients pass a server little more than that.
 const VARIABLES = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "TMPDIR"];
 const TIMEOUT_MS = 30_000;
 

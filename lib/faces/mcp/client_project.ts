@@ -13,7 +13,7 @@ export class ClientProject {
   #current: Promise<Calls>;
   #folders: string[] = [];
   #isStale = true;
-  /** Those of earlier roots stay open, since a call may still be running. */
+  /** The calls for earlier roots stay open, because one may still be running. */
   #all: Calls[];
 
   /** `catalogIn` configures the toolsets for some folders, of which the first is the project. */

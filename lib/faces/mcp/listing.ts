@@ -2,7 +2,8 @@ import type { Tool as ListedTool } from "@modelcontextprotocol/server";
 import { type Schema, schemaOf } from "#sdk/schema.ts";
 import type { AnyTool } from "#sdk/tool.ts";
 
-// The checks still apply; a model gains nothing from reading them, and some clients choke on them.
+// These keys are left out of the list. They are still enforced, but a model does not need them, and some clients reject
+// them.
 const UNLISTED_KEYS = ["$schema", "path", "secret", "propertyNames", "minLength", "maxLength", "minItems", "maxItems"];
 const HELP_KEYS = ["description", "maximum"];
 

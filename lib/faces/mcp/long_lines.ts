@@ -9,11 +9,11 @@ const EDGE_BYTES = 200;
 const ID =
   /^\s*\{(?:\s*"\w+"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(-?\d+|"[\w-]*")|"id"\s*:\s*(-?\d+|"[\w-]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2.0"\s*)?\}\s*$/;
 
-/** Passes whole lines on, and hands the id of one that is too long to `refuse`. The SDK would hang up on it. */
+/** Passes on whole lines. For one that is too long, it calls `refuse` with its id, where the SDK would disconnect. */
 export function withoutLongLines(refuse: (id: string | number | undefined) => void): Transform {
   let [parts, bytes] = [[] as Buffer[], 0];
   return new Transform({
-    // As objects, two lines are never joined into one chunk that passes the limit.
+    // In object mode, two lines are never joined into one chunk that exceeds the limit.
     readableObjectMode: true,
     transform(chunk: Buffer, _encoding, done) {
       for (let start = 0; start < chunk.length;) {

@@ -44,7 +44,10 @@ export class Resources {
     return [SETTINGS_RESOURCE, ...this.#fixed.map(({ resource }) => describe(resource)), ...members.flat()];
   }
 
-  /** A family's members that fit what was typed; none when it cannot say, so that the others are still listed. */
+  /**
+   * The resources of a template that match what was typed. After an error it returns none, so that others are still
+   * listed.
+   */
   async names({ spec, resource }: Held, typed: string): Promise<NamedItem[]> {
     const tool = namesOperation(resource);
     const { data } = await this.calls.call({ name: tool.name, arguments: { typed }, target: { spec, tool } });

@@ -6,7 +6,7 @@ import { describe, Resources } from "./resources.ts";
 
 const MAX_COMPLETIONS = 100;
 
-/** Has a server answer for resources, prompts and the completion of their arguments. */
+/** Registers the handlers for resources, prompts and argument completion. */
 export function serveResourcesAndPrompts(server: Server, current: () => Promise<Calls>): void {
   const offered = async (): Promise<{ resources: Resources; prompts: Prompts }> => {
     const calls = await current();

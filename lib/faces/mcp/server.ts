@@ -7,14 +7,14 @@ import type { Progress } from "#host/sandbox/messages.ts";
 import { listingOf } from "./listing.ts";
 import { serveResourcesAndPrompts } from "./resources_and_prompts.ts";
 
-/** How a server answers. `structured` adds each result's data, for which several clients would hide its text. */
+/** Options of a server. `structured` adds each result's data, which makes several clients hide its text. */
 export interface ServerOptions {
   structured: boolean;
   /** For a transport on which the SDK cannot match a cancel to its call. */
   watchCancel?(id: RequestId): Disposable & { signal: AbortSignal };
   /** For a server that may have to take back the tool list that it gave. */
   listMayChange?: boolean;
-  /** For a server whose project is its client's to name. The result gives the calls in force. */
+  /** For a server that takes its project from the client's roots. The returned function gives the current calls. */
   follow?(server: Server): () => Promise<Calls>;
 }
 
@@ -60,7 +60,7 @@ function reporterFor({ _meta, notify }: ServerContext["mcpReq"]): ((progress: Pr
   let last = { done: -1, progress: -1 };
   let finishedStages = 0;
   return ({ done, total, message }) => {
-    // The protocol wants progress to rise, while each stage of a tool counts from the start.
+    // The protocol requires progress to increase, but each stage of a tool counts from zero.
     if (done < last.done) finishedStages = last.progress + 1;
     const progress = finishedStages + done;
     if (!(progress > last.progress)) return;

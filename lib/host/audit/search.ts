@@ -4,7 +4,7 @@ import { type AuditRecord, trailFiles } from "./trail.ts";
 
 const RECORD_START = /(?=\{"id":"[0-9a-f]{12}","time":)/;
 
-/** The last `limit` calls that pass a test, oldest first. A change still reads "started" if its end was not recorded. */
+/** The last `limit` calls that match, oldest first. A write whose end was never recorded has the outcome "started". */
 export function findCalls(data: string, passes: (call: AuditRecord) => boolean, limit: number): AuditRecord[] {
   const found: AuditRecord[] = [];
   const seen = new Set<string>();
@@ -18,7 +18,7 @@ export function findCalls(data: string, passes: (call: AuditRecord) => boolean, 
 function* newestFirst(data: string): Generator<AuditRecord> {
   for (const file of trailFiles(data).filter((file) => existsSync(file))) {
     for (const line of readLines(file).reverse()) {
-      // A full disk can leave the start of a line, to which the next record is joined.
+      // A full disk can leave half a line, and the next record is then appended to it.
       const record = parseRecord(line) ?? parseRecord(line.split(RECORD_START).at(-1)!);
       if (record) yield record;
     }

@@ -14,7 +14,7 @@ export interface AuditRecord {
   files?: string[];
 }
 
-/** The size at which the current file is set aside. */
+/** The size at which the current file is rotated. */
 export const ROTATE_BYTES = 10 * 1024 * 1024;
 const KEPT_FILES = 5;
 

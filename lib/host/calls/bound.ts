@@ -15,7 +15,7 @@ export function renderBounded(
   const field = [tool.paged ?? []].flat().find((name) => name in data) ?? "";
   const whole = data[field];
   const rest = typeof whole === "string" ? whole.slice(start) : Array.isArray(whole) ? whole : undefined;
-  // Masks change the length of a text, so its offsets are counted here, even when the tool knows that more follows.
+  // Masking changes the length of a text, so the host computes the next offset, even if the tool gave one.
   const stopsShort = typeof rest === "string" && "next_offset" in data;
 
   const keeping = (count: number): { data: Data; body: string; hint: string } => {
@@ -47,7 +47,7 @@ export function renderBounded(
   return { data: shown, text: showMarks(body) + result.hint };
 }
 
-/** As `fit`, for a text that may have marks. It ends by saying so if it has. */
+/** Like `fit`, for a text in which secrets may be marked. If any are, it ends with a notice. */
 export function fitMarked(text: string, maxChars: number, advice: string): string {
   const note = noteOn(text);
   return showMarks(fit(text, maxChars - note.length, advice)) + note;
@@ -57,7 +57,7 @@ function noteOn(text: string): string {
   return hasMark(text) ? `\n${MASKED_NOTE}` : "";
 }
 
-/** The last line of a result that goes on. */
+/** The last line of a result that has more parts. */
 export function moreHint(offset: unknown): string {
   return `[More: call again with offset=${offset}]`;
 }

@@ -20,7 +20,7 @@ export interface Call {
   name: string;
   arguments: unknown;
   target?: Target;
-  /** The arguments that it takes, if it is no tool. The audit trail keeps the values of no others. */
+  /** The names of its arguments, if it is not a tool. The audit trail keeps the values of these only. */
   declared?: string[];
   signal?: AbortSignal;
   progress?(progress: Progress): void;
@@ -80,7 +80,7 @@ export class Calls {
     work: (record: CallRecord, written: string[]) => Outcome | Promise<Outcome>,
   ): Promise<Outcome> {
     try {
-      // The rules are among the files that a deleted cache takes with it. Without them nothing can be audited safely.
+      // Deleting the cache also deletes the masking rules, and the audit trail must not be written without them.
       await restoreRuntime();
       await loadTokenRules();
     } catch (error) {
@@ -139,7 +139,7 @@ export class Calls {
       const progress = (report: Progress): void => call.progress?.(masker.data(report));
       const { json, images } = await this.#sandboxes.run(spec, job, { files, signal: deadline.signal, progress });
       const data = masker.markData(JSON.parse(json), contentFrom(tool, spec));
-      // What `render` adds is toolbox's own wording, in which a name such as "token" introduces no secret.
+      // The data is already masked. `render` adds only toolbox's own words, so the rules for prose are enough.
       const mark = (text: string): string => masker.mark(text, "prose");
       const isCompact = catalog.caller.face !== "cli";
       const result = renderBounded(tool, { data, input: files.input }, { maxChars, isCompact, mark });

@@ -17,7 +17,7 @@ const MAX_ARGUMENTS_CHARS = 4_000;
 
 let warned = false;
 
-/** The audit trail's account of one call. */
+/** The audit record of one call. */
 export class CallRecord {
   #started = performance.now();
   #record: AuditRecord;
@@ -52,7 +52,7 @@ export class CallRecord {
     }
   }
 
-  /** Records how the call ended. Its answer stands even if that fails. */
+  /** Records how the call ended. If this fails, the caller still gets the result. */
   end(outcome: string, files: string[]): void {
     const milliseconds = Math.round((performance.now() - this.#started) * 10) / 10;
     const record = { ...this.#record, outcome, milliseconds, ...files.length > 0 && { files } };
@@ -69,7 +69,7 @@ function plainArgumentsOf({ input }: AnyTool): string[] {
   return Object.entries(schemaOf(input).properties).filter(([, { secret }]) => !secret).map(([name]) => name);
 }
 
-/** Masks the value of every other argument, since an unknown name may be a secret one, mistyped. */
+/** Masks the values of undeclared arguments, because an unknown name may be a mistyped secret one. */
 function showingOnly(names: string[], given: unknown): unknown {
   if (!isRecord(given)) return MASK;
   return Object.fromEntries(Object.entries(given).map(([name, value]) => [name, names.includes(name) ? value : MASK]));

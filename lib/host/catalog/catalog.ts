@@ -119,7 +119,7 @@ export class Catalog {
       spec.tools.map((whole) => {
         const tool = this.caller.token?.readOnly ? readOnlyForm(whole) : whole;
         if (!tool) return { toolset, spec, tool: whole, needs: "This token is read-only; use one that is not" };
-        // Settings that could not be read allow no change.
+        // If the settings could not be read, writing is off.
         const unknown = tool.effect === "changes" ? spec.problem?.message : undefined;
         return { toolset, spec, tool, needs: spec.settings === undefined ? unknown : tool.needs?.(spec.settings) };
       })
@@ -160,7 +160,7 @@ function withoutSign(word: string): string {
   return word.replace(/^[+-]/, "");
 }
 
-/** The tool as a read-only caller has it: one that writes only when asked loses its `output`. */
+/** The tool as a read-only caller sees it. A tool whose output file is optional loses its `output` argument. */
 function readOnlyForm(tool: AnyTool): AnyTool | undefined {
   if (tool.effect === "reads") return tool;
   const { properties, required } = schemaOf(tool.input);

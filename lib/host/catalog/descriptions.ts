@@ -1,11 +1,11 @@
-// What sandboxes have said of their own tools. It is kept in the cache, so that a start need not ask again.
+// The descriptions that sandboxes gave of their tools. They are cached, so that a start need not ask again.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "#sdk/toolset.ts";
 
 type Description = NonNullable<ReturnType<Host["described"]>>;
 
-/** A failure is kept only here, since its cause may be gone at the next start. */
+/** A failure is kept only in memory, because its cause may be gone at the next start. */
 const remembered = new Map<string, Description>();
 
 /** The description of this id, from this process or from the cache. */
@@ -17,7 +17,7 @@ export function readDescription(id: string, cache: string): Description | undefi
   }
 }
 
-/** Keeps a description. */
+/** Stores a description in memory and, unless it is a failure, in the cache. */
 export function keepDescription(id: string, description: Description, cache: string): void {
   remembered.set(id, description);
   if ("failure" in description) return;

@@ -3,12 +3,12 @@ import type { ParseRequest } from "#sdk/documents.ts";
 import { type AnyTool, defineTool } from "#sdk/tool.ts";
 import type { AnyToolset, Resource } from "#sdk/toolset.ts";
 
-/** The tools that a toolset has with these settings, whether or not they have anything to work on. */
+/** The tools that a toolset has with these settings, including those that are off. */
 export function toolsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
   return toolset.offer?.(settings) ?? toolset.tools;
 }
 
-/** Everything that a toolset's sandbox can run. Resources and checks are dressed as tools, to take the same path. */
+/** Everything that a toolset's sandbox can run. Resources and checks are wrapped as tools, to share the call path. */
 export function operationsOf(toolset: AnyToolset, settings: unknown): AnyTool[] {
   const resources = toolset.resources?.(settings) ?? [];
   return [
@@ -90,7 +90,7 @@ export function describeOperation(toolset: AnyToolset): AnyTool {
   });
 }
 
-/** Says from inside a sandbox which kinds of permission it holds without limit, which should be none. */
+/** Reports, from inside a sandbox, which permissions are unrestricted. There should be none. */
 export const confinementOperation: AnyTool = defineTool({
   name: "check sandbox",
   description: "",

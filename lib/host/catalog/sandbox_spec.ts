@@ -32,7 +32,7 @@ export interface Surroundings {
   caller: Caller;
 }
 
-/** Configures a toolset. Only a wrong config throws: any other fault waits for a call, so that the server starts. */
+/** Configures a toolset. A wrong config throws. Any other error is reported at the first call, so the server starts. */
 export function sandboxSpecsOf(toolset: AnyToolset, surroundings: Surroundings): SandboxSpec[] {
   const { config, workspace } = surroundings;
   const whole = { name: toolset.name, toolset, cache: join(workspace.caches, toolset.name) };

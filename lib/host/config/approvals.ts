@@ -16,7 +16,7 @@ export const PROJECT_CONFIG = "toolbox.toml";
 interface Approval {
   version: 1;
   grants: string;
-  /** Of the whole text, if `init` wrote it. */
+  /** The hash of the whole file, if `init` wrote it. */
   written?: string;
 }
 
@@ -38,7 +38,7 @@ export function grantsOf(file: string): string[] {
       return entries.flatMap(([name, inner]) => linesOf(inner, (key && `${key}.`) + quotedIfOdd(name)));
     }
     const written = JSON.stringify(value);
-    // The project's env files can move an address just as the file itself can. A new password moves nothing.
+    // The project's env files can change an address, so their values count too. A new password grants nothing new.
     const filled = SECRET_KEY.test(key) ? written : written.replace(VARIABLE, (whole, name) => {
       const text = fromProject.get(name)?.replace(LOGIN_IN_URL, "");
       return text === undefined || /TOKEN|SECRET|PASS|KEY/.test(name) && !/\.(url|ssh)$/.test(key) ? whole : text;
@@ -59,7 +59,7 @@ export function standingOf(file: string, places: Places): "approved" | "changed"
   return approval.grants === hashOfGrants(file) ? "approved" : "changed";
 }
 
-/** Whether a file is still, to the letter, what `init` wrote. */
+/** Whether a file is still exactly what `init` wrote. */
 export function isAsWritten(file: string, places: Places): boolean {
   return readApproval(file, places)?.written === hash("sha256", readFileSync(file));
 }
@@ -93,7 +93,7 @@ function readApproval(file: string, places: Places): Partial<Approval> | undefin
   }
 }
 
-/** By the path as it is named, so that swapping the file for a link does not shed its record. */
+/** The record is keyed by the path as given, so that replacing the file with a link does not escape the check. */
 function recordOf(file: string, { data }: Places): string {
   return join(data, "approvals", `${hash("sha256", file)}.json`);
 }

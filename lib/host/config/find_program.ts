@@ -8,7 +8,9 @@ export function pickVariables(names: string[]): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, Deno.env.get(name)!]).filter(([, value]) => value));
 }
 
-/** Finds a program by absolute path or on PATH, whose relative entries a cloned repository could fill. */
+/**
+ * Finds a program by absolute path or on PATH. Relative PATH entries are skipped: a cloned repository could fill them.
+ */
 export function findProgram(name: string, variables: string[] = []): Program | undefined {
   const folders = (Deno.env.get("PATH") ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
   const path = (isAbsolute(name) ? [name] : folders.map((folder) => join(folder, name))).find(isExecutable);

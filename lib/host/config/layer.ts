@@ -19,11 +19,11 @@ export function readLayer(file: string): Layer {
     return { file, text, values: parse(text) };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    // The rest of its message quotes the file, secrets and all.
+    // The rest of the message quotes the file, which may contain secrets.
     const cause = error.message.split("\n")[0].replace("Invalid TOML document: ", "");
     throw new UsageError(
       `${file}:${error.line}: this is not valid TOML (${cause})`,
-      "Mend that line, and save as UTF-8",
+      "Fix that line, and save as UTF-8",
     );
   }
 }
@@ -39,11 +39,14 @@ export function depthIn(values: unknown, key: KeyPath): number {
   return has ? 1 + depthIn((values as Record<string, unknown>)[key[0]], key.slice(1)) : 0;
 }
 
-/** The line on which a file sets a key. The parser keeps no positions, so this looks for the shortest start that has it. */
+/**
+ * The line on which a file sets a key. The parser gives no positions, so this bisects for the shortest prefix of the
+ * file that has the key.
+ */
 export function lineOf({ text }: Layer, key: KeyPath): number {
   const lines = text.split("\n");
   const hasKeyBy = (count: number): boolean => {
-    // A start that ends inside a value of several lines does not parse, so it is taken to that value's end.
+    // A prefix that ends inside a multi-line value does not parse, so extend it to the end of that value.
     for (let end = count; end <= lines.length; end++) {
       try {
         return depthIn(parse(`${lines.slice(0, end).join("\n")}\n`), key) === key.length;

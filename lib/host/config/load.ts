@@ -36,16 +36,18 @@ export class Config {
   readonly masker: Masker = new Masker();
   /** What the files say, with variables and paths filled in. */
   readonly written: Table;
-  /** That, checked and with defaults. */
+  /** The same values, validated and with defaults filled in. */
   readonly values: CoreConfig & Table;
-  /** The `${NAME}`s that have no value, and the values that are not UTF-8. They fail the calls that need them, and never the start. */
+  /** Unset `${NAME}`s, and values that are not UTF-8. They fail the calls that need them, but not the start. */
   readonly unset: { key: KeyPath; failure: Failure }[] = [];
-  /** What the config and the toolsets' settings were made from. `usersCode` is true if a module of the user's had a say. */
+  /**
+   * The files and variables that the settings depend on. `usersCode` is true if they also depend on a user's module.
+   */
   readonly consulted = { paths: new Set<string>(), variables: new Set<string>(), usersCode: false };
   #layers: Layer[];
   #shape: z.ZodRawShape;
   #secretsFile = secretsFile(this.places);
-  /** For each file, so that a project's env files fill in nothing of the user's config. */
+  /** One lookup for each file, so that a project's env files cannot fill in the user's own config. */
   #variables: Map<Layer, (name: string) => string | undefined>;
 
   constructor(toolsets: AnyToolset[], { config, userConfig }: { config: string[]; userConfig: boolean }) {
@@ -76,7 +78,7 @@ export class Config {
     return new UsageError(this.masker.text(`${this.#locate(key)}: ${happened}`), this.masker.text(remedy));
   }
 
-  /** The value of a key that a file has, before its variables were filled in, and that file. */
+  /** A key's value before its variables were filled in, and the file that sets it. */
   asWritten(key: KeyPath): { value: unknown; file: string } {
     const { file, values } = this.#layerOf(key)!;
     return { file, value: key.reduce<unknown>((table, part) => (table as Table | undefined)?.[part], values) };
@@ -87,7 +89,7 @@ export class Config {
     return layer ? `${layer.file}:${lineOf(layer, key.slice(0, depthIn(layer.values, key)))}` : "The config";
   }
 
-  /** The last of the files that have the most of a key. */
+  /** The file that sets the longest prefix of a key. Of several, the last one. */
   #layerOf(key: KeyPath): Layer | undefined {
     return this.#layers.toSorted((a, b) => depthIn(a.values, key) - depthIn(b.values, key)).at(-1);
   }
@@ -105,7 +107,7 @@ export class Config {
     const text = this.#fillVariables(value, key, kind !== undefined);
     if (schemas.some(({ secret }) => secret) && !this.unset.some((unset) => unset.key === key)) this.masker.add(text);
     if (text.includes("://")) this.masker.addFromUrl(text);
-    // What the decoder puts for a byte of another encoding. In a comment it does no harm.
+    // The decoder writes this character for a byte that is not UTF-8.
     if (text.includes("\ufffd")) {
       const remedy = `Save ${value.includes("\ufffd") ? "the file" : this.#secretsFile} as UTF-8`;
       this.#failCalls(key, `the value of "${key.join(".")}" has a letter that cannot be read`, remedy);

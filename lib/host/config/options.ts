@@ -1,4 +1,4 @@
-/** What the flags of every command say. */
+/** The values of the flags that every command takes. */
 export interface Options {
   config: string[];
   userConfig: boolean;
@@ -9,14 +9,14 @@ export interface Options {
   notes: string[];
   workflows: string[];
   project?: string;
-  /** No flag gives these: they are the MCP roots of a client whose server found no project. */
+  /** The client's MCP roots, if the server found no project. No flag sets these. */
   clientRoots?: string[];
   timeout?: number;
   maxOutputChars?: number;
   json: boolean;
 }
 
-/** Who is calling, and through what. */
+/** Who is calling, and over which transport. */
 export interface Caller {
   face: "cli" | "stdio" | "http";
   /** The token of a caller over HTTP. */
@@ -36,18 +36,20 @@ export interface Token {
   systemWide?: true;
 }
 
-/** Names that no tool may take, being commands. */
+/** The names of commands, which a declared tool may not use. */
 export const RESERVED_TOOLS: string[] = "serve tools permissions doctor install token audit context completion help"
   .split(" ");
 
-/** Built-in names that a user's config could already have taken when they were added. They yield to a declared tool. */
+/**
+ * Built-in tools that were added after a release. If a user has declared a tool with such a name, the user's tool wins.
+ */
 export const YIELDING_NAMES: string[] = `documents read_document compare_documents stamp_pdf list_notes write_note
   code_outline code_references host_status disk_usage redis_get`.split(/\s+/);
 
-/** Commands that yield likewise. */
+/** The same, for commands. */
 export const YIELDING_COMMANDS: string[] = ["init", "models"];
 
-/** Names that no argument may take, being flags of every command. */
+/** The names of the common flags, which an argument may not use. */
 export const RESERVED_ARGUMENTS: string[] = [
   ...["config", "user_config", "no_user_config", "toolsets", "write", "root", "default_roots", "no_default_roots"],
   ...["notes", "workflows", "project", "timeout", "max_output_chars", "json", "input", "check", "help", "version"],

@@ -16,7 +16,7 @@ export function readEnvFile(file: string): [string, string | undefined][] {
   return existsSync(file) ? Object.entries(parseEnv(readSettingsFile(file))) : [];
 }
 
-/** The variables of the user's secrets file, which nobody else may be able to read. */
+/** The variables of the user's secrets file. The file is refused if anyone else can read it. */
 export function readSecrets(file: string): Map<string, string | undefined> {
   if (!existsSync(file)) return new Map();
   if ((Deno.statSync(file).mode ?? 0) & 0o177) {

@@ -23,7 +23,7 @@ export interface Workspace {
 /** Where Claude Code and Cursor tell a server which folder is open. */
 const WORKSPACE_VARIABLES = ["CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS"];
 
-/** Works out a caller's project and roots. Over HTTP nothing is a default. */
+/** Finds a caller's project and roots. Over HTTP there are no default ones. */
 export function findWorkspace(config: Config, options: Options, { face, token }: Caller): Workspace {
   const { project, roots } = token?.roots || token?.project
     ? { project: token.project, roots: [token.project ?? [], token.roots ?? []].flat() }
@@ -64,7 +64,7 @@ function clientFolders({ clientRoots = [] }: Options): string[] {
   return projectFolders(WORKSPACE_VARIABLES.flatMap((name) => Deno.env.get(name)?.split(",") ?? []));
 }
 
-/** Those of a client's folders that can be a project, as real paths. None holds the home folder. */
+/** The real paths of a client's folders that can be a project. The home folder and its parents cannot. */
 export function projectFolders(paths: string[]): string[] {
   return paths.filter((path) => isAbsolute(path) && existsSync(path) && statSync(path).isDirectory()).map(realPath)
     .filter((folder) => !isTooWide(folder) && !isInside(realPath(homedir()), folder));

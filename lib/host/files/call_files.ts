@@ -11,7 +11,7 @@ import { Outputs } from "./outputs.ts";
 import { admit, type PathPolicy } from "./policy.ts";
 import { readFile } from "./reading.ts";
 
-/** What decides the files of a call. `typed` means that a person typed its paths, so they need no root. */
+/** The rules for a call's files. `typed` means that a person typed the paths, so they need not be under a root. */
 export interface FileAccess {
   policy: PathPolicy;
   typed: boolean;

@@ -1,4 +1,4 @@
-// The files that a folder or a glob stands for.
+// Expands a folder or a glob into its files.
 import { existsSync, promises } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { ToolError } from "#base/errors.ts";

@@ -8,7 +8,7 @@ import { removeQuietly, sweepLeftovers, temporaryPath } from "./leftovers.ts";
 import { admit, type PathPolicy } from "./policy.ts";
 import { type Origin, originOf, PRIVATE_MODE, shareLike } from "./readers.ts";
 
-/** Where a call wants its files: at `output`, else beside `input` under the name that `beside` describes. */
+/** Where a call's files go: to `output`, or else beside `input`, with the name that `beside` describes. */
 export interface OutputRequest {
   output?: string;
   overwrite: boolean;
@@ -126,7 +126,7 @@ export class Outputs {
   }
 }
 
-/** Puts a file's number at `{n}`, or before the extension of a name that has no place for it. */
+/** Replaces `{n}` with a file's number. If the name has no `{n}`, the number goes before the extension. */
 function numbered(name: string, n?: number): string {
   if (name.includes("{n}") || n === undefined) return name.replaceAll("{n}", String(n ?? 1));
   const extension = extname(name);
@@ -162,7 +162,9 @@ async function placeAsNew(part: string, path: string): Promise<void> {
   }
 }
 
-/** Makes a synced copy that is private from its first byte: whoever opens a file can go on reading after a chmod. */
+/**
+ * Makes a synced copy that is private from the start. A later chmod would not stop someone who has already opened it.
+ */
 async function copyPrivately(source: string, target: string): Promise<void> {
   await Deno.chmod(source, PRIVATE_MODE);
   await Deno.copyFile(source, target);

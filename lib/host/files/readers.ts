@@ -1,10 +1,10 @@
-// Who may read a new file: nobody who could not read every file that it was made from.
+// The permissions of an output file. Only those who could read all of its inputs may read it.
 
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { isInside } from "#base/paths.ts";
 
-/** Whether a file or folder admits the members of its group, and everyone else. */
+/** Whether a file or folder is readable by its group, and by others. */
 interface Access {
   gid: number;
   group: boolean;
@@ -49,7 +49,7 @@ export async function shareLike(origins: Origin[], { part, target }: { part: str
   // This fails for a user outside that group. The file then stays closed to the group that it has.
   if (groupOnly) await Deno.chown(part, null, groupOnly.gid).catch(() => {});
   const { gid } = statSync(part);
-  // The members of another group may or may not be in the origin's group, so it must admit both kinds.
+  // Members of another group may or may not be in the input's group, so the input must be readable by both.
   const admits = (who: "group" | "others"): boolean =>
     limits.every((limit) => limit.gid === gid ? limit[who] : limit.group && limit.others);
   const allowed = OWNER_BITS | (admits("group") ? GROUP_BITS : 0) | (admits("others") ? OTHER_BITS : 0);
@@ -57,12 +57,12 @@ export async function shareLike(origins: Origin[], { part, target }: { part: str
   await Deno.chmod(part, (replaced?.mode ?? USUAL_MODE) & allowed).catch(() => {});
 }
 
-/** A closed folder protects the files in it, so it limits an output that is written outside it. */
+/** A private folder protects the files in it, so it also restricts an output that is written elsewhere. */
 function limitsOf({ access, folders }: Origin, target: string): Access[] {
   return [access, ...[...folders].filter(([folder]) => !isInside(target, folder)).map(([, limit]) => limit)];
 }
 
-/** What has gone admits nobody. */
+/** A file that no longer exists counts as private. */
 function accessOf(path: string, bits: number): Access {
   const { mode = 0, gid = -1 } = statSync(path, { throwIfNoEntry: false }) ?? {};
   return { gid, group: (mode & bits & GROUP_BITS) !== 0, others: (mode & bits & OTHER_BITS) !== 0 };

@@ -5,7 +5,7 @@ import { secretKindOf, secretRefusal, SNIFFED_BYTES } from "#base/secrets/files.
 import { type Admitted, requireKind } from "#sdk/file_info.ts";
 import type { ReadOptions } from "#sdk/tool.ts";
 
-/** The most that one read hands to a tool. */
+/** The largest number of bytes that one read returns to a tool. */
 const MAX_READ_BYTES = 256 * 1024 * 1024;
 
 /** Reads a regular file, or a range of it. */

@@ -5,16 +5,16 @@ import type { ModelFile } from "./manifest.ts";
 const STALL_MS = 60_000;
 const HUGGING_FACE = "https://huggingface.co";
 
-/** Where a download comes from, and who watches it. */
+/** The source of a download, and its progress callback. */
 export interface DownloadOptions {
   /** Takes the place of the hub's scheme and host. */
   mirror?: string;
   stallMs?: number;
-  /** Told how many of the file's bytes are there. */
+  /** Called with the number of bytes received so far. */
   onProgress?(bytes: number): void;
 }
 
-/** A reply that asking again will not mend. */
+/** An HTTP error that a retry will not fix. */
 export class WrongFile extends ToolError {}
 
 /** The address to fetch a file from. Hugging Face's own tools take a mirror from HF_ENDPOINT, so this does too. */
@@ -37,7 +37,7 @@ export async function download(file: ModelFile, part: string, options: DownloadO
       if (error instanceof ToolError || error.code === "ENOSPC") throw error;
       return causeOf(error);
     });
-    // Asking again is worth it only while each reply brings more.
+    // Retry only while each attempt brings more bytes.
     if (size() > before) continue;
     if (fault === undefined) throw wrongFile(file, address, "too short");
     const remedy = "Run the command again to resume, or fetch the files elsewhere and pass --from FOLDER";
@@ -59,7 +59,7 @@ async function fetchRest(
     const response = await fetch(address, { headers, signal: stall.signal });
     if (response.status === 416) throw wrongFile(file, address, "too short");
     if (!response.ok || !response.body) throw new Error(`it answered ${response.status}`);
-    // A server that knows no ranges sends the whole file.
+    // A server without range support sends the whole file.
     if (response.status !== 206) await output.truncate(done = 0);
     const length = response.headers.get("content-length");
     if (response.status === 200 && length && Number(length) !== file.bytes) {

@@ -6,14 +6,14 @@ import { isOnBattery } from "./power.ts";
 
 /** Work that is done a step at a time, between and after calls. */
 export interface Task {
-  /** Names the task. The process that holds a lock on this file is its one worker. */
+  /** Identifies the task. Only the process that holds a lock on this file works on it. */
   lockFile: string;
   step(): Promise<StepOutcome>;
-  /** Told of the error that ends the task. The next call that needs the work asks for it again. */
+  /** Called with the error that ends the task. The next call that needs the work starts it again. */
   onFailure(error: unknown): void;
 }
 
-/** What a test may replace. */
+/** Settings that tests override. */
 export interface Conditions {
   isOnBattery(): Promise<boolean>;
   /** How long to wait when no task can go on. */

@@ -140,7 +140,7 @@ export class Child {
       case "failed": {
         const code = ERROR_CODES.find((known) => known === message.failure?.code) ?? "internal";
         const error = ToolError.from({ code, message: String(message.failure?.message) });
-        // After a fault that nobody foresaw, an engine's memory cannot be relied on.
+        // After an unexpected error, an engine's memory may be corrupt, so the process is ended.
         return code === "internal" && !this.#call?.signal.aborted ? this.kill(error) : this.#call?.reject(error);
       }
       case "memory":

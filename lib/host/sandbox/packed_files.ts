@@ -16,9 +16,11 @@ export interface PackedFile {
   /** From the program's folder. */
   path: string;
   bytes: number;
-  /** The toolsets whose code names it. Another one gets it by having its folder in its grant, as with a model. */
+  /**
+   * The toolsets whose code names it. Another toolset gets it if its grant includes the file's folder, as for a model.
+   */
   toolsets: string[];
-  /** Where it starts, counted back from the launcher's end, and how long it is there. */
+  /** Its offset from the end of the launcher, and its compressed size. */
   fromEnd: number;
   packedBytes: number;
 }
@@ -42,7 +44,7 @@ export function packedStamp(files: PackedFile[]): string {
     .map((info) => `${info?.ino}@${info?.mtimeMs}`).join();
 }
 
-/** Unpacks those of some files that are missing or cut short. */
+/** Unpacks the given files if they are missing or truncated. */
 export async function unpackFiles(files: PackedFile[]): Promise<void> {
   for (const file of files) {
     if (isUnpacked(file)) continue;

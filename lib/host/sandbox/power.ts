@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 const LINUX_SUPPLIES = "/sys/class/power_supply";
 
-/** Whether the machine runs on its battery. One that does not say is taken to be plugged in. */
+/** Whether the machine runs on its battery. If that cannot be found out, it counts as plugged in. */
 export async function isOnBattery(): Promise<boolean> {
   try {
     if (Deno.build.os !== "darwin") return isDischarging(LINUX_SUPPLIES);

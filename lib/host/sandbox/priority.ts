@@ -4,7 +4,7 @@ import { setPriority } from "node:os";
 /** What `nice` gives by default. At 19, a worker on a busy machine could hold a lock for seconds while it starves. */
 const NICE = 10;
 
-/** Has a new process that leads its own session give way to other programs. */
+/** Lowers the CPU priority of a new process that leads its own session. */
 export function lowerPriority(pid: number): void {
   try {
     setPriority(pid, NICE);

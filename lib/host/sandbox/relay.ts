@@ -39,7 +39,7 @@ export function relay(host: number): void {
     if (data.type === "done" || data.type === "failed") clearInterval(watch);
     send(data);
     if (data.type !== "ready") return;
-    // Not sooner: the Worker's own code is loaded with this thread's permissions.
+    // This cannot happen earlier, because the Worker's code is loaded with this thread's permissions.
     giveUpPermissions(startsPrograms);
     for (const message of early ?? []) worker.postMessage(message);
     early = undefined;
@@ -56,13 +56,13 @@ function startWorker({ toolset, grant }: Launch): Worker {
   return new Worker(Deno.mainModule, { type: "module", name: toolset, deno: { permissions } });
 }
 
-/** The bytes of a file that was read, to be moved to the Worker: a copy would stay here until it was collected. */
+/** The buffer of a file that was read, for transfer to the Worker. A copy would stay here until garbage collection. */
 function bytesIn(message: ToSandbox): ArrayBuffer[] {
   const value = message.type === "reply" ? message.value : undefined;
   return value instanceof Uint8Array && value.length === value.buffer.byteLength ? [value.buffer as ArrayBuffer] : [];
 }
 
-/** Where the tool starts programs, `run` is kept: it takes that to end them with this process when the host dies. */
+/** Keeps `run` if the tool starts programs, because it is needed to kill them when the host dies. */
 function giveUpPermissions(startsPrograms: boolean): void {
   for (const name of ["read", "write", "net", "env", "sys", "ffi", "import"] as const) {
     Deno.permissions.revokeSync({ name });

@@ -13,7 +13,8 @@ const CHUNK_BYTES = 1024 * 1024;
 const launcher = launcherPath();
 const runtime = dirname(programFolder);
 const files = launcher ? Deno.env.get("TOOLBOX_RUNTIME_FILES")?.split(" ") ?? [] : [];
-// Removing a file changes the time of its folder. The top folder also changes for other reasons, so its files stand for it.
+// Removing a file changes its folder's mtime, so folders are watched. The top folder changes for other reasons too, so
+// its files are watched one by one.
 const watched = [...new Set(files.map((file) => file.includes("/") ? dirname(file) : file))];
 // Held open, so that this build can still be unpacked after an upgrade has moved or replaced the file.
 const packed = openLauncher();

@@ -16,7 +16,7 @@ import { Pool } from "./pool.ts";
 import { restoreRuntime, runtimeStamp } from "./runtime.ts";
 
 const DEFAULT_MAX_MEMORY = 2 * 1024 ** 3;
-/** How often a call is run if the cache is deleted under it. A slow deletion can spoil more than one run. */
+/** The most attempts at a call while the cache is being deleted. A slow deletion can break more than one. */
 const MAX_RUNS = 3;
 /** How long a step of background work should take. The battery is looked at between steps. */
 const STEP_MS = 5_000;
@@ -42,7 +42,7 @@ export class Sandboxes {
 
   constructor(private catalog: Catalog) {}
 
-  /** Runs a job. If a deletion of the cache spoils it, and it has changed nothing, it runs again. */
+  /** Runs a job. It is retried if it failed because the cache was deleted, and has changed nothing. */
   run(spec: SandboxSpec, job: Job, running: Running): Promise<JobResult> {
     return this.#runIn({ spec, pool: this.#poolOf(spec, running.files) }, job, running);
   }
@@ -55,7 +55,7 @@ export class Sandboxes {
     const answer = (method: Method, args: unknown[]): unknown => {
       if (method !== "parseDocument") return this.#answer({ spec, files }, method, args);
       const isBackground = pool === this.#backgroundPools.get(spec);
-      // On a busy machine, a reader that kept to a step's time would open a PDF again for each page.
+      // Background parsing has no deadline. With one, a busy machine would reopen a PDF for every page.
       const deadline = isBackground ? Infinity : job.deadline;
       return this.#parseDocument(args[0], { deadline, isBackground, signal, progress });
     };
@@ -234,7 +234,7 @@ export class Sandboxes {
   }
 }
 
-/** A sandbox works in its cache folder, so a new folder cannot get that inode while the sandbox lives. */
+/** Changes if the cache is recreated. The inode cannot be reused meanwhile, since it is a sandbox's working folder. */
 function cacheStamp({ cache }: SandboxSpec, runtime: string, packed: PackedFile[]): string {
   return `${statSync(cache, { throwIfNoEntry: false })?.ino} ${runtime} ${packedStamp(packed)}`;
 }

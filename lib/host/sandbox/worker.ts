@@ -48,7 +48,7 @@ export async function serveCalls(load: (name: string) => Promise<AnyToolset>): P
 function prepareGlobals(): void {
   // Libraries read variables as they load, which throws without a grant.
   process.env = {};
-  // Each of these would end the Worker without a word, and leave the call waiting.
+  // Each of these would end the Worker silently, and leave the call waiting.
   const exit = (code?: unknown): never => {
     const reason = `it tried to exit with code ${code ?? 0}`;
     port.postMessage({ type: "crashed", reason });

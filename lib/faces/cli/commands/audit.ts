@@ -38,7 +38,7 @@ export const audit = defineCommand({
 
 function lineOf({ time, caller, tool, arguments: given, outcome, milliseconds, files }: AuditRecord): string {
   const wrote = files ? `  wrote ${JSON.stringify(files)}` : "";
-  // A refused call's name is whatever was sent, and must not pass for a line of its own.
+  // The name of a refused call is untrusted, and must not be able to forge a line.
   const name = tool.replace(/\p{Cc}/gu, " ");
   return `${time}  ${caller}  ${name}  ${outcome}  ${milliseconds} ms  ${shorten(JSON.stringify(given), 200)}${wrote}`;
 }

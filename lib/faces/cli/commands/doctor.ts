@@ -7,7 +7,7 @@ const CHECK_SECONDS = 120;
 
 export const doctor = defineCommand({
   name: "doctor",
-  description: "Check the config, each engine and each service, and say how to mend what fails.",
+  description: "Check the config, each engine and each service, and say how to fix what fails.",
   input: {},
   async run(_input, { options, describedCatalog, print }) {
     options.timeout ??= CHECK_SECONDS;

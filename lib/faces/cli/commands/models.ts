@@ -10,7 +10,7 @@ import { progressBar } from "../progress_bar.ts";
 
 const MEGABYTE = 1024 * 1024;
 
-/** Loaded on first use, to keep hashing off the way to the tool list. */
+/** Loaded on first use, so that other commands do not load the hashing code. */
 const load = async () => ({ ...await import("#host/models/store.ts"), ...await import("#host/model_status.ts") });
 
 export const models = defineCommand({

@@ -14,7 +14,7 @@ export const serve = defineCommand({
     rate_limit: z.int().min(1).default(30_000).describe("Requests a minute for each token"),
   },
   async run({ structured, http, allow_host, allow_origin, rate_limit }, { options, describedCatalog, replayed }) {
-    // Before anything is configured from them.
+    // Check the approval before the files are used.
     const files = namedConfigFiles(options);
     if (files.length > 0) (await import("#host/config/approvals.ts")).refuseChanged(files, findPlaces());
     if (http === undefined) {

@@ -35,7 +35,7 @@ export function requestText({ method, params }: Message): string {
   return JSON.stringify({ method, params });
 }
 
-/** Where the recording of this command line in this folder is. Source that is being edited has none. */
+/** The file for this command line and working folder. A run from source has none, since the code may be edited. */
 export async function recordingFile(): Promise<string | undefined> {
   const [cache, home] = [Deno.env.get("XDG_CACHE_HOME"), Deno.env.get("HOME")];
   const folder = cache?.startsWith("/") ? cache : home && `${home}/.cache`;
