@@ -33,12 +33,12 @@ const UNREAD = {
   doubtful: "This page's text may be garbled, and OCR is off",
   partly: "Part of this page's text is in a picture, and OCR is off",
 };
-/** Packing and encrypting nothing at all takes up to this many bytes. */
+/** An empty stream can take up to this many bytes once it is compressed and encrypted. */
 const EMPTY_STREAM_BYTES = 32;
 
 /** A hidden passage is a pasted scan's own OCR layer if OCR finds this fraction of its words in the picture. */
 const MIN_CONFIRMED = 0.7;
-/** What OCR makes of a formula or of handwriting has less than this fraction of words and amounts, and is left out. */
+/** OCR of a formula or handwriting has less than this fraction of real words and amounts. Such text is left out. */
 const MIN_WORDED = 0.4;
 
 const ILLEGIBLE = "A picture on this page has writing that OCR cannot read: look at it with view_page";

@@ -73,7 +73,7 @@ export class PageReader implements Disposable {
     const start = performance.now();
     this.#keep(await readPage(this.pdf, page, { ...this.job.options, beforeOcr: () => this.#startHelper(window) }));
     this.slowest = Math.max(this.slowest, performance.now() - start);
-    // Lets in the other thread's pages, and a cancel.
+    // Yields to the event loop, to receive the other thread's pages or a cancel.
     await setImmediate();
   }
 

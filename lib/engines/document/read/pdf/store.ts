@@ -26,7 +26,7 @@ export class PageStore {
   #folder?: string;
 
   constructor(pdf: OpenPdf, options: PageOptions, cache: string) {
-    // A page that could not be read is tried again once there is more to read it with.
+    // A page that could not be read is tried again once a language or a model has been added.
     const way = [VERSION, programFolder, options.ocr, options.language, installedLanguages(options), hasModel(options)];
     const digest = digests.getOrInsertComputed(pdf, () => sha256(pdf.bytes));
     this.#key = sha256([digest, ...way].join());
@@ -58,7 +58,7 @@ export class PageStore {
     });
   }
 
-  /** A cache that is missing, damaged, full or read-only costs time and nothing else. */
+  /** A cache that is missing, damaged, full or read-only only makes the call slower. */
   #onDisk<Result>(work: (folder: string) => Result): Result | undefined {
     try {
       return this.#folder === undefined ? undefined : work(this.#folder);

@@ -78,7 +78,7 @@ export class Captions {
     const phrases = this.#phrases.meeting(this.#strip(box, side)).filter((phrase) =>
       isLevel(phrase.box, box) && gapTo(phrase.box) > -Math.min(phrase.size, width(phrase.box) / 2)
     );
-    // Beside a tall blank, the first line is its label. Beside a low one, the line that is most level with it.
+    // Beside a tall blank, the first line is its label. Beside a low one, it is the line that is closest in height.
     const isTall = height(box) > 3 * this.em;
     const offset = (other: Box): number => isTall ? other.top - box.top : Math.abs(centreY(other) - centreY(box));
     const phrase = maxBy(phrases, (other) => -gapTo(other.box) - 2 * offset(other.box));
@@ -128,7 +128,7 @@ export class Captions {
     };
   }
 
-  /** A phrase with the lines that its sentence starts or goes on in, and the item number before them. */
+  /** A phrase with the other lines of its sentence, and the item number before them. */
   paragraphOf(phrase: Phrase, directions: ("above" | "below")[]): Phrase[] {
     const lines = [phrase];
     for (const direction of directions) {
@@ -185,7 +185,7 @@ export class Captions {
       return blank && !this.beside(blank.box, "left")?.walled ? blank : undefined;
     });
     if (first && second && first !== second && !isLevel(first.box, lower.box) && overlapX(first.box, second.box) > 0) {
-      // Each line has a blank of its own, unless they are a note that passes the blanks at its own pitch.
+      // Each line has its own blank, unless the lines are a note whose line spacing differs from that of the blanks.
       const keepsPitch = Math.abs(second.box.bottom - first.box.bottom - lower.baseline + upper.baseline) < 1;
       if (keepsPitch || !/^\p{Ll}/u.test(lower.text)) return false;
     }
@@ -224,7 +224,7 @@ export function between(first: Box, second: Box): Box {
   return grow({ ...boxAround([{ box: first }, { box: second }]), left: first.right, right: second.left }, -1, -FRAME);
 }
 
-/** The first of some phrases on a line, with those that only the wide spaces of justified text part from it. */
+/** The first of some phrases on a line, with those that are separated from it only by the spaces of justified text. */
 function wholeLine(phrases: Phrase[]): Phrase {
   const [words] = chunkBy(phrases, ({ box, size }, run) => box.left - run.at(-1)!.box.right < JUSTIFIED_SPACE * size);
   return joinPhrases(words);

@@ -30,7 +30,7 @@ const LINE_HEIGHT = 5;
 const PART = { gap: 2.5, length: 10, width: 6 };
 /** In ems: the most room between two lines for one answer. */
 const NEXT_LINE = 0.6;
-/** In ems: text that is nearer to a blank is its label, and no note in the margin. */
+/** In ems: text that is nearer to a blank is its label, and not a note in the margin. */
 const MARGIN_GAP = 2;
 /** A title is at least this many times as large as a caption. */
 const TITLE_SIZE = 1.3;
@@ -179,7 +179,7 @@ function leadsToBlank({ box, size }: Phrase, page: Captions): boolean {
   return !!caption && !caption.walled && caption.phrase.box === box && next.box.left - box.right < LEADS_IN * size;
 }
 
-/** A blank with no caption goes on from the one just before it or above it. */
+/** A blank with no caption continues the one just before it or above it. */
 function continued({ box }: Blank, page: Captions, labels: Map<Blank, Label>): string {
   const earlier = page.blanks.meeting(grow(box, page.em)).filter((other) => labels.get(other)?.text);
   const previous = earlier.find((other) => other === page.blankBeside(box, "left")) ?? earlier.at(-1);
@@ -188,13 +188,13 @@ function continued({ box }: Blank, page: Captions, labels: Map<Blank, Label>): s
   return previous.isSwitch ? text : following(text);
 }
 
-/** The label of the blank that goes on from one with this label. */
+/** The label of the blank that continues one with this label. */
 function following(label: string): string {
   const [, text, count = "1"] = /^(.*?)(?:, blank (\d+))?$/s.exec(label)!;
   return `${text}, blank ${Number(count) + 1}`;
 }
 
-/** The label of the line that a blank goes on from: one close above it, with nothing but a note in the margin beside it. */
+/** The label of the line that a blank continues: one close above it, with at most a margin note beside it. */
 function lineAbove(box: Box, page: Captions, labels: Map<Blank, Label>): Label | undefined {
   const above = page.blanks.meeting({ ...box, top: box.top - NEXT_LINE * page.em, bottom: box.top })
     .find((other) =>

@@ -11,7 +11,7 @@ const CORNER = 1.6;
 const MOST_FRAMES = 600;
 /** A circle, or a square with round corners, has at least this many curves. */
 const ROUND = 4;
-/** A tick is at least this share of its box's side, and reaches out of the box by at most that share. */
+/** A tick is at least this fraction of its box's side, and reaches out of the box by at most that fraction. */
 const TICK = { least: 0.25, overshoot: 0.8 };
 const TICK_TEXT = /^[xX×✓✔✕✖✗✘√•●■\ufffd]$/;
 const SYMBOL_FONT = /dings|dingbat/i;
@@ -139,6 +139,6 @@ function marksBox({ kind, box, paint, bends = 0 }: PaintedShape, frame: Box): bo
   const isConcentric = Math.abs(centreX(box) - centreX(frame)) + Math.abs(centreY(box) - centreY(frame)) < CORNER;
   const fillsFrame = isConcentric && width(frame) - width(box) < 2 * CORNER && width(box) > 0.7 * width(frame);
   if (paint.mode === "stroke") return !isPale && !(fillsFrame && bends >= ROUND);
-  // A frame that was itself made by filling has just its own box.
+  // A frame that was drawn as a filled shape has the same box as that shape.
   return !isPale && box !== frame && (kind === "drawing" || !fillsFrame || paint.plain);
 }

@@ -4,13 +4,13 @@ import { type Box, height, union, width } from "#base/box.ts";
 /** One unbroken part of a path. */
 export interface Outline {
   box: Box;
-  /** Its level and plumb sides. */
+  /** Its horizontal and vertical sides. */
   sides: Box[];
   /** How many of its sides are slanted or curved. */
   bends: number;
 }
 
-/** In points: a level or plumb side strays from its line by no more. */
+/** In points: how far a horizontal or vertical side may deviate from straight. */
 const STRAIGHT = 0.6;
 
 const pointBox = (x: number, y: number): Box => ({ left: x, top: y, right: x, bottom: y });

@@ -18,7 +18,7 @@ import { markStrikes } from "./strikes.ts";
 import { sortByVisibility } from "./visibility.ts";
 import { withoutOverprints, wordsOf } from "./words.ts";
 
-/** What the file itself says is on a page. The marks are `scanned` when their words are a scan's OCR layer. */
+/** The page's content as the file stores it. The marks are `scanned` if their words are a scan's OCR layer. */
 export interface PageInk {
   marks: Marks;
   hidden: HiddenPassage[];
@@ -74,7 +74,7 @@ export function readInk(mupdf: Mupdf, page: Page): PageInk {
   };
 }
 
-/** White areas are mostly the backing of text, and show nothing. */
+/** White areas are mostly backgrounds for text, and show nothing. */
 function isWhite({ paint }: PaintedShape): boolean {
   return paint.plain && paint.color === 0xffffff;
 }

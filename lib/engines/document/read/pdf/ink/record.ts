@@ -36,7 +36,7 @@ export interface Glyph {
   struck: boolean;
 }
 
-/** A level or plumb line, or a piece of one. */
+/** A horizontal or vertical line, or a piece of one. */
 export interface Stroke {
   box: Box;
   paint: Paint;
@@ -72,7 +72,7 @@ const EVERYWHERE: Box = { left: -1e9, top: -1e9, right: 1e9, bottom: 1e9 };
 const UNIT_SQUARE: Box = { left: 0, top: 0, right: 1, bottom: 1 };
 /** In points. */
 const THICKEST_RULE = 3.2;
-/** In points: a thin shape this long is a rule even if it is no rectangle, as when its ends are round. */
+/** In points: a thin shape this long is a rule even if it is not a rectangle, as when its ends are round. */
 const LONG_RULE = 8 * THICKEST_RULE;
 /** Paint with a higher alpha counts as opaque. */
 const OPAQUE = 0.9;

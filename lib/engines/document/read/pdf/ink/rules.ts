@@ -10,13 +10,15 @@ const SHORTEST = 5;
 const SAME_LINE = { gap: 2.6, height: 1.3 };
 /** In points: the shades on the two sides of an edge are compared this far from it. */
 const EDGE_STEP = 0.4;
-/** More shaded areas than this make a map or a mosaic, and no table. */
+/** More shaded areas than this make a map or a mosaic, and not a table. */
 const MAX_FILLS = 4_000;
-/** Less of a line than this fraction is drawn where a shade's edge only meets the corners of other rules. */
+/**
+ * If less than this fraction of a line is drawn, it is a shaded area's edge that only meets the corners of other rules.
+ */
 const LEAST_DRAWN = 0.15;
 const WHITE = 0xffffff;
 
-/** A page's level and plumb lines: those that are drawn, and the edges where one shade meets another. */
+/** A page's horizontal and vertical lines: those that are drawn, and the edges between two shades. */
 export function rulesOf({ strokes, shapes }: Ink, highlights: Set<Shape>): Pick<Marks, "across" | "down"> {
   const fills = shapes.filter(({ kind }) => kind === "fill");
   const edges = fills.length > MAX_FILLS ? [] : shadeEdges(fills, highlights);

@@ -19,13 +19,13 @@ const TALLEST_SLANT = 4;
 const FEWEST_OVERTYPED = 2;
 const WHITE = 0xffffff;
 
-/** A level line, and the pieces that it is drawn in. */
+/** A horizontal line, and the pieces that it is drawn in. */
 interface Line {
   box: Box;
   pieces: Stroke[];
 }
 
-/** Marks the glyphs that are struck out, and takes the striking lines out of the ink, since they are no rules. */
+/** Marks the glyphs that are struck out. The lines are removed from the ink, so that they do not count as rules. */
 export function markStrikes(ink: Ink, annotated: Box[]): void {
   for (const box of annotated) {
     for (const glyph of ink.glyphs) glyph.struck ||= covers(box, middleOf(glyph), glyph.y - glyph.size / 3);

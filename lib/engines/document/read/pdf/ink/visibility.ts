@@ -31,7 +31,9 @@ const FAINTEST = 12;
 const OVERLAP = { slight: 0.15, covering: 0.4, background: 0.6 };
 const WHITE = 0xffffff;
 
-/** Sorts words by whether they can be seen. Geometry clears most of them, and the rest are drawn to find out. */
+/**
+ * Sorts words by whether they can be seen. Geometry decides for most of them, and the rest are rendered to find out.
+ */
 export function sortByVisibility(words: InkWord[], ink: Ink, view: View): Sorted {
   const shapes = new SpatialIndex(ink.shapes.filter(({ paint }) => paint.mode === "fill"));
   const reasons = new Map<InkWord, Reason>();
@@ -58,7 +60,7 @@ export function sortByVisibility(words: InkWord[], ink: Ink, view: View): Sorted
   const unseen = probed.filter((word) => reasons.has(word) && mayBeLayer(word));
   const layer = unseen.filter(({ box }) => probe.contrast(box) > CLEAR_CONTRAST / 2);
   const letters = (some: InkWord[]): number => sum(some, ({ text }) => text.length);
-  // On a page of real text, unseen words over a picture are a hiding place, and no scan.
+  // On a page of real text, invisible words over a picture are hidden text, and not a scan's OCR layer.
   const isScan = letters(layer) > letters(words.filter((word) => !reasons.has(word)));
   return sorted(words, reasons, isScan ? layer : []);
 }
@@ -87,7 +89,7 @@ function doubtAbout({ box, paint }: InkWord, shapes: PaintedShape[]): Reason | u
   if (!paint.plain) return "invisible";
   const standsOut = (shape: PaintedShape): boolean =>
     shape.paint.plain && distance(shape.paint.color, paint.color) > CLEAR_CONTRAST;
-  // This also clears a word that lies across two shaded cells.
+  // This also accepts a word that lies across two shaded cells as visible.
   if (distance(WHITE, paint.color) > CLEAR_CONTRAST && under.every(standsOut)) return undefined;
   const ground = maxBy(under, (shape) => shape.paint.order);
   const isClear = ground && fractionInside(box, ground.box) > OVERLAP.background && standsOut(ground);

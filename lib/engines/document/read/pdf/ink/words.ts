@@ -14,7 +14,7 @@ export interface InkWord extends Word {
   serials: [number, number];
 }
 
-/** A glyph that is no space, and what came between it and the one before. */
+/** A glyph other than a space, and what came between it and the previous one. */
 interface Step {
   glyph: Glyph;
   /** In ems. */
@@ -22,15 +22,15 @@ interface Step {
   spaced: boolean;
 }
 
-/** In ems: a wider gap between two glyphs parts two words, even with no space in it. */
+/** In ems: a wider gap between two glyphs separates two words, even with no space in it. */
 const WORD_GAP = 0.13;
-/** In ems: a space parts two words unless it takes no room, as after some ligatures. */
+/** In ems: a space separates two words unless it takes no room, as after some ligatures. */
 const EMPTY_SPACE = { least: -0.15, most: 0.03 };
 /** In ems: how far a glyph may lie off the baseline (as a power does), behind or ahead, and still be in the same run. */
 const RUN_REACH = { aside: 0.65, behind: 1.1, ahead: 1.2 };
 /** The cosine of the largest angle between two glyphs of one run. */
 const SAME_DIRECTION = 0.98;
-/** In ems: the gaps between all the letters of a tracked-out heading, of which it takes `fewest` to tell. */
+/** In ems: the gaps between the letters of a letter-spaced heading. It takes `fewest` such gaps to recognize one. */
 const TRACKING = { least: 0.04, most: 0.5, fewest: 3 };
 /** In ems: glyphs of one word differ by less in size and in baseline. */
 const SAME_STYLE = { size: 0.05, baseline: 0.15 };
@@ -166,7 +166,7 @@ function piecesOf(steps: Step[]): InkWord[] {
   return pieces;
 }
 
-/** The extra room between all the letters of a tracked-out line, which must not be taken for spaces. */
+/** The extra space between all the letters of a letter-spaced line, which must not be read as word spaces. */
 function letterSpacing(steps: Step[]): number {
   if (!steps.some(({ spaced, gap }) => !spaced && gap > TRACKING.least)) return 0;
   const inner = steps.filter(({ spaced, glyph }, index) => index > 0 && !spaced && /\p{L}/u.test(glyph.text));

@@ -11,7 +11,7 @@ import { runsOfLines, vocabularyOf } from "../text/runs.ts";
 
 /** A mark takes a word if it covers this fraction of it, or if this fraction of the mark lies on the word. */
 const MIN_OVERLAP = 0.5;
-/** In points: a pinned note this far above or below all text is about the page, and about no line of it. */
+/** In points: a pinned note this far above or below all the text refers to the whole page. */
 const MAX_PIN_DISTANCE = 24;
 /** A longer quote is cut, since the block before it has all the words. */
 const LONGEST_QUOTE = 400;

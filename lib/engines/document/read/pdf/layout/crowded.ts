@@ -7,7 +7,7 @@ import { joinPhrases, phraseOf, rowsOf } from "../text/phrases.ts";
 import { runsOfLines, vocabularyOf } from "../text/runs.ts";
 
 const MAX_WORDS = 12_000;
-/** Text that covers its part of the page this many times over is a pile. */
+/** Text that covers its part of the page this many times over is treated as a pile of overlapping words. */
 const MAX_DEPTH = 3;
 /** A pile of fewer words is still laid out quickly. */
 const SMALL_PILE = 500;

@@ -102,7 +102,7 @@ function isLabel(
   if (QUANTITY.test(text) || phrase.words[0].turned) return true;
   if (phrase.size > 1.25 * size) return false;
   if (inside) return !isProse(phrase) || phrase.size < 0.9 * size;
-  // The short last line of a paragraph or caption is no label.
+  // The short last line of a paragraph or caption is not a label.
   const carriesOn = index.meeting(grow(box, 0, (startsMidway(text) ? 1.1 : 0.6) * phrase.size))
     .some((other) => other !== phrase && other.size === phrase.size && (isProse(other) || CAPTION.test(other.text)));
   return !carriesOn && countWords(text) <= 5 && (phrase.size < 0.95 * size || !phrase.bold);

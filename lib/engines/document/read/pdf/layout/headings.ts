@@ -27,7 +27,7 @@ export interface Surroundings {
 
 /** The total weight that makes a heading. */
 const ENOUGH = 3;
-/** The most that a passage's setting can add. Most passages fall short even so, and their neighbours are not sought. */
+/** The most that a passage's surroundings can add. If that would not be enough, its neighbours are not looked up. */
 const BEST_SETTING = { scanned: 4, born: 1.5 };
 /** The title of a paper can be this long. */
 const LONGEST = { lines: 4, words: 24 };
@@ -85,8 +85,8 @@ function continuesCaption({ passage, above }: Setting): boolean {
 }
 
 /**
- * A level for each heading. Its size against the text's sets the least level, which keeps pages in step with each
- * other. A lesser style or a longer section number than another heading's on the page goes one deeper.
+ * A level for each heading. Its size relative to the text sets the minimum level, which keeps levels consistent across
+ * pages. It goes one level deeper if it has a weaker style or a longer section number than another heading on the page.
  */
 export function levelsOf(headings: Passage[], { body, scanned }: Surroundings): Map<Passage, number> {
   const isLesser = (heading: Passage, other: Passage): boolean =>

@@ -28,7 +28,7 @@ export function withValuesAtLabels(phrases: Phrase[]): Phrase[] {
       baseline: label.baseline,
       box: textBox([x, x], label.baseline, label.size),
     };
-    // The dots or underscores that stood for the blank have done their job.
+    // The dots or underscores that marked the blank are no longer needed.
     const words = filled.get(label) ??
       label.words.map((word) => ({ ...word, text: word.text.replace(/[._…]{3,}$/, "") }));
     filled.set(label, (before ? [moved, ...words] : [...words, moved]).filter(({ text }) => text));

@@ -93,7 +93,7 @@ function nearestColumn(lines: Phrase[], strip: Box): Phrase[] {
   return lines.filter((line) => gapTo(line) < least + MAX_INDENT * line.size);
 }
 
-/** The lines that go on with the sentence of a full line above them. */
+/** The lines that continue the sentence of a full line above them. */
 function runningOn(lines: Phrase[]): Set<Phrase> {
   const longest = maxBy(lines, ({ box }) => width(box));
   const wraps = ({ text, box }: Phrase): boolean =>

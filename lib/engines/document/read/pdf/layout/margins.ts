@@ -109,7 +109,9 @@ export function isFootnote(
     );
 }
 
-/** Marks the short blocks at a page's top and bottom that its neighbours have in the same place, page numbers aside. */
+/**
+ * Marks the short blocks at a page's top and bottom that nearby pages repeat in the same place, ignoring page numbers.
+ */
 export function withRunningText(page: PdfPage, neighbours: PdfPage[]): PdfPage {
   const pattern = (text: string): string => PAGE_NUMBER.test(text) ? "#" : text.replace(/\d+/g, "#").replace(/\s/g, "");
   const blocks = page.blocks.map((block): PageBlock => {

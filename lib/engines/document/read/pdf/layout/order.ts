@@ -36,7 +36,8 @@ export function inReadingOrder<Item extends Placed>(items: Item[], leftwards = f
   }
   if (columns.length > 1) return within(bands);
   if (bands.length > 1) return within(sections(bands));
-  // Something overlaps its neighbours, as a picture does when text flows around it. The rest may part without it.
+  // Something overlaps its neighbours, as a picture does when text flows around it. The rest may split once it is
+  // removed.
   const largest = maxBy(items, ({ kind, box }) => width(box) * height(box) * (kind === "figure" ? FIGURE_WEIGHT : 1))!;
   const rest = items.length > MAX_OVERLAPPING
     ? items.filter((item) => item !== largest).sort((a, b) => a.box.top - b.box.top)
@@ -45,7 +46,7 @@ export function inReadingOrder<Item extends Placed>(items: Item[], leftwards = f
   return rest.toSpliced(after < 0 ? rest.length : after, 0, largest);
 }
 
-/** Parts items at each gap along an axis that runs right through them. */
+/** Splits items at each gap along an axis that runs right through them. */
 function cut<Item extends Boxed>(items: Item[], axis: Axis): Item[][] {
   const parts: Item[][] = [];
   let end = -Infinity;

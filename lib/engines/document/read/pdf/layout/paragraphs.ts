@@ -24,11 +24,12 @@ const PITCH = { least: 0.5, most: 2.4, usual: 1.3 };
 /** In ems: baselines this close are those of one printed line. */
 const SAME_BASELINE = 0.3;
 /**
- * A pitch opens a paragraph if it is this many times the pitch before it or after it, plus `slack` ems.
- * With neither to compare, it is judged by the page's usual pitch, and must be at least `least` ems.
+ * A line's distance from the previous one starts a paragraph if it is this many times the distance before or after it,
+ * plus `slack` ems. If there is neither, it is compared with the page's usual distance, and must be at least `least`
+ * ems.
  */
 const WIDER_PITCH = { thanBefore: 1.12, thanAfter: 1.15, thanUsual: 1.15, slack: 0.1, least: 1.55 };
-/** A rule parts two lines if it lies this many ems under the first, and spans this fraction of the second. */
+/** A rule separates two lines if it lies this many ems under the first, and spans this fraction of the second. */
 const PARTING_RULE = { clearance: 0.1, span: 0.9 };
 /** In ems: how far a line starts to the right or left of the one above, to be indented, outdented or just not aligned. */
 const SHIFT = { indent: 0.7, outdent: 0.5, unaligned: 0.3 };
@@ -156,7 +157,7 @@ function isSpacedApart({ passage, last, line, after }: LineBreak, usualPitch: nu
 }
 
 function changesStyle({ passage, last, line, column }: LineBreak, scanned: boolean): boolean {
-  // Weight is measured against a page's running text, and is unsure in type that is far larger.
+  // Weight is measured against the page's running text, so it is unreliable for much larger type.
   if (scanned && Math.min(last.size, line.size) > LARGE_TYPE) return false;
   const [end, start] = [last.words.at(-1)!, line.words[0]];
   if (last.mono !== line.mono && end.mono !== start.mono && passage.every(({ mono }) => mono === last.mono)) {

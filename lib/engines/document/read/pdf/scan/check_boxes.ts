@@ -21,7 +21,7 @@ import { paint, type Raster } from "./raster.ts";
 
 /** In points: at a smaller size, pixels do not tell a square from the bowl of a letter. */
 const SMALLEST = 7;
-/** The share of each side of a frame that must be inked, and the most of the strip just outside it that may be. */
+/** The fraction of each side of a frame that must be inked, and the most of the strip just outside it that may be. */
 const SIDE_INKED = 0.92;
 const OUTSIDE_INKED = 0.3;
 /** The most of the strip just inside a side that a tick may cover. */
@@ -29,17 +29,17 @@ const INSIDE_INKED = 0.7;
 /** As shares of the side: the thickest frame, and the clear room on either side, which letters such as D do not have. */
 const THICKEST = 0.16;
 const CLEARANCE = 0.16;
-/** As a share of the side: how near to each corner there must be ink. */
+/** As a fraction of the side: how near to each corner there must be ink. */
 const CORNER = 0.08;
-/** The share of a box's middle that a tick covers, at least. Dust covers less. */
+/** The fraction of a box's middle that a tick covers, at least. Dust covers less. */
 const TICKED = 0.06;
 /** In points: the blur around a frame. */
 const FRINGE = 0.8;
 /** A character in a frame is taller than this share of the frame, and its width is less than this share of its height. */
 const CHARACTER = { height: 0.4, aspect: 0.78 };
-/** Sides that differ by less than this share are equal. */
+/** Sides that differ by less than this fraction are equal. */
 const SAME_SIZE = 0.15;
-/** A radio button is chosen if its middle, this share of the side from each edge, has more than `SOLID` of ink. */
+/** A radio button is chosen if its middle, this fraction of the side from each edge, has more than `SOLID` of ink. */
 const DOT_MARGIN = 0.38;
 const SOLID = 0.6;
 /** The share of its box that a filled square covers, even when crooked, and how far a filled circle's is from π/4. */
@@ -140,7 +140,7 @@ export function eraseBoxes(raster: Raster, boxes: CheckBox[], paper: number): vo
   for (const { box } of boxes) paint(raster, grow(box, FRINGE), paper);
 }
 
-/** Sorts out boxes and words that lie on one another: a square letter is no box, and a box is no part of a word. */
+/** Sorts out boxes and words that lie on one another: a square letter is not a box, and a box is not part of a word. */
 export function apartFromWords(boxes: CheckBox[], words: Word[]): { boxes: CheckBox[]; words: Word[] } {
   const index = new SpatialIndex(words);
   const isLetter = ({ box }: CheckBox): boolean =>

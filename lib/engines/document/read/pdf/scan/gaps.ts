@@ -30,7 +30,7 @@ export function fittedToInk(word: Word, raster: Raster): Word {
   return { ...word, box: { ...word.box, left: from, right: to } };
 }
 
-/** Parts a word that OCR has run together across the white between two cells, such as "2" and ".35". */
+/** Splits a word that OCR has run together across the white between two cells, such as "2" and ".35". */
 export function partedAtGaps(word: Word, raster: Raster): Word[] {
   const letters = [...word.text];
   if (word.turned || width(word.box) < (0.45 * letters.length + WIDEST_GAP) * word.size) return [word];

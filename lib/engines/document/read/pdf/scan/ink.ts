@@ -3,7 +3,7 @@ import { median } from "#base/statistics.ts";
 import { type Region, regionsOf } from "#engines/image/regions.ts";
 import type { Raster } from "./raster.ts";
 
-/** A pixel is ink if it is darker than this share of the paper's shade. */
+/** A pixel is ink if it is darker than this fraction of the paper's shade. */
 const INK = 0.72;
 /** The paper's shade is the median of this many pixels. */
 const PAPER_SAMPLES = 2_000;
@@ -30,14 +30,14 @@ export class Ink {
     return x >= 0 && x < width && data[y * width + x] < this.threshold;
   }
 
-  /** The share of a box that is ink. */
+  /** The fraction of a box that is ink. */
   share({ left, top, right, bottom }: Box): number {
     let inked = 0;
     for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) if (this.has(x, y)) inked++;
     return inked / ((right - left) * (bottom - top) || 1);
   }
 
-  /** The share of a box's rows that have any ink. */
+  /** The fraction of a box's rows that have any ink. */
   rowsInked({ left, top, right, bottom }: Box): number {
     let inked = 0;
     for (let y = top; y < bottom; y++) {
@@ -48,7 +48,7 @@ export class Ink {
     return inked / (bottom - top);
   }
 
-  /** The share of a box's columns that have any ink. */
+  /** The fraction of a box's columns that have any ink. */
   columnsInked({ left, top, right, bottom }: Box): number {
     let inked = 0;
     for (let x = left; x < right; x++) {

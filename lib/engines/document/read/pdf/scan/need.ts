@@ -4,7 +4,9 @@ import type { PageInk } from "../ink/read.ts";
 import type { Marks, Word } from "../text/marks.ts";
 import { isLetter, unreadRegions } from "./unread.ts";
 
-/** Why a page's own text may not do: it is not there, it is plainly garbled, or it looks like no language. */
+/**
+ * Why a page's own text may be unusable: it is missing, it is clearly garbled, or it does not look like any language.
+ */
 export type Need = "scan" | "garbled" | "doubtful";
 
 /** A page with fewer letters than this may have only a stamp or a heading as real text. */
@@ -44,17 +46,17 @@ export function ocrNeed(marks: Marks): Need | undefined {
 export function isBetter(scan: Marks, own: Marks, need: Need): boolean {
   const letters = ({ words }: Marks): number => sum(words, ({ text }) => text.length);
   if (need === "garbled") return true;
-  // The strokes of a drawing read as scraps, which must not outweigh a cover's few real words.
+  // OCR turns a drawing's strokes into fragments, which must not outweigh the few real words on a cover.
   const worded = { ...scan, words: scan.words.filter(isWorded) };
   if (need === "scan") return letters(own) === 0 || letters(worded) > CLEAR_GAIN * letters(own);
-  // Codes and abbreviations look like noise too, but the pixels bear them out.
+  // Codes and abbreviations look like noise too, so the text is kept if OCR agrees with it.
   const spelled = new Set(own.words.map(({ text }) => text));
   return letters(scan) > DOUBTFUL.minFound * letters(own) &&
     fraction(scan.words, ({ text }) => spelled.has(text)) < DOUBTFUL.maxAgreement &&
     !looksLikeNoise(scan.words);
 }
 
-/** Whether something that OCR read is a word or an amount, and no scrap of a drawing. */
+/** Whether something that OCR read is a word or an amount, and not a fragment of a drawing. */
 export function isWorded({ text }: Word): boolean {
   return /\p{L}{3}|\p{Lo}|\d[.,]?\d\d/u.test(text);
 }

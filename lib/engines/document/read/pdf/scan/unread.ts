@@ -1,4 +1,4 @@
-// Finds writing on a page of real text that is no part of that text: a pasted scan, or letters drawn as outlines.
+// Finds writing on a page of real text that is not part of that text: a pasted scan, or letters drawn as outlines.
 import { area, type Box, boxAround, edgesOf, height, holds, intersection, mapEdges, width } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
 import { clusters } from "#base/spatial_index.ts";

@@ -12,7 +12,7 @@ const LOW = 0.21;
 export const BEARING = 0.06;
 const HAS_TALL = /[\p{Lu}\dbdfhkl]/u;
 const HAS_LOW = /[gjpqyQ,;()[\]/@$_]/;
-/** Sizes that are measured within this share of each other are taken to be one. */
+/** Sizes that are measured within this fraction of each other are taken to be one. */
 const SAME_SIZE = 0.09;
 const DOUBTFUL = 45;
 
@@ -78,7 +78,7 @@ function sizeOf({ text, upright }: ReadWord): number {
   return height(upright) / (rise + (HAS_LOW.test(text) ? depthOf(text) : 0));
 }
 
-/** The mean of the middle half, which is finer than a median of whole pixels and as deaf to outliers. */
+/** The mean of the middle half. It is more precise than a median of whole pixels, and also ignores outliers. */
 function middleMean(values: number[]): number {
   const quarter = Math.floor((values.length + 1) / 4);
   const middle = values.toSorted((a, b) => a - b).slice(quarter, values.length - quarter);

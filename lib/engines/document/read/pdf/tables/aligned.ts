@@ -103,7 +103,7 @@ function gapsOf({ phrases }: Row): Gap[] {
   return phrases.slice(1).map(({ box }, index): Gap => [phrases[index].box.right, box.left]);
 }
 
-/** The widest part of a gap that a line leaves white, if that is wide enough to part two cells. */
+/** The widest part of a gap that a line leaves white, if that is wide enough to separate two cells. */
 function narrowed([from, to]: Gap, { phrases, size }: Row): Gap[] {
   const edges = [-Infinity, ...phrases.flatMap(({ box }) => [box.left, box.right]), Infinity];
   const white = edges.flatMap((x, index): Gap[] =>

@@ -1,4 +1,4 @@
-// Tables that are set between level rules of one length, as papers and books set them.
+// Tables that are set between horizontal rules of one length, as papers and books set them.
 import { type Box, boxAround, grow, height, holds, overlapX, overlapY, union, width } from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
 import { fraction } from "#base/statistics.ts";
@@ -41,7 +41,7 @@ const GUTTER_LENGTH = 0.6;
 /** With no gutter, it takes this fraction of long lines. A table with a column of prose has short cells beside it. */
 const ALL_PROSE = 0.65;
 
-/** Takes the tables between level rules, widest first. */
+/** Takes the tables between horizontal rules, widest first. */
 export function takeBandedTables(sheet: Sheet): void {
   for (const stack of stacksOf(sheet.across, sheet.size)) {
     for (const box of tabularParts(stack, sheet)) {
@@ -54,7 +54,7 @@ export function takeBandedTables(sheet: Sheet): void {
   }
 }
 
-/** Groups level rules that start and end together, each group from the top. */
+/** Groups horizontal rules that start and end together, each group from the top. */
 function stacksOf(across: Rule[], em: number): Rule[][] {
   const levels = chunkBy(
     across.toSorted((a, b) => a.box.top - b.box.top || a.box.left - b.box.left),

@@ -41,9 +41,9 @@ const RAGGED = 0.4;
 const MAX_FIGURES = 0.3;
 /** In ems: how much shorter than a panel a rule may be, and still cut it side by side (x) or one over the other (y). */
 const RULE_SHORTFALL = { x: 0.5, y: 2 };
-/** In ems: a thinner strip beside a rule is no box. */
+/** In ems: a thinner strip beside a rule is not a box. */
 const THINNEST = 0.9;
-/** In ems: a white strip that parts two captions, side by side (x) or one over the other (y). */
+/** In ems: a white strip that separates two captions, side by side (x) or one over the other (y). */
 const WHITE_GAP = { x: 0.1, y: 0.3 };
 
 /** The ways to cut a panel, from the surest. Each gives the places along its axis. */
@@ -148,7 +148,7 @@ function fullRules({ box }: Panel, axis: Axis, region: Region): number[] {
   ) => at);
 }
 
-/** The level rules that run through most of a panel, away from its edges. */
+/** The horizontal rules that run through most of a panel, away from its edges. */
 function rulesInside({ box }: Panel, { across, em }: Region): Rule[] {
   const inside = grow(box, 0, -THINNEST * em);
   return across.filter((rule) => overlapY(rule.box, inside) >= 0 && overlapX(rule.box, box) > width(box) / 2);

@@ -12,7 +12,7 @@ import { cellsOf } from "./spans.ts";
 const MAX_SQUARES = 20_000;
 /** More crossings of rules than this are hatching, which is refused before its squares are counted. */
 const MAX_CROSSINGS = 400_000;
-/** In points: an empty row or column that is no thicker is spacing, and no place to write in. */
+/** In points: an empty row or column that is no thicker is spacing, and not a place to write in. */
 const SLIVER = { y: 10, x: 18 };
 
 /** Reads a region as a table: its columns, its rows, and the cells that span several. */

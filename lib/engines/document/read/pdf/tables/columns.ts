@@ -17,7 +17,9 @@ interface Strip {
   crossed: number;
 }
 
-/** A column's edge parts this many lines for each that crosses it, such as a heading over several columns. */
+/**
+ * A column edge must separate this many lines for each line that crosses it, such as a heading over several columns.
+ */
 const PARTED_PER_CROSSED = 2;
 /** In choosing among strips, a line that crosses one counts this many times as much as a line that it parts. */
 const CROSSING_COST = 3;
@@ -46,7 +48,7 @@ export function columnEdges(region: Region): Edge[] {
   return withoutFalseEdges(edges, region.lines);
 }
 
-/** Among ruled columns, white space needs more to show for itself than where it is all there is. */
+/** In a table with vertical rules, a white strip needs more evidence to be an edge than in a table without them. */
 function whiteEdges(lines: Phrase[][], amongRules: boolean): number[] {
   const several = lines.filter(({ length }) => length > 1);
   const fewestParted = amongRules ? 2 : 1;
@@ -101,7 +103,7 @@ function withoutFalseEdges(edges: Edge[], lines: Row[]): Edge[] {
   return needless < 0 ? edges : withoutFalseEdges(edges.toSpliced(needless, 1), lines);
 }
 
-/** Parts the phrases that only seem to span columns, because their cells stand no more than a space apart. */
+/** Splits the phrases that only seem to span columns, because their cells stand no more than a space apart. */
 export function partedAtEdges(lines: Row[], edges: Edge[]): Row[] {
   const phrases = lines.flatMap((line) => line.phrases);
   const linesUp = ({ box }: Word, side: "left" | "right"): boolean =>

@@ -17,7 +17,7 @@ const SAME_COLUMN = 0.5;
 const MAX_SHIFT = 40;
 /** The title of a section has no more words. */
 const TITLE_WORDS = 8;
-/** A line that stands by a cut table, and is no end of it. */
+/** A line such as "continued" beside a split table. It does not end the table. */
 const CONTINUED = /\b(continued|cont['’]?d|cont\.|see accompanying notes)/i;
 
 /**

@@ -93,7 +93,7 @@ function labelOf({ number, box }: Entry, freeIn: (box: Box) => Phrase[]): Phrase
   return isWorded ? label : [];
 }
 
-/** In a grid, a rule parts a row's number from its text. There a quantity that equals the number is chance. */
+/** In a grid, a rule separates a row's number from its text. There a quantity that equals the number is chance. */
 function startsInOwnCell(label: Phrase[], { marks }: Sheet): boolean {
   const [first, second] = rowsOf(label)[0].phrases;
   if (!second || first.words.length > 1) return false;

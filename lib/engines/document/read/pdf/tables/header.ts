@@ -9,7 +9,7 @@ import type { Edge, Region } from "./region.ts";
 
 /** A rule that covers this fraction of a table's width runs right across it. */
 const FULL_RULE = 0.9;
-/** A table that is ruled only around its header has no more level edges than this. */
+/** A table that is ruled only around its header has no more horizontal edges than this. */
 const GRID_EDGES = 4;
 /** The most lines in a header: over a rule, where narrow headings wrap, and where nothing but its text shows it. */
 const MAX_LINES = { ruled: 12, unruled: 6 };

@@ -1,4 +1,4 @@
-// Decides whether a grid of text is a table. The less is drawn around it, the more its text has to show.
+// Decides whether a grid of text is a table. The fewer rules are drawn around it, the more evidence its text must give.
 import { fraction, median } from "#base/statistics.ts";
 import { CAPTION, countWords, isFormula, isMarker, SECTION_NUMBER } from "../text/patterns.ts";
 import { type Candidate, type CandidateCell, columnTexts, filledCells, filledFraction } from "./candidate.ts";
@@ -55,7 +55,7 @@ export function isRuledTable(table: Candidate): boolean {
     filled.length / cells.length > LEAST_FILLED[isHeaded ? "headed" : "other"];
 }
 
-/** Whether the text between level rules is a table. */
+/** Whether the text between horizontal rules is a table. */
 export function isBandedTable(table: Candidate): boolean {
   return isTabular(table, TERSE.banded) && (countFullRows(table) >= 2 || table.rows.length >= FEW_ROWS);
 }

@@ -8,7 +8,7 @@ import { isQuantity } from "./figures.ts";
 import type { Region } from "./region.ts";
 import { regionAt, type Sheet } from "./sheet.ts";
 
-/** In ems: a line that is further from a table is no part of it. */
+/** In ems: a line that is further from a table is not part of it. */
 const MAX_GAP = 1.2;
 /** In ems: the lines of a wrapped heading are no further apart. */
 const WRAP_GAP = 0.4;

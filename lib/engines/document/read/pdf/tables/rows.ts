@@ -1,4 +1,4 @@
-// Finds the rows of a grid or of aligned text, where a line may start a row or go on with a wrapped cell.
+// Finds the rows of a grid or of aligned text, where a line may start a row or continue a wrapped cell.
 import { centreY, overlapY, width } from "#base/box.ts";
 import { chunkBy, partition } from "#base/lists.ts";
 import { median } from "#base/statistics.ts";
@@ -96,7 +96,7 @@ function startsRow(line: Line, row: Line[], { widths, tight }: Frame): boolean {
   return !continuesText(line, row, widths);
 }
 
-/** Where the spacing says nothing, the words have to: whether a line goes on with the cells above it. */
+/** Whether a line continues the cells above it, judged by its words. This is used when the spacing does not decide. */
 function continuesText(line: Line, row: Line[], widths: number[]): boolean {
   const wouldOverflow = (upper: Phrase, column: number): boolean =>
     widths[column] > NARROWEST_WRAPPING * line.size &&

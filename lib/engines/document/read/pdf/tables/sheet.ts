@@ -21,7 +21,7 @@ export interface Page {
 
 /** A page that is being searched for tables. */
 export interface Sheet extends Page {
-  /** Its level rules, without those that underline text. */
+  /** Its horizontal rules, without those that underline text. */
   across: Rule[];
   tables: Candidate[];
   /** The phrases that are in no table yet. */

@@ -1,4 +1,5 @@
-// A PDF stores where letters stand. This undoes the Unicode bidirectional algorithm, to find the order they are read in.
+// A PDF stores only the positions of letters. This reverses the Unicode bidirectional algorithm, to find their reading
+// order.
 import { chunkBy } from "#base/lists.ts";
 import { RIGHT_TO_LEFT } from "./patterns.ts";
 
@@ -8,7 +9,7 @@ const [HEBREW, ARABIC, LATIN] = ["R", "A", "L"];
 /** Latin words, with the numbers and signs between and after them. */
 const LATIN_STRETCH = String.raw`(?:0[0.,:/_+-]*)?L(?:[^RA]*[L0])?%?`;
 const ISO_DATE = "0000-00-00";
-/** A number, a date or a time. After Arabic letters, a hyphen parts two numbers. */
+/** A number, a date or a time. After Arabic letters, a hyphen separates two numbers. */
 const NUMBER = String.raw`(?:(?<![^ ])[-+])?[$#]?0+(?:[.,:/]0+|-0+(?![^RAL]*A))*[%$]?`;
 const LEFT_TO_RIGHT_STRETCH = new RegExp(`${LATIN_STRETCH}|${ISO_DATE}|${NUMBER}`, "g");
 /** Right-to-left words inside a left-to-right line, with the numbers that follow them. */

@@ -1,4 +1,4 @@
-// Check boxes that are part of the page, and no fields: what the drawn and the scanned ones have in common.
+// Check boxes that are part of the page, and not fields: what the drawn and the scanned ones have in common.
 import { type Box, type Boxed, centreY, grow, height, holds } from "#base/box.ts";
 import { maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";

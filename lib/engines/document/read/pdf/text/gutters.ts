@@ -45,7 +45,7 @@ export function isProse({ text, box, size }: Phrase): boolean {
   return width(box) > PROSE.width * size && countWords(text) >= PROSE.words;
 }
 
-/** Whether a text starts as no sentence or entry does. */
+/** Whether a text starts in the middle of a sentence. */
 export function startsMidway(text: string): boolean {
   return /^[^\p{L}\d]?[\p{Ll}\p{Lo}]/u.test(text);
 }
@@ -54,7 +54,7 @@ export function startsMidway(text: string): boolean {
 export function guttersOf(all: Phrase[], { across, box: page }: Marks): Rule[] {
   const phrases = all.filter(({ words }) => !words[0].turned);
   const index = new SpatialIndex(phrases);
-  // The space after a bullet or a footnote's number is no gutter.
+  // The space after a bullet or a footnote's number is not a gutter.
   const obstacles = [
     ...phrases.map(({ box, text, size }): Box =>
       isMarker(text) || /^\d{1,3}$/.test(text) ? { ...box, right: box.right + MARKER_SPACE * size } : box
@@ -86,7 +86,7 @@ export function guttersOf(all: Phrase[], { across, box: page }: Marks): Rule[] {
   return gutters;
 }
 
-/** The plumb line through a point, as far up and down as nothing crosses it. */
+/** The vertical line through a point, extended up and down until something crosses it. */
 function whiteStrip(obstacles: Box[], { x, y, page }: { x: number; y: number; page: Box }): Box {
   const strip: Box = { left: x, top: page.top, right: x, bottom: page.bottom };
   for (const box of obstacles) {

@@ -24,7 +24,7 @@ export interface Row {
   size: number;
 }
 
-/** In ems: a wider gap than this may part two cells or columns. */
+/** In ems: a wider gap than this may separate two cells or columns. */
 const PHRASE_GAP = 0.62;
 const MONOSPACED_GAP = 1.1;
 /** Beside larger type, that gap is measured in no more than this many times the smaller size. */
@@ -41,7 +41,7 @@ const RULE_ROOM = { gap: 0.1, overlap: 0.5 };
 const ROW_OVERLAP = 0.6;
 /** In ems: words that are nearer than this touch. Between right-to-left words, the gap is all that shows a space. */
 const TOUCHING = { leftToRight: 0.03, rightToLeft: 0.13 };
-/** In ems: the widest gap inside a tracked-out word, and between two characters of Chinese or Japanese. */
+/** In ems: the widest gap inside a letter-spaced word, and between two characters of Chinese or Japanese. */
 const WIDEST_INNER_GAP = { glued: 0.6, unspaced: 0.8 };
 /** A phrase is bold, italic or monospaced if more than this fraction of its letters are. */
 const NEARLY_ALL = 0.85;

@@ -41,7 +41,7 @@ interface Before {
 
 /** At least this fraction of a record's values are amounts, and stand in the statement's columns. */
 const MOST = 0.5;
-/** In ems: the widest gap between two lines. Several columns that go on in line bear out more blank rows than one. */
+/** In ems: the widest gap between two lines. A wider gap is allowed if several columns stay aligned across it. */
 const MAX_GAP = { oneColumn: 3.6, several: 6 };
 /** In ems: a wider gap is more than the padding of a row. */
 const ROW_GAP = 1;

@@ -133,7 +133,7 @@ function isLevel(line: Row, row: Box): boolean {
   return Math.abs(line.box.top - row.top) < LEVEL * line.size;
 }
 
-/** Whether a line goes on with the comment above it. One that starts a sentence level with a row is that row's. */
+/** Whether a line continues the comment above it. One that starts a sentence level with a row is that row's. */
 function continues(line: Row, above: Row, { records, rules }: { records: Box[]; rules: Rule[] }): boolean {
   const isRuled = rules.some(({ box }) =>
     box.top > centreY(above.box) && box.top < centreY(line.box) && overlapX(box, line.box) > 0

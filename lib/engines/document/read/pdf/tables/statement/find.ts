@@ -17,7 +17,7 @@ import { statementTable } from "./table.ts";
 /** In ems: lines that overlap by more are side by side, in different columns of the page. */
 const SIDE_BY_SIDE = 0.6;
 
-/** Finds the statements on a page, and leaves their phrases free. */
+/** Finds the statements on a page, without taking their phrases out of the search. */
 export function findStatements(sheet: Sheet): Candidate[] {
   const commented = findCommentary(sheet.rest).flatMap((column) =>
     withCommentary(statementsOn({ ...sheet, rest: column.beside, gutters: [] }, true), column, sheet)

@@ -25,7 +25,7 @@ export interface Frame {
   rules: Rule[];
 }
 
-/** In ems: a wider space between two words, over the gap between two columns, parts two headings. */
+/** In ems: a wider space between two words, over the gap between two columns, separates two headings. */
 const WIDE_SPACE = 0.42;
 /** In ems: how far a heading that is set in its column may be from its amounts, and how much that varies by column. */
 const FLUSH = { most: 0.7, spread: 0.36 };
@@ -43,7 +43,7 @@ const UNITS = /\b(in|of) (thousands|millions|billions)\b|^\(?[$€£]?\s?(['’]
 /** The start of a date whose years head the columns, such as "Year ended December 31,". */
 const DATE_START = /(\d,|\b(ended|ending))$/i;
 
-/** Parts the headings of narrow columns, which stand so close that they were taken for one phrase. */
+/** Splits the headings of narrow columns, which stand so close that they were taken for one phrase. */
 export function partedHeadings(lines: Phrase[][], { columns }: Frame): Phrase[][] {
   const spans = (phrase: Phrase): boolean => columnsUnder(phrase.box, columns).length > 1;
   // Higher up, a group's heading may fit the columns by chance.
@@ -161,7 +161,7 @@ function coveredSpan(box: Box, columns: Box[]): Span {
   return { first: covered[0] ?? nearest, last: covered.at(-1) ?? nearest };
 }
 
-/** Whether a rule parts a heading from those above it, so that it is not the last line of one of them. */
+/** Whether a rule separates a heading from those above it, so that it is not the last line of one of them. */
 function isRuledOver({ box, size }: Phrase, { rules }: Frame): boolean {
   return rules.some((rule) =>
     !rule.faint && rule.box.top < centreY(box) && rule.box.top > box.top - size && overlapX(rule.box, box) > 0
@@ -190,7 +190,7 @@ function ruledSpan(phrase: Phrase, line: Phrase[], { rules, columns, box: table 
   return under.length > 0 ? { first: under[0], last: under.at(-1)! } : undefined;
 }
 
-/** The columns of the heading that a phrase is an upper line of: it lines up with it, and no rule parts them. */
+/** The columns of the heading that a phrase is an upper line of: it lines up with it, and no rule separates them. */
 function wrappedSpan({ box, size }: Phrase, below: Heading[], { rules, columns }: Frame): Span | undefined {
   const next = below.findLast(({ phrases: [top] }) => overlapX(top.box, box) > 0);
   if (!next || columnsUnder(box, columns).some((index) => index < next.first || index > next.last)) return undefined;

@@ -40,7 +40,7 @@ const SENTENCE_WORDS = 5;
 
 const SENTENCE_END = /(\p{Ll}{3}\.|\b(follow(s|ing)|below)\b.*:)$/u;
 
-/** Parts a line where the columns of values begin. A long label may run into columns that its row leaves empty. */
+/** Splits a line where the columns of values begin. A long label may run into columns that its row leaves empty. */
 export function partsOf({ phrases }: Row, { columns: [first], lastLabelStart }: Outline): Parts {
   const isLabel = (phrase: Phrase, index: number): boolean => {
     if (isAmount(phrase)) return digitsBox(phrase).right < (index === 0 ? first.left : lastLabelStart);

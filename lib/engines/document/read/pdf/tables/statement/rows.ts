@@ -16,7 +16,7 @@ export interface Line extends Parts {
 interface Layout {
   rules: Rule[];
   em: number;
-  /** Rules or stripes part nearly all the rows. */
+  /** Rules or stripes separate nearly all the rows. */
   isStriped: boolean;
   /** In ems: the usual gap between two records. */
   rowGap: number;
@@ -26,7 +26,7 @@ interface Layout {
   labelEdges: number[];
 }
 
-/** In a striped statement, a rule or a stripe's edge parts this fraction of the neighbouring records. */
+/** In a striped statement, a rule or a stripe's edge separates this fraction of the neighbouring records. */
 const STRIPED = 0.8;
 /** In ems: labels that end further from the first amounts than this had room to go on. */
 const LABEL_MARGIN = 8;
