@@ -68,6 +68,13 @@ Deno.test("a note centred over the amounts is a row, and centred dashes do not c
   assert.equal(markdown, pipes([YEARS, ...expected, ["Timber", "1,200", "1,150"], ["Salt", "780", "-"]]));
 });
 
+Deno.test("a label that ends a space before its first amount does not take it", async () => {
+  const body = [["Berthing", "$ 41,200", "$ 38,750"], ["Pilotage", "9,310", "8,020"], ["Salvage", "1,580", "1,716"]];
+  const label = "Dues on timber and grain";
+  const markdown = await page(rows([YEARS, body[0], ["", ...body[1].slice(1)], body[2]], 200, [205, 285]), flushRight(label, 179, 226));
+  assert.equal(markdown, pipes([YEARS, body[0], [label, "9,310", "8,020"], body[2]]));
+});
+
 Deno.test("a date that wraps after its day heads its column", async () => {
   const body = [["Berthing", "$ 41,200", "$ 38,750"], ["Pilotage", "9,310", "8,020"]];
   const markdown = await page(rows([["", "January", "January"], ["", "28,", "29,"], YEARS, ...body], 200, WIDE));

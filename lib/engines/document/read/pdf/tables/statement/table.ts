@@ -5,7 +5,7 @@ import { type Phrase, type Row, rowOf } from "../../text/phrases.ts";
 import type { Vocabulary } from "../../text/runs.ts";
 import { type Candidate, type CandidateCell, contentOf } from "../candidate.ts";
 import { cutPhrase } from "../cell_lines.ts";
-import { isAmount, isQuantity } from "../figures.ts";
+import { CURRENCY, isAmount, isQuantity, YEAR } from "../figures.ts";
 import type { Region } from "../region.ts";
 import type { Body } from "./body.ts";
 import { columnsOfValues, columnsUnder, digitsBox, labelEdges, nearestColumn, withEmptyColumns } from "./columns.ts";
@@ -31,6 +31,8 @@ export interface Statement {
 
 /** In ems: how far into a label lies the point that says which column it is in. */
 const LABEL_ANCHOR = 3;
+/** In ems: the amounts of a column end this close together, with or without a bracket. */
+const FLUSH = 0.45;
 
 /** Reads a statement as a table. Its labels fill the first columns. */
 export function statementTable({ region, body, headerEnd }: Statement, vocabulary: Vocabulary): Candidate | undefined {
@@ -90,8 +92,19 @@ export function statementTable({ region, body, headerEnd }: Statement, vocabular
 }
 
 function lineOf(row: Row, body: Body): Line {
-  const parted = rowOf(row.phrases.flatMap((phrase) => partedAtColumns(phrase, body.columns)));
+  const [first, ...others] = row.phrases;
+  const phrases = others.some(isAmount) ? [...partedFromLabel(first, body.columns[0]), ...others] : row.phrases;
+  const parted = rowOf(phrases.flatMap((phrase) => partedAtColumns(phrase, body.columns)));
   return { box: row.box, ...partsOf(parted, body) };
+}
+
+/** A long label may end only a space before its first amount, which is known by ending where its column does. */
+function partedFromLabel(phrase: Phrase, column: Box): Phrase[] {
+  const [sign, last] = [phrase.words.at(-2), phrase.words.at(-1)!];
+  const isFlush = Math.abs(last.box.right - column.right) < FLUSH * last.size;
+  if (!isFlush || !isQuantity(last) || YEAR.test(last.text) || isAmount(phrase)) return [phrase];
+  const start = sign && CURRENCY.test(sign.text) ? sign : last;
+  return cutPhrase(phrase, (word) => word === start);
 }
 
 /** Parts the amounts of narrow columns, which stand only a space apart. */
