@@ -35,6 +35,18 @@ const JUSTIFIED_SPACE = 1.1;
 const MOST_LINES = 6;
 /** In ems: how far above or below a blank its caption is looked for. */
 const VERTICAL_REACH = 3;
+/** In ems: a taller blank is for several lines of text. */
+const TALL_BLANK = 3;
+/** In choosing the text beside a blank, being out of level counts this many times as much as being far. */
+const OFFSET_COST = 2;
+/** In ems: how far an item's number, and a check box, may stand before their text. */
+const BEFORE_TEXT = { number: 3, checkBox: 2 };
+/** The next line of a caption is at least this many ems lower, and its size differs by less than this many points. */
+const NEXT_LINE = { pitch: 0.7, size: 1.1 };
+/** A line that has wrapped has more than this many words, and this fraction of the next line's width. */
+const FULL_LINE = { words: 4, width: 0.9 };
+/** Two boxes are on one line if they share this fraction of the smaller height. */
+const LEVEL = 0.4;
 
 /** The text, rules and blanks of one page. */
 export class Captions {
@@ -79,9 +91,9 @@ export class Captions {
       isLevel(phrase.box, box) && gapTo(phrase.box) > -Math.min(phrase.size, width(phrase.box) / 2)
     );
     // Beside a tall blank, the first line is its label. Beside a low one, it is the line that is closest in height.
-    const isTall = height(box) > 3 * this.em;
+    const isTall = height(box) > TALL_BLANK * this.em;
     const offset = (other: Box): number => isTall ? other.top - box.top : Math.abs(centreY(other) - centreY(box));
-    const phrase = maxBy(phrases, (other) => -gapTo(other.box) - 2 * offset(other.box));
+    const phrase = maxBy(phrases, (other) => -gapTo(other.box) - OFFSET_COST * offset(other.box));
     const blank = this.blankBeside(box, side);
     if (!phrase || blank && gapTo(blank.box) < gapTo(phrase.box) && isLevel(blank.box, phrase.box)) return undefined;
     const [left, right] = side === "left" ? [phrase.box.right, box.left - FRAME] : [box.right + FRAME, phrase.box.left];
@@ -158,7 +170,9 @@ export class Captions {
   /** The number or letter of the item that a phrase starts. */
   numberBefore(phrase: Phrase): Phrase | undefined {
     const before = this.beside(phrase.box, "left");
-    return before && !before.walled && before.gap < 3 && isItemNumber(before.phrase.text) ? before.phrase : undefined;
+    return before && !before.walled && before.gap < BEFORE_TEXT.number && isItemNumber(before.phrase.text)
+      ? before.phrase
+      : undefined;
   }
 
   #nextLine(line: Phrase, direction: "above" | "below"): Phrase | undefined {
@@ -167,7 +181,8 @@ export class Captions {
       const [upper, lower] = direction === "above" ? [other, line] : [line, other];
       const isAligned = Math.abs(upper.box.left - lower.box.left) < HANGING_INDENT * line.size ||
         Math.abs(centreX(upper.box) - centreX(lower.box)) < line.size;
-      return lower.baseline - upper.baseline > 0.7 * line.size && isAligned && Math.abs(other.size - line.size) < 1.1 &&
+      return lower.baseline - upper.baseline > NEXT_LINE.pitch * line.size && isAligned &&
+        Math.abs(other.size - line.size) < NEXT_LINE.size &&
         this.#runsOn(upper, lower);
     });
   }
@@ -177,7 +192,8 @@ export class Captions {
     if (this.#isRuled({ ...lower.box, top: upper.baseline, bottom: centreY(lower.box) })) return false;
     if (this.numberBefore(lower) || /[:?]$/.test(upper.text)) return false;
     const switchBefore = this.blankBeside(lower.box, "left");
-    const isOption = switchBefore?.isSwitch && lower.box.left - switchBefore.box.right < 2 * lower.size &&
+    const isOption = switchBefore?.isSwitch &&
+      lower.box.left - switchBefore.box.right < BEFORE_TEXT.checkBox * lower.size &&
       !isLevel(switchBefore.box, upper.box);
     if (isOption) return false;
     const [first, second] = [upper, lower].map(({ box }) => {
@@ -191,7 +207,8 @@ export class Captions {
     }
     if (-overlapY(upper.box, lower.box) > LINE_GAP.usual * lower.size) return /^\p{Ll}/u.test(lower.text);
     const isMidSentence = /^[\p{Ll}(]/u.test(lower.text) || /(,|\s\p{Ll}{1,6})$/u.test(upper.text);
-    const isFullLine = upper.words.length > 4 && !upper.text.endsWith(".") && width(upper.box) > 0.9 * width(lower.box);
+    const isFullLine = upper.words.length > FULL_LINE.words && !upper.text.endsWith(".") &&
+      width(upper.box) > FULL_LINE.width * width(lower.box);
     return upper.bold === lower.bold && (isMidSentence || isFullLine);
   }
 
@@ -211,7 +228,7 @@ export function isItemNumber(text: string): boolean {
 
 /** Whether two boxes are on one line. */
 export function isLevel(a: Box, b: Box): boolean {
-  return overlapY(a, b) > 0.4 * Math.min(height(a), height(b));
+  return overlapY(a, b) > LEVEL * Math.min(height(a), height(b));
 }
 
 /** The text of some phrases, without the colon that leads to a blank. */

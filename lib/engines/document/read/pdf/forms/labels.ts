@@ -32,6 +32,12 @@ const PART = { gap: 2.5, length: 10, width: 6 };
 const NEXT_LINE = 0.6;
 /** In ems: text that is nearer to a blank is its label, and not a note in the margin. */
 const MARGIN_GAP = 2;
+/** In ems: a caption inside a blank is this near to its top. */
+const CORNER_DEPTH = 1.5;
+/** In ems: a caption under a line is this much nearer to it than the text above is. */
+const CLEARLY_NEARER = 0.7;
+/** A framed caption over a blank has this fraction of its width over it. */
+const OVER_BLANK = 0.8;
 /** A title is at least this many times as large as a caption. */
 const TITLE_SIZE = 1.3;
 /** What a form prints between the parts of a number. */
@@ -142,7 +148,7 @@ function captionOf(box: Box, page: Captions, taken: Set<Phrase>): Phrase[] {
     return fromLeft();
   }
   // Some blanks fill their whole cell, with the caption in its top corner.
-  const [inside] = page.within({ ...box, bottom: Math.min(centreY(box), box.top + 1.5 * page.em) });
+  const [inside] = page.within({ ...box, bottom: Math.min(centreY(box), box.top + CORNER_DEPTH * page.em) });
   if (inside && height(box) > 2 * inside.size) return page.paragraphOf(inside, ["below"]);
   // In a tall cell, the caption hangs from the rule at the top.
   const top = above && !above.walled && above.gap >= STACKED.gap ? page.paragraphOf(above.phrase, ["above"]) : [];
@@ -151,7 +157,7 @@ function captionOf(box: Box, page: Captions, taken: Set<Phrase>): Phrase[] {
     page.blanks.meeting({ ...phrase.box, top: phrase.box.bottom, bottom: phrase.box.bottom + 0.5 * phrase.size })
       .length > 0;
   // A line to sign or write on has its caption tight under it, and clear of the next line.
-  const isUnderLine = isAttached(below) && !isOverBlank(below) && (!above || above.gap > below.gap + 0.7);
+  const isUnderLine = isAttached(below) && !isOverBlank(below) && (!above || above.gap > below.gap + CLEARLY_NEARER);
   if (isAttached(above) && !isUnderLine) {
     const isFlush = above.phrase.box.left < box.left + STACKED.indent * page.em;
     if (isFlush || !isWorded || left.walled && left.gap > LEADS_IN) return page.paragraphOf(above.phrase, ["above"]);
@@ -160,7 +166,7 @@ function captionOf(box: Box, page: Captions, taken: Set<Phrase>): Phrase[] {
   if (isUnderLine) return page.paragraphOf(below.phrase, ["below"]);
   // A caption may have a frame of its own, over the blank or in the cell before it.
   const isHeading = above && above.gap < STACKED.gap && !leadsToBlank(above.phrase, page) &&
-    overlapX(above.phrase.box, box) > 0.8 * width(above.phrase.box);
+    overlapX(above.phrase.box, box) > OVER_BLANK * width(above.phrase.box);
   if (isWorded && !(isHeading && left.gap > LEADS_IN)) return fromLeft();
   if (above && !leadsToBlank(above.phrase, page)) return page.paragraphOf(above.phrase, ["above"]);
   if (isAttached(below)) return page.paragraphOf(below.phrase, ["below"]);

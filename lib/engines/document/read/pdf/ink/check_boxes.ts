@@ -13,6 +13,14 @@ const MOST_FRAMES = 600;
 const ROUND = 4;
 /** A tick is at least this fraction of its box's side, and reaches out of the box by at most that fraction. */
 const TICK = { least: 0.25, overshoot: 0.8 };
+/** A word is in a box if this fraction of it is. */
+const INSIDE = 0.3;
+/** In sides of the box: how far from a circle its option may be printed. */
+const OPTION_REACH = 1.5;
+/** Out of 255: a colour is black if no channel is above `dark`, and a mere background if all are above `pale`. */
+const CHANNEL = { dark: 70, pale: 200 };
+/** A shape in the middle of a frame, with more than this fraction of its width, is the frame's own inside. */
+const FILLS_FRAME = 0.7;
 const TICK_TEXT = /^[xX×✓✔✕✖✗✘√•●■\ufffd]$/;
 const SYMBOL_FONT = /dings|dingbat/i;
 const WHITE = 0xffffff;
@@ -63,7 +71,7 @@ export function drawnCheckBoxes(ink: Ink, marks: Marks, fields: Box[]): CheckBox
     if (isInner || fields.some((field) => holds(field, box) || holds(box, field))) return [];
     // A chart's legend is a row or column of coloured squares, of which one may be white.
     if (swatches.meeting(grow(box, 2 * height(box))).some((swatch) => isSameSize(swatch.box, box))) return [];
-    const inside = words.meeting(box).filter((word) => fractionInside(word.box, box) > 0.3 || holds(word.box, box));
+    const inside = words.meeting(box).filter((word) => fractionInside(word.box, box) > INSIDE || holds(word.box, box));
     if (!inside.every(isTick)) return [];
     const drawn = shapes.meeting(box).filter((shape) => marksBox(shape, box));
     return [{ box, ticked: inside.length + drawn.length > 0 }];
@@ -71,7 +79,7 @@ export function drawnCheckBoxes(ink: Ink, marks: Marks, fields: Box[]): CheckBox
   // Empty circles are bullets, or the points of a diagram, unless one of their size is chosen.
   const chosen = boxes.filter(({ box, ticked }) => ticked && round.includes(box));
   const hasOption = ({ box }: CheckBox): boolean =>
-    words.meeting(grow(box, 1.5 * width(box), 0)).some((word) => !isTick(word));
+    words.meeting(grow(box, OPTION_REACH * width(box), 0)).some((word) => !isTick(word));
   return withoutCharacterCells(boxes).filter((each) =>
     !round.includes(each.box) || hasOption(each) && chosen.some(({ box }) => isSameSize(box, each.box))
   );
@@ -125,7 +133,8 @@ function isTick({ text, font }: Word): boolean {
 /** A square that is filled with a strong colour or a mid grey. */
 function isSwatch({ kind, box, paint }: PaintedShape): boolean {
   const channels = [16, 8, 0].map((shift) => paint.color >> shift & 0xff);
-  return kind === "fill" && paint.plain && isSquare(box) && Math.max(...channels) > 70 && Math.min(...channels) < 200;
+  return kind === "fill" && paint.plain && isSquare(box) && Math.max(...channels) > CHANNEL.dark &&
+    Math.min(...channels) < CHANNEL.pale;
 }
 
 /** Whether a shape is a tick, a cross or a dot in a frame, and not the frame itself or its background. */
@@ -135,9 +144,9 @@ function marksBox({ kind, box, paint, bends = 0 }: PaintedShape, frame: Box): bo
   if (!touches(box, middle) || !encloses(grow(frame, TICK.overshoot * side), box)) return false;
   if (Math.max(width(box), height(box)) < TICK.least * side) return false;
   if (kind === "picture") return true;
-  const isPale = [16, 8, 0].every((shift) => (paint.color >> shift & 0xff) > 200);
+  const isPale = [16, 8, 0].every((shift) => (paint.color >> shift & 0xff) > CHANNEL.pale);
   const isConcentric = Math.abs(centreX(box) - centreX(frame)) + Math.abs(centreY(box) - centreY(frame)) < CORNER;
-  const fillsFrame = isConcentric && width(frame) - width(box) < 2 * CORNER && width(box) > 0.7 * width(frame);
+  const fillsFrame = isConcentric && width(frame) - width(box) < 2 * CORNER && width(box) > FILLS_FRAME * width(frame);
   if (paint.mode === "stroke") return !isPale && !(fillsFrame && bends >= ROUND);
   // A frame that was drawn as a filled shape has the same box as that shape.
   return !isPale && box !== frame && (kind === "drawing" || !fillsFrame || paint.plain);

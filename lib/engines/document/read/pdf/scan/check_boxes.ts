@@ -26,7 +26,7 @@ const SIDE_INKED = 0.92;
 const OUTSIDE_INKED = 0.3;
 /** The most of the strip just inside a side that a tick may cover. */
 const INSIDE_INKED = 0.7;
-/** As shares of the side: the thickest frame, and the clear room on either side, which letters such as D do not have. */
+/** As fractions of the side: the thickest frame, and the clear room on either side, which letters such as D do not have. */
 const THICKEST = 0.16;
 const CLEARANCE = 0.16;
 /** As a fraction of the side: how near to each corner there must be ink. */
@@ -35,14 +35,14 @@ const CORNER = 0.08;
 const TICKED = 0.06;
 /** In points: the blur around a frame. */
 const FRINGE = 0.8;
-/** A character in a frame is taller than this share of the frame, and its width is less than this share of its height. */
+/** A character in a frame is taller than this fraction of the frame, and its width is less than this fraction of its height. */
 const CHARACTER = { height: 0.4, aspect: 0.78 };
 /** Sides that differ by less than this fraction are equal. */
 const SAME_SIZE = 0.15;
 /** A radio button is chosen if its middle, this fraction of the side from each edge, has more than `SOLID` of ink. */
 const DOT_MARGIN = 0.38;
 const SOLID = 0.6;
-/** The share of its box that a filled square covers, even when crooked, and how far a filled circle's is from π/4. */
+/** The fraction of its box that a filled square covers, even when crooked, and how far a filled circle's is from π/4. */
 const SOLID_SQUARE = 0.88;
 const DISC_TOLERANCE = 0.06;
 /** Scripts that have square letters, such as 口, ロ and ㅁ. */
@@ -54,7 +54,7 @@ export function scannedCheckBoxes(ink: Ink): CheckBox[] {
   const squares = squareFrames(ink);
   const candidates = ink.regions.filter((region) => isBoxSized(region, scale) && standsClear(region, ink));
   const rings = candidates.filter((region) => isRing(region, ink))
-    .map((box): CheckBox => ({ box, ticked: ink.share(grow(box, -Math.round(DOT_MARGIN * width(box)))) > SOLID }));
+    .map((box): CheckBox => ({ box, ticked: ink.fraction(grow(box, -Math.round(DOT_MARGIN * width(box)))) > SOLID }));
   const solid = (isShape: (region: Region) => boolean): CheckBox[] =>
     candidates.filter(isShape).map((box) => ({ box, ticked: true }));
   // Alone, a solid shape is a bullet and a ring is a letter. They are boxes in line with one that is in the other state.
@@ -84,8 +84,8 @@ function isBoxSized(box: Box, scale: number): boolean {
 /** Whether there is paper on both sides of a shape, as there is not beside a letter in a word. */
 function standsClear(box: Box, ink: Ink): boolean {
   const clear = Math.ceil(CLEARANCE * width(box));
-  return ink.share({ ...box, left: box.left - clear, right: box.left }) === 0 &&
-    ink.share({ ...box, left: box.right, right: box.right + clear }) === 0;
+  return ink.fraction({ ...box, left: box.left - clear, right: box.left }) === 0 &&
+    ink.fraction({ ...box, left: box.right, right: box.right + clear }) === 0;
 }
 
 /** Whether all of a region lies in a thin band around its middle. */
@@ -117,7 +117,7 @@ function squareFrames(ink: Ink): CheckBox[] {
         const isKnown = found.meeting(top).length > 0;
         const frame = isKnown ? undefined : frameUnder(top, ink);
         if (frame) {
-          const ticked = ink.share(grow(frame, -Math.ceil(1.3 * THICKEST * width(frame)))) > TICKED;
+          const ticked = ink.fraction(grow(frame, -Math.ceil(1.3 * THICKEST * width(frame)))) > TICKED;
           found.add({ box: frame, ticked });
           if (!holdsCharacter(frame, ink)) boxes.push({ box: frame, ticked });
         }
@@ -197,15 +197,15 @@ function isFreeFrame(frame: Box, thick: number, ink: Ink): boolean {
   const inner = grow(frame, -thick);
   // Just inside a thin frame there is paper, except where a tick crosses. A bold letter's stem is wider.
   const insideSides = [{ ...inner, right: inner.left + 1 }, { ...inner, left: inner.right - 1 }].map((strip) =>
-    ink.share(strip)
+    ink.fraction(strip)
   );
   // The round corners of an O or a D leave these empty.
   const tip = Math.max(Math.round(CORNER * width(frame)), 2);
   const corners = [left, right - tip].flatMap((x) =>
-    [top, bottom - tip].map((y) => ink.share({ left: x, top: y, right: x + tip, bottom: y + tip }))
+    [top, bottom - tip].map((y) => ink.fraction({ left: x, top: y, right: x + tip, bottom: y + tip }))
   );
-  return outside.every((share) => share < OUTSIDE_INKED) && corners.every((share) => share > 0) &&
-    insideSides.every((share) => share < INSIDE_INKED) &&
+  return outside.every((inked) => inked < OUTSIDE_INKED) && corners.every((inked) => inked > 0) &&
+    insideSides.every((inked) => inked < INSIDE_INKED) &&
     // A rule may pass close over or under a box.
-    overAndUnder.every((share) => share < OUTSIDE_INKED || share > SIDE_INKED);
+    overAndUnder.every((inked) => inked < OUTSIDE_INKED || inked > SIDE_INKED);
 }

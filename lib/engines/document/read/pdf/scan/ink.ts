@@ -31,7 +31,7 @@ export class Ink {
   }
 
   /** The fraction of a box that is ink. */
-  share({ left, top, right, bottom }: Box): number {
+  fraction({ left, top, right, bottom }: Box): number {
     let inked = 0;
     for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) if (this.has(x, y)) inked++;
     return inked / ((right - left) * (bottom - top) || 1);

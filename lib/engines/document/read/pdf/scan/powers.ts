@@ -18,7 +18,7 @@ export interface Power {
 
 /** In points: the height of a letter that may have a power. */
 const BASE_HEIGHT = { least: 3.5, most: 16 };
-/** As shares of the base's height: a raised digit's height, which a quotation mark or a degree sign does not reach. */
+/** As fractions of the base's height: a raised digit's height, which a quotation mark or a degree sign does not reach. */
 const DIGIT_HEIGHT = { least: 0.58, most: 1.05 };
 /** Likewise: how far its foot is raised, which is more than the tail of a "p" or a "y" hangs down. */
 const RISE = { least: 0.4, most: 0.9 };

@@ -88,8 +88,8 @@ function strikeAlong(line: Pixel[], region: Region, ink: Ink): Strike | undefine
     while (top > region.top && ink.has(x, top - 1)) top--;
     while (bottom < region.bottom && ink.has(x, bottom)) bottom++;
     const box = { left: x, top, right: x + 1, bottom };
-    const above = ink.share({ ...box, top: Math.max(y - reach, region.top), bottom: y - thickest + 1 }) > 0;
-    const below = ink.share({ ...box, top: y + thickest, bottom: Math.min(y + reach, region.bottom) }) > 0;
+    const above = ink.fraction({ ...box, top: Math.max(y - reach, region.top), bottom: y - thickest + 1 }) > 0;
+    const below = ink.fraction({ ...box, top: y + thickest, bottom: Math.min(y + reach, region.bottom) }) > 0;
     return { box, isBare: !above && !below, isCrossed: above && below };
   });
   const bare = columns.filter(({ isBare }) => isBare).map(({ box }) => box);

@@ -27,7 +27,7 @@ const FEWEST_LINES = 2;
 const EDGE_TOLERANCE = 1;
 /** In ems: a wider gap under a comment ends the table's last row. */
 const PARAGRAPH_GAP = 1.5;
-/** In ems: lines whose middles are closer are level. */
+/** In ems: lines whose tops are closer are level. */
 const LEVEL = 0.35;
 /** Comments are aligned to the top of their rows if this fraction of them start level with a row. */
 const TOP_ALIGNED = 0.7;
@@ -113,6 +113,7 @@ function commentsByRow({ rows, headerRows }: Candidate, lines: Row[], rules: Rul
   );
 }
 
+/** Whether a row has values, unlike the title of a section. */
 function isRecord(row: CandidateCell[]): boolean {
   return row.slice(-2).some(({ text }) => text) || row.filter(isQuantity).length > 1;
 }
@@ -129,6 +130,7 @@ function linesBeside(lines: Row[], table: Box): Row[] {
   return end < 0 ? lines : lines.slice(0, end);
 }
 
+/** Whether a line starts at the top of a row. */
 function isLevel(line: Row, row: Box): boolean {
   return Math.abs(line.box.top - row.top) < LEVEL * line.size;
 }

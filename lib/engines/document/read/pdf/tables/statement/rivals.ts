@@ -12,7 +12,7 @@ const FRAGMENT = 0.6;
 /** Accounts of this many rows and columns are no fragment of a table of words. */
 const FULL_ACCOUNTS = { rows: 6, columns: 3 };
 
-/** Whether no reading by rules could be better: these are headed accounts, with no grid drawn through them. */
+/** Whether a statement needs no comparison with the rules around it: it has headings and money, and is no grid. */
 export function isBeyondDoubt(statement: Candidate, { down }: Marks): boolean {
   const { box, rows, columns, headerRows } = statement;
   if (headerRows === 0 || rows.length < FULL_ACCOUNTS.rows || columns < FULL_ACCOUNTS.columns) return false;

@@ -72,7 +72,7 @@ function continuesRow(line: Line, row: Line[], layout: Layout): boolean {
   if (gap > WRAP_GAP || isParted(last, line, rules)) return false;
   const [upper, lower] = [row.findLast(({ label }) => label.length > 0)?.label.at(-1), line.label[0]];
   const hasValues = row.some(({ values }) => values.length > 0);
-  // Words under an amount are a centred title, unless they are its unit.
+  // A line with no label has the amounts of the label above, or the rest of a value that wraps.
   if (!lower) return hasAmounts(line) ? !standsUnder(line, row) : hasValues && !isTitleUnder(line, last);
   if (line.label.some(isSum) && hasValues) return false;
   if (lower.box.left > labelEdges[0]) return true;
@@ -93,6 +93,7 @@ function isParted(upper: Line, lower: Line, rules: Rule[]): boolean {
   );
 }
 
+/** Several words under a row of amounts are a centred title. One word may be their unit. */
 function isTitleUnder({ values }: Line, above: Line): boolean {
   return values.length === 1 && countWords(values[0].text) > 1 &&
     above.values.every((value) => isAmount(value) || isQuantity(value));
