@@ -16,6 +16,7 @@ import {
 import { chunkBy } from "#base/lists.ts";
 import { fraction, sum } from "#base/statistics.ts";
 import type { Paragraph } from "../../../model.ts";
+import { startsMidway } from "../text/gutters.ts";
 import type { Rule, Word } from "../text/marks.ts";
 import { type Phrase, rowsOf } from "../text/phrases.ts";
 import { type Candidate, contentOf, filledCells } from "./candidate.ts";
@@ -49,6 +50,7 @@ const WHITE_GAP = { x: 0.1, y: 0.3 };
 /** The ways to cut a panel, from the surest. Each gives the places along its axis. */
 const CUTS: [Axis, (panel: Panel, axis: Axis, region: Region) => number[]][] = [
   ["y", fullRules],
+  ["x", marginsOfGrid],
   ["x", fullRules],
   ["y", whiteStrips],
   ["x", endsOfShortRules],
@@ -160,16 +162,23 @@ function endsOfShortRules(panel: Panel, _: Axis, region: Region): number[] {
     .filter((x) => !panel.phrases.some(({ box }) => box.left < x - 1 && box.right > x + 1));
 }
 
-/** The middles of the white strips through a panel of several lines. None parts questions from a column of answers. */
+/** A grid is parted from its margin before it is cut into columns, so that its rows stay whole. */
+function marginsOfGrid(panel: Panel, axis: Axis, region: Region): number[] {
+  return fullRules(panel, axis, region).length > 0 ? endsOfShortRules(panel, axis, region) : [];
+}
+
+/** The middles of the white strips in a panel of several lines. None cuts a sentence, or a question from its answer. */
 function whiteStrips({ phrases }: Panel, axis: Axis, { em }: Region): number[] {
   if (rowsOf(phrases).length < 2) return [];
   const sorted = phrases.toSorted((a, b) => startOn(a.box, axis) - startOn(b.box, axis));
   const gapAfter = (group: Phrase[], { box }: Phrase): number => startOn(box, axis) - endOn(boxAround(group), axis);
   const groups = chunkBy(sorted, (phrase, group) => gapAfter(group, phrase) < WHITE_GAP[axis] * em);
-  const isAnswers = (group: Phrase[]): boolean =>
-    axis === "x" && group.every(({ words: [first] }) => isAnswer(first)) && rowsOf(group).length > 1;
+  const goesOn = (group: Phrase[]): boolean =>
+    axis === "y"
+      ? startsMidway(group[0].text)
+      : group.every(({ words }) => isAnswer(words[0])) && rowsOf(group).length > 1;
   return groups.slice(1).flatMap((group, index) =>
-    isAnswers(group) ? [] : [startOn(group[0].box, axis) - gapAfter(groups[index], group[0]) / 2]
+    goesOn(group) ? [] : [startOn(group[0].box, axis) - gapAfter(groups[index], group[0]) / 2]
   );
 }
 
