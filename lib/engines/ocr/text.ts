@@ -17,6 +17,8 @@ const PARAGRAPH_STEP = { overUsual: 1.45, overSize: 2.8 };
 const BLOCK_STEP = 2.1;
 /** Type has a fixed width when this share of the steps between words is within this fraction of one pitch. */
 const [MOSTLY_EVEN, PITCH_TOLERANCE] = [0.7, 0.04];
+/** A single space is at least this part of the pitch, and less than this many times the type's size. */
+const [NARROWEST_SPACE, WIDEST_SPACE] = [0.9, 1.2];
 
 /** Whether a line of a block is its first, or has more space above it than is usual there. */
 export function startsParagraph(block: Located[], index: number): boolean {
@@ -72,16 +74,18 @@ function marginsOf(column: Column, blocks: Map<number, Box>): Map<number, number
 
 /** The width of every character, if most of a column is in type of fixed width. */
 function pitchOf(column: Column): number | undefined {
-  const steps = column.flatMap(({ words, size }) =>
-    words.slice(1).flatMap((word, index) => {
-      const before = words[index];
-      const characters = (before.text.length + word.text.length) / 2 + 1;
-      return gapBefore(word, before) < 1.2 * size ? [(centreOf(word) - centreOf(before)) / characters] : [];
-    })
+  const pairs = column.flatMap(({ words, size }) =>
+    words.slice(1).map((word, index) => ({ word, before: words[index] }))
+      .filter(({ word, before }) => gapBefore(word, before) < WIDEST_SPACE * size)
+  );
+  const steps = pairs.map(({ word, before }) =>
+    (centreOf(word) - centreOf(before)) / ((before.text.length + word.text.length) / 2 + 1)
   );
   const pitch = median(steps);
   const even = steps.filter((step) => Math.abs(step / pitch - 1) < PITCH_TOLERANCE);
-  return pitch > 0 && even.length >= Math.max(MOSTLY_EVEN * steps.length, 2) ? pitch : undefined;
+  // A few words of other type can be evenly spaced by chance, but its spaces are narrower than its letters.
+  const hasFullSpaces = median(pairs.map(({ word, before }) => gapBefore(word, before))) >= NARROWEST_SPACE * pitch;
+  return pitch > 0 && hasFullSpaces && even.length >= Math.max(MOSTLY_EVEN * steps.length, 2) ? pitch : undefined;
 }
 
 function centreOf({ upright }: Word): number {

@@ -2,11 +2,9 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Machine } from "../../harness.ts";
-import { draw, writing } from "../../pictures/draw.ts";
 import { savePicture } from "../../pictures/formats.ts";
-import { BUILT_IN_LETTERS } from "../../pictures/languages.ts";
 import { type Bench, costOf, measureProgram, medianMs, percentile } from "../bench.ts";
-import { machineWithModel, picturesIn, runRapidOcr, tesseractVariables } from "../ocr/setup.ts";
+import { denseA4, machineWithModel, picturesIn, runRapidOcr, tesseractVariables } from "../ocr/setup.ts";
 
 /** Which receipt is timed. It has the usual length. */
 const RECEIPT = 8;
@@ -15,10 +13,7 @@ const WARM_RUNS = 3;
 export default async function (bench: Bench) {
   await using plain = new Machine();
   await using equipped = machineWithModel(bench);
-  const { eng } = BUILT_IN_LETTERS;
-  const lines = Array.from({ length: 44 }, (_, index) => `${eng[index % 3]} ${eng[(index + 1) % 3].slice(0, 23)}`);
-  const sheet = draw(2480, 3508, [writing(lines, { x: 200, y: 300, size: 44 })], "#fffff0");
-  const page = await savePicture(plain, "a4.png", sheet);
+  const page = await savePicture(plain, "a4.png", denseA4());
   const env = tesseractVariables(plain);
 
   const a4 = await measure(plain, page, { language: "eng" });
@@ -47,11 +42,6 @@ export default async function (bench: Bench) {
       atMost: 2.5,
     });
   }
-
-  const ten = await savePicture(plain, "ten.tif", ...Array(10).fill(sheet));
-  const session = await plain.serve(["--timeout", "600", "--max-output-chars", "100000"]);
-  const ours = await costOf(session, () => session.data("ocr", { path: ten, engine: "embedded" }));
-  bench.compare("Ten A4 pages", ours, "tesseract", await measureProgram("tesseract", [ten, "-"], { env }));
 }
 
 /**

@@ -9,7 +9,9 @@ import { drawScreenshots } from "./screenshots.ts";
 export async function readAll(session, pictures) {
   const read = [];
   for (const picture of pictures) {
-    const { data } = await session.call("ocr", { path: picture.path, engine: "embedded" }, { timeout: 600_000 });
+    const request = { path: picture.path, engine: "embedded" };
+    const { data, text, isError } = await session.call("ocr", request, { timeout: 600_000 });
+    if (isError) console.error(text);
     read.push({ ...picture, prediction: data.text ?? "" });
   }
   return read;

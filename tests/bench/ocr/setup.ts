@@ -1,9 +1,11 @@
-// What the OCR groups share: the data set, machines with and without the model, and the two peers.
+// What the OCR groups share: the pictures, a machine with the model, and the two peers.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Machine, PROJECT } from "../../harness.ts";
 import { addOcrModel, needingOcrModel } from "../../models.ts";
+import { draw, writing } from "../../pictures/draw.ts";
+import { BUILT_IN_LETTERS } from "../../pictures/languages.ts";
 import { type Bench, measureProgram } from "../bench.ts";
 
 const LANGUAGE_DATA = join(PROJECT, "node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz");
@@ -30,6 +32,13 @@ export function picturesIn(folder: string) {
       .map((name, index) => picture(name, index % 2 === 0 ? "tuned receipts" : "held-out receipts")),
     ...names.filter((name) => name.endsWith(".tif")).map((name) => picture(name, "magazine pages")),
   ];
+}
+
+/** A page of English prose at 300 dpi. */
+export function denseA4() {
+  const { eng } = BUILT_IN_LETTERS;
+  const lines = Array.from({ length: 44 }, (_, index) => `${eng[index % 3]} ${eng[(index + 1) % 3].slice(0, 23)}`);
+  return draw(2480, 3508, [writing(lines, { x: 200, y: 300, size: 44 })], "#fffff0");
 }
 
 /** A machine that has the OCR model, or undefined, having said that it is skipped. */

@@ -69,21 +69,32 @@ Deno.test("with the OCR model", needingOcrModel(), async ({ step }) => {
     assert.equal((await read(rotated(page([INVOICE[0]]), 90))).text, INVOICE[0]);
   });
 
+  await step("evenly spaced prose is not taken for type of fixed width, and indented", async () => {
+    assert.equal((await read(letter(BUILT_IN_LETTERS.pol))).text, BUILT_IN_LETTERS.pol.join("\n"));
+  });
+
   await step("Chinese and Japanese are read, named or not", async () => {
     const { chi_sim, jpn } = MODEL_LETTERS;
     assert.ok(wrongCharacters((await read(letter(chi_sim))).text, chi_sim) <= 0.02);
     assert.ok(wrongCharacters((await read(letter(jpn), { language: "ja" })).text, jpn) <= 0.02);
   });
 
-  await step("Cyrillic is still unread, even two words of it, and a blank picture has no text", async () => {
-    const { text, unread_pages } = await read(letter(RUSSIAN_LETTER.slice(0, 1)));
-    assert.deepEqual([text, unread_pages], ["", [1]]);
-    assert.deepEqual((await read(letter(["The parcel goes to Людмила Жданова at the harbour office."]))).unread_pages, [
-      1,
-    ]);
-    const blank = await read(draw(300, 40));
-    assert.deepEqual([blank.text, blank.unread_pages], ["", undefined]);
-  });
+  await step(
+    "Cyrillic and Greek are still unread, even two words of them, and a blank picture has no text",
+    async () => {
+      const { text, unread_pages } = await read(letter(RUSSIAN_LETTER.slice(0, 1)));
+      assert.deepEqual([text, unread_pages], ["", [1]]);
+      assert.deepEqual(
+        (await read(letter(["The parcel goes to Людмила Жданова at the harbour office."]))).unread_pages,
+        [
+          1,
+        ],
+      );
+      assert.deepEqual((await read(letter(["Μαρία Κωνσταντίνου"]))).unread_pages, [1]);
+      const blank = await read(draw(300, 40));
+      assert.deepEqual([blank.text, blank.unread_pages], ["", undefined]);
+    },
+  );
 
   await step({
     name: "a line in a script of ocr.tessdata is read by Tesseract",

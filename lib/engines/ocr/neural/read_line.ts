@@ -1,7 +1,7 @@
 // Reads one line, and fits a box to the ink of each word: the network tells only roughly where a character is.
-import type { Box } from "#base/box.ts";
+import { type Box, boxAround } from "#base/box.ts";
 import { mean, quantile, sum } from "#base/statistics.ts";
-import { chunkBy, maxBy } from "#base/lists.ts";
+import { chunkBy, maxBy, partition } from "#base/lists.ts";
 import { crop, type Pixels } from "#engines/image/pixels.ts";
 import { isRepeating } from "#engines/image/repeating.ts";
 import type { FoundWord } from "../engine.ts";
@@ -15,7 +15,7 @@ export interface ReadLine {
   words: FoundWord[];
   /** The part of its ink that lies far from any character. The network gives nothing for a script that it lacks. */
   unreadShare: number;
-  /** Stretches of such ink that are as long as a word. */
+  /** Stretches of such ink that are as long as a word, and words of Greek. */
   unread: Box[];
 }
 
@@ -36,6 +36,8 @@ const [UNREAD_LENGTH, UNREAD_STROKES] = [2, 0.3];
 const EVEN = 0.6;
 /** A column with ink in this part of the line's rows crosses a stroke, and not only a rule or a dot. */
 const STROKE = 0.25;
+/** The network knows Greek letters only as symbols. It spells a Greek word without accents, and half in Latin letters. */
+const GREEK_WORD = /^(?=.*\p{L}{4})(.*\p{Script=Greek}){2}/u;
 
 /** Reads a picture of one level line, given the model's folder. */
 export const lineReading: PieceWork<string, Pixels, ReadLine> = {
@@ -79,10 +81,14 @@ async function readLine(line: Pixels, network: Network): Promise<ReadLine> {
   const unread = written.map((gap) => trimmed(strokes, gap)).filter(([start, end]) =>
     end - start > UNREAD_LENGTH * line.height && mean(strokes.slice(start, end)) > UNREAD_STROKES
   );
+  const [greek, read] = partition(words, ({ text }) => GREEK_WORD.test(text));
   return {
-    words,
+    words: read,
     unreadShare: sum(written, (gap) => sum(strokes.slice(...gap))) / (sum(strokes) || 1),
-    unread: unread.map(([left, right]) => ({ left, top: band[0], right, bottom: band[1] })),
+    unread: [
+      ...unread.map(([left, right]) => ({ left, top: band[0], right, bottom: band[1] })),
+      ...greek.length > 0 ? [boxAround(greek)] : [],
+    ],
   };
 }
 
