@@ -1,5 +1,4 @@
-// Shares the pieces of one page between two cores. This thread works from the first piece, and the second thread from
-// the last, until they meet.
+// Shares the pieces of one page between two cores. Each thread takes the next piece that is free, so put long ones first.
 import { claim, hasSpareCore, keptThread, newClaims, type Thread } from "#sdk/thread.ts";
 
 /** Work that is done piece by piece. `kind` is its name in `ocrWork`. */
@@ -30,30 +29,22 @@ export async function mapPieces<Context, Piece, Result>(
   helper?: Thread,
 ): Promise<Result[]> {
   const shared = { ...job, claims: newClaims(job.pieces.length) };
-  const last = job.pieces.length > 1 ? helper?.run<Result[]>(work.kind, shared) : undefined;
+  const helping = job.pieces.length > 1 ? helper?.run<Map<number, Result>>(work.kind, shared) : undefined;
   // The helper's failure counts only if it took a piece.
-  last?.catch(() => {});
-  const first = await runUnclaimed(work, shared, [...job.pieces.keys()]);
-  return first.length === job.pieces.length ? first : [...first, ...await last!];
+  helping?.catch(() => {});
+  const own = await runFreePieces(work, shared);
+  const others = own.size < job.pieces.length ? await helping : undefined;
+  return job.pieces.map((_, index) => own.get(index) ?? others!.get(index)!);
 }
 
-/** The second thread's side: the results for the last pieces. */
-export async function mapLastPieces<Context, Piece, Result>(
-  work: PieceWork<Context, Piece, Result>,
-  job: SharedJob<Context, Piece>,
-): Promise<Result[]> {
-  return (await runUnclaimed(work, job, [...job.pieces.keys()].reverse())).reverse();
-}
-
-async function runUnclaimed<Context, Piece, Result>(
+/** Does each piece that the other thread has not taken, and returns the results by the pieces' indexes. */
+export async function runFreePieces<Context, Piece, Result>(
   work: PieceWork<Context, Piece, Result>,
   { pieces, context, claims }: SharedJob<Context, Piece>,
-  order: number[],
-): Promise<Result[]> {
-  const results: Result[] = [];
-  for (const index of order) {
-    if (!claim(claims, index)) break;
-    results.push(await work.run(pieces[index], context));
+): Promise<Map<number, Result>> {
+  const results = new Map<number, Result>();
+  for (const [index, piece] of pieces.entries()) {
+    if (claim(claims, index)) results.set(index, await work.run(piece, context));
   }
   return results;
 }

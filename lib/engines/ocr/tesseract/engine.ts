@@ -5,7 +5,7 @@ import type { OcrSettings } from "../config.ts";
 import type { FoundLine, FoundPage, FoundWord, LineReader, OcrEngine } from "../engine.ts";
 import { ENGLISH } from "../languages.ts";
 import { confidenceOf } from "../reading.ts";
-import { loadTesseract } from "./api.ts";
+import { idleThread, mapPieces } from "../two_cores.ts";
 import {
   bestLanguage,
   hasStrangeLetters,
@@ -17,8 +17,8 @@ import {
 import { foreignRuns, isClearPage, withoutForeignWords } from "./foreign.ts";
 import { areIllegible } from "./legibility.ts";
 import { inPicture } from "./prepare/sheet.ts";
-import { readRow, type SheetWord } from "./read_row.ts";
-import { readRows } from "./read_rows.ts";
+import type { SheetWord } from "./read_row.ts";
+import { rowReading } from "./read_rows.ts";
 import { reconsider } from "./second_opinion.ts";
 import { baselineAt, type Measured } from "./segment/metrics.ts";
 import { type Draft, draftOf, type LaidOut, uprightPage } from "./upright.ts";
@@ -44,6 +44,8 @@ interface Page extends LaidOut {
 }
 
 const SAMPLE_ROWS = 4;
+/** A page with fewer letters than this is read before a second engine has started. */
+const HELP_FROM_LETTERS = 400;
 /** A page of clean print has this many letters, and its sample this confidence. */
 const [DENSE, CLEAN] = [900, 90];
 /** How many more languages a page may be found to have, besides its main one. */
@@ -84,8 +86,7 @@ export class TesseractEngine implements OcrEngine {
     const page = await this.#open(pixels);
     const { sheet, read } = page;
     await this.#settleLanguage(page);
-    const rest = page.blocks.flat().filter((row) => !read.has(row));
-    (await this.#readRows(page, rest, page.languages)).forEach((words, index) => read.set(rest[index], words));
+    await this.#readMissing(page, page.blocks.flat());
     if (this.asked.length === 0) await this.#readOtherLanguages(page);
     // Chinese and Japanese fall apart into rows that are each too short to judge.
     const isAllIllegible = areIllegible([...read.keys()], [...read.values()].flat(), sheet.ink);
@@ -125,8 +126,8 @@ export class TesseractEngine implements OcrEngine {
   async #sample(page: Page): Promise<Sample> {
     const { sheet: { ink }, languages, read } = page;
     const rows = spreadOver(page.blocks.flat());
-    const engine = await loadTesseract(languages, this.settings);
-    const words = rows.flatMap((row) => read.getOrInsertComputed(row, () => readRow(row, { ink, engine })));
+    await this.#readMissing(page, rows);
+    const words = rows.flatMap((row) => read.get(row)!);
     return { ink, rows, language: languages[0], words };
   }
 
@@ -172,8 +173,16 @@ export class TesseractEngine implements OcrEngine {
     }
   }
 
-  #readRows({ sheet }: Page, rows: Row[], languages: string[]): Promise<SheetWord[][]> {
-    return readRows(rows, { ink: sheet.ink, languages, tessdata: this.settings.tessdata });
+  /** Reads those of some rows that have not been read yet. */
+  async #readMissing(page: Page, rows: Row[]): Promise<void> {
+    const missing = rows.filter((row) => !page.read.has(row));
+    (await this.#readRows(page, missing, page.languages)).forEach((words, index) => page.read.set(missing[index], words));
+  }
+
+  async #readRows({ sheet, blocks }: Page, rows: Row[], languages: string[]): Promise<SheetWord[][]> {
+    const helper = sum(blocks.flat(), lettersIn) >= HELP_FROM_LETTERS ? await idleThread() : undefined;
+    const context = { ink: sheet.ink, languages, tessdata: this.settings.tessdata };
+    return await mapPieces(rowReading, { pieces: rows, context }, helper);
   }
 }
 
