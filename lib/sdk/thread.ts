@@ -77,8 +77,9 @@ export class Thread {
     return thread;
   }
 
-  get isIdle(): boolean {
-    return this.#waiting.size === 0;
+  /** How many tasks it has been given and has not finished. */
+  get pendingTasks(): number {
+    return this.#waiting.size;
   }
 
   /** Has the thread do one of the kinds of work that the toolset names. */

@@ -16,10 +16,13 @@ export interface Job<Context, Piece> {
 /** A job that two threads do. `claims` is shared memory, with a slot for each piece. */
 export type SharedJob<Context, Piece> = Job<Context, Piece> & { claims: Int32Array };
 
+/** Jobs that the second thread has not left yet. It may still be loading its engine when this thread has done them. */
+let sharedJobs = 0;
+
 /** The second thread, unless there is no core for it or it is reading a page of its own. */
 export async function idleThread(): Promise<Thread | undefined> {
   const thread = hasSpareCore() ? await keptThread() : undefined;
-  return thread?.isIdle ? thread : undefined;
+  return thread && thread.pendingTasks <= sharedJobs ? thread : undefined;
 }
 
 /** The result for each piece, in order. Without a `helper`, this thread does them all. */
@@ -30,8 +33,9 @@ export async function mapPieces<Context, Piece, Result>(
 ): Promise<Result[]> {
   const shared = { ...job, claims: newClaims(job.pieces.length) };
   const helping = job.pieces.length > 1 ? helper?.run<Map<number, Result>>(work.kind, shared) : undefined;
+  if (helping) sharedJobs++;
   // The helper's failure counts only if it took a piece.
-  helping?.catch(() => {});
+  helping?.catch(() => {}).finally(() => sharedJobs--);
   const own = await runFreePieces(work, shared);
   const others = own.size < job.pieces.length ? await helping : undefined;
   return job.pieces.map((_, index) => own.get(index) ?? others!.get(index)!);

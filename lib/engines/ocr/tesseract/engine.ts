@@ -176,7 +176,9 @@ export class TesseractEngine implements OcrEngine {
   /** Reads those of some rows that have not been read yet. */
   async #readMissing(page: Page, rows: Row[]): Promise<void> {
     const missing = rows.filter((row) => !page.read.has(row));
-    (await this.#readRows(page, missing, page.languages)).forEach((words, index) => page.read.set(missing[index], words));
+    (await this.#readRows(page, missing, page.languages)).forEach((words, index) =>
+      page.read.set(missing[index], words)
+    );
   }
 
   async #readRows({ sheet, blocks }: Page, rows: Row[], languages: string[]): Promise<SheetWord[][]> {
