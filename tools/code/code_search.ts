@@ -43,7 +43,9 @@ export const codeSearch = defineTool({
       const search = new Search(sources, folder, input);
       const { question, conditions } = search;
       const absence = absenceOf(question, sources);
-      if (absence?.isIdentifier) return { folder, results: [], missing: absence.missing, notice: collection.notice };
+      if (absence?.isIdentifier) {
+        return { folder, results: [], missing: absence.missing, notice: collection.noticeWith(absence.notice) };
+      }
       const byMeaning = await searchByMeaning(collection, { text: question.text, conditions }, context);
       const { items, next_offset } = pageOf(search.best(byMeaning, (input.offset ?? 0) + input.limit), input);
       return {

@@ -24,32 +24,32 @@ export class Gaps {
       file.errorLine !== undefined && file.usesOf(name).length === 0 && file.symbols.named(name).length === 0;
     const broken = sources.filesMentioning(name).filter(isHiddenIn).map(({ path }) => path);
     return [
-      ...this.#sentence("Not counted, in files that have no parser here", this.#holdingName(unparsed)),
-      ...this.#sentence("Parsed only in part", this.#holdingName(broken)),
+      ...sentence("Not counted, in files that have no parser here", this.#holdingName(unparsed), this.sources),
+      ...sentence("Parsed only in part", this.#holdingName(broken), this.sources),
     ];
-  }
-
-  /** The source files that are too large, minified or unreadable. */
-  unread(): string[] {
-    const paths = this.sources.unread.filter((path) => this.isShown(path) && languageOf(path));
-    return this.#sentence("Not read (see code_index)", paths);
   }
 
   /** Where a name that is no symbol is written all the same. */
   otherMentions(): string[] {
     const paths = this.#holdingName(this.sources.mentioning(this.name));
-    return this.#sentence("Files that have the word as a local name, or in comments or text", paths);
+    return sentence("Files that have the word as a local name, or in comments or text", paths, this.sources);
   }
 
   #holdingName(paths: string[]): string[] {
     return paths.filter((path) => this.isShown(path) && this.#word.test(this.sources.textOf(path)));
   }
+}
 
-  #sentence(reason: string, paths: string[]): string[] {
-    const more = paths.length > MAX_NAMED ? ` and ${plural(paths.length - MAX_NAMED, "more file")}` : "";
-    const names = paths.toSorted().slice(0, MAX_NAMED).map((path) => relative(this.sources.root, path));
-    return paths.length ? [`${reason}: ${names.join(", ")}${more}.`] : [];
-  }
+/** A sentence that names the source files which are too large, minified or unreadable, if there are any. */
+export function unreadSources(isShown: (path: string) => boolean, sources: Sources): string[] {
+  const paths = sources.unread.filter((path) => isShown(path) && languageOf(path));
+  return sentence("Not read (see code_index)", paths, sources);
+}
+
+function sentence(reason: string, paths: string[], { root }: Sources): string[] {
+  const more = paths.length > MAX_NAMED ? ` and ${plural(paths.length - MAX_NAMED, "more file")}` : "";
+  const names = paths.toSorted().slice(0, MAX_NAMED).map((path) => relative(root, path));
+  return paths.length ? [`${reason}: ${names.join(", ")}${more}.`] : [];
 }
 
 function mayReferToCode(path: string): boolean {

@@ -8,7 +8,7 @@ import { containersOf, labelOf, type UseKind } from "#engines/syntax/model.ts";
 import type { Definition } from "#engines/syntax/resolve/codebase.ts";
 import { findReferences, type Reference, USE_KINDS, type Wanted } from "#engines/syntax/resolve/references.ts";
 import { nearestNames } from "./absence.ts";
-import { Gaps } from "./gaps.ts";
+import { Gaps, unreadSources } from "./gaps.ts";
 import { globFilter } from "./glob.ts";
 import type { Missing } from "./missing.ts";
 import type { Sources } from "./sources.ts";
@@ -100,7 +100,11 @@ export function listReferences(request: Request, sources: Sources, folder: strin
       ? { symbol: request.symbol, nearest: others.length ? others : nearestNames(wanted.name, sources) }
       : undefined,
     notice: sources.collection.noticeWith(
-      [...uncounted, ...gaps.unread(), ...isMissing && others.length === 0 ? gaps.otherMentions() : []].join(" "),
+      [
+        ...uncounted,
+        ...unreadSources(isShown, sources),
+        ...isMissing && others.length === 0 ? gaps.otherMentions() : [],
+      ].join(" "),
     ),
   };
 }

@@ -88,6 +88,11 @@ Deno.test("code navigation", async (t) => {
     await session.fails("code_outline", { path: ".env" }, "denied");
   });
 
+  await t.step("a symbol is not said to be missing without a word on the files that were not read", async () => {
+    machine.write("odd.ts", "export function hiddenName() {}\0");
+    assert.match(await text("code_search", { query: "hiddenName" }), /^No symbol[^]*Not read .*: odd\.ts/);
+  });
+
   await t.step("an edit shows at once, and what could not be counted is named", async () => {
     machine.write("a.ts", "export {};\n");
     machine.write("Pay.kt", "fun pay() {\n  charge()\n}\n");
