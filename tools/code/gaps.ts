@@ -42,7 +42,7 @@ export class Gaps {
 
 /** A sentence that names the source files which are too large, minified or unreadable, if there are any. */
 export function unreadSources(isShown: (path: string) => boolean, sources: Sources): string[] {
-  const paths = sources.unread.filter((path) => isShown(path) && languageOf(path));
+  const paths = sources.collection.skipped.map(({ path }) => path).filter((path) => isShown(path) && languageOf(path));
   return sentence("Not read (see code_index)", paths, sources);
 }
 

@@ -39,29 +39,19 @@ export function parseStep(collection: Collection, context: Context): Promise<Ste
 /** The files of an index at one revision, with their syntax. All text is masked before it is parsed. */
 export class Sources implements Codebase {
   readonly root: string;
-  readonly paths: Set<string>;
-  /** The files that are too large, minified or unreadable. */
-  readonly unread: string[];
-
   #revision: number;
-  #hashes: Map<string, number>;
-  #pathsById: Map<number, string>;
   #store: SyntaxStore;
+  // An edit makes a new revision, so nothing is loaded that a call does not need.
+  #paths: Set<string> | undefined;
+  #hashes = new Map<string, number | undefined>();
   #files = new Map<string, SourceFile | undefined>();
-
   #lastLines: { path: string; lines: string[] } | undefined;
   #mentions = new Map<string, string[]>();
   #keptChars = 0;
 
   private constructor(readonly collection: Collection, private context: Context) {
-    const sql = "SELECT id, path, hash FROM documents WHERE length NOT NULL";
-    const rows = collection.database.all<{ id: number; path: string; hash: number }>(sql);
     this.root = collection.folders[0];
     this.#revision = collection.revision;
-    this.#hashes = new Map(rows.map(({ path, hash }) => [path, hash]));
-    this.#pathsById = new Map(rows.map(({ id, path }) => [id, path]));
-    this.paths = new Set(this.#hashes.keys());
-    this.unread = collection.skipped.map(({ path }) => path);
     this.#store = new SyntaxStore(collection.database);
     this.#store.prune();
   }
@@ -73,6 +63,11 @@ export class Sources implements Codebase {
     if (!kept || !isCurrent || kept.#keptChars > MAX_KEPT_CHARS) kept = new Sources(collection, context);
     kept.context = context;
     return kept;
+  }
+
+  get paths(): Set<string> {
+    const sql = "SELECT json_group_array(path) FROM documents WHERE length NOT NULL";
+    return this.#paths ??= new Set(JSON.parse(this.collection.database.value(sql)!));
   }
 
   file(path: string): SourceFile | undefined {
@@ -138,11 +133,18 @@ export class Sources implements Codebase {
     return this.#pathsOf("SELECT id FROM labels WHERE kind = 'defines' AND value = ?", symbolKey(name));
   }
 
-  #pathsOf(sql: string, value: string): string[] {
-    return this.collection.database.column<number>(sql, value).flatMap((id) => this.#pathsById.get(id) ?? []);
+  /** The paths of the files whose ids a query gives. */
+  #pathsOf(query: string, value: string): string[] {
+    const sql = `SELECT path, hash FROM documents WHERE id IN (${query})`;
+    return this.collection.database.all<{ path: string; hash: number }>(sql, value).map(({ path, hash }) => {
+      if (!this.#hashes.has(path)) this.#hashes.set(path, hash);
+      return path;
+    });
   }
 
   #keyOf(path: string): SyntaxKey | undefined {
+    const sql = "SELECT hash FROM documents WHERE path = ? AND length NOT NULL";
+    if (!this.#hashes.has(path)) this.#hashes.set(path, this.collection.database.value(sql, path));
     const hash = this.#hashes.get(path);
     const language = hash !== undefined && languageOf(path, () => this.#plainText(path));
     return language ? { hash, language } : undefined;

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Codebase, SourceFile } from "./codebase.ts";
 import { Packages } from "./packages.ts";
 
@@ -8,26 +8,22 @@ export type Location = { is: "module"; path: string } | { is: "external" } | { i
 /** Finds modules in the languages that import by path: JavaScript, Python and Go. */
 export class Modules {
   #packages: Packages | undefined;
-  #filesByFolder = new Map<string, string[]>();
-  /** Each Python module by its file's name without the extension, and each folder of them by its name. */
-  #pythonByName = new Map<string, Set<string>>();
-  /** Each Go module's name and folder, longest name first. */
-  #goModules: [name: string, folder: string][] = [];
+  #knownFolders: Map<string, string[]> | undefined;
+  #knownGoModules: [name: string, folder: string][] | undefined;
+  #pythonStems = new Map<string, string[]>();
 
-  constructor(private codebase: Codebase) {
-    for (const path of codebase.paths) {
-      const folder = dirname(path);
-      if (!this.#filesByFolder.has(folder)) this.#filesByFolder.set(folder, []);
-      this.#filesByFolder.get(folder)!.push(path);
-      if (/\.pyi?$/.test(path)) {
-        for (const module of [path.replace(/\.pyi?$/, ""), folder]) {
-          this.#pythonByName.set(basename(module), (this.#pythonByName.get(basename(module)) ?? new Set()).add(module));
-        }
-      }
-      const name = path.endsWith("/go.mod") && /^module\s+"?([^\s"]+)/m.exec(codebase.textOf(path))?.[1];
-      if (name) this.#goModules.push([name, folder]);
-    }
-    this.#goModules.sort(([a], [b]) => b.length - a.length);
+  constructor(private codebase: Codebase) {}
+
+  get #filesByFolder(): Map<string, string[]> {
+    return this.#knownFolders ??= Map.groupBy(this.codebase.paths, (path) => path.slice(0, path.lastIndexOf("/")));
+  }
+
+  /** Each Go module's name and folder, longest name first. */
+  get #goModules(): [name: string, folder: string][] {
+    return this.#knownGoModules ??= [...this.codebase.paths].flatMap((path): [string, string][] => {
+      const name = path.endsWith("/go.mod") && /^module\s+"?([^\s"]+)/m.exec(this.codebase.textOf(path))?.[1];
+      return name ? [[name, dirname(path)]] : [];
+    }).sort(([a], [b]) => b.length - a.length);
   }
 
   filesIn(folder: string): string[] {
@@ -55,15 +51,27 @@ export class Modules {
       const path = this.pythonModuleAt(join(importer, ...Array(dots).fill(".."), tail));
       return path ? { is: "module", path } : { is: "unknown" };
     }
-    // The search path is not known. Any folder that is no package may be on it, and the nearest is the likeliest.
-    const stems = [...this.#pythonByName.get(basename(tail)) ?? []].filter((stem) =>
-      stem.endsWith(`/${tail}`) && !this.codebase.paths.has(`${stem.slice(0, -tail.length)}__init__.py`)
-    );
-    const [nearest] = stems.sort((a, b) =>
+    // The search path is not known, and the nearest module is the likeliest.
+    const [nearest] = this.#stemsOf(tail).toSorted((a, b) =>
       sharedLength(b, importer) - sharedLength(a, importer) || a.length - b.length
     );
     const path = nearest && this.pythonModuleAt(nearest);
     return path ? { is: "module", path } : { is: "external" };
+  }
+
+  /** Where a Python module such as `a/b` lies, less any extension. Any folder that is no package may be searched. */
+  #stemsOf(module: string): string[] {
+    let stems = this.#pythonStems.get(module);
+    if (stems) return stems;
+    const { paths } = this.codebase;
+    const [ending, source, stub] = [`/${module}`, `/${module}.py`, `/${module}.pyi`];
+    const files = [...paths].filter((path) => path.endsWith(source) || path.endsWith(stub));
+    const folders = [...this.#filesByFolder.keys()]
+      .filter((folder) => folder.endsWith(ending) && this.filesIn(folder).some((path) => /\.pyi?$/.test(path)));
+    stems = [...files.map((path) => path.replace(/\.pyi?$/, "")), ...folders]
+      .filter((stem) => !paths.has(`${stem.slice(0, -module.length)}__init__.py`));
+    this.#pythonStems.set(module, stems);
+    return stems;
   }
 
   #locateGo(module: string): Location {
