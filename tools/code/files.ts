@@ -14,7 +14,7 @@ const BINARY =
   /\.(png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|svg|psd|pdf|docx?|xlsx?|pptx?|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|war|whl|class|pyc|o|a|so|dylib|dll|exe|bin|wasm|woff2?|ttf|otf|eot|mp[34]|mov|webm|wav|ogg|db|sqlite3?|parquet|npy|pkl|onnx|safetensors|mo)$/i;
 const MACHINE_MADE = /([.-]min\.(m?js|css)|\.(js|css|ts)\.map|\.lock|-lock\.(json|yaml)|^go\.sum|\.log)$/i;
 const RULE_NAMES = [".gitignore", ".git", "pyvenv.cfg"];
-const RULE_FILE = /\/(\.gitignore|\.git\/info\/exclude|pyvenv\.cfg)$/;
+const RULE_FILE = /\/(\.gitignore|\.git|\.git\/info(\/exclude)?|pyvenv\.cfg)$/;
 const MAX_IGNORE_BYTES = 1024 * 1024;
 const MAX_COMPILED = 2_000;
 
@@ -53,6 +53,7 @@ export function sourceFiles(context: Context, root: string): Selector {
     // A watch asks about a path at any depth, without walking to it.
     wants: (path, kind) => path.startsWith(`${root}/`) && selectorIn(dirname(path)).wants(path, kind),
     holdsRules: (path) => RULE_FILE.test(path),
+    ruleFolder: ".git/info",
   };
 }
 

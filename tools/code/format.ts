@@ -21,7 +21,7 @@ const MINIFIED_LINE_CHARS = 1_000;
 /** Source files, as the index reads them. */
 export const CODE: Format = {
   // The syntax that is kept beside the index counts too.
-  revision: 12,
+  revision: 13,
   maxBytes: 1024 * 1024,
   analyze: codeTerms,
   watched: true,

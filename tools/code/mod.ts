@@ -36,7 +36,12 @@ export const code = defineToolset({
     const builtIn = config.code?.meaning ? builtInMeaning(host, "toolbox code-index") : undefined;
     return { project, roots, hasCode, meaning: configureMeaning(config, host) ?? builtIn };
   },
-  grant: ({ roots, meaning }) => ({ read: [...roots, ...meaningGrant(meaning).read], net: meaningGrant(meaning).net }),
+  grant: ({ roots, meaning }) => ({
+    read: [...roots, ...meaningGrant(meaning).read],
+    net: meaningGrant(meaning).net,
+    // Only a folder on a local file system can be watched.
+    sys: ["statfs"],
+  }),
   tools: [codeSearch, codeOutline, codeReferences, codeIndex],
   smallHeap: true,
   threadWork: {

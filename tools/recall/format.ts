@@ -43,6 +43,7 @@ export const NOTES: Format = {
     const isExcluded = exclusionTest((settings as Settings).exclude, folders);
     return {
       holdsRules: holdsExclusions,
+      ruleFolder: ".obsidian",
       wants: (path, kind) =>
         (kind === "folder" || NOTE_EXTENSION.test(path)) && !/\/(\.[^/]*|node_modules|logseq\/bak)$/.test(path) &&
         // The policy names no Markdown file, and a large vault has many to ask about.

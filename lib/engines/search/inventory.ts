@@ -3,18 +3,22 @@ import { dirname, join } from "node:path";
 import { ToolError } from "#base/errors.ts";
 import type { Context } from "#sdk/tool.ts";
 import type { Format } from "./format.ts";
-import { type Listing, type Selector, type Skipped, stampOf, walk } from "./walk.ts";
+import { type Selector, type Skipped, stampOf, walk } from "./walk.ts";
 import { Watch } from "./watch.ts";
 
 const WATCH_FROM_FILES = 1_000;
+const MAX_FAILED_WATCHES = 3;
 
 /** The files that are on the disk under some folders, kept up to date by a walk or by a watch. */
-export class Inventory implements Listing {
+export class Inventory {
   stamps = new Map<string, number>();
   skipped: Skipped[] = [];
   /** The paths that may have changed since this was last cleared. */
   readonly unsure = new Set<string>();
   #watch: Watch | undefined;
+  /** The folders that the last walk found. */
+  #found = new Set<string>();
+  #failedWatches = 0;
   #needsWalk = true;
 
   constructor(private folders: string[], private format: Format) {}
@@ -37,23 +41,28 @@ export class Inventory implements Listing {
     const isFollowed = !hasNewRules && reported?.filter(isRelevant).every((path) => this.#follow(path, selector));
     if (isFollowed && !this.#needsWalk) return;
 
-    // A new folder is watched a moment late, so the call after this one walks too.
-    this.#needsWalk = !isFollowed && this.#watch !== undefined;
-    if (this.format.watched && !this.#watch && this.stamps.size >= WATCH_FROM_FILES) {
-      this.#watch = Watch.start(this.folders, join(context.cache, "markers"));
-    }
+    await this.#watchAgain(context);
     this.#walk(selector);
     const unread = this.unreadFolders;
+    // A folder that this walk has found is not watched yet, nor is one that is missing, so the next call walks too.
+    this.#needsWalk = unread.length > 0 || !this.#watch?.folders.isSupersetOf(this.#found);
     if (unread.length < this.folders.length) return;
-    this.#needsWalk = true;
     const [{ path, reason }] = unread;
     throw new ToolError("not_found", `${path} cannot be searched: ${reason}`, "Name a folder that can be read");
   }
 
+  /** Watches the known folders from now on. It starts afresh, since any of them may have been replaced. */
+  async #watchAgain({ cache }: Context): Promise<void> {
+    const isWorthIt = this.format.watched && (this.#watch || this.stamps.size >= WATCH_FROM_FILES);
+    if (!isWorthIt || this.#failedWatches >= MAX_FAILED_WATCHES) return;
+    this.#watch = await Watch.start(this.#found, join(cache, "markers"));
+    this.#failedWatches = this.#watch ? 0 : this.#failedWatches + 1;
+  }
+
   #walk(selector: Selector): void {
     const before = this.stamps;
-    const { stamps, skipped } = walk(this.folders, selector);
-    [this.stamps, this.skipped] = [stamps, skipped];
+    const { stamps, skipped, folders } = walk(this.folders, selector);
+    [this.stamps, this.skipped, this.#found] = [stamps, skipped, folders];
     for (const [path, stamp] of stamps) if (before.get(path) !== stamp) this.unsure.add(path);
     for (const path of before.keys()) if (!stamps.has(path)) this.unsure.add(path);
   }

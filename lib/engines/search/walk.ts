@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "#base/errors.ts";
 
@@ -14,23 +15,30 @@ export interface Selector {
   inside?(folder: string, names: string[]): Selector;
   /** Whether a change to this file can change which others count. */
   holdsRules?(path: string): boolean;
+  /** Where such files lie in a folder that is not walked, such as ".git/info". It starts at any folder that is. */
+  ruleFolder?: string;
 }
 
 /** The files found, each with its stamp, and what could not be looked at. */
 export interface Listing {
   stamps: Map<string, number>;
   skipped: Skipped[];
+  /** The folders in which a change can matter. */
+  folders: Set<string>;
 }
 
 /** Lists the wanted files under some folders. It follows no link, so it cannot loop or leave them. */
 export function walk(folders: string[], selector: Selector): Listing {
-  const listing: Listing = { stamps: new Map(), skipped: [] };
+  const listing: Listing = { stamps: new Map(), skipped: [], folders: new Set() };
   const waiting = folders.map((folder): [string, Selector] => [folder, selector]);
+  const aboveRules = selector.ruleFolder?.split("/")[0];
   for (const [folder, outer] of waiting) {
     try {
       const entries = [...Deno.readDirSync(folder)];
       const inner = outer.inside?.(folder, entries.map(({ name }) => name)) ?? outer;
       const prefix = join(folder, "/");
+      listing.folders.add(folder);
+      if (entries.some(({ name }) => name === aboveRules)) addRuleFolder(listing, prefix + selector.ruleFolder);
       for (const { name, isDirectory, isSymlink } of entries) {
         const path = prefix + name;
         if (isSymlink) {
@@ -46,6 +54,10 @@ export function walk(folders: string[], selector: Selector): Listing {
     }
   }
   return listing;
+}
+
+function addRuleFolder({ folders }: Listing, path: string): void {
+  if (existsSync(path) && Deno.lstatSync(path).isDirectory) folders.add(path);
 }
 
 function addFile({ stamps, skipped }: Listing, path: string): void {

@@ -1,4 +1,4 @@
-import { statfsSync } from "node:fs";
+import { lstatSync, statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 // ext4, XFS, Btrfs, ZFS, F2FS, overlayfs and tmpfs. A network file system does not report what other machines change.
@@ -6,28 +6,44 @@ const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x2fc12fc1, 0xf2f520
 const MARKER_WAIT_MS = 250;
 const MAX_CHANGES = 2_000;
 
-/** Collects the paths that change under some folders, which spares a large collection its walk. */
+const running = new Set<Watch>();
+
+/**
+ * Collects the paths that change in some folders, which spares a large collection its walk. Each folder is watched by
+ * itself. A recursive watch follows links, and then reports a change in `packages/a` as one in `node_modules/a`.
+ */
 export class Watch {
   #changed = new Set<string>();
   #lostTrack = false;
   #ended = false;
+  #ending: Promise<void>;
   #marker: { path: string; seen(): void } | undefined;
 
-  private constructor(events: Deno.FsWatcher, private markers: string) {
-    this.#collect(events).catch(() => {}).finally(() => this.#ended = true);
+  private constructor(private events: Deno.FsWatcher, readonly folders: ReadonlySet<string>, private markers: string) {
+    running.add(this);
+    this.#ending = this.#collect(events).catch(() => {}).finally(() => this.#ended = true);
   }
 
   /** Starts a watch, where the system reports every change in order. `markers` is a folder to write to. */
-  static start(folders: string[], markers: string): Watch | undefined {
+  static async start(folders: ReadonlySet<string>, markers: string): Promise<Watch | undefined> {
+    // Deno keeps one watch for each path, and that stays with the old folder when a new one has taken its place.
+    for (const other of running) if (!other.folders.isDisjointFrom(folders)) await other.#stop();
     try {
       const isLocal = (folder: string): boolean => LOCAL_FILE_SYSTEMS.includes(statfsSync(folder).type);
-      if (Deno.build.os !== "linux" || !folders.every(isLocal)) return undefined;
+      const present = [...folders].filter((folder) => lstatSync(folder, { throwIfNoEntry: false })?.isDirectory());
+      if (Deno.build.os !== "linux" || !present.every(isLocal)) return undefined;
       Deno.mkdirSync(markers, { recursive: true });
-      return new Watch(Deno.watchFs([...folders, markers]), markers);
+      return new Watch(Deno.watchFs([markers, ...present], { recursive: false }), new Set(present), markers);
     } catch {
       // The system's limit on watches is reached, or a folder is unreadable. A walk needs neither.
       return undefined;
     }
+  }
+
+  async #stop(): Promise<void> {
+    running.delete(this);
+    if (!this.#ended) this.events.close();
+    await this.#ending;
   }
 
   /** Every path that changed since the last call, or undefined when only a walk can tell. */

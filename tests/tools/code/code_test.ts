@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { rmSync, symlinkSync } from "node:fs";
+import { existsSync, globSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { relative } from "node:path";
+import { processTree } from "../../bench/bench.ts";
 import { Machine } from "../../harness.ts";
 
 const UPLOADER = `import { send } from "./http";
@@ -142,21 +143,49 @@ Deno.test("a file of types ranks below the code that does the work, unless types
   ]);
 });
 
-Deno.test("a project that is large enough to be watched still follows its ignore files", async () => {
+Deno.test("a project that is large enough to be watched shows each change at once, and follows its ignore files", async () => {
   await using machine = new Machine();
   for (let index = 0; index < 1_000; index++) machine.write(`notes/${index}.txt`, "filler");
   machine.write("src/.gitignore", "local.txt\n");
+  machine.write(".git/info/exclude", "");
+  // The packages of a workspace are linked like this. A change must not be taken for one in node_modules.
+  for (const folder of ["node_modules", "src/node_modules", "notes/node_modules"]) {
+    machine.write(`${folder}/.package-lock.json`, "");
+    symlinkSync(machine.path("src"), machine.path(`${folder}/app`));
+  }
   const session = await machine.serve();
   const found = async () =>
     (await session.data("code_search", { query: "walrus" })).results.map(({ path }) => relative(machine.project, path));
   // The second call starts the watch.
   for (let call = 0; call < 3; call++) assert.deepEqual(await found(), []);
+  const watches = processTree(session.transport.pid).flatMap((pid) => globSync(`/proc/${pid}/fdinfo/*`))
+    .filter((file) => existsSync(file) && readFileSync(file, "utf8").includes("inotify wd:"));
+  assert.equal(watches.length, Deno.build.os === "linux" ? 1 : 0);
   for (const name of ["src/local.txt", "src/shared.txt"]) machine.write(name, "walrus");
   assert.deepEqual(await found(), ["src/shared.txt"]);
   machine.write("src/.gitignore", "shared.txt\n");
   assert.deepEqual(await found(), ["src/local.txt"]);
-  // A walk is followed by another, and only then by the watch alone.
-  await found();
+
   machine.write(".hidden.txt", "walrus");
   assert.deepEqual((await found()).sort(), [".hidden.txt", "src/local.txt"]);
+
+  machine.write(".git/info/exclude", ".hidden.txt\n");
+  assert.deepEqual(await found(), ["src/local.txt"]);
+
+  const users = async () =>
+    (await session.data("code_references", { symbol: "pay" })).references.map(({ path, text }) =>
+      `${relative(machine.project, path)} ${text}`
+    );
+
+  for (let round = 0; round < 3; round++) {
+    machine.write(`new${round}/deep/a.py`, `pay(${round})`);
+    assert.deepEqual(await users(), [`new${round}/deep/a.py pay(${round})`]);
+    renameSync(machine.path(`new${round}`), machine.path("moved"));
+    for (const argument of ["a", "b", "c", "d"]) {
+      machine.write("moved/deep/a.py", `pay(${argument})`);
+      assert.deepEqual(await users(), [`moved/deep/a.py pay(${argument})`]);
+    }
+    // The next round puts a new folder in its place.
+    rmSync(machine.path("moved"), { recursive: true });
+  }
 });

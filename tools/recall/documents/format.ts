@@ -89,6 +89,7 @@ function withDocuments(notes: Selector): Selector {
         ? !OWNER_FILE.test(path) && notes.wants(path, "folder")
         : notes.wants(path, kind),
     holdsRules: notes.holdsRules,
+    ruleFolder: notes.ruleFolder,
   };
 }
 
