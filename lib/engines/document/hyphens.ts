@@ -12,6 +12,8 @@ interface Spelling {
   isEnglish: boolean;
   /** Whether the lines clearly hyphenate an English word. Most word processors and browsers never do. */
   splitsWords: boolean;
+  /** Whether there is so much English text with no such split that every hyphen must be the author's. */
+  neverSplits: boolean;
 }
 
 /** Works the spelling out on first use, since most pages have no hyphen at the end of a line. */
@@ -38,11 +40,19 @@ const HOMOGRAPH = /^re-(sign|cover|form|creat|lease|sent|count)/;
 const ENGLISH_MARKERS = ["the", "and", "of", "with", "that"];
 /** A shorter piece is too often a word by chance. */
 const SHORTEST_PART = 3;
+/** A program that hyphenates shows it within this many lines, of this many characters each. */
+const ENOUGH_TEXT = { lines: 15, characters: 30 };
+/** Greek and Latin first parts end in a vowel, as in "hydro", "poly" and "peri", and take no hyphen. */
+const COMBINING_FORM = /[aeiouy]$/;
 
 let dictionary: Set<string> | undefined;
 
+function englishWords(): Set<string> {
+  return dictionary ??= new Set([commonest, veryCommon, common, lessCommon, uncommon].flat());
+}
+
 function isEnglishWord(word: string): boolean {
-  return (dictionary ??= new Set([commonest, veryCommon, common, lessCommon, uncommon].flat())).has(word);
+  return englishWords().has(word);
 }
 
 /** The vocabulary of some lines, without the halves of words at their ends. */
@@ -56,10 +66,14 @@ function spellingOf(lines: { text: string }[]): Spelling {
   const words = new Set(inner.match(/\p{L}+(-\p{L}+)*/gu));
   const heads = lines.flatMap(({ text }) => text.endsWith("-") && / (\p{Ll}{3,})-$/u.exec(text)?.[1] || []);
   const tails = heads.length > 0 ? lines.flatMap(({ text }) => /^\p{Ll}+/u.exec(text) ?? []) : [];
+  const isEnglish = ENGLISH_MARKERS.some((word) => words.has(word));
+  const splitHeads = heads.filter((head) => tails.some((tail) => isEnglishWord(head + tail)));
+  const fullLines = lines.filter(({ text }) => text.length >= ENOUGH_TEXT.characters);
   return {
     words,
-    isEnglish: ENGLISH_MARKERS.some((word) => words.has(word)),
-    splitsWords: heads.some((head) => !isEnglishWord(head) && tails.some((tail) => isEnglishWord(head + tail))),
+    isEnglish,
+    splitsWords: splitHeads.some((head) => !isEnglishWord(head)),
+    neverSplits: isEnglish && splitHeads.length === 0 && fullLines.length >= ENOUGH_TEXT.lines,
   };
 }
 
@@ -95,10 +109,19 @@ function keepsHyphen(first: string, second: string, vocabulary: Vocabulary): boo
   return HYPHENATED_PREFIX.test(head) || (chain !== "" && words.has(head)) || isCompound(head, tail, spelling);
 }
 
-/** Whether two pieces that do not form a known word are each a word, as in "cost-effective". */
-function isCompound(head: string, tail: string, { words, isEnglish }: Spelling): boolean {
-  if (PREFIX.test(head) || SUFFIX.test(tail)) return false;
+/** Whether two pieces that do not form a known word are each a word or a name, as in "cost-effective". */
+function isCompound(head: string, tail: string, { words, isEnglish, neverSplits }: Spelling): boolean {
+  if (SUFFIX.test(tail)) return false;
+  if (neverSplits && [head, tail].some((part) => part.length > SHORTEST_PART && isEnglishWord(part))) return true;
+  if (PREFIX.test(head)) return false;
+  if (isEnglish && isName(head) && tail.length > SHORTEST_PART && isEnglishWord(tail)) return true;
   return [head, tail].every((part) =>
     isEnglish && isEnglishWord(part) ? part.length >= SHORTEST_PART : words.has(part) && part.length > SHORTEST_PART
   );
+}
+
+/** Whether a piece is whole though no dictionary has it, as "scikit" is. The half of a split word starts other words. */
+function isName(head: string): boolean {
+  return head.length > SHORTEST_PART && !COMBINING_FORM.test(head) &&
+    !englishWords().values().some((word) => word.startsWith(head));
 }

@@ -33,6 +33,13 @@ Deno.test("a line through part of a word strikes that part, and an underline str
   assert.equal((await reader.pages(pdf, { query: "1428" })).length, 0);
 });
 
+Deno.test("a minus sign is struck by its own line, but not by a rule that meets it", async () => {
+  const line = "It fell to -5 degrees.";
+  const [left, right] = spanOf(line, "-");
+  assert.equal(await page(text(line, 72, 200), rule(left, 196.8, right, 196.8)), "It fell to ~~-~~5 degrees.");
+  assert.equal(await page(text("-", 100, 200), rule(94, 196.8, 110, 196.8)), "-");
+});
+
 Deno.test("struck text is marked in every export", async () => {
   const pdf = makePdf([REDLINE]);
   assert.match((await exported(pdf, "md")).text, /~~14~~28/);
@@ -107,6 +114,41 @@ Deno.test("shaded words leave their paragraph whole", async () => {
   assert.equal(await page(...shades, lines(LEFT, 72, 200)), LEFT.join(" "));
 });
 
+const FRAMED = ["dredged in", "larger ships", "Trade grew"].map((part, row) => {
+  const [left, right] = spanOf(LEFT[row], part);
+  return [left - 1, 190 + 13.75 * row, right + 1, 202 + 13.75 * row];
+});
+
+Deno.test("rectangle annotations leave their paragraph whole, and a note on one quotes its words", async () => {
+  const pdf = annotatedPdf(lines(LEFT, 72, 200), [
+    { type: "Square", box: FRAMED[0] },
+    { type: "Square", box: FRAMED[2], note: "By how much?" },
+    { type: "Square", box: [150, 231, 210, 262] },
+  ]);
+  assert.equal(await reader.markdown(pdf), `${LEFT.join(" ")}\n\n[Comment on "Trade grew": By how much?]`);
+});
+
+Deno.test("frames that are drawn around words leave their paragraph whole", async () => {
+  const frames = [FRAMED[0], FRAMED[2]].flatMap(([left, top, right, bottom]) => [
+    ...[top, bottom].map((y) => rule(left, y, right, y)),
+    ...[left, right].map((x) => rule(x, top, x, bottom)),
+  ]);
+  assert.equal(await page(lines(LEFT, 72, 200), ...frames), LEFT.join(" "));
+});
+
+Deno.test("powers of ten are figures in a table with no rules", async () => {
+  const rows = [["Ion", "Level", "Unit"], ["Na^{+}", "3e-4", "g/cm^{3}"], ["CO_{2}", "2×10^{-5}", "kg"], [
+    "Tin",
+    "120",
+    "mg",
+  ]];
+  const cells = rows.flatMap((row, n) => row.map((cell, column) => scripted(cell, 200 + 13 * n, 72 + 140 * column)));
+  assert.equal(
+    await page(...cells),
+    "| Ion | Level | Unit |\n|---|---|---|\n| Na⁺ | 3e-4 | g/cm³ |\n| CO₂ | 2×10⁻⁵ | kg |\n| Tin | 120 | mg |",
+  );
+});
+
 Deno.test("raised and lowered text keeps its meaning, and ordinals and note marks stay plain", async () => {
   const printed =
     "Add 10^{-7} g of H_{2}O to n^{2} or 2^{k} cells, x_{i} and e^{a+b} on the 4^{th} day.^{12} Net^{(a)}";
@@ -120,6 +162,27 @@ Deno.test("a plain fraction is put on one line", async () => {
   const formula = text("Yield =", 200, 300) + rule(240, 297, 294, 297) + text("rent - costs", 240, 292) +
     text("price", 255, 309);
   assert.equal(await page(lines(LEFT, 72, 200), formula), `${LEFT.join(" ")}\n\nYield = (rent - costs)/(price)`);
+});
+
+/** Two lines that are centred on a bar, which is `depth` points under the first. */
+function stacked(upper: string, lower: string, depth = 4.5) {
+  const half = Math.max(unicodeWidth(upper), unicodeWidth(lower)) / 2 + 1;
+  return unicode(upper, 200 - unicodeWidth(upper) / 2, 300 - depth) + rule(200 - half, 300, 200 + half, 300) +
+    unicode(lower, 200 - unicodeWidth(lower) / 2, 312);
+}
+const displayed = async (drawing: string) =>
+  (await reader.markdown(unicodePdf(lines(LEFT, 72, 200) + drawing))).replace(`${LEFT.join(" ")}\n\n`, "");
+
+Deno.test("a fraction with no sign beside it is put on one line, or marked as a formula", async () => {
+  assert.equal(await displayed(stacked("a + b", "2")), "(a + b)/2");
+  assert.equal(await displayed(stacked("net income", "assets")), "(net income)/(assets)");
+  assert.match(await displayed(stacked("1 + √5", "2")), /^\[Formula: [^\]]*\]$/);
+});
+
+Deno.test("an underlined title, a labelled total and a column of figures are no fractions", async () => {
+  assert.doesNotMatch(await displayed(stacked("Harbour dues", "2029", 1.5)), /\/|Formula/);
+  assert.doesNotMatch(await displayed(stacked("120", "450") + unicode("Total", 72, 312)), /\/|Formula/);
+  assert.doesNotMatch(await displayed(stacked("120", "450") + unicode("330", 189.5, 282)), /\/|Formula/);
 });
 
 Deno.test("a fraction at full size stays in its sentence", async () => {
@@ -194,6 +257,10 @@ for (
     ["third-", "party", "third-party"],
     ["mother-", "in-law", "mother-in-law"],
     ["re-", "sign", "re-sign"],
+    ["scikit-", "learn", "scikit-learn"],
+    ["quan-", "tile", "quantile"],
+    ["cyto-", "plasm", "cytoplasm"],
+    ["thermo-", "couple", "thermocouple"],
     ["1990-", "1995", "1990-1995"],
     ["pre-", "and", "pre- and"],
     ["in-", "formation", "information"],
@@ -207,6 +274,18 @@ for (
     assert.equal(markdown, `See the note of the board on ${whole} before you go.`);
   });
 }
+
+Deno.test("a page that splits no word keeps the hyphen of an unknown compound", async () => {
+  const printed = [...LEFT, ...LEFT, ...LEFT, "Then the clerk of the harbour installed react-", "dom for the office."];
+  assert.match(await page(lines(printed, 72, 200)), /installed react-dom for/);
+});
+
+Deno.test("a code that is cut at the end of a short line stays in one paragraph", async () => {
+  assert.match(
+    await page(lines([...LEFT, "Quote AB-", "1234 in each letter."], 72, 200).replace("work.", "work")),
+    /AB-1234 in/,
+  );
+});
 
 const mirrored = (word: string) => [...word].reverse().join("");
 

@@ -7,8 +7,16 @@ export interface Markup {
   text: string;
   author: string;
   box: Box;
-  /** The parts of lines that it marks. A note that is only pinned to the page has none. */
+  /** The parts of lines that it marks, or the area that it frames. A note that is only pinned to the page has none. */
   spans: Box[];
+}
+
+/** Where annotations are painted. */
+export interface Painting {
+  device: Device;
+  matrix: Matrix;
+  /** Is told whether the next annotation is a reviewer's mark, and no content of the page. */
+  beforeEach?(isMarkup: boolean): void;
 }
 
 /** The annotation flags Hidden and NoView. */
@@ -18,6 +26,10 @@ export const UNSEEN = 2 | 32;
 const TEXT_MARKS = ["Highlight", "Underline", "Squiggly", "StrikeOut"];
 /** These count when they have a note. Typed text ("FreeText") is read as part of the page. */
 const NOTES = ["Text", "Caret", "Ink", "Line", "Square", "Circle", "Polygon", "PolyLine", "Stamp", "FileAttachment"];
+/** These are drawn around words. */
+const FRAMES = ["Square", "Circle"];
+/** These may hold a table or a form of their own. The lines of any other type are a reviewer's pen strokes. */
+const CONTENT = ["Stamp", "FreeText", "Watermark"];
 /** A viewer shows these as icons, of at most this many points. */
 const PINNED = ["Text", "FileAttachment"];
 const LARGEST_ICON = 32;
@@ -40,9 +52,13 @@ export function markupOf(page: PDFPage): Markup[] {
 }
 
 /** Paints a page's annotations, except the icons of pinned notes, which do not hide the words that they lie on. */
-export function paintAnnotations(page: PDFPage, device: Device, matrix: Matrix): void {
+export function paintAnnotations(page: PDFPage, { device, matrix, beforeEach }: Painting): void {
   withAnnotations(page, (annotations) => {
-    for (const annotation of annotations) if (!isIcon(annotation)) annotation.run(device, matrix);
+    for (const annotation of annotations) {
+      if (isIcon(annotation)) continue;
+      beforeEach?.(!CONTENT.includes(annotation.getType()));
+      annotation.run(device, matrix);
+    }
   });
 }
 
@@ -69,6 +85,7 @@ function noteOf(annotation: PDFAnnotation): string {
 }
 
 function spansOf(annotation: PDFAnnotation): Box[] {
+  if (FRAMES.includes(annotation.getType())) return [boxOf(annotation.getBounds())];
   if (!TEXT_MARKS.includes(annotation.getType())) return [];
   const spans = annotation.getQuadPoints().map(([x0, y0, x1, y1, x2, y2, x3, y3]): Box => ({
     left: Math.min(x0, x1, x2, x3),

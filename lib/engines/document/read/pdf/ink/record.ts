@@ -4,7 +4,7 @@ import { drawOn } from "#engines/image/pixmap.ts";
 import { borrow, type Mupdf } from "#engines/mupdf.ts";
 import { transform } from "#engines/pdf/geometry.ts";
 import type { Shape } from "../text/marks.ts";
-import { paintAnnotations } from "./annotations.ts";
+import { paintAnnotations, type Painting } from "./annotations.ts";
 import { Typeface } from "./fonts.ts";
 import { isRectangle, type Outline, outlinesOf } from "./paths.ts";
 import { spansOf, type TextSpan } from "./text_spans.ts";
@@ -18,6 +18,8 @@ export interface Paint {
   plain: boolean;
   clip: Box;
   mode: "fill" | "stroke" | "clip" | "none";
+  /** Whether it belongs to a reviewer's mark, such as a rectangle around some words. */
+  markup: boolean;
 }
 
 /** One glyph. It starts at `x`, `y` and runs `advance` points along the unit vector `dx`, `dy`. */
@@ -78,10 +80,14 @@ const LONG_RULE = 8 * THICKEST_RULE;
 const OPAQUE = 0.9;
 
 /** Runs a page and its annotations through a device. Form fields are read from their values instead. */
-export function paintPage({ mupdf, page, matrix }: View, callbacks: Callbacks): void {
+export function paintPage(
+  { mupdf, page, matrix }: View,
+  callbacks: Callbacks,
+  beforeEach?: Painting["beforeEach"],
+): void {
   drawOn(new mupdf.Device(callbacks), (device) => {
     page.runPageContents(device, matrix);
-    paintAnnotations(page as PDFPage, device, matrix);
+    paintAnnotations(page as PDFPage, { device, matrix, beforeEach });
   });
 }
 
@@ -99,12 +105,13 @@ export function release(...passed: unknown[]): void {
 /** Notes all that a page paints. */
 export function recordInk(view: View): Ink {
   using recorder = new Recorder(view.mupdf, transform(boxOf(view.page.getBounds()), view.matrix));
-  paintPage(view, recorder.callbacks());
+  paintPage(view, recorder.callbacks(), (isMarkup) => recorder.inMarkup = isMarkup);
   return recorder.ink;
 }
 
 class Recorder implements Disposable {
   readonly ink: Ink;
+  inMarkup = false;
   #layers = [{ clip: EVERYWHERE, plain: true }];
   #faces = new Map<number, Typeface>();
   #order = 0;
@@ -186,7 +193,14 @@ class Recorder implements Disposable {
   #paint(mode: Paint["mode"], colour?: Colour): Paint {
     const { clip, plain } = this.#layers.at(-1)!;
     const [color, exact] = colour ? rgbOf(colour) : [0, false];
-    return { order: this.#order++, color, plain: plain && exact && !this.#indirectDepth, clip, mode };
+    return {
+      order: this.#order++,
+      color,
+      plain: plain && exact && !this.#indirectDepth,
+      clip,
+      mode,
+      markup: this.inMarkup,
+    };
   }
 
   #text(text: Text, ctm: Matrix, paint: Paint): void {

@@ -20,9 +20,9 @@ const WHITE = 0xffffff;
 
 /** A page's horizontal and vertical lines: those that are drawn, and the edges between two shades. */
 export function rulesOf({ strokes, shapes }: Ink, highlights: Set<Shape>): Pick<Marks, "across" | "down"> {
-  const fills = shapes.filter(({ kind }) => kind === "fill");
+  const fills = shapes.filter(({ kind, paint }) => kind === "fill" && !paint.markup);
   const edges = fills.length > MAX_FILLS ? [] : shadeEdges(fills, highlights);
-  return joinRules([...strokes, ...edges.map((box) => ({ box, faint: true }))]);
+  return joinRules([...strokes.filter(({ paint }) => !paint.markup), ...edges.map((box) => ({ box, faint: true }))]);
 }
 
 /** Makes whole lines of the dashes and cell-long pieces that they are often drawn in. */

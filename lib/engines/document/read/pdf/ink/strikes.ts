@@ -17,6 +17,8 @@ const SAME_LINE = { gap: 2.6, height: 0.4 };
 const TALLEST_SLANT = 4;
 /** One X over a word is a tick, and one slash over a sign makes another sign, as in ≠. */
 const FEWEST_OVERTYPED = 2;
+/** In ems: a line that strikes only a dash or a minus sign ends this near it. A longer one is a rule that meets it. */
+const MAX_DASH_OVERHANG = 0.15;
 const WHITE = 0xffffff;
 
 /** A horizontal line, and the pieces that it is drawn in. */
@@ -109,11 +111,14 @@ function crossings(glyphs: Glyph[], lines: Line[]): Map<Line, Glyph[]> {
 }
 
 function isStrike({ box, pieces }: Line, glyphs: Glyph[], { shapes }: Ink): boolean {
-  if (glyphs.every(({ text }) => /^[\s_–—-]*$/.test(text))) return false;
+  if (glyphs.every(({ text }) => /^[\s_]*$/.test(text))) return false;
   const left = glyphs.reduce((least, { x }) => Math.min(least, x), Infinity);
   const right = glyphs.reduce((most, { x, advance }) => Math.max(most, x + advance), -Infinity);
-  const fits = Math.max(left - box.left, box.right - right) < MAX_OVERHANG * glyphs[0].size;
-  if (!fits && sum(glyphs, ({ advance }) => advance) < MIN_COVERAGE * width(box)) return false;
+  const overhang = Math.max(left - box.left, box.right - right) / glyphs[0].size;
+  const dashes = /^[_–—-]+$/.exec(glyphs.map(({ text }) => text).join("").trim())?.[0].length ?? 0;
+  // Several dashes in a row are themselves a line.
+  if (dashes > 1 || (dashes === 1 && overhang > MAX_DASH_OVERHANG)) return false;
+  if (overhang >= MAX_OVERHANG && sum(glyphs, ({ advance }) => advance) < MIN_COVERAGE * width(box)) return false;
   // The title of a frame stands on the frame's line, over a patch that hides the line.
   const crossing = { ...box, left, right };
   return !shapes.some(({ kind, box: patch, paint }) =>

@@ -27,7 +27,7 @@ export function withComments(blocks: PageBlock[], markup: Markup[], marks: Marks
 
   const placed = notes.flatMap(({ type, text, author, box, spans }) => {
     const marked = words.filter((word) => spans.some((span) => isMarked(word.box, span)));
-    const pinned = spans.length > 0 ? undefined : nearest(lines, box);
+    const pinned = marked.length > 0 || (spans.length > 0 && !text) ? undefined : nearest(lines, box);
     const isBeside = pinned && overlapY(pinned.box, box) > -MAX_PIN_DISTANCE;
     const quoted = isBeside ? [pinned.line] : linesOf(marked.map(({ word }) => word));
     const quote = shorten(runsText(runsOfLines(quoted, vocabulary)), LONGEST_QUOTE);

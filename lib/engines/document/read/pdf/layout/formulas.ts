@@ -1,7 +1,7 @@
 // Formulas that are set in two dimensions. A plain fraction is put on one line; any other is marked with its box.
 import { type Box, boxAround, type Boxed, centreX, centreY, grow, overlapX, overlapY, width } from "#base/box.ts";
-import { maxBy } from "#base/lists.ts";
-import { SpatialIndex } from "#base/spatial_index.ts";
+import { maxBy, partition } from "#base/lists.ts";
+import { clusters, SpatialIndex } from "#base/spatial_index.ts";
 import { vocabularyOf } from "../../../hyphens.ts";
 import type { Formula } from "../../../model.ts";
 import { runsText } from "../../../text.ts";
@@ -22,6 +22,8 @@ const BRACKET = /^[()[\]{}|]$/;
 const TALL_BRACKET = 1.6;
 /** The halves of a fraction such as 3/4 or x/2, which some editors set at full size inside a sentence. */
 const SHORT_HALF = /^(\d{1,3}|\p{L})$/u;
+/** A sum, a difference, a product or a root. A hyphen is no minus sign unless it is between spaces. */
+const ARITHMETIC = /[\p{L}\d)] ?([+−×·]| - ) ?[\p{L}\d(]|√/u;
 const MATH_FONT = /Math|^CM(MI|SY)|^MT(MI|SY)|Symbol|^STIX/i;
 
 /** In ems above the baseline: a fraction's bar is level with the minus sign. */
@@ -30,6 +32,13 @@ const AXIS = { least: 0.12, most: 0.48 };
 const REACH = { numerator: 1.1, denominator: 1.35, neighbour: 1.2, lineAbove: 0.8 };
 /** In ems: a bar is about as wide as its wider part, unlike a table's rule. */
 const MAX_BAR_SLACK = 1.5;
+/**
+ * In ems, for a fraction with nothing beside it: its bar is lower than an underline, fits its wider part and has both
+ * parts centred. In a column of figures, another line of the same width would be within `clearance`.
+ */
+const LONE_BAR = { depth: 0.22, slack: 0.7, offCentre: 0.15, clearance: 1.2 };
+/** In points: the parts of such a fraction are looked for this far above its bar. */
+const LONE_REACH = 14;
 /** Powers, limits and the parts of a fraction inside a sentence have less than this fraction of the text's size. */
 const SMALL = 0.85;
 /** In ems: the widest gap inside a formula, and how far above or below it a limit may stand. */
@@ -49,20 +58,22 @@ export function findFormulas(marks: Marks): { formulas: (Formula & Boxed)[]; res
   // The sizes and baselines that OCR gives are too rough.
   if (marks.scanned) return { formulas: [], rest: marks };
   const bars = marks.across.filter(({ faint }) => !faint);
-  const fractions = fractionsOf(bars, marks.words);
+  const index = new SpatialIndex(bars.length > 0 ? marks.words.filter(({ turned }) => !turned) : []);
+  const fractions = fractionsOf(bars, index);
   const loose = bars.filter((bar) => !fractions.some((fraction) => fraction.bar === bar));
   const inFraction = new Set(fractions.flatMap(({ parts }) => parts));
   const words = [...marks.words.filter((word) => !inFraction.has(word)), ...fractions.map(({ word }) => word)];
 
-  const clusters = tangledClusters(words, loose, marks.down);
-  if (fractions.length + clusters.length === 0) return { formulas: [], rest: marks };
-  const formulas = clusters.map((phrases): Formula & Boxed => {
+  const stacks = loose.map((bar) => partsOfLoneBar(bar, index)).filter((parts) => parts !== undefined);
+  const tangled = tangledClusters(words, stacks, { across: loose, down: marks.down });
+  if (fractions.length + tangled.length === 0) return { formulas: [], rest: marks };
+  const formulas = tangled.map((phrases): Formula & Boxed => {
     const printed = phrases.flatMap((phrase) => phrase.words)
       .flatMap((word) => fractions.find((fraction) => fraction.word === word)?.parts ?? word);
     const text = rowsOf(phrases).flatMap((row) => row.phrases).map((phrase) => phrase.text).join(" ");
     return { kind: "formula", text, box: grow(boxAround(printed), phrases[0].size / 2) };
   });
-  const taken = new Set(clusters.flat().flatMap((phrase) => phrase.words));
+  const taken = new Set(tangled.flat().flatMap((phrase) => phrase.words));
   const isFree = ({ box }: Boxed): boolean => !formulas.some((formula) => liesIn(box, formula.box));
   const across = marks.across.filter((rule) => isFree(rule) && !fractions.some(({ bar }) => bar === rule));
   const shapes = marks.shapes.filter(isFree);
@@ -78,9 +89,7 @@ function isLarge({ text, font }: Word): boolean {
 }
 
 /** The fractions whose numerator and denominator are each one plain line. */
-function fractionsOf(bars: Rule[], words: Word[]): Fraction[] {
-  if (bars.length === 0) return [];
-  const index = new SpatialIndex(words.filter(({ turned }) => !turned));
+function fractionsOf(bars: Rule[], index: SpatialIndex<Word>): Fraction[] {
   return bars.flatMap((bar) => {
     const fraction = fractionAt(bar, index);
     if (!fraction) return [];
@@ -105,20 +114,19 @@ function isOperatorBeside({ box }: Rule, word: Word): boolean {
 function fractionAt(bar: Rule, index: SpatialIndex<Word>): Fraction | undefined {
   const neighbours = neighboursOf(bar, index);
   const beside = maxBy(neighbours, ({ size }) => size);
-  if (!beside) return undefined;
+  if (!beside) return loneFractionAt(bar, index);
   const { size } = beside;
   const y = bar.box.top;
-  const near = index.meeting(grow(bar.box, -1, REACH.denominator * size))
-    .filter(({ baseline }) => baseline > y - REACH.numerator * size && baseline < y + REACH.denominator * size);
+  const near = wordsAround(bar, size, index);
   const small = near.filter((word) => word.size < SMALL * size);
   // Inside a sentence, the parts are small, and the only other words within reach are those of the line above.
   const isInline = near.every((word) => small.includes(word) || word.baseline < y - REACH.lineAbove * size);
   const isInSentence = near.every(({ text }) => SHORT_HALF.test(text)) &&
     neighbours.some(({ text, box }) => /\p{L}{2}/u.test(text) && box.left > bar.box.left);
   const isInFormula = neighbours.some((word) => isOperatorBeside(bar, word));
-  const choices = [isInFormula || isInSentence ? near : [], isInline ? small : []];
+  const choices = [isInFormula || isInSentence || partsOfLoneBar(bar, index) ? near : [], isInline ? small : []];
   for (const parts of choices) {
-    const halves = [parts.filter(({ baseline }) => baseline < y), parts.filter(({ baseline }) => baseline >= y)];
+    const halves = halvesOf(parts, bar);
     if (!halves.every((half) => isPlainHalf(half, bar.box, size))) continue;
     if (width(bar.box) - width(boxAround(parts)) > MAX_BAR_SLACK * size) continue;
     const box = textBox([bar.box.left, bar.box.right], beside.baseline, size);
@@ -132,6 +140,64 @@ function fractionAt(bar: Rule, index: SpatialIndex<Word>): Fraction | undefined 
   }
 }
 
+function wordsAround({ box }: Rule, size: number, index: SpatialIndex<Word>): Word[] {
+  return index.meeting(grow(box, -1, REACH.denominator * size)).filter(({ baseline }) =>
+    baseline > box.top - REACH.numerator * size && baseline < box.top + REACH.denominator * size
+  );
+}
+
+function halvesOf(parts: Word[], { box }: Rule): Word[][] {
+  return partition(parts, ({ baseline }) => baseline < box.top);
+}
+
+function loneFractionAt(bar: Rule, index: SpatialIndex<Word>): Fraction | undefined {
+  const parts = partsOfLoneBar(bar, index);
+  if (!parts) return undefined;
+  const main = maxBy(parts, ({ size }) => size)!;
+  const halves = halvesOf(parts, bar);
+  if (!halves.every((half) => isPlainHalf(half, bar.box, main.size))) return undefined;
+  const baseline = bar.box.top + (AXIS.least + AXIS.most) / 2 * main.size;
+  const box = textBox([bar.box.left, bar.box.right], baseline, main.size);
+  const text = halves.map(spelledHalf).join("/");
+  return { bar, parts, word: { ...main, text, box, baseline, glued: undefined, link: undefined } };
+}
+
+/** The words over and under a bar, if they show it to be a fraction's without a sign beside it. */
+function partsOfLoneBar(bar: Rule, index: SpatialIndex<Word>): Word[] | undefined {
+  const over = index.meeting({ ...grow(bar.box, -1, 0), top: bar.box.top - LONE_REACH });
+  const size = maxBy(over, ({ baseline }) => baseline)?.size;
+  if (!size) return undefined;
+  const parts = wordsAround(bar, size, index);
+  const halves = halvesOf(parts, bar);
+  const box = boxAround(parts);
+  const isCentred = (half: Word[]): boolean =>
+    half.length > 0 && Math.abs(centreX(boxAround(half)) - centreX(bar.box)) < LONE_BAR.offCentre * size;
+  if (!halves.every(isCentred) || Math.abs(width(bar.box) - width(box)) > LONE_BAR.slack * size) return undefined;
+  const [upper, lower] = halves.map((half) => maxBy(half, (word) => word.size)!);
+  if (bar.box.top - upper.baseline < LONE_BAR.depth * upper.size) return undefined;
+  if (halves.some((half) => ARITHMETIC.test(lineOf(half).text)) && !hasColumns(parts, size)) return parts;
+
+  // With no arithmetic in it, this could also be a title over its subtitle, or a figure over a total.
+  const wholeWidth = { ...box, left: -Infinity, right: Infinity };
+  const isAlone = index.meeting(grow(wholeWidth, 0, -size / 4)).every((word) => parts.includes(word));
+  const isStacked = [-1, 1].some((way) => {
+    const y = (way < 0 ? box.top : box.bottom) + way * LONE_BAR.clearance * size / 2;
+    const line = index.meeting({ ...grow(box, 2 * size), top: y, bottom: y });
+    return line.length > 0 && liesIn(boxAround(line), grow(box, size, Infinity));
+  });
+  const isAlike = upper.size === lower.size && !upper.bold && !lower.bold;
+  return isAlone && isAlike && !isStacked && !hasColumns(parts, size) ? parts : undefined;
+}
+
+/** Whether some words have a gap between them that is too wide for a formula, as the cells of a table's rows do. */
+function hasColumns(words: Word[], size: number): boolean {
+  return clusters(words, MAX_GAP.across * size / 2).length > 1;
+}
+
+function lineOf(words: Word[]): Phrase {
+  return phraseOf(words.toSorted((a, b) => a.box.left - b.box.left));
+}
+
 /** Whether some words are one line, centred on a bar, with no sign that needs two dimensions itself. */
 function isPlainHalf(words: Word[], bar: Box, size: number): boolean {
   const main = maxBy(words, (word) => word.size);
@@ -142,27 +208,36 @@ function isPlainHalf(words: Word[], bar: Box, size: number): boolean {
 }
 
 function spelledHalf(words: Word[]): string {
-  const line = phraseOf(words.toSorted((a, b) => a.box.left - b.box.left));
-  const text = runsText(runsOfLines([line], vocabularyOf([])));
+  const text = runsText(runsOfLines([lineOf(words)], vocabularyOf([])));
   return /^([\d.,]+|\p{L}\p{No}*)$/u.test(text) ? text : `(${text})`;
 }
 
-/** The groups of phrases around a relation sign that stand clear of the text and cannot be read as one line. */
-function tangledClusters(words: Word[], bars: Rule[], down: Rule[]): Phrase[][] {
-  const isSeed = ({ text }: { text: string }): boolean => RELATION.test(text) || /[∑∏∫]|^lim$/.test(text);
+/** The groups of phrases around a relation sign or in a stacked fraction that stand clear of the text and are not one line. */
+function tangledClusters(
+  words: Word[],
+  stacks: Word[][],
+  { across: bars, down }: Pick<Marks, "across" | "down">,
+): Phrase[][] {
+  const stackOf = new Map(stacks.flatMap((parts) => parts.map((word) => [word, parts])));
+  const isSeed = (word: Word): boolean =>
+    RELATION.test(word.text) || /[∑∏∫]|^lim$/.test(word.text) || stackOf.has(word);
   if (!words.some(isSeed)) return [];
   const phrases = phrasesOf(words.filter(({ turned }) => !turned), down);
   const page = { phrases: new SpatialIndex(phrases), bars: new SpatialIndex(bars), walls: new SpatialIndex(down) };
   const seen = new Set<Phrase>();
   // A formula grows from its main line, and not from a limit such as "i = 1".
-  const seeds = phrases.filter((phrase) => isSeed(phrase) && !isSentence(phrase)).sort((a, b) => b.size - a.size);
+  const seeds = phrases.filter((phrase) => phrase.words.some(isSeed) && !isSentence(phrase)).sort((a, b) =>
+    b.size - a.size
+  );
   return seeds.flatMap((seed) => {
     if (seen.has(seed)) return [];
-    const cluster = clusterAround(seed, page);
+    const stack = seed.words.flatMap((word) => stackOf.get(word) ?? []);
+    const halves = stack.flatMap((word) => page.phrases.meeting(word.box).filter(({ words }) => words.includes(word)));
+    const cluster = clusterAround([seed, ...halves], page);
     const isNew = cluster.every((phrase) => !seen.has(phrase));
     for (const phrase of cluster) seen.add(phrase);
     const isDisplayed = cluster.length <= MAX_PARTS && !cluster.some(isSentence);
-    return isNew && isDisplayed && isTangled(cluster, page.bars) ? [cluster] : [];
+    return isNew && isDisplayed && (stack.length > 0 || isTangled(cluster, page.bars)) ? [cluster] : [];
   });
 }
 
@@ -173,9 +248,9 @@ function isSentence({ text }: Phrase): boolean {
 type PageIndex = { phrases: SpatialIndex<Phrase> } & Record<"bars" | "walls", SpatialIndex<Rule>>;
 
 /** The phrases that reach into each other's height side by side, and the limits and fractions among them. */
-function clusterAround(seed: Phrase, { phrases, bars, walls }: PageIndex): Phrase[] {
-  const em = seed.size;
-  const cluster = new Set([seed]);
+function clusterAround(seeds: Phrase[], { phrases, bars, walls }: PageIndex): Phrase[] {
+  const em = seeds[0].size;
+  const cluster = new Set(seeds);
   for (const member of cluster) {
     if (cluster.size > MAX_PARTS || isSentence(member)) break;
     const { box } = member;

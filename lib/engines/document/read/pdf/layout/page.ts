@@ -18,6 +18,7 @@ import { runsOfLines, type Vocabulary, vocabularyOf } from "../text/runs.ts";
 import { bodyStyle } from "./body_style.ts";
 import { type Drawing, findDrawings } from "./figures.ts";
 import { findFormulas } from "./formulas.ts";
+import { withoutInlineFrames } from "./frames.ts";
 import { isHeading, levelsOf, withChapterNumbers } from "./headings.ts";
 import { withJustifiedLines } from "./justified.ts";
 import { withValuesAtLabels } from "./labels.ts";
@@ -46,7 +47,7 @@ const PAGE_PARTS = ["header", "body", "footnote", "footer"];
 
 /** Turns what is on a page into blocks, in reading order. */
 export function layOut(printed: Marks): PageBlock[] {
-  const { formulas, rest: marks } = findFormulas(withoutLineNumbers(printed));
+  const { formulas, rest: marks } = findFormulas(withoutInlineFrames(withoutLineNumbers(printed)));
   const phrases = phrasesOf(withDrawnBullets(withRaisedInitials(withoutSpacedLeaders(marks.words)), marks), marks.down);
   const gutters = guttersOf(phrases, marks);
   const barriers = [...marks.down, ...gutters];

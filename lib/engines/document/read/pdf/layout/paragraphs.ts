@@ -3,7 +3,7 @@ import { chunkBy, commonest, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { fraction, median } from "#base/statistics.ts";
 import type { Marks, Rule, Style } from "../text/marks.ts";
-import { BULLET, CAPTION, ENUMERATOR, LEADER, NOTE } from "../text/patterns.ts";
+import { BULLET, CAPTION, ENUMERATOR, isMarker, LEADER, NOTE } from "../text/patterns.ts";
 import type { Phrase } from "../text/phrases.ts";
 
 /** Lines that belong together, in the style that most of them have. */
@@ -46,6 +46,7 @@ const EDGE_LINES = 4;
 
 const LABELLED = /^\p{Lu}[\p{L}.]*( \p{L}+){0,2}: \S/u;
 const SENTENCE_END = /[.:;!?]["”’)]?\d*$/;
+const CUT_AT_HYPHEN = /[\p{L}\d]-$/u;
 const BARE_NUMBER = /^\d{1,3}$/;
 
 const startsInLowerCase = ({ text }: Phrase): boolean => /^\p{Ll}/u.test(text);
@@ -176,6 +177,7 @@ function startsParagraph(lineBreak: LineBreak): boolean {
   const { passage, last, line, after, column } = lineBreak;
   if (last.mono && line.mono) return false;
   if (standsAlone(last, line)) return true;
+  if (CUT_AT_HYPHEN.test(last.text) && !isMarker(line.words[0].text)) return false;
   const em = line.size;
   const room = column.right - last.box.right;
   const wouldFit = room > width(line.words[0].box) + LINE_END.spare * em;

@@ -20,9 +20,9 @@ export const CAPTION =
 /** The start of a note under a table or figure. */
 export const NOTE = /^\(?(sources?|notes?|quelle|fuente)\s*[:.]/i;
 
-/** A figure as tables print them: with signs, units and marks, or a dash or "n/a" in its place. */
+/** A figure as tables print them: with signs, powers of ten, units and marks, or a dash or "n/a" in its place. */
 export const QUANTITY =
-  /^([-–—−+±<>≤≥~($€£¥[\s]*[.,]?\d[\d\s.,:/–-]*[%)\]*†‡\s]*([a-zA-Z]{1,2}|[€$£])?[\s*¹²³⁰-⁹]*(\([-–−+\d.,%\s]+\))?|[-–—−.…†‡#*]{1,3}|\(?n[./]?a\.?\)?)$/i;
+  /^([-–—−+±<>≤≥~($€£¥[\s]*[.,]?\d[\d\s.,:/–−-]*([×x·] ?10[–−-]?\d+|e[–−+-]?\d+)?[%)\]*†‡\s]*([a-zA-Z]{1,2}|[€$£])?[\s*¹²³⁰-⁹]*(\([-–−+\d.,%\s]+\))?|[-–—−.…†‡#*]{1,3}|\(?n[./]?a\.?\)?)$/i;
 
 /** The dots that lead the eye from a label to its value. */
 export const LEADER = /(\s?[.·…_]){4,}|…{2,}/;
