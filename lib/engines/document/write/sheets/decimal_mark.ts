@@ -11,13 +11,15 @@ const QUANTITY_IN_TEXT = new RegExp(
     String.raw`(?<=(\p{Sc}|\b(EUR|USD|GBP|CHF)) ?)\d[\d.,'’]*\d`,
     String.raw`(?<![\d.,])\d[\d.,'’]*\d(?= ?(%|\p{Sc}|(EUR|USD|GBP|CHF|Euro|kg|km|cm|mm|m|l|t|Mio|Mrd|[mb]illion)\b))`,
     String.raw`(?<![\d.,])\d{1,3}(,\d{3})+\.\d+|(?<![\d.,])\d{1,3}(\.\d{3})+,\d+`,
+    // Millions. With a fourth group, this could be an IP address.
+    String.raw`(?<![\d.,])\d{1,3}((,\d{3}){2}|(\.\d{3}){2})(?![.,]?\d)`,
   ].join("|"),
   "gu",
 );
 
 /** Currencies whose countries agree on a mark. The euro's do not, but those that put it after the number use a comma. */
 const CURRENCIES: Record<DecimalMark, RegExp> = {
-  ".": /(?<![A-Z])\$ ?\d|\b(US|AU?|CA?|NZ|HK|S)\$|[£¥₹₪₩] ?\d|\b(USD|GBP|CHF|JPY|CNY|INR|AUD)\b/u,
+  ".": /(?<![A-Z])\$ ?\d|\b(US|AU?|CA?|NZ|HK|S)\$|([£¥₹₪₩]|\bFr\.) ?\d|\b(USD|GBP|CHF|JPY|CNY|INR|AUD)\b/u,
   ",": /\d ?(€|zł|Kč|₽|₺|₫|Ft\b|kr\b)|R\$|\bRp\.? ?\d|\b(BRL|PLN|CZK|HUF|DKK|NOK|SEK|RUB|TRY|IDR|CLP|ARS|COP)\b/u,
 };
 

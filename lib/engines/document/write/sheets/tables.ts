@@ -9,8 +9,13 @@ import { writable } from "../xml.ts";
 import { customaryMark, markOfNumbers, quantitiesIn } from "./decimal_mark.ts";
 import type { Sheet } from "./sheet.ts";
 
-/** In a table's first column, this is the number of an item or a section, and shows nothing about decimals. */
-const ITEM_NUMBER = /^\d{1,2}\.\d{1,2}$/;
+/** In a first column or under such a heading, this is an item, a version, a date or a time, and has no decimals. */
+const TWO_NUMBERS = /^\d{1,2}\.\d{1,2}$/;
+const LABEL_HEADING =
+  /^(pos(ition)?|n[or]|§|section|abschnitt|kapitel|versi[oó]ne?|release|date|datum|fecha|uhrzeit|beginn|ende)\.?$/i;
+/** A column is one of dates, whatever its heading, if it has this many and nothing else of their shape. */
+const DAY_AND_MONTH = /^(0?[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])$/;
+const FEWEST_DATES = 3;
 
 /** A sheet for each table and each chart's numbers in a document, and a warning if a number had to stay text. */
 export function sheetsOf(document: Document): { sheets: Sheet[]; warnings: string[] } {
@@ -44,7 +49,14 @@ export function sheetsOf(document: Document): { sheets: Sheet[]; warnings: strin
 }
 
 function numbersOf({ rows }: Sheet): string[] {
-  return rows.flat().filter(({ text, column }) => column > 0 || !ITEM_NUMBER.test(text)).map(({ text }) => text);
+  const columns = Map.groupBy(rows.flat(), ({ column }) => column);
+  return [...columns].flatMap(([column, cells]) => {
+    const texts = cells.map(({ text }) => text);
+    const pointed = texts.filter((text) => TWO_NUMBERS.test(text));
+    const isDates = pointed.length >= FEWEST_DATES && pointed.every((text) => DAY_AND_MONTH.test(text));
+    const isLabels = column === 0 || isDates || LABEL_HEADING.test(texts[0]);
+    return isLabels ? texts.filter((text) => !TWO_NUMBERS.test(text)) : texts;
+  });
 }
 
 /** The different numbers that a text may be: with this mark, or with either if none is known. */
