@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { strFromU8, unzipSync } from "fflate";
 import { inLogicalOrder } from "#engines/document/read/pdf/text/bidi.ts";
-import { fill, lines, makePdf, rule, table, text } from "../fixtures.ts";
+import { A4, fill, lines, makePdf, rule, table, text } from "../fixtures.ts";
 import { CARGO, CARGO_MARKDOWN, LEFT, sharedReader } from "./reader.ts";
 import { annotatedPdf, scripted, spanOf, unicode, unicodePdf, unicodeWidth, widthOf } from "./typed.ts";
 
@@ -297,6 +297,12 @@ Deno.test("numbers, dates and Latin words keep their order on a right-to-left li
   );
 });
 
+Deno.test("the short last line of a right-to-left paragraph stays in it", async () => {
+  const printed = ["הסכום ישולם לקבלן בעד העבודה", "כולה לרבות החומרים וגם ההובלה", "אל האתר."];
+  const drawn = printed.map((line, n) => unicode(mirrored(line), 500 - unicodeWidth(line), 200 + 14 * n));
+  assert.equal(await reader.markdown(unicodePdf(drawn.join(""))), printed.join(" "));
+});
+
 Deno.test("a date whose parts are painted from the right keeps its order", async () => {
   let x = 400;
   const parts = [mirrored("שולם ביום "), "03", ".", "11", ".", "2029"].map((part) =>
@@ -326,9 +332,9 @@ Deno.test("a link keeps its address, unless its words spell it", async () => {
   );
 });
 
-function xfaPdf(data: string) {
+function xfaPdf(data: string, fields = "") {
   const template = `<template><subform name="claim"><field name="f1"><caption><value><text>Boat's name:</text></value>
-    </caption></field></subform></template>`;
+    </caption></field>${fields}</subform></template>`;
   return makePdf([text("Please wait...", 72, 200)], {
     edit(document) {
       const packets = [
@@ -351,11 +357,48 @@ Deno.test("an XFA form gives its values, or an error that names XFA", async () =
   assert.match((await reader.extract(xfaPdf(""))).text, /^ERROR: .* is an XFA form/);
 });
 
+Deno.test("an XFA form gives the choices that its codes stand for, and numbers its rows", async () => {
+  const caption = (words) => `<caption><value><text>${words}</text></value></caption>`;
+  const items = (...texts) => texts.map((each) => `<text>${each}</text>`).join("");
+  const fields = `<field name="f2">${caption("Hull")}<bind ref="$.hull"/><items>${items("Wood", "Steel")}</items>
+      <items save="1">${items(2, 1)}</items></field>
+    <field name="f3"><ui><checkButton/></ui>${caption("Insured")}<items>${items(2, 1)}</items></field>
+    <exclGroup name="use"><field>${caption("Work")}<items>${items(1)}</items></field>
+      <field>${caption("Sport")}<items>${items(2)}</items></field></exclGroup>`;
+  const data = `<claim><hull>1</hull><f3>1</f3><use>2</use><loss><what>Net</what><cost/></loss>
+    <loss><what/><cost>80</cost></loss><note><body><p>Berth 1</p><p>2 days</p></body></note></claim>`;
+  assert.deepEqual((await reader.markdown(xfaPdf(data, fields))).split("\n"), [
+    "- Hull: Steel",
+    "- Insured: [ ]",
+    "- use: Sport",
+    "- loss 1 > what: Net",
+    "- loss 2 > cost: 80",
+    "- note: Berth 1 2 days",
+  ]);
+});
+
+const picture = (left: number, top: number, wide: number, tall: number) =>
+  `q ${wide} 0 0 ${tall} ${left} ${A4.height - top - tall} cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q\n`;
+
+Deno.test("a picture leaves a placeholder in a sentence, in a cell, and when it is low or in strips", async () => {
+  assert.equal(
+    await page(text("Press", 72, 200), picture(103, 191, 10, 10), text("to stop.", 116, 200)),
+    "Press [Image] to stop.",
+  );
+  const rows = CARGO.map((row) => row.map((cell) => cell === "780" ? "" : cell));
+  assert.equal(await page(table(rows, 72, 200), picture(190, 271, 12, 12)), CARGO_MARKDOWN.replace("780", "[Image]"));
+  const strips = [0, 1, 2, 3].map((n) => picture(72, 300 + 10 * n, 100, 10));
+  for (const drawing of [picture(72, 300, 120, 18), strips.join("")]) {
+    assert.equal(await page(lines(LEFT, 72, 200), drawing), `${LEFT.join(" ")}\n\n[Image]`);
+  }
+});
+
 for (
   const [clue, prose, other, expected] of [
     ["another cell", "", "2,5", "1200"],
     ["a number in the text", "Total: 12.5 kg", "850", "1.200"],
     ["a number in the text, before the language", "The price of the lot is 1.234,50 EUR and no more", "850", "1200"],
+    ["millions in the text", "1.250.000 pcs", "850", "1200"],
     ["the currency", "Rp 50", "850", "1200"],
     ["the language", "Die Ware ist mit der Bahn gekommen, siehe 3.1", "850", "1200"],
   ]
@@ -367,6 +410,17 @@ for (
     assert.deepEqual([csv.split("\n")[1], warnings], [`1.1,M4,${expected}`, []]);
   });
 }
+
+Deno.test("dates and versions do not decide what 1.200 means", async () => {
+  const rows = [["Art", "Am", "Version", "Zahl"], ["M4", "17.04", "2.1", "1.200"], ["M5", "18.04", "3.0", "850"], [
+    "M6",
+    "2.11",
+    "3.4",
+    "900",
+  ]];
+  const pdf = makePdf([text("Die Ware ist mit der Bahn gekommen.", 72, 150) + table(rows, 72, 200)]);
+  assert.equal((await exported(pdf, "csv")).text.split("\n")[1], "M4,17.04,2.1,1200");
+});
 
 Deno.test("where nothing decides, 1.200 stays text and the other numbers are numbers", async () => {
   const { part, warnings } = await exported(

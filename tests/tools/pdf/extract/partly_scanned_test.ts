@@ -27,6 +27,11 @@ Deno.test("outlined text beside a stamp is read, and the stamp is given once", a
   assert.equal(await reader.markdown(STAMPED), `${RIGHT.slice(0, 3).join(" ")}\n\nHB-000417`);
 });
 
+Deno.test("a few outlined words are read when the page's only text is a stamp", async () => {
+  const pdf = makePdf([outlined("Rent is waived.", 72, 200, 11) + text("HB-000418", 450, 820, { size: 8 })]);
+  assert.equal(await reader.markdown(pdf), "Rent is waived.\n\nHB-000418");
+});
+
 Deno.test("ocr_pdf gives such pages a layer, which is then no hidden text", async () => {
   for (const pdf of [PASTED, STAMPED]) {
     const { output, ocr_pages } = await reader.session.data("ocr_pdf", { path: reader.save(pdf) });

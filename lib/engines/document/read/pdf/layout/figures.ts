@@ -11,6 +11,7 @@ import {
   union,
   width,
 } from "#base/box.ts";
+import { partition } from "#base/lists.ts";
 import { clusters, SpatialIndex } from "#base/spatial_index.ts";
 import { sum } from "#base/statistics.ts";
 import { isProse, startsMidway } from "../text/gutters.ts";
@@ -23,7 +24,11 @@ export interface Drawing extends Boxed {
   labels: Phrase[];
 }
 
+/** In points: a smaller picture is an icon, unless it is as wide and low as a signature or a formula. */
 const SMALLEST = 24;
+const LOW_PICTURE = { width: 60, height: 12 };
+/** In points: the strips of one picture are no further apart. */
+const STRIP_GAP = 0.5;
 /** Shapes are snapped to a grid of this many points, so that a map of a million strokes is as quick as a bar chart. */
 const GRID = 4;
 
@@ -45,9 +50,15 @@ export function findDrawings(
   const shapes = coarse(marks.shapes).filter((shape) =>
     isFree(shape) && (height(shape.box) < size || !isBackdrop(shape.box))
   );
-  const pictures = shapes.filter(({ kind, box }) =>
-    kind === "picture" && Math.min(width(box), height(box)) >= SMALLEST
+  const [large, small] = partition(
+    shapes.filter(({ kind }) => kind === "picture"),
+    ({ box }) => Math.min(width(box), height(box)) >= SMALLEST,
   );
+  // A picture may also be stored as many thin strips.
+  const low = clusters(small, STRIP_GAP).map((strips) => ({ box: boxAround(strips) })).filter(({ box }) =>
+    width(box) >= LOW_PICTURE.width && height(box) >= LOW_PICTURE.height && textIn(box).length === 0
+  );
+  const pictures = [...large, ...low];
   const axes = [...marks.across, ...marks.down].filter((rule) =>
     !rule.faint && isFree(rule) && width(rule.box) < 0.9 * width(marks.box)
   );

@@ -27,6 +27,7 @@ import { linesOf, withRaisedInitials } from "./lines.ts";
 import { findMargins, isFootnote } from "./margins.ts";
 import { inReadingOrder } from "./order.ts";
 import { type Passage, passagesOf } from "./paragraphs.ts";
+import { withCellPictures, withPicturesAsWords } from "./small_pictures.ts";
 
 /** In points: a drawn bullet is this wide and as tall, with nothing just before it and a word just after it. */
 const DRAWN_BULLET = { least: 1.5, most: 6, oblong: 0.6, clearBefore: 12, wordWithin: 14 };
@@ -47,7 +48,7 @@ const PAGE_PARTS = ["header", "body", "footnote", "footer"];
 
 /** Turns what is on a page into blocks, in reading order. */
 export function layOut(printed: Marks): PageBlock[] {
-  const { formulas, rest: marks } = findFormulas(withoutInlineFrames(withoutLineNumbers(printed)));
+  const { formulas, rest: marks } = findFormulas(withPicturesAsWords(withoutInlineFrames(withoutLineNumbers(printed))));
   const phrases = phrasesOf(withDrawnBullets(withRaisedInitials(withoutSpacedLeaders(marks.words)), marks), marks.down);
   const gutters = guttersOf(phrases, marks);
   const barriers = [...marks.down, ...gutters];
@@ -61,7 +62,7 @@ export function layOut(printed: Marks): PageBlock[] {
   const labels = new Set(drawings.flatMap((drawing) => drawing.labels));
   const unruled = findAlignedTables(withValuesAtLabels(ruled.rest.filter((phrase) => !labels.has(phrase))), page);
   const tables = new Map<PageBlock, Candidate>(
-    [...ruled.tables, ...unruled.tables].map((each) => [toTable(each), each]),
+    [...ruled.tables, ...unruled.tables].map((each) => [withCellPictures(toTable(each), marks, drawings), each]),
   );
   const others = [...tables.keys(), ...drawings.map(figureOf), ...formulas];
   const passages = passagesOf(linesOf(unruled.rest, barriers, marks.shapes), marks);
@@ -189,6 +190,14 @@ function onPage<Kind extends Block>(block: Kind, marks: Marks): Kind {
     box: placed(block.box),
     ..."blocks" in block && { blocks: block.blocks.map((inner) => onPage(inner, marks)) },
     ...block.kind === "table" &&
-      { rows: block.rows.map((row) => row.map((cell) => ({ ...cell, box: placed(cell.box) }))) },
+      {
+        rows: block.rows.map((row) =>
+          row.map((cell) => ({
+            ...cell,
+            box: placed(cell.box),
+            blocks: cell.blocks.map((inner) => inner.box ? onPage(inner, marks) : inner),
+          }))
+        ),
+      },
   };
 }

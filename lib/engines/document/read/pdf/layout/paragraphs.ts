@@ -3,7 +3,7 @@ import { chunkBy, commonest, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import { fraction, median } from "#base/statistics.ts";
 import type { Marks, Rule, Style } from "../text/marks.ts";
-import { BULLET, CAPTION, ENUMERATOR, isMarker, LEADER, NOTE } from "../text/patterns.ts";
+import { BULLET, CAPTION, ENUMERATOR, isMarker, LEADER, NOTE, RIGHT_TO_LEFT } from "../text/patterns.ts";
 import type { Phrase } from "../text/phrases.ts";
 
 /** Lines that belong together, in the style that most of them have. */
@@ -64,7 +64,8 @@ export function passagesOf(lines: Phrase[], { across, scanned }: Marks): Passage
     const carriesOn = (line: Phrase, passage: Phrase[]): boolean => {
       const around = [...passage.slice(-EDGE_LINES), line, next.get(line) ?? line];
       const lineBreak = { passage, last: passage.at(-1)!, line, after: next.get(line), column: boxAround(around) };
-      return !isSpacedApart(lineBreak, usualPitch) && !changesStyle(lineBreak, scanned) && !startsParagraph(lineBreak);
+      return !isSpacedApart(lineBreak, usualPitch) && !changesStyle(lineBreak, scanned) &&
+        !startsParagraph(isLeftwards(line) ? mirrored(lineBreak) : lineBreak);
     };
     return chunkBy(stack, carriesOn).map(passageOf);
   });
@@ -92,6 +93,29 @@ interface LineBreak {
   line: Phrase;
   after?: Phrase;
   column: Box;
+}
+
+function isLeftwards({ text, words }: Phrase): boolean {
+  return RIGHT_TO_LEFT.test(text) && fraction(words, (word) => RIGHT_TO_LEFT.test(word.text)) >= 0.5;
+}
+
+/** Right-to-left lines as a mirror shows them, so that they start, indent and fall short as other lines do. */
+function mirrored({ passage, last, line, after, column }: LineBreak): LineBreak {
+  const flipped = (box: Box): Box => ({ ...box, left: -box.right, right: -box.left });
+  const mirror = (phrase: Phrase): Phrase => ({
+    ...phrase,
+    box: flipped(phrase.box),
+    words: phrase.words.toReversed().map((word) => ({ ...word, box: flipped(word.box) })),
+  });
+  // Only the first line and the last two of a passage are looked at.
+  const ends = passage.length > 3 ? [passage[0], ...passage.slice(-2)] : passage;
+  return {
+    passage: ends.map(mirror),
+    last: mirror(last),
+    line: mirror(line),
+    after: after && mirror(after),
+    column: flipped(column),
+  };
 }
 
 const pitchOf = (upper: Phrase, lower: Phrase): number =>

@@ -1,8 +1,8 @@
-import { area, centreY, height, width } from "#base/box.ts";
+import { area, height, width } from "#base/box.ts";
 import { fraction, sum } from "#base/statistics.ts";
 import type { PageInk } from "../ink/read.ts";
 import type { Marks, Word } from "../text/marks.ts";
-import { isLetter, unreadRegions } from "./unread.ts";
+import { isLetter, isStamp, unreadRegions } from "./unread.ts";
 
 /**
  * Why a page's own text may be unusable: it is missing, it is clearly garbled, or it does not look like any language.
@@ -17,8 +17,6 @@ const OUTLINES = { fewest: 150, perLetter: 5 };
 const SLIVER = 2;
 /** The fraction of a page that a scan covers: at least, and when the page's text is not only in its margins. */
 const SCAN_AREA = { stamped: 0.25, whole: 0.7 };
-/** Stamps stand in this fraction of the page's height, at the top or the bottom. */
-const STAMP_MARGIN = 0.1;
 /** A font with no map gives more than this fraction of unknown characters. */
 const MAX_UNKNOWN = 0.3;
 /** OCR replaces the few words of a cover or a drawing only if it finds this many times as much. */
@@ -61,13 +59,12 @@ export function isWorded({ text }: Word): boolean {
   return /\p{L}{3}|\p{Lo}|\d[.,]?\d\d/u.test(text);
 }
 
-function lacksText({ words, shapes, box }: Marks, letters: number): boolean {
+function lacksText(marks: Marks, letters: number): boolean {
+  const { words, shapes, box } = marks;
   if (letters === 0) return shapes.some((shape) => Math.min(width(shape.box), height(shape.box)) > SLIVER);
   const pictured = sum(shapes.filter(({ kind }) => kind === "picture"), (shape) => area(shape.box)) / area(box);
   // A scan is often stamped with a line of real text, such as a court's filing note or a page number.
-  const isStamp = (word: Word): boolean =>
-    word.turned || Math.abs(centreY(word.box) / height(box) - 0.5) > 0.5 - STAMP_MARGIN;
-  if (pictured > SCAN_AREA.stamped && words.every(isStamp)) return true;
+  if (pictured > SCAN_AREA.stamped && words.every((word) => isStamp(word, marks))) return true;
   const outlines = shapes.filter(isLetter);
   return letters < FEW_LETTERS &&
     (pictured > SCAN_AREA.whole || outlines.length > OUTLINES.fewest + OUTLINES.perLetter * letters);

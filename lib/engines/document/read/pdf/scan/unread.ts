@@ -1,5 +1,16 @@
 // Finds writing on a page of real text that is not part of that text: a pasted scan, or letters drawn as outlines.
-import { area, type Box, boxAround, edgesOf, height, holds, intersection, mapEdges, width } from "#base/box.ts";
+import {
+  area,
+  type Box,
+  boxAround,
+  centreY,
+  edgesOf,
+  height,
+  holds,
+  intersection,
+  mapEdges,
+  width,
+} from "#base/box.ts";
 import { chunkBy } from "#base/lists.ts";
 import { clusters } from "#base/spatial_index.ts";
 import { sum } from "#base/statistics.ts";
@@ -22,6 +33,10 @@ const BACKDROP = 0.08;
 const MAX_PICTURES = 2_000;
 /** In points: the outline of a letter, or of a word whose letters touch. A short line has `fewest` of them. */
 const LETTER = { least: 2, most: 30, fewest: 40 };
+/** A short line of outlines has this many letters, at most so many points apart, and is this much wider than tall. */
+const OUTLINED_LINE = { letters: 6, space: 8, aspect: 2 };
+/** Stamps stand in this fraction of the page's height, at the top or the bottom. */
+const STAMP_MARGIN = 0.1;
 
 /** Enough to tell the lines of small print apart. */
 const PIXELS_A_POINT = 1.25;
@@ -58,7 +73,20 @@ export function unreadRegions(marks: Marks, view: View): Box[] {
   const letters = marks.shapes.filter(isLetter);
   const fewest = Math.max(LETTER.fewest, BESIDE_TEXT.letters * sum(marks.words, ({ text }) => text.length));
   const outlined = letters.length >= fewest ? [boxAround(letters)] : [];
-  return [...pasted, ...outlined].filter((region) => showsWriting(drawWithoutWords(region, marks, view)));
+  const written = [...pasted, ...outlined].filter((region) => showsWriting(drawWithoutWords(region, marks, view)));
+  return written.length === 0 && marks.words.every((word) => isStamp(word, marks)) ? linesOfLetters(letters) : written;
+}
+
+/** Whether a word is where a filing note or a Bates number is stamped. */
+export function isStamp({ turned, box }: Word, page: Marks): boolean {
+  return turned || Math.abs(centreY(box) / height(page.box) - 0.5) > 0.5 - STAMP_MARGIN;
+}
+
+/** Outlines that stand in a row. On a page with only a stamp as text, even a few of them are all that it says. */
+function linesOfLetters(letters: Shape[]): Box[] {
+  if (letters.length > MAX_PICTURES) return [];
+  return clusters(letters, OUTLINED_LINE.space).filter(({ length }) => length >= OUTLINED_LINE.letters).map(boxAround)
+    .filter((box) => width(box) > OUTLINED_LINE.aspect * height(box));
 }
 
 /** Whether a shape may be a letter that was turned into an outline. */
