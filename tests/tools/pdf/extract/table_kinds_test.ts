@@ -1,6 +1,6 @@
 // Tables beyond the plain statement: with commentary, with marked amounts, and of words alone.
 import assert from "node:assert/strict";
-import { makePdf, table } from "../fixtures.ts";
+import { fill, makePdf, rule, table } from "../fixtures.ts";
 import { sharedReader } from "./reader.ts";
 import { at, centred, flushRight, pipes, PITCH, rows } from "./statements.ts";
 
@@ -71,7 +71,10 @@ Deno.test("a note centred over the amounts is a row, and centred dashes do not c
 Deno.test("a label that ends a space before its first amount does not take it", async () => {
   const body = [["Berthing", "$ 41,200", "$ 38,750"], ["Pilotage", "9,310", "8,020"], ["Salvage", "1,580", "1,716"]];
   const label = "Dues on timber and grain";
-  const markdown = await page(rows([YEARS, body[0], ["", ...body[1].slice(1)], body[2]], 200, [205, 285]), flushRight(label, 179, 226));
+  const markdown = await page(
+    rows([YEARS, body[0], ["", ...body[1].slice(1)], body[2]], 200, [205, 285]),
+    flushRight(label, 179, 226),
+  );
   assert.equal(markdown, pipes([YEARS, body[0], [label, "9,310", "8,020"], body[2]]));
 });
 
@@ -131,4 +134,33 @@ Deno.test("a grid whose first row is like the others has no header", async () =>
 Deno.test("two columns of words under bold headings are a table", async () => {
   const all = [["Who", "Rank"], ...CREW.map((row) => row.slice(0, 2))];
   assert.equal(await page(typed(all, BOLD)), pipes(all));
+});
+
+const GROUP_ENDS = [220, 300, 380, 460];
+const FLEET = [
+  ["", "Cost", "Value", "Cost", "Value"],
+  ["Tugs", "$ 4,100", "$ 3,900", "$ 4,000", "$ 3,950"],
+  ...["Ferries", "Barges", "Launches", "Cranes", "Dredgers"].map((name, n) => [name, `1,20${n}`, "980", "1,100", "75"]),
+];
+
+Deno.test("stripes, a rule between two groups of columns and a page's background make no grid", async () => {
+  const edges = FLEET.map((_, row) => 190.5 + PITCH * row);
+  const markdown = await page(
+    fill([20, 10, 575, 832], [0.98, 0.98, 0.98]),
+    at("The fleet was valued at the end of each year, as the table shows.", 60, 120),
+    ...edges.filter((_, row) => row % 2).map((y) => fill([20, y, 575, y + PITCH], [0.8, 0.9, 1])),
+    rule(310, 190, 310, edges.at(-1) + PITCH),
+    rows(FLEET, 200, GROUP_ENDS),
+  );
+  assert.equal(markdown, `The fleet was valued at the end of each year, as the table shows.\n\n${pipes(FLEET)}`);
+});
+
+Deno.test("a label's note mark that wraps to a line of its own does not cut a statement", async () => {
+  const markdown = await page(
+    rows(FLEET.slice(0, 4), 200, GROUP_ENDS),
+    at("Leased craft", 60, 200 + 4 * PITCH) + at("(a)", 60, 195 + 5 * PITCH, { size: 5.5 }),
+    rows(FLEET.slice(4), 200 + 6 * PITCH, GROUP_ENDS),
+  );
+  assert.equal(markdown.match(/^\|---/gm).length, 1, markdown);
+  assert.match(markdown, /^\| Cranes \| 1,203 \| 980 \|/m);
 });

@@ -1,4 +1,4 @@
-import { type Box, centreX, centreY, height, transpose, union, width } from "#base/box.ts";
+import { area, type Box, centreX, centreY, height, transpose, union, width } from "#base/box.ts";
 import { chunkBy, maxBy } from "#base/lists.ts";
 import { SpatialIndex } from "#base/spatial_index.ts";
 import type { Marks, Rule, Shape } from "../text/marks.ts";
@@ -16,12 +16,15 @@ const MAX_FILLS = 4_000;
  * If less than this fraction of a line is drawn, it is a shaded area's edge that only meets the corners of other rules.
  */
 const LEAST_DRAWN = 0.15;
+/** A fill that covers this fraction of the page is its background. Its edges would frame all the text as one table. */
+const BACKGROUND_AREA = 0.8;
 const WHITE = 0xffffff;
 
 /** A page's horizontal and vertical lines: those that are drawn, and the edges between two shades. */
-export function rulesOf({ strokes, shapes }: Ink, highlights: Set<Shape>): Pick<Marks, "across" | "down"> {
+export function rulesOf({ box: page, strokes, shapes }: Ink, highlights: Set<Shape>): Pick<Marks, "across" | "down"> {
   const fills = shapes.filter(({ kind, paint }) => kind === "fill" && !paint.markup);
-  const edges = fills.length > MAX_FILLS ? [] : shadeEdges(fills, highlights);
+  const hasEdges = (fill: Shape): boolean => !highlights.has(fill) && area(fill.box) < BACKGROUND_AREA * area(page);
+  const edges = fills.length > MAX_FILLS ? [] : shadeEdges(fills, hasEdges);
   return joinRules([...strokes.filter(({ paint }) => !paint.markup), ...edges.map((box) => ({ box, faint: true }))]);
 }
 
@@ -53,11 +56,11 @@ function joinLevel(pieces: Rule[]): Rule[] {
   );
 }
 
-function shadeEdges(fills: PaintedShape[], highlights: Set<Shape>): Box[] {
+function shadeEdges(fills: PaintedShape[], hasEdges: (fill: Shape) => boolean): Box[] {
   const index = new SpatialIndex(fills);
   const shadeAt = (x: number, y: number): number =>
     maxBy(index.meeting({ left: x, top: y, right: x, bottom: y }), ({ paint }) => paint.order)?.paint.color ?? WHITE;
-  return fills.filter((fill) => !highlights.has(fill)).flatMap(({ box }) => {
+  return fills.filter(hasEdges).flatMap(({ box }) => {
     const { left, top, right, bottom } = box, x = centreX(box), y = centreY(box);
     const level = [top, bottom].filter((at) => shadeAt(x, at - EDGE_STEP) !== shadeAt(x, at + EDGE_STEP));
     const plumb = [left, right].filter((at) => shadeAt(at - EDGE_STEP, y) !== shadeAt(at + EDGE_STEP, y));

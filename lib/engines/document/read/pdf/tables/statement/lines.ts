@@ -38,6 +38,8 @@ const SIDE_GAP = 2;
 /** A sentence has at least this many words. A shorter text with a stop ends in an abbreviation. */
 const SENTENCE_WORDS = 5;
 
+/** The raised mark that ends a label, such as "(a):". In a narrow column it may wrap to a line of its own. */
+const NOTE_MARK = /^(\(\w{1,2}\),? ?)+:?$/;
 const SENTENCE_END = /(\p{Ll}{3}\.|\b(follow(s|ing)|below)\b.*:)$/u;
 
 /** Splits a line where the columns of values begin. A long label may run into columns that its row leaves empty. */
@@ -65,7 +67,8 @@ export function withoutSideText(line: Row, { box, em }: Outline): Row | undefine
 }
 
 /** Whether a line ends any table: it is a caption, a note, or in another size. */
-export function isForeign({ phrases: [{ text }], size }: Row, em: number): boolean {
+export function isForeign({ phrases: [{ text }, ...others], size }: Row, em: number): boolean {
+  if (others.length === 0 && NOTE_MARK.test(text)) return false;
   return CAPTION.test(text) || NOTE.test(text) || Math.abs(size - em) > SIZE_TOLERANCE * em;
 }
 

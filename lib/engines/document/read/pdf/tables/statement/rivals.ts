@@ -11,15 +11,17 @@ const NEARLY_ALL = 0.85;
 const FRAGMENT = 0.6;
 /** Accounts of this many rows and columns are no fragment of a table of words. */
 const FULL_ACCOUNTS = { rows: 6, columns: 3 };
+/** A grid has a rule between this fraction of its columns. Accounts have one only between groups, such as years. */
+const RULED_COLUMNS = 0.5;
 
 /** Whether a statement needs no comparison with the rules around it: it has headings and money, and is no grid. */
 export function isBeyondDoubt(statement: Candidate, { down }: Marks): boolean {
   const { box, rows, columns, headerRows } = statement;
   if (headerRows === 0 || rows.length < FULL_ACCOUNTS.rows || columns < FULL_ACCOUNTS.columns) return false;
-  const partsColumns = down.some(({ box: rule, faint }) =>
+  const columnRules = down.filter(({ box: rule, faint }) =>
     !faint && rule.left > box.left && rule.left < box.right && overlapY(rule, box) > NEARLY_ALL * height(box)
   );
-  return !partsColumns && hasCurrency(statement);
+  return columnRules.length < RULED_COLUMNS * (columns - 1) && hasCurrency(statement);
 }
 
 /** The tables to keep, of which no two overlap. */
