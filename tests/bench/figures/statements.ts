@@ -16,7 +16,7 @@ pages = sum(read(path) for path in sys.argv[1:])
 print(pages, time.perf_counter() - start)
 `;
 
-/** Every third report by name. Tune on the others, and score these only when a round of tuning is over. */
+/** Every third report by name. One fault was found on these and fixed, so new tuning needs other reports to hold out. */
 const isHeldOut = (index: number) => index % 3 === 2;
 
 export default async function (bench: Bench) {
