@@ -89,6 +89,7 @@ export class Collection {
 
   /** Brings the index up to date, as far as time allows, and runs `work` on it. A damaged index is rebuilt. */
   use<Result>(context: Context, work: (refresh: Refresh) => Result | Promise<Result>): Promise<Result> {
+    for (const other of opened.values()) if (other !== this) other.database.releaseMemory();
     return this.database.mending(async () => {
       const indexes = { cache: context.cache, prefix: "index-", keptDays: KEEP_UNUSED_DAYS };
       await keepInUse(basename(this.database.file, ".db"), indexes);

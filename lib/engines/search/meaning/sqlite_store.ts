@@ -14,7 +14,7 @@ export class SqliteStore implements VectorStore {
   }
 
   keys(): Promise<Set<number>> {
-    return this.#database.mending(() => {
+    return this.#use(() => {
       const keys = new Set<number>(JSON.parse(this.#database.value("SELECT json_group_array(key) FROM vectors")!));
       for (const key of this.#matrix.keys()) if (!keys.has(key)) this.#matrix.delete(key);
       this.#unloaded = new Set(keys.values().filter((key) => !this.#matrix.has(key)));
@@ -43,7 +43,7 @@ export class SqliteStore implements VectorStore {
   }
 
   nearest(vector: number[], { most, among }: { most: number; among?: number[] }): Promise<Match[]> {
-    return this.#database.mending(() => {
+    return this.#use(() => {
       for (const key of this.#unloaded) {
         const bytes = this.#database.value<Uint8Array>("SELECT vector FROM vectors WHERE key = ?", key);
         if (bytes) this.#matrix.set(key, new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length));
@@ -54,6 +54,10 @@ export class SqliteStore implements VectorStore {
   }
 
   #write(change: () => void): Promise<void> {
-    return this.#database.mending(() => this.#database.transaction(change));
+    return this.#use(() => this.#database.transaction(change));
+  }
+
+  #use<Result>(work: () => Result): Promise<Result> {
+    return this.#database.mending(work).finally(() => this.#database.releaseMemory());
   }
 }
