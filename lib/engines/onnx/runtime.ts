@@ -3,6 +3,7 @@ import { readAsset } from "#base/assets.ts";
 
 /** The API of onnxruntime-web: `InferenceSession` and `Tensor`. */
 export type Onnx = typeof ort;
+export type SessionOptions = ort.InferenceSession.SessionOptions;
 export type { InferenceSession, Tensor } from "onnxruntime-web";
 
 let loading: Promise<Onnx> | undefined;
@@ -19,8 +20,12 @@ export function loadOnnx(): Promise<Onnx> {
 }
 
 /** Opens the bytes of an ONNX file. The session's memory is freed only by its `release`. */
-export function openSession(onnx: Onnx, model: Uint8Array): Promise<ort.InferenceSession> {
-  return onnx.InferenceSession.create(model, { executionProviders: ["wasm"], logSeverityLevel: 3 });
+export function openSession(
+  onnx: Onnx,
+  model: Uint8Array,
+  options: SessionOptions = {},
+): Promise<ort.InferenceSession> {
+  return onnx.InferenceSession.create(model, { executionProviders: ["wasm"], logSeverityLevel: 3, ...options });
 }
 
 async function load(): Promise<Onnx> {

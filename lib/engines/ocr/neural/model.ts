@@ -16,6 +16,8 @@ export interface Network {
 const FILES = { detector: "PP-OCRv6_det_small.onnx", recognizer: "PP-OCRv6_rec_small.onnx" };
 /** How the entry "character" of an ONNX file's metadata starts. The length of its value follows, as a varint. */
 const CHARACTERS_ENTRY = "\x0a\x09character\x12";
+/** The approximate activation function saves a tenth of the time, and reads as well. */
+const FAST_GELU = { extra: { optimization: { enable_gelu_approximation: "1" } } };
 
 const loaded = new Map<string, Promise<Network>>();
 
@@ -34,7 +36,7 @@ export function loadNetwork(folder: string, name: keyof typeof FILES): Promise<N
 async function open(file: string): Promise<Network> {
   const onnx = await loadOnnx();
   const bytes = await Deno.readFile(file);
-  const session = await openSession(onnx, bytes);
+  const session = await openSession(onnx, bytes, FAST_GELU);
   return {
     characters: charactersIn(Buffer.from(bytes.buffer)),
     async run(pixels) {
