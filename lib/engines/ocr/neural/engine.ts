@@ -39,6 +39,8 @@ const [NOISE, NOISE_LENGTH] = [50, 3];
 /** A line is writing that the network does not know when it is this long, in heights, and this much of it is unread. */
 const [WRITING_LENGTH, MOSTLY_UNREAD] = [3, 0.3];
 const ILLEGIBLE = 35;
+/** A detector in the second thread takes about 100 MB, which a picture of more pixels than this cannot spare. */
+const LARGE_PICTURE = 4_000_000;
 
 /** PP-OCRv6, which finds lines in any picture, and reads the Latin alphabet, Chinese and Japanese. */
 export class NeuralEngine implements OcrEngine, LineReader {
@@ -47,10 +49,11 @@ export class NeuralEngine implements OcrEngine, LineReader {
 
   async read(pixels: Pixels): Promise<FoundPage> {
     const [context, helper] = [this.folder, await idleThread()];
+    const isLarge = pixels.data.length > LARGE_PICTURE;
     const found = await detect(
       pixels,
       this.letterHeight,
-      (pieces) => mapPieces(tileDetection, { pieces, context }, helper),
+      (pieces) => mapPieces(tileDetection, { pieces, context }, isLarge ? undefined : helper),
     );
     const readLines: ReadLines = async (lines) => {
       const results = await mapPieces(
