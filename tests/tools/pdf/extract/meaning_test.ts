@@ -179,6 +179,12 @@ Deno.test("a fraction with no sign beside it is put on one line, or marked as a 
   assert.match(await displayed(stacked("1 + √5", "2")), /^\[Formula: [^\]]*\]$/);
 });
 
+Deno.test("a fraction inside a lone fraction is marked as a formula", async () => {
+  const inner = unicode("1", 207, 312) + rule(206, 315.5, 215, 315.5) + unicode("x", 207, 326);
+  const drawing = unicode("1", 196.5, 295.5) + rule(184, 300, 216, 300) + unicode("1 +", 185, 319) + inner;
+  assert.match(await displayed(drawing), /^\[Formula: [^\]]*\]$/);
+});
+
 Deno.test("an underlined title, a labelled total and a column of figures are no fractions", async () => {
   assert.doesNotMatch(await displayed(stacked("Harbour dues", "2029", 1.5)), /\/|Formula/);
   assert.doesNotMatch(await displayed(stacked("120", "450") + unicode("Total", 72, 312)), /\/|Formula/);
@@ -188,6 +194,14 @@ Deno.test("an underlined title, a labelled total and a column of figures are no 
 Deno.test("a fraction at full size stays in its sentence", async () => {
   const fraction = text("3", 97, 193) + rule(96, 196.5, 104, 196.5) + text("4", 97, 207);
   assert.equal(await page(text("Add", 72, 200), fraction, text("cup of sugar.", 108, 200)), "Add 3/4 cup of sugar.");
+});
+
+Deno.test("a root in a sentence has brackets around what its bar covers", async () => {
+  const left = 72 + unicodeWidth("The side of the plot is √");
+  const right = left + unicodeWidth("a + b");
+  const drawing = unicode("The side of the plot is √", 72, 200) + unicode("a + b", left, 200.5, 10.4) +
+    rule(left, 191, right, 191) + unicode("metres long.", right + 4, 200);
+  assert.equal(await reader.markdown(unicodePdf(drawing)), "The side of the plot is √(a + b) metres long.");
 });
 
 Deno.test("a matrix in tall brackets is marked as a formula", async () => {
