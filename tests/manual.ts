@@ -47,12 +47,12 @@ export function withManualPaths(machine: Machine, text: string) {
 }
 
 /** Types a page's examples into a shell on the machine, in order, and checks each. */
-export async function runExamples(machine: Machine, page: string, { skipsConsole = false } = {}) {
+export async function runExamples(machine: Machine, page: string) {
   const text = readFileSync(join(PROJECT, page), "utf8");
   let updated = "", copiedTo = 0;
   for (const { 1: language, 2: code, index } of text.matchAll(FENCED_BLOCK)) {
     if (language === "sh") await runCommands(machine, page, code);
-    if (language !== "console" || skipsConsole) continue;
+    if (language !== "console") continue;
     const start = text.indexOf("\n", index) + 1;
     updated += text.slice(copiedTo, start) + await runTranscript(machine, page, code);
     copiedTo = start + code.length;

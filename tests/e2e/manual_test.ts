@@ -16,12 +16,12 @@ function hasCommands(page: string) {
 
 for (const page of PAGES.filter((page) => hasCommands(page) && !RUN_BY_STORY_TEST.includes(page))) {
   const setUp = join(PROJECT, "tests/examples", `${basename(page, ".md").toLowerCase().replaceAll("-", "_")}.ts`);
-  const { prepare, needs = {}, skipsConsole } = existsSync(setUp) ? await import(setUp) : {};
+  const { prepare, needs = {} } = existsSync(setUp) ? await import(setUp) : {};
   Deno.test(`the examples in ${page} print what it shows`, needs, async () => {
     await using machine = new Machine();
     await using servers = new AsyncDisposableStack();
     await prepare?.(machine, servers);
-    await runExamples(machine, page, { skipsConsole });
+    await runExamples(machine, page);
   });
 }
 
