@@ -145,7 +145,19 @@ export class Resolver {
     if (name === BUILT_IN) return EXTERNAL;
     const numbered = symbolAt(file.symbols, name);
     if (numbered) return [{ is: "symbol", file, symbol: numbered }];
-    const methods: Value[] = [];
+    const around = this.#membersAround(file, name, within);
+    const nearest = around.next().value;
+    if (!nearest) return this.names.inFile(file, name);
+    // In Java, a method does not hide a field of the class around it.
+    const areMethods = (members: Definition[]): boolean => members.every(({ symbol }) => symbol.kind === "method");
+    const unhidden = file.family === "java" && areMethods(nearest) && around.find((members) => !areMethods(members));
+    // In `Color Color` or `date: date`, the name also means what it means outside.
+    const isOwnType = nearest.some(({ symbol: { value } }) => value?.split(".")[0] === name);
+    return [...[...nearest, ...unhidden || []].map(asValue), ...isOwnType ? this.names.inFile(file, name) : []];
+  }
+
+  /** The members that a bare name can mean, for each type or module around it that has any, nearest first. */
+  *#membersAround(file: SourceFile, name: string, within: number | undefined): Generator<Definition[], undefined> {
     let isInBody = true;
     for (let symbol = file.symbols.at(within); symbol; symbol = file.symbols.at(symbol.parent)) {
       const here = { file, symbol };
@@ -153,16 +165,9 @@ export class Resolver {
       const isOpen = symbol.kind === "module" || symbol.kind === "enum" || seesMembers && isType(symbol.kind);
       const holders = isOpen ? [here] : seesMembers && symbol.owner ? this.#holdersOf(here) : [];
       const members = holders.flatMap((holder) => this.membersOf(holder, name));
-      // In `Color Color` or `date: date`, the name also means what it means outside.
-      const isOwnType = members.some(({ symbol: { value } }) => value?.split(".")[0] === name);
-      const found = [...members.map(asValue), ...isOwnType ? this.names.inFile(file, name) : []];
-      // In Java, a method does not hide a field of the class around it.
-      if (file.family === "java" && members.every(({ symbol }) => symbol.kind === "method")) {
-        methods.push(...methods.length ? [] : found);
-      } else if (found.length) return [...methods, ...found];
+      if (members.length) yield members;
       isInBody &&= symbol.kind === "field";
     }
-    return methods.length ? methods : this.names.inFile(file, name);
   }
 
   #step(values: Value[], step: string, from: SourceFile, depth = 0): Value[] {
