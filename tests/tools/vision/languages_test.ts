@@ -85,7 +85,7 @@ Deno.test("a script that nothing can read", async ({ step }) => {
   });
 
   await step("is found in a single line, or in a name inside a line", async () => {
-    for (const line of ["Иван Петрович Сидоров", "СЧЁТ НА ОПЛАТУ ТОВАРОВ И УСЛУГ", "Ευχαριστούμε για την προτίμηση"]) {
+    for (const line of ["Юлия Дюжева", "СЧЁТ НА ОПЛАТУ ТОВАРОВ И УСЛУГ", "Ευχαριστούμε για την προτίμηση"]) {
       const { data } = await call([...eng, line, eng[0]]);
       assert.deepEqual([data.text.split(/\n+/), data.unread_pages], [[...eng, eng[0]], [1]], line);
     }
@@ -99,9 +99,17 @@ Deno.test("a script that nothing can read", async ({ step }) => {
     assert.equal(data.unread_pages, undefined);
   });
 
-  await step("fails a redaction, even as one line", async () => {
-    const path = machine.write("mixed.pdf", scannedLetter([eng[0], eng[1], "Анна Смирнова", eng[2], eng[0]]));
-    await session.fails("redact_pdf", { path, terms: ["harbour"] }, "invalid_input", /cannot be read/);
+  await step("fails a redaction, even as a name in a line or at the head of the page", async () => {
+    const pages = [[eng[0], "Signed by Иван Петров at the office.", eng[1]], [
+      "Иван Петрович Сидоров",
+      ...eng,
+      ...eng,
+      ...eng,
+    ]];
+    for (const lines of pages) {
+      const path = machine.write("mixed.pdf", scannedLetter(lines));
+      await session.fails("redact_pdf", { path, terms: ["harbour"] }, "invalid_input", /cannot be read/);
+    }
   });
 
   await step("gets a warning from extract_pdf and no text layer, and fails a redaction", async () => {

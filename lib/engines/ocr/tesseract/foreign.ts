@@ -19,6 +19,8 @@ interface Threshold {
 const UNLIKE_LATIN: Threshold = { characters: 5, unsureShare: 0.45 };
 /** Cyrillic and Greek share many letters with it, so they can be told from worn print only on a clear page. */
 const LIKE_LATIN: Threshold = { characters: 15, unsureShare: 0.2 };
+/** A line as short as a name needs more doubt. */
+const SHORT_LIKE_LATIN: Threshold = { characters: 8, unsureShare: 0.33 };
 /** Less doubt is enough for the jumble that their small letters give, such as "MockBa" for "Москва" or "py6" for "руб". */
 const JUMBLED: Threshold = { characters: 10, unsureShare: 0.1 };
 const JUMBLED_WORD = /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|^\p{L}{2,}[36]\p{L}*\P{L}?$/u;
@@ -76,6 +78,7 @@ function areForeign(words: Word[], isClear: boolean): boolean {
   const prose = spelled.filter(({ text }) => !Object.values(NOT_PROSE).some((pattern) => pattern.test(text)));
   if (reaches(spelled, UNLIKE_LATIN)) return true;
   if (!isClear) return false;
+  if (reaches(prose, SHORT_LIKE_LATIN)) return true;
   const jumbled = prose.filter(({ text }) => JUMBLED_WORD.test(text));
   return reaches(prose, lengthOf(jumbled) >= LEAST_JUMBLED * lengthOf(prose) ? JUMBLED : LIKE_LATIN);
 }

@@ -46,9 +46,11 @@ const LEAST_BODY = 0.15;
 /** A logo stands within these parts of the page from its top and its foot. */
 const [LETTERHEAD, FOOTER] = [0.15, 0.1];
 const LOGO_ROWS = 2;
+/** A row that is this many times as long as it is high is a line of text, such as the name at the head of a letter. */
+const LONGEST_LOGO = 9;
 
 /** OCR withholds a line of another script, but also a scrap of a drawing. A line is this many times as long as it is high. */
-const LINE_ELONGATION = 8;
+const LINE_ELONGATION = 6;
 
 /** The lines that OCR itself knows it has not read. They are found on any ground, such as in a photo of a page. */
 export function withheldRows({ unread }: Scan): Box[] {
@@ -121,7 +123,7 @@ export function doubtfulRows(rows: Box[], page: Box): Box[] {
   const head = rows.filter((row) => centreY(row) < page.top + LETTERHEAD * height(page));
   const foot = rows.filter((row) => centreY(row) > page.bottom - FOOTER * height(page));
   const logos = [head, foot].filter(({ length }) => length <= LOGO_ROWS).flat();
-  return rows.filter((row) => !logos.includes(row));
+  return rows.filter((row) => !logos.includes(row) || width(row) >= LONGEST_LOGO * height(row));
 }
 
 /** Among clear print, a footnote mark or a small size makes OCR unsure of a long word that it has read well. */
