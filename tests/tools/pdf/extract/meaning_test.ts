@@ -346,7 +346,7 @@ Deno.test("a link keeps its address, unless its words spell it", async () => {
   );
 });
 
-function xfaPdf(data: string, fields = "") {
+function xfaPdf(data: string, fields = "", form = "") {
   const template = `<template><subform name="claim"><field name="f1"><caption><value><text>Boat's name:</text></value>
     </caption></field>${fields}</subform></template>`;
   return makePdf([text("Please wait...", 72, 200)], {
@@ -355,6 +355,7 @@ function xfaPdf(data: string, fields = "") {
         "<xdp:xdp>",
         template,
         `<xfa:datasets><xfa:data>${data}</xfa:data></xfa:datasets>`,
+        `<form><subform name="claim">${form}</subform></form>`,
         "</xdp:xdp>",
       ];
       const XFA = packets.flatMap((xml, n) => [document.newString(`part${n}`), document.addStream(xml, {})]);
@@ -369,6 +370,14 @@ Deno.test("an XFA form gives its values, or an error that names XFA", async () =
   assert.equal(form.markdown, "- Boat's name: Grey Gull\n- owner > town: Tema");
   assert.match(form.warning, /XFA/);
   assert.match((await reader.extract(xfaPdf(""))).text, /^ERROR: .* is an XFA form/);
+});
+
+Deno.test("an XFA form gives the values in attributes, and those of fields that are bound to no data", async () => {
+  const data =
+    `<claim xmlns:my="urn:my" id="7"><f1>Grey Gull</f1><cost unit="GHS" xfa:dataNode="dataValue">80</cost></claim>`;
+  const field = (name, value) => `<field name="${name}"><value override="1"><text>${value}</text></value></field>`;
+  const markdown = await reader.markdown(xfaPdf(data, "", field("f1", "Grey Gull") + field("remark", "Urgent")));
+  assert.equal(markdown, "- id: 7\n- Boat's name: Grey Gull\n- cost: 80\n- cost > unit: GHS\n- remark: Urgent");
 });
 
 Deno.test("an XFA form gives the choices that its codes stand for, and numbers its rows", async () => {

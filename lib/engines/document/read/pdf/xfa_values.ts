@@ -1,9 +1,11 @@
 // Reads the data of an XFA form, and words it as the form's template shows it.
-import { type Element, isTag, isText } from "domhandler";
+import { Element, isTag, isText, Text } from "domhandler";
 import { childOf, childrenOf, findAll, parseMarkup, textOf } from "../parsing/markup.ts";
 
 /** A longer value is a picture or an attachment in base64. */
 const EMBEDDED_FILE = /^(?:[\w+/=]{60,}\s*){8}/;
+/** The attributes of XML and of XFA itself, which are no data. */
+const XML_ATTRIBUTE = /\s(xmlns(:[\w.-]+)?|(xml|xfa|xsi|dd):[\w.-]+)\s*=\s*("[^"<]*"|'[^'<]*')/g;
 /** Rich text is XHTML, in which these elements part two words. */
 const LINE_ELEMENTS = ["p", "br", "li", "div"];
 
@@ -12,10 +14,25 @@ type Fields = Map<string, Element[]>;
 
 /** A line for each value that the form stores, after its caption or else after its path. */
 export function valueLines(xml: string, path: string): string[] {
-  const root = parseMarkup(xml, path, { xmlMode: true });
+  const root = parseMarkup(xml.replace(XML_ATTRIBUTE, ""), path, { xmlMode: true });
   const fields = Map.groupBy(findAll(findAll(root, "template")[0], "field", "exclGroup"), dataNameOf);
-  return childrenOf(childOf(findAll(root, "datasets")[0], "data"))
-    .flatMap((record) => linesOf(isGroup(record) ? childrenOf(record) : [record], [], fields));
+  const bound = childrenOf(childOf(findAll(root, "datasets")[0], "data")).flatMap((record) =>
+    linesOf([...attributesOf(record), ...isGroup(record) ? childrenOf(record) : [record]], [], fields)
+  );
+  // A field that is bound to no data keeps its value in the form's own packet.
+  const unbound = findAll(findAll(root, "form").find((form) => childOf(form, "subform")), "field")
+    .flatMap((field) => linesOf([valueNamed(field.attribs.name, wordsIn(childOf(field, "value")))], [], fields))
+    .filter((line) => !bound.some((other) => other === line || other.endsWith(` > ${line}`)));
+  return [...bound, ...unbound];
+}
+
+/** Data may be stored in attributes as well as in elements. */
+function attributesOf({ attribs }: Element): Element[] {
+  return Object.entries(attribs).map(([name, value]) => valueNamed(name, value));
+}
+
+function valueNamed(name = "field", value: string): Element {
+  return new Element(name, {}, [new Text(value)]);
 }
 
 function linesOf(siblings: Element[], parents: string[], fields: Fields): string[] {
@@ -26,14 +43,15 @@ function linesOf(siblings: Element[], parents: string[], fields: Fields): string
     seen.set(name, (seen.get(name) ?? 0) + 1);
     // Empty values are left out, so only its number shows which row of a table a value is in.
     const number = namesakes.get(name)!.length > 1 ? ` ${seen.get(name)}` : "";
-    if (isGroup(element)) return linesOf(childrenOf(element), [...parents, name + number], fields);
-    const stored = wordsIn(element);
-    if (!stored) return [];
+    const inner = [...attributesOf(element), ...isGroup(element) ? childrenOf(element) : []];
+    const nested = linesOf(inner, [...parents, name + number], fields);
+    const stored = isGroup(element) ? "" : wordsIn(element);
+    if (!stored) return nested;
     const label = (agreed(fields.get(name), captionOf) || name) + number;
     const value = EMBEDDED_FILE.test(stored)
       ? "[embedded file]"
       : agreed(fields.get(name), (field) => shownValue(field, stored)) || stored;
-    return [`${[...parents, label].join(" > ")}: ${value}`];
+    return [`${[...parents, label].join(" > ")}: ${value}`, ...nested];
   });
 }
 
