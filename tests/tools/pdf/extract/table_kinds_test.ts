@@ -164,3 +164,22 @@ Deno.test("a label's note mark that wraps to a line of its own does not cut a st
   assert.equal(markdown.match(/^\|---/gm).length, 1, markdown);
   assert.match(markdown, /^\| Cranes \| 1,203 \| 980 \|/m);
 });
+
+Deno.test("rows of words above the first figures stay out of the header", async () => {
+  const all = [["Model", "Basic", "Pro"], ["Colour", "red", "blue"], ["Frame", "steel", "alloy"], [
+    "Weight",
+    "12",
+    "9",
+  ]];
+  all.push(["Gears", "7", "21"], ["Height", "54", "56"]);
+  assert.equal(await page(table(all, 72, 200, { ruled: false, height: 16 })), pipes(all));
+  assert.equal(await page(rows(all, 200, ENDS)), pipes(all));
+});
+
+Deno.test("a table with bold headings and plain units does not take the header of the page before", async () => {
+  const bikes = [["Model", "Basic", "Pro"], ["Weight", "12", "9"], ["Gears", "7", "21"], ["Height", "54", "56"]];
+  const fish = [["Catch", "Mass", "Length"], ["", "(kg)", "(m)"], ["Cod", "heavy", "long"], ["Eel", "1.2", "0.9"]];
+  fish.push(["Ray", "2.2", "0.5"], ["Dab", "0.4", "0.2"]);
+  const pdf = makePdf([bikes, fish].map((all) => table(all, 72, 200, { ruled: false, height: 16 })));
+  assert.match((await reader.pages(pdf))[1].markdown, /^\| Catch \| Mass \(kg\) \| Length \(m\) \|\n.*\n\| Cod \|/);
+});

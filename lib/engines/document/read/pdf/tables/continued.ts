@@ -30,7 +30,8 @@ export async function withCarriedHeader(page: PdfPage, pageAt: (number: number) 
   for (let number = page.number - 1; number >= Math.max(page.number - MAX_PAGES, 1); number--) {
     const earlier = await pageAt(number);
     const start = edgeTable(earlier, -1);
-    if (!start || !hasSameColumns(start, table)) break;
+    const repeatsHeader = start !== undefined && rowText(start.rows[0]) === rowText(table.rows[0]);
+    if (!start || repeatsHeader || !hasSameColumns(start, table)) break;
     if (headsTable(start, table)) {
       const rows = [...start.rows.slice(0, start.headerRows).map((row) => row.map(unplaced)), ...table.rows];
       const whole = { ...table, rows, headerRows: start.headerRows };
@@ -60,7 +61,7 @@ function hasClearHeader({ rows, headerRows }: Table): boolean {
 }
 
 function headsTable(start: Table, rest: Table): boolean {
-  if (start.headerRows === 0 || rowText(start.rows[0]) === rowText(rest.rows[0])) return false;
+  if (start.headerRows === 0) return false;
   if (rest.headerRows === 0) return true;
   return isBold(start.rows[0]) || !hasDigits(start.rows[0]) && hasDigits(rest.rows[0]) && !hasYears(rest.rows[0]);
 }
@@ -83,9 +84,12 @@ function columnBoxes(table: Table): (Box | undefined)[] {
   return Array.from({ length: columns }, (_, index) => cells.findLast(({ column }) => column === index)?.box);
 }
 
+/** Whether each cell starts in bold. A unit after a heading is often in plain type. */
 function isBold(row: Cell[]): boolean {
-  const runs = allBlocks(row.flatMap(({ blocks }) => blocks)).flatMap((block) => "runs" in block ? block.runs : []);
-  return fraction(runs, ({ bold }) => bold) === 1;
+  const starts = row.flatMap(({ blocks }) =>
+    allBlocks(blocks).flatMap((block) => "runs" in block ? block.runs : []).slice(0, 1)
+  );
+  return fraction(starts, ({ bold }) => bold) === 1;
 }
 
 const hasDigits = (row: Cell[]): boolean => /\d/.test(rowText(row));

@@ -1,9 +1,9 @@
 // Tells a table that starts with its data from one that starts with headings, where no rule shows which.
 import { centreY, overlapY } from "#base/box.ts";
 import { fraction, median } from "#base/statistics.ts";
-import type { Phrase } from "../text/phrases.ts";
+import type { Phrase, Row } from "../text/phrases.ts";
 import { isPeriod } from "./figures.ts";
-import type { Line } from "./line.ts";
+import { isBracketed, type Line, UNFINISHED } from "./line.ts";
 import type { Region } from "./region.ts";
 
 /** A column is of one kind if this fraction of its cells are. */
@@ -45,6 +45,19 @@ export function opensWithRecord([first, ...others]: Line[], region: Region): boo
   if (columns.some(({ top, below }) => below.some(({ text }) => text === top.text))) return true;
   // Words over words. People who draw a grid nearly always give it headings. A typed list has to show that it has them.
   return region.across.length === 0 && !first.phrases.some(({ text }) => HEADING_WORD.test(text));
+}
+
+/**
+ * Whether the last line above a table's first figures is a row of words, such as "Colour | red | blue", and no heading.
+ * It is set like the record under it, has a label of its own, and a line above it already names every column.
+ */
+export function isRowOfWords({ phrases }: Row, above: Row[], record: Row): boolean {
+  const [label, ...values] = phrases;
+  const isFull = (line: Row): boolean => line.phrases.length >= record.phrases.length - 1;
+  return phrases.length === record.phrases.length && values.length > 0 && above.some(isFull) &&
+    /^\p{Lu}/u.test(label.text) && !UNFINISHED.test(above.at(-1)!.phrases[0].text) &&
+    Math.abs(label.box.left - record.box.left) < label.size && isSetAlike(label, record.phrases[0]) &&
+    values.every((value) => value.bold === record.phrases.at(-1)!.bold && !isPeriod(value) && !isBracketed(value));
 }
 
 function isSetAlike(a: Phrase, b: Phrase): boolean {

@@ -3,7 +3,7 @@ import { centreY, overlapX, width } from "#base/box.ts";
 import { sum } from "#base/statistics.ts";
 import type { Phrase } from "../text/phrases.ts";
 import { isMoney, YEAR } from "./figures.ts";
-import { opensWithRecord } from "./first_row.ts";
+import { isRowOfWords, opensWithRecord } from "./first_row.ts";
 import { figureColumns, isBracketed, isLabelOnly, type Line } from "./line.ts";
 import type { Edge, Region } from "./region.ts";
 
@@ -26,7 +26,9 @@ export function endOfHeader(lines: Line[], ruled: Edge[], region: Region): numbe
     return isBold(lines[0]) && !lines.every(isBold) && !hasMoney(lines[0]) ? lines[0].box.bottom : -Infinity;
   }
   let count = data > 0 && data <= MAX_LINES.unruled ? data : 1;
-  while (count > 1 && isLabelOnly(lines[count - 1])) count--;
+  const isRow = (at: number): boolean =>
+    isLabelOnly(lines[at]) || isRowOfWords(lines[at], lines.slice(0, at), lines[data]);
+  while (count > 1 && isRow(count - 1)) count--;
   return lines[count - 1].box.bottom;
 }
 

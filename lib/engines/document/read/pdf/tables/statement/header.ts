@@ -5,6 +5,7 @@ import type { Rule } from "../../text/marks.ts";
 import { countWords } from "../../text/patterns.ts";
 import type { Phrase, Row } from "../../text/phrases.ts";
 import { isPeriod, isSum } from "../figures.ts";
+import { isRowOfWords } from "../first_row.ts";
 import type { Body } from "./body.ts";
 import { columnsUnder } from "./columns.ts";
 import { endsSentence, gapBetween, isForeign, partsOf, runsAcross, withoutSideText, WRAP_GAP } from "./lines.ts";
@@ -120,12 +121,16 @@ function isStubHeading(line: Row, below: Row, body: Body): boolean {
   return line.box.right < body.columns[0].left && gapBetween(line, below, body.em) < WRAP_GAP;
 }
 
-/** Rows such as "Term | 5 years" look like headings, but have labels and stand under the rule that ends the header. */
+/** Rows such as "Term | 5 years" look like headings, but have labels. They stand under the header's rule, if it has one. */
 function withoutRowsOfWords({ header, lead }: Top, body: Body, rules: Rule[]): Top {
   const isRuled = (upper: Row, lower: Row): boolean =>
     rulesBetween(upper, lower, rules).some(({ box }) => overlapX(box, body.columns.at(-1)!) > 0);
   const end = header.findLastIndex((line, index) => index > 0 && isRuled(header[index - 1], line));
-  if (end < 0 || isRuled(header.at(-1)!, body.lines[0])) return { header, lead };
+  if (isRuled(header.at(-1)!, body.lines[0])) return { header, lead };
+  if (end < 0) {
+    const last = header.findLastIndex((line, at) => !isRowOfWords(line, header.slice(0, at), body.lines[0]));
+    return { header: header.slice(0, last + 1), lead: [...header.slice(last + 1), ...lead] };
+  }
   const isRow = (line: Row): boolean => {
     const { label: [label], values } = partsOf(line, body);
     if (!label || standsOverValues(label, body)) return false;
