@@ -141,7 +141,7 @@ export class Notes {
   /** The error for a name that fits no note. */
   missing(typed: string): ToolError {
     const skipped = this.collection.skipped.find(({ path }) => fileKey(path) === fileKey(typed));
-    if (skipped) return new ToolError("not_found", `${skipped.path} is skipped: ${skipped.reason}`, "Mend the file");
+    if (skipped) return new ToolError("not_found", `${skipped.path} is skipped: ${skipped.reason}`, "Fix the file");
     const remedy = this.collection.notice ??
       this.similar(typed).map((title) => `Did you mean "${title}"? `).slice(0, 1).join("") + "Search with recall";
     return new ToolError("not_found", `No note is called "${typed}"`, remedy);

@@ -72,7 +72,7 @@ export class MiniLm implements Embedder {
     try {
       return await open(await Deno.readFile(path));
     } catch (error) {
-      // The next text tries again, since the user may mend the file.
+      // The next text tries again, since the user may fix the file.
       this.#tokenizer = this.#network = undefined;
       const remedy = `Run "${getModelCommand("embeddings")}"`;
       throw new ToolError("unavailable", `${path} cannot be loaded (${messageOf(error)})`, remedy);
