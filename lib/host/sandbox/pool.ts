@@ -57,7 +57,7 @@ export class Pool {
     signal.throwIfAborted();
     const hasRoom = this.#running === 0 || this.#running < Math.min(this.#children.size, MAX_CHILDREN);
     if (hasRoom) return void this.#running++;
-    if (this.#waiting.size >= MAX_WAITING) {
+    if (this.#running + this.#waiting.size >= MAX_CHILDREN + MAX_WAITING) {
       throw new ToolError("unavailable", `${MAX_WAITING} calls are waiting already`, "Let some finish, and call again");
     }
     return new Promise((resolve, reject) => {
