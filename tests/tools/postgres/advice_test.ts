@@ -28,7 +28,7 @@ Deno.test("row security, advice, and the health of sequences and slots", NEEDS_H
 
   await t.step("a result that row security may have cut says so, and no other does", async () => {
     for (const sql of ["select count(*) from docs", "select count_docs()"]) {
-      assert.match(await text("pg_query", { sql }), /^\[Row security on docs may hide rows.*\n1 row\ncount\n0$/);
+      assert.match(await text("pg_query", { sql }), /^\[Row security on docs may hide rows.*\n1 row\ncount\w*\n0$/);
     }
     assert.doesNotMatch(await text("pg_query", { sql: "select count(*) from orders" }), /Row security/);
     const owner = await machine.serve(["--toolsets", "postgres"], { DATABASE_URL: postgres.url("owner") });
