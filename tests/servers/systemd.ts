@@ -13,6 +13,7 @@ const CGROUPS = existsSync("/proc/self/mounts")
   : undefined;
 
 const BOOT = `set -e
+PATH=$PATH:/usr/sbin:/sbin
 root=$PWD/root
 mount -t tmpfs -o mode=755 tmpfs $root
 cd $root
