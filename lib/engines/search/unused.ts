@@ -2,8 +2,8 @@
 
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { DAY_MS } from "#base/durations.ts";
 
-const DAY_MS = 86_400_000;
 const LOOK_EVERY_MS = DAY_MS / 24;
 
 /** Things in a cache folder. Each is the files whose names are the same up to the first dot. */

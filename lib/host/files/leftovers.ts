@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import process from "node:process";
+import { DAY_MS } from "#base/durations.ts";
 
 const TEMPORARY_NAME = /^\.toolbox-(\d+)-[0-9a-f]{8}\.(part|scratch)$/;
-const DAY_MS = 86_400_000;
 
 /** A new hidden name in a folder, for something that this process removes again. */
 export function temporaryPath(folder: string, kind: "part" | "scratch"): string {

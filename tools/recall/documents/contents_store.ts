@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { extname, join } from "node:path";
+import { DAY_MS } from "#base/durations.ts";
 import { VERSION } from "#base/version.ts";
 import { Database } from "#engines/search/database.ts";
 import { keepInUse } from "#engines/search/unused.ts";
@@ -11,7 +12,6 @@ const SCHEMA = `
 const PREFIX = "contents-";
 /** A later release reads better, so it starts a store of its own. */
 const NAME = PREFIX + VERSION.replaceAll(".", "_");
-const DAY_MS = 86_400_000;
 const KEEP_UNUSED_DAYS = 30;
 
 const opened = new Map<string, ContentsStore>();

@@ -1,4 +1,5 @@
 // Reads the time at which a log's line was written.
+import { DAY_MS } from "#base/durations.ts";
 import { isRecord } from "#base/json.ts";
 import { momentsIn, ZONE_PATTERN } from "./zones.ts";
 
@@ -57,7 +58,6 @@ const VALUE = /^\s|['"<>=,(] ?$/;
 const JSON_TIME_KEYS = ["@timestamp", "timestamp", "time", "ts", "@t", "t", "asctime", "datetime", "date", "StartUTC"];
 // A date after this many characters is more likely to be part of the message.
 const PREFIX_CHARS = 120;
-const DAY_MS = 86_400_000;
 const CLOCK_SKEW_MS = 300_000;
 
 /** When a log's line was written, if it says. A time with no zone is in that of the log's machine. */

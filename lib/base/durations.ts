@@ -1,0 +1,2 @@
+/** The milliseconds in a day. */
+export const DAY_MS = 86_400_000;
