@@ -7,6 +7,8 @@ import { COMMON_FLAGS } from "#faces/common_flags.ts";
 
 const NEEDS = ", which needs: ";
 const NO_ARGUMENTS = "nothing";
+/** The parts of a line that are not names: its first word, the required arguments, a type, and a position. */
+const NOT_A_NAME = /^\w+[ .]|(, which needs|: \w+$).*|, position \d+:/g;
 
 /** All that callers may rely on, one promise to a line. */
 export function contractOf(toolsets: AnyToolset[]): string[] {
@@ -41,12 +43,12 @@ export function brokenPromises(promised: string[], current: string[]): string[] 
   });
 }
 
-/** Those broken promises for which no upgrade step of the changelog has the tool's name and the lost name, as code. */
+/** The broken promises that no upgrade step explains. A step must name both the tool and what it lost, in backticks. */
 export function withoutUpgradeStep(broken: string[], changelog: string): string[] {
   const steps = /^### Upgrade steps\n([^]*?)(?=^##{1,2} )/m.exec(changelog)?.[1].split(/^- /m) ?? [];
   const codeInSteps = steps.map((step) => new Set(step.match(/`[^`]+`/g)?.flatMap(namesIn)));
   return broken.filter((line) => {
-    const names = namesIn(line.replace(/^\w+[ .]|(, which needs|: \w+$).*|, position \d+:/g, " "));
+    const names = namesIn(line.replace(NOT_A_NAME, " "));
     return !codeInSteps.some((code) => code.has(names[0]) && code.has(names.at(-1)!));
   });
 }

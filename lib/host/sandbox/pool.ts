@@ -81,8 +81,11 @@ export class Pool {
     this.#stallTimer = setInterval(() => {
       const isStarting = this.#children.values().some(({ isReady }) => !isReady);
       if (isStarting || ++ticks < STALL.ticks) return;
-      if (this.#waiting.size > 0) this.#running++;
-      this.#waiting.values().next().value?.();
+      const [wakeNext] = this.#waiting;
+      if (this.#waiting.size > 0) {
+        this.#running++;
+        wakeNext();
+      }
       this.#watchForStall();
     }, STALL.tickMs);
   }

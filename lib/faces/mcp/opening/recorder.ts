@@ -28,7 +28,7 @@ export class Recorder {
   #exchanges: Exchange[] = [];
   #isDone = false;
   /** Whether any answer was not replayed, or was replayed wrongly. */
-  #isNew = false;
+  #needsSaving = false;
   #answered: Replayed["answered"];
 
   /** `inputs` is undefined if the answers cannot be reused. `onStaleList` tells the client to list the tools again. */
@@ -47,12 +47,12 @@ export class Recorder {
     const [result, replayed] = [JSON.stringify(message.result), this.#answered.get(message.id)];
     this.#requests.delete(message.id);
     this.#answered.delete(message.id);
-    this.#isNew ||= result !== replayed;
+    this.#needsSaving ||= result !== replayed;
     if (result !== undefined) this.#exchanges.push({ request: requestText(request), result });
     if (request.method === TOOL_LIST && !this.#isDone) {
       this.#isDone = true;
       if (replayed !== undefined && replayed !== result) this.onStaleList();
-      if (this.#isNew && result !== undefined) this.saved = this.#save().catch(() => {});
+      if (this.#needsSaving && result !== undefined) this.saved = this.#save().catch(() => {});
     }
     return replayed === undefined;
   }

@@ -4,7 +4,7 @@ import { childOf, childrenOf, findAll, parseMarkup, textOf } from "../parsing/ma
 
 /** A longer value is a picture or an attachment in base64. */
 const EMBEDDED_FILE = /^(?:[\w+/=]{60,}\s*){8}/;
-/** The attributes of XML and of XFA itself, which are no data. */
+/** The attributes of XML and of XFA itself, which are not part of the data. */
 const XML_ATTRIBUTE = /\s(xmlns(:[\w.-]+)?|(xml|xfa|xsi|dd):[\w.-]+)\s*=\s*("[^"<]*"|'[^'<]*')/g;
 /** Rich text is XHTML, in which these elements part two words. */
 const LINE_ELEMENTS = ["p", "br", "li", "div"];
